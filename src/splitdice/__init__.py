@@ -1,0 +1,1 @@
+"""Tabletop games in which the dice pose a dilemma."""

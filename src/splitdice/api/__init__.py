@@ -1,0 +1,1 @@
+"""The public Python API. Import it from `splitdice`, not from here."""

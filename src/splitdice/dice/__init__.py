@@ -1,0 +1,1 @@
+"""Dice, keeps, leans, notation and randomness."""

@@ -1,0 +1,1 @@
+"""The built-in games, as data and as code, and their catalogue."""

@@ -1,0 +1,15 @@
+"""Limits on play. Stored tables rely on them, so they may rise but never fall."""
+
+DICE = 200
+SIDES = 100
+TRACKS = 20
+PLAYERS = 12
+NUMBER = 100_000
+STAGES = 100
+LIST_LENGTH = 200
+NAME_LENGTH = 60
+LINE_LENGTH = 300
+NOTE_LENGTH = 4_000
+RULES_BYTES = 128 * 1024
+EXPORT_BYTES = 64 * 1024 * 1024
+UNDO_DEPTH = 100

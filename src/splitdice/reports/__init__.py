@@ -1,0 +1,1 @@
+"""Things to read and print: journals, manual pages, charts and sheets."""

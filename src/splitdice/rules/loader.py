@@ -1,0 +1,108 @@
+"""From the text of a rules file to `Rules`."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import asdict, replace
+
+from splitdice import limits
+from splitdice.errors import RulesError
+from splitdice.rules.files import parse_toml, plain_lines
+from splitdice.rules.schema import FORMAT, Band, Rules, RulesFile, SettingValue, Track
+from splitdice.rules.settings import (
+    chosen_values,
+    declared_settings,
+    standard_settings,
+    with_seven,
+    with_variants,
+)
+from splitdice.rules.shaping import Shaper, schema_key
+from splitdice.rules.validation import validate
+from splitdice.text import unknown
+
+
+def parse_rules(
+    source: str, game_id: str, chosen: Mapping[str, SettingValue] | None = None, origin: str = ""
+) -> Rules:
+    """The rules in `source` under the `chosen` settings. Errors call the file `origin`."""
+    chosen, origin, source = chosen or {}, origin or game_id, plain_lines(source)
+    document = parse_toml(source, origin)
+    spelling = {schema_key(key): key for key in document}
+    check_format(document.get(spelling.get("format", "format")), FORMAT, origin)
+
+    when = document.pop(spelling.get("when", "when"), {})
+    declared = declared_settings(
+        document.pop(spelling.get("settings", "settings"), {}), Shaper(origin)
+    )
+    shaper = Shaper(origin, chosen_values(declared, chosen))
+    file = shaper.build(with_variants(document, when, declared, shaper), RulesFile)
+    tracks = {name: _completed(name, track, shaper) for name, track in file.tracks.items()}
+    file = replace(file, tracks=tracks, bands=_closed(file.bands, shaper))
+    validate(file, shaper)
+
+    settings = declared | standard_settings(file)
+    known = {schema_key(name) for name in settings}
+    for name in chosen:
+        if schema_key(name) not in known:
+            raise RulesError(unknown("setting", name, settings), origin)
+    values = chosen_values(settings, chosen)
+    settled = {
+        "settings": settings,
+        "procedure": values.get("procedure", file.procedure),
+        "bands": with_seven(file.bands, values.get("seven", "edge")),
+    }
+    return Rules(**asdict(file) | settled, id=game_id, source=source, values=values)
+
+
+def check_format(written: object, newest: int, origin: str) -> None:
+    """Refuse a file with no format version, or with one from a later release."""
+    if written is None:
+        raise RulesError(f"This key is missing. Start with format = {newest}.", origin, "format")
+    version = Shaper(origin).build(written, int, "format")
+    if not 1 <= version <= newest:
+        fix = "Upgrade splitdice" if version > newest else f"Write format = {newest}"
+        problem = f"This is format {version}, but this splitdice reads format {newest}. {fix}."
+        raise RulesError(problem, origin, "format")
+
+
+def _completed(name: str, track: Track, shaper: Shaper) -> Track:
+    """`track` with every stage placed and named, and with its colour if its key is one."""
+    stages, key = track.stages, f"tracks.{name}.stages"
+    spaced = stages.every is not None or stages.count is not None
+    if bool(stages.at) + bool(stages.past) + spaced > 1:
+        shaper.refuse(key, "Place the stages one way only: at, past, or every with count.")
+    at = stages.at or tuple(value + 1 for value in stages.past)
+    if spaced:
+        if stages.every is None or stages.count is None:
+            shaper.refuse(key, "Give both every and count.")
+        at = tuple(stages.every * step for step in range(1, stages.count + 1))
+    if len(at) > limits.STAGES or max(at, default=0) > limits.NUMBER:
+        shaper.refuse(key, f"The limit is {limits.STAGES} stages, none past {limits.NUMBER:,}.")
+    numbered = tuple(f"Stage {n}" for n in range(len(stages.names) + 1, len(at) + 1))
+    stages = replace(stages, at=at, past=(), names=(stages.names + numbered)[: len(at)])
+    top = at[-1] if track.max is None and track.at_max and at else track.max
+    colour = track.colour or (name if name in ("red", "blue") else None)
+    return replace(track, stages=stages, max=top, colour=colour)
+
+
+def _closed(bands: tuple[Band, ...], shaper: Shaper) -> tuple[Band, ...]:
+    """The bands from low to high, each open end stopped where its neighbour begins."""
+    closed: list[Band] = []
+    for index, band in enumerate(bands):
+        key = f"bands[{index + 1}]"
+        if band.low > band.high:
+            shaper.refuse(key, f"It runs from {band.low} down to {band.high}. Swap the two.")
+        if band.low == -limits.NUMBER and closed:
+            band = replace(band, low=closed[-1].high + 1)
+        if band.high == limits.NUMBER and index + 1 < len(bands):
+            if bands[index + 1].low <= band.low:
+                shaper.refuse(f"{key}.to", "This key is missing. Say where the band stops.")
+            band = replace(band, high=bands[index + 1].low - 1)
+        for other in closed:
+            if band.low <= other.high and other.low <= band.high:
+                shared = max(band.low, other.low)
+                problem = f"{band.name} and {other.name} both hold {shared}. Give it to one band."
+                shaper.refuse(key, problem)
+        if band.low > band.high:
+            shaper.refuse(f"{key}.from", "This key is missing. Say where the band starts.")
+        closed.append(band)
+    return tuple(sorted(closed, key=lambda band: band.low))
