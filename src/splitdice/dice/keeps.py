@@ -68,21 +68,22 @@ def distinct_keeps(dice: Dice, count: int) -> Iterator[Dice]:
                 yield (dice[index], *rest)
 
 
-def offered_keeps(dice: Dice, count: int, hit: int | None = None) -> list[Dice]:
+@lru_cache(maxsize=1024)
+def offered_keeps(dice: Dice, count: int, hit: int | None = None) -> tuple[Dice, ...]:
     """The keeps worth listing: all of them if they are few, else the best of each kind."""
     if count > 2:
         return _best_by_reds(dice, count, hit)
-    keeps = list(distinct_keeps(dice, count))
+    keeps = tuple(distinct_keeps(dice, count))
     if len(keeps) <= _LONGEST_LIST:
         return keeps
     best: dict[tuple[Lean | None, int], Dice] = {}
     for keep in sorted(keeps, key=lambda keep: sum(die.face for die in keep)):
         reading = read_keep(keep)
         best[reading.lean, reading.red.dice] = keep
-    return sorted(best.values())
+    return tuple(sorted(best.values()))
 
 
-def _best_by_reds(dice: Dice, count: int, hit: int | None) -> list[Dice]:
+def _best_by_reds(dice: Dice, count: int, hit: int | None) -> tuple[Dice, ...]:
     """The highest dice for each number of reds, thinned to a spread with its turning points."""
     red = [die for die in reversed(dice) if die.colour == "red"]
     others = [die for die in reversed(dice) if die.colour != "red"]
@@ -98,7 +99,7 @@ def _best_by_reds(dice: Dice, count: int, hit: int | None) -> list[Dice]:
         round(step * (len(keeps) - 1) / _SPREAD_OF_BIG_POOLS)
         for step in range(_SPREAD_OF_BIG_POOLS + 1)
     )
-    return [keeps[n] for n in sorted({*spread, hitting[0], hitting[-1], highest})]
+    return tuple(keeps[n] for n in sorted({*spread, hitting[0], hitting[-1], highest}))
 
 
 def check_keep(keep: Dice, dice: Dice, count: int) -> None:

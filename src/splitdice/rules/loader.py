@@ -1,6 +1,7 @@
 """From the text of a rules file to `Rules`."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -45,7 +46,7 @@ def parse_rules(
         if schema_key(name) not in known:
             raise RulesError(unknown("setting", name, settings), origin)
     values = chosen_values(settings, chosen)
-    settled = {
+    settled: dict[str, Any] = {
         "settings": settings,
         "procedure": values.get("procedure", file.procedure),
         "bands": with_seven(file.bands, values.get("seven", "edge")),

@@ -61,7 +61,7 @@ class Forces(Struct, frozen=True):
 
 
 class Stages(Struct, frozen=True):
-    """Points on a track that stay marked once reached. Give `at`, `past`, or `every` and `count`."""
+    """Points that stay marked once reached. Give `at`, `past`, or `every` and `count`."""
 
     at: Annotated[tuple[int, ...], _about("The values that reach each stage.")] = ()
     past: Annotated[tuple[int, ...], _about("The values that must be exceeded.")] = ()

@@ -84,9 +84,9 @@ def track_label(rules: Rules, name: str, forces: Forces | None = None) -> str:
     return forces.red if track.colour == "red" else forces.blue
 
 
-def effect_text(rules: Rules, effect: Effect, forces: Forces | None = None) -> str:
+def effect_text(rules: Rules, effect: Effect) -> str:
     """An effect in words, such as `+2 Red, -1 Blue`."""
-    changes = [f"{n:+} {track_label(rules, name, forces)}" for name, n in effect.items() if n]
+    changes = [f"{n:+} {track_label(rules, name)}" for name, n in effect.items() if n]
     return ", ".join(changes) or "no change"
 
 

@@ -1,6 +1,6 @@
 """Fit a parsed TOML document to a schema, forgiving what is harmless and naming what is not."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NoReturn, TypeVar
@@ -13,7 +13,7 @@ from splitdice.errors import RulesError, SplitdiceError
 from splitdice.text import checked, folded, quoted, unknown, whole_number
 
 T = TypeVar("T")
-_type_info = cache(kinds.type_info)
+_type_info: Callable[[Any], kinds.Type] = cache(kinds.type_info)
 _LISTS = (kinds.VarTupleType, kinds.ListType)
 _TABLES = (kinds.StructType, kinds.DictType)
 

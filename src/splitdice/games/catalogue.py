@@ -1,0 +1,93 @@
+"""Find a game's rules by id or path, and the flow that plays them."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from splitdice.errors import NotFoundError, RulesError
+from splitdice.rules.files import read_file
+from splitdice.rules.loader import parse_rules
+from splitdice.rules.schema import Rules, SettingValue
+from splitdice.text import folded, unknown
+
+if TYPE_CHECKING:
+    from splitdice.rules.game import Game
+
+GAME_IDS = (
+    "classic",
+    "classic-pips",
+    "fight-the-machine",
+    "mutant-angst",
+    "first-contact",
+    "master-and-apprentice",
+    "cut-and-choose",
+    "the-village",
+    "short-rest",
+    "horizon",
+    "dice-pool",
+    "skirmish",
+    "cosmic-balance",
+    "stakes",
+    "force-dice",
+)
+
+# Named rather than imported, so that a command loads only the flow it plays.
+FLOWS = {
+    "split": "split.Plain",
+    "customs": "customs.Customs",
+    "traitor": "traitor.Traitor",
+    "rest": "rest.Rest",
+    "pool": "pool.HitPool",
+    "duel": "duel.Duel",
+    "worlds": "worlds.Worlds",
+    "stakes": "stakes.game.Stakes",
+    "supply": "supply.Supply",
+}
+_PROCEDURES = {"lesson": "lesson.Lesson", "cut": "cut.Cut"}
+_BUILTIN = Path(__file__).with_name("builtin")
+
+
+def builtin_source(game_id: str) -> str:
+    """The rules file of a built-in game. This never reads a path that a caller names."""
+    if game_id not in GAME_IDS:
+        raise NotFoundError(unknown("game", game_id, GAME_IDS))
+    return read_file(_BUILTIN / f"{game_id}.toml")
+
+
+def load_rules(game: str | Path, settings: Mapping[str, SettingValue] | None = None) -> Rules:
+    """The rules of a built-in id or of the file at a path."""
+    path, name = Path(game), folded(str(game))
+    if isinstance(game, str) and (name in GAME_IDS or not _names_a_file(game)):
+        return rules_from(builtin_source(name), name, settings)
+    return rules_from(read_file(path), path.stem, settings, origin=str(path))
+
+
+def rules_from(
+    source: str, game_id: str, settings: Mapping[str, SettingValue] | None = None, origin: str = ""
+) -> Rules:
+    """The rules in the text of a rules file, checked against what their flow needs."""
+    rules = parse_rules(source, game_id, settings, origin)
+    if rules.flow != "split":
+        _check_flow(rules, origin or game_id)
+    return rules
+
+
+def game_for(rules: Rules) -> "Game[Any]":
+    module, _, name = (_PROCEDURES.get(rules.procedure) or FLOWS[rules.flow]).rpartition(".")
+    game: Game[Any] = getattr(import_module(f"splitdice.games.{module}"), name)(rules)
+    return game
+
+
+def _check_flow(rules: Rules, origin: str) -> None:
+    if rules.flow not in FLOWS:
+        raise RulesError(unknown("flow", rules.flow, FLOWS), origin, "flow")
+    for key, problem in game_for(rules).mistakes():
+        raise RulesError(problem, origin, key)
+
+
+def _names_a_file(game: str) -> bool:
+    try:
+        return any(mark in game for mark in "./\\") or Path(game).is_file()
+    except (OSError, ValueError):
+        return False

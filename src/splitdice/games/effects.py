@@ -1,0 +1,48 @@
+"""A choice between effects, named by how they differ: `+red`, `-village`, `pass`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from splitdice.rules.game import Game
+from splitdice.rules.prompts import Option
+from splitdice.rules.schema import Effect
+from splitdice.rules.scoring import Values, after, combined
+from splitdice.rules.state import Seat, State
+
+
+def effect_options(
+    game: Game[Any], state: State[Any], seat: Seat, effects: Sequence[Effect]
+) -> list[tuple[Option, Effect]]:
+    """An option for each effect. Effects that would leave the tracks alike are one option."""
+    common = {
+        name: change
+        for name, change in effects[0].items()
+        if all(effect.get(name) == change for effect in effects)
+    }
+    differences = [combined(effect, common, -1) for effect in effects]
+    short = [_spelled(difference, {}, sizes=False) for difference in differences]
+    labels = {name: game.track_names(state, seat, name)[0] for name in game.rules.tracks}
+    values = game.values(state, seat)
+    by_result: dict[Values, tuple[Option, Effect]] = {}
+    for effect, difference, brief in zip(effects, differences, short, strict=True):
+        key = _spelled(difference, {}, sizes=True)
+        words = [_spelled(effect, {}, sizes=True), _spelled(difference, labels, sizes=True)]
+        if short.count(brief) == 1:
+            words += [brief, _spelled(difference, labels, sizes=False)]
+        result = after(game.rules, values, effect)
+        if result in by_result:
+            option, first = by_result[result]
+            by_result[result] = replace(option, words=(*option.words, key, *words)), first
+        else:
+            label = game.effect_text(state, seat, effect) if effect else "Pass"
+            by_result[result] = Option(key, label, words=tuple(words)), effect
+    return list(by_result.values())
+
+
+def _spelled(effect: Effect, labels: dict[str, str], *, sizes: bool) -> str:
+    def change(amount: int) -> str:
+        return f"{amount:+} " if sizes and abs(amount) != 1 else f"{amount:+}"[0]
+
+    return " ".join(change(n) + labels.get(name, name) for name, n in effect.items()) or "pass"
