@@ -86,6 +86,11 @@ def start(game: Game[Any]) -> Position:
     return Position(game, state, ())
 
 
+def position_at(game: Game[Any], state: State[Any]) -> Position:
+    ready = len(state.players) >= game.min_players
+    return Position(game, state, tuple(game.prompts(state)) if ready else ())
+
+
 def join(position: Position, name: str) -> Outcome:
     """Seat a player, with a character of the same name."""
     game, state, _ = position
@@ -123,8 +128,7 @@ def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
 def _settled(game: Game[Any], step: Step[Any]) -> Outcome:
     """Take every step that has only one possible answer, since nobody is asked those."""
     while True:
-        ready = len(step.state.players) >= game.min_players
-        position = Position(game, step.state, tuple(game.prompts(step.state)) if ready else ())
+        position = position_at(game, step.state)
         for prompt in position.due:
             if (answer := _only_answer(prompt)) is not None:
                 _handle(step, prompt, answer)

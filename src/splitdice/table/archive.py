@@ -1,0 +1,97 @@
+"""A whole table as one JSON file."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.errors import LimitError, SplitdiceError, UnreadableError
+from splitdice.rules.files import plain_lines
+from splitdice.table.log import FORMAT, Event, Header
+from splitdice.table.story import Story
+from splitdice.text import checked
+
+_KIND = "splitdice table"
+
+
+class _Envelope(Struct):
+    """What every format version will share, so that a newer one is recognised."""
+
+    kind: str = ""
+    format: int = 0
+
+
+class Archive(Struct, frozen=True, forbid_unknown_fields=True):
+    kind: str
+    format: int
+    table: Header
+    events: list[Event]
+    sha256: str
+
+
+def export_text(header: Header, events: Sequence[Event]) -> str:
+    # Request keys mean nothing to another database.
+    bare = [replace(event, key="") for event in events]
+    archive = Archive(_KIND, FORMAT, header, bare, _digest(header, bare))
+    return msgspec.json.format(msgspec.json.encode(archive), indent=1).decode() + "\n"
+
+
+def read_export(text: str, origin: str) -> Archive:
+    """The table in an export, once all of it has been checked and replayed."""
+    if len(text) > limits.EXPORT_BYTES:
+        raise LimitError(f"{origin} is larger than the limit of {limits.EXPORT_BYTES >> 20} MB.")
+    try:
+        archive = _decoded(plain_lines(text))
+        _check_labels(archive)
+        Story(archive.table, archive.events)
+    except SplitdiceError as error:
+        raise UnreadableError(f"{origin} was not imported. {error}") from None
+    return archive
+
+
+def _decoded(text: str) -> Archive:
+    try:
+        envelope = msgspec.json.decode(text, type=_Envelope)
+        if envelope.kind != _KIND:
+            raise UnreadableError("It is not a file that `splitdice export` wrote.")
+        if envelope.format > FORMAT:
+            raise UnreadableError(
+                f"It is in format {envelope.format}, and this splitdice reads up to {FORMAT}. "
+                "Upgrade splitdice."
+            )
+        archive = msgspec.json.decode(text, type=Archive)
+    except msgspec.ValidationError as error:
+        raise UnreadableError(f"It has been edited, or is not an export: {error}.") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UnreadableError(f"It is cut short, or is not JSON: {error}.") from None
+    if archive.format != archive.table.format or archive.sha256 != _digest(
+        archive.table, archive.events
+    ):
+        raise UnreadableError("It has been edited or damaged: its checksum does not match.")
+    return archive
+
+
+def _check_labels(archive: Archive) -> None:
+    """A checksum is easy to redo, so what replay never reads is checked here."""
+    header = archive.table
+    if not re.fullmatch("[a-z0-9]{1,32}", header.id) or header.format < 1:
+        raise UnreadableError("Its table has no valid id or format.")
+    checked(header.game, "The game's id", limits.LINE_LENGTH)
+    for time in {header.created, *(event.at for event in archive.events)}:
+        try:
+            valid = datetime.fromisoformat(time).strftime("%Y-%m-%dT%H:%M:%SZ") == time
+        except ValueError:
+            valid = False
+        if not valid:
+            raise UnreadableError("It holds a time that is not written like 2026-01-31T20:00:00Z.")
+
+
+def _digest(header: Header, events: Sequence[Event]) -> str:
+    content = msgspec.to_builtins([header, events])
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

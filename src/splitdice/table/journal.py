@@ -1,0 +1,97 @@
+"""The running journal, and the part of it that each seat may read."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from splitdice.dice.die import Dice
+from splitdice.rules.state import Seat
+from splitdice.rules.step import Fact, FactKind, hears
+
+
+class Entry(Struct, gc=False):
+    fact: Fact
+    at: str
+    speaker: str = ""
+    typed: bool = False
+    by_gm: bool = False
+    undone: bool = False
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """An entry as one seat reads it. Numbers count that seat's lines, so gaps hint at nothing."""
+
+    number: int
+    kind: FactKind
+    text: str
+    at: str
+    seat: Seat | None = None
+    speaker: str = ""
+    """Who wrote it, if it is narration."""
+    dice: Dice = ()
+    typed: bool = False
+    by_gm: bool = False
+    undone: bool = False
+    secret: bool = False
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader should know about how the line came to be."""
+        flags = {"typed in": self.typed, "answered by the GM": self.by_gm, "undone": self.undone}
+        return [remark for remark, applies in flags.items() if applies]
+
+
+class Journal:
+    def __init__(self) -> None:
+        self._entries: list[Entry] = []
+        self._has_secrets = False
+        self._readable: dict[Seat, tuple[int, list[Entry]]] = {}
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._entries.append(entry)
+            self._has_secrets |= entry.fact.only is not None
+
+    def length(self, viewer: Seat) -> int:
+        return len(self._for(viewer))
+
+    def lines(self, viewer: Seat, start: int = 0, stop: int | None = None) -> list[Line]:
+        """The viewer's lines numbered from `start` up to `stop`."""
+        start = max(start, 0)
+        return [_line(n, entry) for n, entry in enumerate(self._for(viewer)[start:stop], start)]
+
+    def faces(self, viewer: Seat, sides: int) -> dict[str, list[int]]:
+        """How often the table's own dice showed each face, by colour. Typed dice are left out."""
+        counts: dict[str, list[int]] = {}
+        for entry in self._for(viewer):
+            if entry.fact.kind == "roll" and not entry.typed:
+                for die in entry.fact.dice:
+                    tally = counts.setdefault(die.colour, [0] * sides)
+                    tally.extend([0] * (die.face - len(tally)))
+                    tally[die.face - 1] += 1
+        return counts
+
+    def _for(self, viewer: Seat) -> list[Entry]:
+        if not self._has_secrets:
+            return self._entries
+        sifted, readable = self._readable.get(viewer, (0, []))
+        readable.extend(e for e in self._entries[sifted:] if hears(e.fact.only, viewer))
+        self._readable[viewer] = len(self._entries), readable
+        return readable
+
+
+def _line(number: int, entry: Entry) -> Line:
+    fact = entry.fact
+    return Line(
+        number,
+        fact.kind,
+        fact.text,
+        entry.at,
+        fact.seat,
+        entry.speaker,
+        fact.dice,
+        entry.typed,
+        entry.by_gm,
+        entry.undone,
+        fact.only is not None,
+    )

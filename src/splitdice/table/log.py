@@ -1,0 +1,103 @@
+"""What a table stores: a header, then events. A table's state is its log replayed."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Protocol, TypeAlias
+
+from msgspec import Struct
+
+from splitdice.rules.prompts import Value
+from splitdice.rules.schema import Rules, SettingValue
+from splitdice.rules.state import Seat
+
+FORMAT = 1
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class Header(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table's identity, with its own copy of the rules so that no later edit can reach it."""
+
+    format: int
+    id: str
+    created: str
+    game: str
+    rules: str
+    settings: dict[str, SettingValue]
+
+
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    at: str = ""
+    key: str = ""
+    """The sender's name for the request, so that a retry acts once."""
+
+
+class Join(_Event, frozen=True, kw_only=True, tag="join"):
+    name: str
+
+
+class Answer(_Event, frozen=True, kw_only=True, tag="answer"):
+    seat: Seat
+    prompt: str
+    value: Value = ""
+    """For a throw, the faces. Submit it empty to have the table roll."""
+    typed: bool = False
+    """Whether a person entered these dice."""
+    by_gm: bool = False
+    """Whether the GM answered for the seat."""
+
+
+class Note(_Event, frozen=True, kw_only=True, tag="note"):
+    seat: Seat
+    text: str
+
+
+class Undo(_Event, frozen=True, kw_only=True, tag="undo"):
+    """Take back the seat's last move. The GM takes back the last move of anyone."""
+
+    seat: Seat
+
+
+class Advice(_Event, frozen=True, kw_only=True, tag="advice"):
+    """The GM allows or forbids asking what each keep is worth."""
+
+    allowed: bool
+
+
+Event: TypeAlias = Join | Answer | Note | Undo | Advice
+
+
+class Log(Protocol):
+    """Where a table's events are kept."""
+
+    def read(self, start: int = 0) -> Sequence[Event]:
+        """The events from number `start` on, counting from 0."""
+
+    def append(self, number: int, event: Event) -> bool:
+        """Keep `event` for good as number `number`. False if another writer got there first."""
+
+
+class MemoryLog:
+    def __init__(self, events: Sequence[Event] = ()) -> None:
+        self._events = list(events)
+
+    def read(self, start: int = 0) -> Sequence[Event]:
+        return self._events[start:]
+
+    def append(self, number: int, event: Event) -> bool:
+        if number != len(self._events):
+            return False
+        self._events.append(event)
+        return True
+
+
+def new_header(rules: Rules) -> Header:
+    return Header(FORMAT, new_table_id(), now(), rules.id, rules.source, dict(rules.values))
+
+
+def new_table_id() -> str:
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(8))
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

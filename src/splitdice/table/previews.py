@@ -1,0 +1,59 @@
+"""What an option would do, found by applying it."""
+
+from msgspec import Struct
+
+from splitdice.errors import SplitdiceError
+from splitdice.rules import machine, scoring
+from splitdice.rules.machine import Position
+from splitdice.rules.prompts import AnyPrompt, Choose
+from splitdice.rules.state import GM, Seat
+
+
+class Shift(Struct, frozen=True):
+    """One meter's movement."""
+
+    track: str
+    label: str
+    before: int
+    after: int
+
+
+class Preview(Struct, frozen=True, omit_defaults=True):
+    shifts: tuple[Shift, ...]
+    ending: str | None = None
+    warning: str = ""
+
+
+def previews(position: Position, prompt: AnyPrompt, value: str) -> tuple[Preview, ...]:
+    """One preview, or one for each effect that the player would then choose among."""
+    if prompt.blind:
+        return ()
+    try:
+        after = machine.apply(position, prompt, value).position
+    except SplitdiceError:
+        return ()
+    ends = [after]
+    for effect in after.due:
+        if effect.follows_keep and effect.seat == prompt.seat and isinstance(effect, Choose):
+            keys = [option.key for option in effect.options if not option.barred]
+            ends = [machine.apply(after, effect, key).position for key in keys]
+    return tuple(dict.fromkeys(_preview(position, end, prompt.seat) for end in ends))
+
+
+def _preview(position: Position, end: Position, seat: Seat) -> Preview:
+    game, before, after = position.game, position.state, end.state
+    old, new = game.values(before, seat), game.values(after, seat)
+    shifts = tuple(
+        Shift(name, game.track_names(before, seat, name)[0], old[index], new[index])
+        for index, name in enumerate(game.rules.tracks)
+        if old[index] != new[index]
+    )
+    if seat == GM:
+        return Preview(shifts)
+    was, character = before.character(seat), after.character(seat)
+    if character.ending != was.ending:
+        verb = "Retires" if character.retired else "Changes the story of"
+        return Preview(shifts, character.ending, f"{verb} {character.name}: {character.ending}")
+    if shifts and not was.ending and (ending := scoring.ending_at(game.rules, new)):
+        return Preview(shifts, ending, f"May retire {character.name}: {ending}")
+    return Preview(shifts)

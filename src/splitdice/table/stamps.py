@@ -1,0 +1,32 @@
+"""Stamps tie an answer to the question it was given for, so that a stale one is noticed."""
+
+from zlib import crc32
+
+from splitdice.rules.prompts import AnyPrompt, Choose, Keep, Throw
+from splitdice.rules.state import Seat
+from splitdice.table.story import Story
+
+
+def prompt_stamp(story: Story, prompt: AnyPrompt) -> str:
+    """It changes with the question or the seat's own moves, and with nobody else's."""
+    about: object = None
+    match prompt:
+        case Throw():
+            about = prompt.pool
+        case Keep():
+            about = prompt.dice, prompt.keeps
+        case Choose():
+            about = [option.key for option in prompt.options]
+    return _stamp(story.moves_made[prompt.seat], prompt.id, prompt.text, about)
+
+
+def undo_stamp(story: Story, seat: Seat) -> str | None:
+    """It changes with the move that `seat` would take back. None if there is no such move."""
+    if (found := story.undoable(seat)) is None:
+        return None
+    mover = found[1].seat
+    return _stamp(story.moves_made[mover], mover)
+
+
+def _stamp(moves: int, *about: object) -> str:
+    return f"{moves}-{crc32(repr(about).encode()):08x}"

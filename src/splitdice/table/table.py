@@ -1,0 +1,81 @@
+"""A table in play: it rolls the dice, and keeps each event before the story takes it up."""
+
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from splitdice.dice.die import generator, spelled
+from splitdice.errors import StaleMoveError
+from splitdice.rules.answers import checked_answer
+from splitdice.rules.prompts import Throw
+from splitdice.rules.schema import Rules
+from splitdice.table.log import Answer, Event, Header, Join, Log, MemoryLog, Undo, new_header, now
+from splitdice.table.stamps import prompt_stamp, undo_stamp
+from splitdice.table.story import Change, Story
+
+_STALE = "The table has moved on since that was asked. Look again before you answer."
+
+
+class Table:
+    def __init__(self, header: Header, log: Log, dice: Random | None = None) -> None:
+        self.story = Story(header, log.read())
+        self.log = log
+        self._dice = dice or generator()
+
+    @classmethod
+    def in_memory(
+        cls, rules: Rules, players: Sequence[str] = (), dice: Random | None = None
+    ) -> "Table":
+        table = cls(new_header(rules), MemoryLog(), dice)
+        for name in players:
+            table.submit(Join(name=name))
+        return table
+
+    @property
+    def header(self) -> Header:
+        return self.story.header
+
+    def catch_up(self) -> bool:
+        """Take up what other writers have added. Whether there was anything."""
+        events = self.log.read(self.story.length)
+        self.story.replay(events)
+        return bool(events)
+
+    def submit(self, request: Event, stamp: str | None = None) -> None:
+        """Make a move. When this returns it is in the log, and if it raises nothing has changed."""
+        while change := self.propose(request, stamp):
+            if self.log.append(self.story.length, change.event):
+                self.story.adopt(change)
+                return
+            self.catch_up()
+
+    def propose(self, request: Event, stamp: str | None = None) -> Change | None:
+        """The change that a request would make, or None if it has been made already.
+
+        This is the first half of `submit`, for a caller that writes the log itself. It must then
+        adopt the change into the story, before it proposes another.
+        """
+        if request.key and self.story.has_seen(request.key):
+            return None
+        if isinstance(request, Answer):
+            request = self._completed(request, stamp)
+        elif isinstance(request, Undo) and stamp not in (
+            None,
+            undo_stamp(self.story, request.seat),
+        ):
+            raise StaleMoveError(_STALE)
+        return self.story.prepare(replace(request, at=now()))
+
+    def _completed(self, answer: Answer, stamp: str | None) -> Answer:
+        """The answer as the log stores it, with real faces where dice were due."""
+        position = self.story.position
+        if stamp is not None:
+            offered = (p for p in position.offered(answer.seat) if p.id == answer.prompt)
+            if not any(prompt_stamp(self.story, prompt) == stamp for prompt in offered):
+                raise StaleMoveError(_STALE)
+        prompt = position.find(answer.seat, answer.prompt)
+        if isinstance(prompt, Throw) and not answer.value:
+            return replace(answer, value=spelled(prompt.pool.roll(self._dice)), typed=False)
+        value = checked_answer(prompt, answer.value)
+        return replace(answer, value=value, typed=isinstance(prompt, Throw))

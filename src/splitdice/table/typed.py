@@ -1,0 +1,101 @@
+"""Answers as people type them: by number, by words, or by dice."""
+
+import re
+from collections.abc import Sequence
+
+from splitdice.dice.die import ordered
+from splitdice.dice.notation import read_dice
+from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
+from splitdice.rules.answers import checked_field, chosen
+from splitdice.rules.prompts import AnyField, Choose, FieldValue, Keep, Option, Pick, PickMany
+from splitdice.text import folded, listed, nearest, quoted, whole_number
+
+
+def typed_choice(prompt: Choose | Keep, line: str) -> str:
+    """The answer that `line` gives to a choice."""
+    by_dice = isinstance(prompt, Keep) and line.strip() and _list_number(line) is None
+    return line if by_dice else typed_option(prompt.options, line).key
+
+
+def typed_field(field: AnyField, line: str) -> FieldValue:
+    if not line.strip():
+        return checked_field(field, None)
+    if isinstance(field, Pick):
+        return typed_option(field.options, line).key
+    if isinstance(field, PickMany):
+        return checked_field(field, [option.key for option in _typed_options(field.options, line)])
+    return checked_field(field, line)
+
+
+def typed_option(options: Sequence[Option], line: str) -> Option:
+    """The option that `line` names. Numbers count the options that are not barred."""
+    offered = [option for option in options if not option.barred]
+    if (number := _list_number(line)) is not None and 1 <= number <= len(offered):
+        return offered[number - 1]
+    word = _squeezed(line)
+    found = _named(options, word, by_key=number is None) or _with_dice(offered, line)
+    if len(found) == 1:
+        return chosen(options, found[0].key)
+    if found:
+        raise UnreadableError(
+            f"{quoted(line)} could mean {listed((o.label for o in found), 'or')}. Give its number."
+        )
+    close = nearest(line, (option.label for option in offered), cutoff=0.75)
+    hint = f"Did you mean {quoted(close)}?" if close else f"Answer 1 to {len(offered)}, or by name."
+    problem = f"{quoted(line.strip())} is not a choice here." if word else "This needs an answer."
+    raise (IllegalMoveError if word else UnreadableError)(f"{problem} {hint}")
+
+
+def looks_like_dice(line: str) -> bool:
+    """Whether `line` is two or more coloured dice, and so could be nothing else."""
+    try:
+        dice = read_dice(line)
+    except SplitdiceError:
+        return False
+    return len(dice) > 1 and all(die.colour != "plain" for die in dice)
+
+
+def _typed_options(options: Sequence[Option], line: str) -> list[Option]:
+    if folded(line) in ("none", "nobody"):
+        return []
+    try:
+        return [typed_option(options, line)]
+    except SplitdiceError:
+        parts = re.split(r",|\band\b" if re.search(r",|\band\b", line) else r"\s", line)
+        return [typed_option(options, part) for part in parts if part.strip()]
+
+
+def _list_number(line: str) -> int | None:
+    digits = folded(line).rstrip(".)")
+    return whole_number(digits) if digits.isdecimal() else None
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s,]", "", folded(text)).replace("\u2212", "-").rstrip(".")
+
+
+def _named(options: Sequence[Option], word: str, by_key: bool) -> list[Option]:
+    """The options that go by `word`: a key outranks a label, which outranks other words."""
+    for names in (
+        lambda option: [option.key] if by_key else [],
+        lambda option: [option.label],
+        lambda option: option.words,
+    ):
+        if found := [o for o in options if word and word in map(_squeezed, names(o))]:
+            return found
+    return []
+
+
+def _with_dice(options: Sequence[Option], line: str) -> list[Option]:
+    """The options that have these dice as a group. For a cut, `line` may give both pairs."""
+    try:
+        dice = read_dice(line)
+        faces = re.findall(r"[a-z]+\W*\d+", folded(line))
+        first = ordered(read_dice(" ".join(faces[:2]))) if len(faces) == len(dice) else ()
+    except SplitdiceError:
+        return []
+    return [
+        option
+        for option in options
+        if dice in option.dice or (first in option.dice and dice == ordered(sum(option.dice, ())))
+    ]
