@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from splitdice.dice.die import ordered
 from splitdice.dice.notation import read_dice
-from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
+from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.rules.answers import checked_field, chosen
 from splitdice.rules.prompts import AnyField, Choose, FieldValue, Keep, Option, Pick, PickMany
-from splitdice.text import folded, listed, nearest, quoted, whole_number
+from splitdice.rules.state import GM, Seat, State
+from splitdice.text import folded, listed, nearest, quoted, unknown, whole_number
 
 
 def typed_choice(prompt: Choose | Keep, line: str) -> str:
@@ -99,3 +101,14 @@ def _with_dice(options: Sequence[Option], line: str) -> list[Option]:
         for option in options
         if dice in option.dice or (first in option.dice and dice == ordered(sum(option.dice, ())))
     ]
+
+
+def typed_seat(state: State[Any], name: str) -> Seat:
+    """The seat of the player or character called `name`, or the GM's."""
+    seats = {"GM": GM, "host": GM}
+    for seat in [*range(1, len(state.players) + 1), *state.seats]:
+        seats |= {state.player(seat).name: seat, state.name(seat): seat}
+    for known, seat in seats.items():
+        if folded(known) == folded(name):
+            return seat
+    raise NotFoundError(unknown("player", name, (known for known in seats if known != "host")))

@@ -1,0 +1,123 @@
+"""Load a game, roll its dice and read the keeps."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from splitdice.dice.die import Dice, Die, generator, spelled
+from splitdice.dice.keeps import check_keep, distinct_keeps, offered_keeps, read_keep
+from splitdice.dice.notation import read_dice, read_roll
+from splitdice.games.catalogue import GAME_IDS, load_rules
+from splitdice.rules import scoring
+from splitdice.rules.schema import Rules
+
+_MOST_LISTED = 1_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keep:
+    """Some kept dice, and what the game makes of them."""
+
+    dice: tuple[Die, ...]
+    total: int
+    lean: str | None
+    """None unless the keep is two coloured dice."""
+    band: str | None
+    success: bool
+    hits: int | None
+    """None unless the game counts hits."""
+    effects: tuple[dict[str, int], ...]
+    """Changes to tracks. Where there are several, the player picks one."""
+
+    def __str__(self) -> str:
+        return spelled(self.dice)
+
+
+class Roll:
+    """Dice on the table. `Game.roll` makes one."""
+
+    def __init__(self, rules: Rules, dice: Dice) -> None:
+        self._rules = rules
+        self.dice = dice
+
+    @property
+    def options(self) -> list[Keep]:
+        """Every distinct keep, or the sensible ones where a big pool has over a thousand.
+
+        >>> [str(keep) for keep in load_game("classic").roll("B1 B1 R6 R6").options]
+        ['B1 B1', 'B1 R6', 'R6 R6']
+        """
+        rule = self._rules.dice
+        most = None if rule.keep <= 2 else _MOST_LISTED + 1
+        keeps = tuple(islice(distinct_keeps(self.dice, rule.keep), most))
+        if len(keeps) == most:
+            keeps = offered_keeps(self.dice, rule.keep, rule.hit)
+        return [self._read(keep) for keep in keeps]
+
+    def keep(self, dice: str | Iterable[Die]) -> Keep:
+        """Keep these dice, which the roll must hold.
+
+        >>> keep = load_game("classic").roll("B2 B3 R3 R5").keep("B3 R5")
+        >>> keep.total, keep.lean, keep.band, keep.effects
+        (8, 'red-high', 'success', ({'red': 1},))
+        """
+        keep = read_dice(dice if isinstance(dice, str) else spelled(dice))
+        check_keep(keep, self.dice, self._rules.dice.keep)
+        return self._read(keep)
+
+    def __repr__(self) -> str:
+        return f"<Roll {spelled(self.dice)}>"
+
+    def _read(self, keep: Dice) -> Keep:
+        rules = self._rules
+        reading = read_keep(keep, rules.dice.hit)
+        band = scoring.band_of(rules, reading)
+        return Keep(
+            dice=keep,
+            total=reading.total,
+            lean=reading.lean,
+            band=band.name if band else None,
+            success=bool(band and band.success),
+            hits=reading.hits if rules.dice.hit else None,
+            effects=scoring.effects(rules, reading),
+        )
+
+
+class Game:
+    """A set of rules with its settings chosen. `load_game` makes one."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.id = rules.id
+        self.title = rules.title
+        self.settings: Mapping[str, int | str] = dict(rules.values)
+
+    def roll(self, dice: str | None = None, *, seed: int | None = None) -> Roll:
+        """Roll the game's dice, or take real ones in notation."""
+        pool = self._rules.dice.pool
+        return Roll(
+            self._rules, pool.roll(generator(seed)) if dice is None else read_roll(dice, pool)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id}>"
+
+
+def game_ids() -> list[str]:
+    """The ids of the built-in games."""
+    return list(GAME_IDS)
+
+
+def load_game(game: str | Path, settings: Mapping[str, int | str] | None = None) -> Game:
+    """A built-in game by its id, or the rules file at a path.
+
+    >>> load_game("fight-the-machine", {"goal": 6}).settings["goal"]
+    6
+    """
+    return Game(load_rules(game, settings))
+
+
+def rules_of(game: Game | str | Path) -> Rules:
+    """The rules behind whatever a public function was given as its game."""
+    return game._rules if isinstance(game, Game) else load_rules(game)
