@@ -1,0 +1,25 @@
+"""The pages of the shared table. They are empty shells: their scripts fetch all that they show."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+from fastapi.templating import Jinja2Templates
+
+router = APIRouter(include_in_schema=False)
+templates = Jinja2Templates(Path(__file__).with_name("templates"))
+
+
+@router.get("/")
+def front(request: Request) -> HTMLResponse:
+    return templates.TemplateResponse(request, "front.html")
+
+
+@router.get("/new")
+def set_up(request: Request) -> HTMLResponse:
+    return templates.TemplateResponse(request, "setup.html")
+
+
+@router.get("/t/{table_id}")
+def table(request: Request) -> HTMLResponse:
+    return templates.TemplateResponse(request, "table.html")
