@@ -1,0 +1,71 @@
+"""Numbers as text: percentages, exact fractions of any length, and CSV."""
+
+import csv
+import io
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from splitdice.text import printable
+
+Cell: TypeAlias = str | int | float | Fraction | None
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def fraction_text(value: Fraction) -> str:
+    """
+    >>> fraction_text(Fraction(119, 144)), fraction_text(Fraction(1))
+    ('119/144', '1')
+    """
+    # `str` refuses integers of more than 4,300 digits, and Decimal does not.
+    top = f"{Decimal(value.numerator):f}"
+    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
+
+
+def percent(chance: float | Fraction, places: int = 2) -> str:
+    """A chance as people read it. Only the impossible is 0%, and only the certain 100%.
+
+    >>> percent(119 / 144), percent(0), percent(1e-9), percent(1 - 1e-9)
+    ('82.64%', '0%', '<0.01%', '>99.99%')
+    """
+    if chance <= 0 or chance >= 1:
+        return "0%" if chance <= 0 else "100%"
+    step, shown = 10.0**-places, round(100 * float(chance), places)
+    if shown < step:
+        return f"<{step:.{places}f}%"
+    return f">{100 - step:.{places}f}%" if shown >= 100 else f"{shown:.{places}f}%"
+
+
+def decimal_text(value: float | Fraction, places: int = 2) -> str:
+    """
+    >>> decimal_text(Fraction(22, 7)), decimal_text(12345), decimal_text(Fraction(10**400))
+    ('3.14', '12,345', '1.00e+400')
+    """
+    if abs(value) >= 10**15:
+        exact = Fraction(value)
+        return f"{Decimal(exact.numerator) / Decimal(exact.denominator):.{places}e}"
+    return (
+        f"{value:,}" if isinstance(value, int) else f"{round(float(value), places) + 0:,.{places}f}"
+    )
+
+
+def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
+    """Rows as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    >>> print(csv_text([["=1+1", -2, Fraction(1, 3), None]]), end="")
+    '=1+1,-2,1/3,
+    """
+    sheet = io.StringIO()
+    csv.writer(sheet, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    return sheet.getvalue()
+
+
+def _csv_cell(cell: Cell) -> Cell:
+    if isinstance(cell, Fraction):
+        return fraction_text(cell)
+    if isinstance(cell, str):
+        text = printable(cell)
+        return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return cell
