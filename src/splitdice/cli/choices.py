@@ -30,8 +30,11 @@ def option_list(options: Sequence[Option], effects: Sequence[Text] = ()) -> Rend
     used = [column for column in range(len(rows[0])) if any(row[column] for row in rows)]
     table = Table.grid(padding=(0, 2))
     for column in used:
-        justify = "right" if column in (0, 2) else "left"
-        table.add_column(justify=justify, no_wrap=0 < column < 4 and len(used) > 3, overflow="fold")
+        table.add_column(
+            justify="right" if column in (0, 2) else "left",
+            no_wrap=0 < column < 4 and len(used) > 3,
+            overflow="fold",
+        )
     for row in rows:
         table.add_row(*(row[column] for column in used))
     return Padding(table, (0, 0, 0, 1), expand=False)

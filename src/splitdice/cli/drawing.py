@@ -58,7 +58,7 @@ def page(blocks: Iterable[Block]) -> Iterator[RenderableType]:
 def characters(views: Sequence[CharacterView]) -> RenderableType:
     rows: list[tuple[RenderableType, ...]] = []
     for view in views:
-        lines = [_line(shown) for shown in view.panels]
+        lines: list[tuple[RenderableType, ...]] = [_line(shown) for shown in view.panels]
         if view.hidden:
             lines.append((plain("tracks", "dim"), plain("secret", "dim")))
         if view.ending:
@@ -169,8 +169,10 @@ def _ladder(ladder: Ladder) -> RenderableType:
         for pawn in ladder.pawns
         for index, line in enumerate(pawn.working)
     ]
-    parts = [plain(ladder.title, "bold"), rungs, *([aligned(working)] if working else [])]
-    return Group(*parts, *([panel(ladder.odds)] if ladder.odds.rows else []))
+    odds = [panel(ladder.odds)] if ladder.odds.rows else []
+    return Group(
+        plain(ladder.title, "bold"), rungs, *([aligned(working)] if working else []), *odds
+    )
 
 
 def _pawns(pawns: Sequence[Pawn], total: int) -> Text:

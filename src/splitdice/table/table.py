@@ -6,13 +6,14 @@ from random import Random
 from msgspec.structs import replace
 
 from splitdice.dice.die import generator, spelled
-from splitdice.errors import StaleMoveError
+from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.rules.answers import checked_answer
 from splitdice.rules.prompts import Throw
 from splitdice.rules.schema import Rules
 from splitdice.table.log import Answer, Event, Header, Join, Log, MemoryLog, Undo, new_header, now
 from splitdice.table.stamps import prompt_stamp, undo_stamp
 from splitdice.table.story import Change, Story
+from splitdice.text import counted
 
 _STALE = "The table has moved on since that was asked. Look again before you answer."
 
@@ -79,3 +80,16 @@ class Table:
             return replace(answer, value=spelled(prompt.pool.roll(self._dice)), typed=False)
         value = checked_answer(prompt, answer.value)
         return replace(answer, value=value, typed=isinstance(prompt, Throw))
+
+
+def seated(rules: Rules, players: Sequence[str], dice: Random | None = None) -> Table:
+    """A table in memory that has all the players it needs to begin."""
+    table = Table.in_memory(rules, players, dice)
+    if table.story.position.seats_to_fill:
+        game = table.story.game
+        bound = "exactly" if game.min_players == game.max_players else "at least"
+        raise IllegalMoveError(
+            f"{rules.title} needs {bound} {counted(game.min_players, 'player')}, "
+            f"not {len(players)}. Name them like Ann,Bo."
+        )
+    return table

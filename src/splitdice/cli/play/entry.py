@@ -1,0 +1,68 @@
+"""The command itself: open a table, play it, and say where it stands."""
+
+import click
+import msgspec
+
+from splitdice.cli.options import db_option, json_option, seed_option, settings_option
+from splitdice.cli.output import print_json
+from splitdice.cli.play.keyboard import Keyboard
+from splitdice.cli.play.screen import Screen
+from splitdice.cli.play.setup import set_up
+from splitdice.cli.play.sitting import Sitting
+from splitdice.dice.die import generator
+from splitdice.games.catalogue import load_rules
+from splitdice.rules.schema import SettingValue
+from splitdice.store.tables import Store
+from splitdice.table.characters import shared_meters, standings
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option("--players", metavar="ANN,BO", help="Who is playing, in seat order.")
+@click.option("--forces", metavar="RED,BLUE", help="What the two colours stand for.")
+@click.option("--resume", metavar="TABLE", help="Pick up a saved table.")
+@seed_option
+@settings_option
+@db_option
+@json_option
+def command(
+    game: str | None,
+    players: str | None,
+    forces: str | None,
+    resume: str | None,
+    seed: int | None,
+    settings: dict[str, SettingValue],
+    db: str | None,
+    as_json: bool,
+) -> None:
+    """Play a game in the terminal. Every answer is saved at once."""
+    if resume is not None and (game or players or forces or settings):
+        raise click.UsageError("A saved table has its own game, players and settings.")
+    if resume is None and game is None:
+        raise click.UsageError("Name a game (`splitdice games` lists them), or use --resume.")
+    rules = None if game is None else load_rules(game, settings)
+    keyboard = Keyboard(quiet=as_json)
+    screen = Screen(quiet=as_json)
+    with Store(db) as store:
+        if rules is None:
+            table_id = store.find(resume or "")
+        else:
+            screen.title(rules)
+            draft = set_up(rules, players, forces, keyboard)
+            table_id = store.create(draft.header, draft.log.read())
+        table = store.open(table_id, generator(seed))
+        if rules is None:
+            screen.title(table.story.game.rules)
+        Sitting(table, keyboard, screen).play()
+    position = table.story.position
+    if as_json:
+        print_json(
+            {
+                "table": table_id,
+                "game": table.header.game,
+                "characters": msgspec.to_builtins(standings(position)),
+                "shared": {meter.track: meter.value for meter in shared_meters(position)},
+                "outcome": position.outcome,
+            }
+        )
+    screen.say(f"\nSaved. Pick it up with: splitdice play --resume {table_id}")

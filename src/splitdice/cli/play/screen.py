@@ -1,0 +1,123 @@
+"""What the terminal shows of a seat's view. It knows prompts and panels, and no game."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.panel import Panel as Box
+from rich.text import Text
+
+from splitdice.cli import drawing
+from splitdice.cli.choices import option_list
+from splitdice.cli.dice_art import DiceArt
+from splitdice.cli.output import console, plain
+from splitdice.dice.die import ordered
+from splitdice.dice.notation import example_roll
+from splitdice.rules.prompts import AnyField, File, Number, Pick, PickMany
+from splitdice.rules.schema import Rules
+from splitdice.table.journal import Line
+from splitdice.table.previews import Preview
+from splitdice.table.view import OptionView, PromptView, View
+
+_WIDEST = 110
+_LINE_STYLES = {"roll": "dim", "table": "dim", "event": "yellow"}
+
+
+class Screen:
+    def __init__(self, *, quiet: bool) -> None:
+        self.quiet = quiet
+        self._out = console()
+        self._shown: set[object] = set()
+
+    def show(self, *parts: RenderableType) -> None:
+        for part in () if self.quiet else parts:
+            self._out.print(part, width=min(self._out.width, _WIDEST))
+
+    def say(self, text: str, style: str = "") -> None:
+        self.show(plain(text, style))
+
+    def wipe(self) -> None:
+        """Clear the screen and its scrollback."""
+        self._out.file.write("\x1b[H\x1b[2J\x1b[3J")
+        self._out.file.flush()
+        self._shown.clear()
+
+    def title(self, rules: Rules) -> None:
+        self.say(rules.title, "bold underline")
+        self.say(f"{rules.premise}\n".lstrip())
+
+    def lines(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            if line.kind == "ending" and not line.undone:
+                self.show(Box(plain(line.text, "bold"), padding=(1, 2), expand=False))
+                continue
+            text = plain(line.text, _LINE_STYLES.get(line.kind, ""))
+            if line.kind == "note":
+                text = plain(f"{line.speaker}: ", "bold") + plain(line.text, "italic")
+            if line.undone:
+                text.stylize("strike dim")
+            if remarks := [*line.remarks, *["secret"] * line.secret]:
+                text += plain(f" ({', '.join(remarks)})", "dim not strike")
+            self.show(text)
+
+    def status(self, view: View, *, whole: bool = False) -> None:
+        """The characters and panels. Unless `whole`, only those that have changed."""
+        old = set() if whole else self._shown
+        characters = [one for one in view.characters if one not in old]
+        parts = [drawing.characters(characters)] if characters else []
+        parts += [drawing.panel(panel) for panel in view.panels if panel not in old]
+        self._shown = {*view.characters, *view.panels}
+        if parts:
+            self.show("", *(Padding(part, (0, 0, 0, 2), expand=False) for part in parts))
+
+    def prompt(self, name: str, prompt: PromptView, sides: int) -> None:
+        options = [view for view in prompt.options if not view.option.barred]
+        groups = options[0].option.dice if options else ()
+        dice = prompt.dice or (ordered(sum(groups, ())) if len(groups) > 1 else ())
+        self.show("", *([DiceArt(dice, sides)] if dice else []))
+        question = plain(f"{name}: {prompt.text}", "bold")
+        if prompt.pool:
+            how = f"Enter to roll, or type real dice like {example_roll(prompt.pool)}"
+        elif prompt.type == "keep":
+            how = "a number, or the dice"
+        else:
+            how = "a number, or its name" if options else "" if prompt.fields else "Enter"
+        self.show(question + plain(f"  ({how})" if how else "", "dim not bold"))
+        if options:
+            self.show(option_list([view.option for view in options], list(map(_effect, options))))
+
+    def field(self, field: AnyField) -> None:
+        how = ""
+        default: object = field.default
+        match field:
+            case Number():
+                how = f"{field.min} to {field.max}" if field.max - field.min < 10_000 else ""
+            case File():
+                how = ", ".join(["the path of a file", *field.samples])
+            case PickMany():
+                span = field.min if field.min == field.max else f"{field.min} to {field.max}"
+                how = f"pick {span}, with commas between"
+        if isinstance(field, Pick | PickMany):
+            keys = field.default if isinstance(field.default, tuple) else (field.default,)
+            default = ", ".join(option.label for option in field.options if option.key in keys)
+        hints = [how, "" if default in (None, "") else f"Enter for {default}"]
+        hint = "; ".join(filter(None, hints))
+        self.show(plain(field.label) + plain(f"  ({hint})" if hint else "", "dim"))
+        if isinstance(field, Pick | PickMany) and field.options:
+            self.show(option_list([option for option in field.options if not option.barred]))
+
+    def actions(self, commands: Sequence[str]) -> None:
+        if commands:
+            self.say(f"Also: {'  '.join(commands)}", "dim")
+
+
+def _effect(view: OptionView) -> Text:
+    if not any(preview.shifts or preview.warning for preview in view.previews):
+        return Text()
+    return Text("\nor ").join(map(_preview, view.previews))
+
+
+def _preview(preview: Preview) -> Text:
+    shifts = ", ".join(f"{shift.label} {shift.before} → {shift.after}" for shift in preview.shifts)
+    text = plain(shifts or "no change")
+    return text + plain(f"  ! {preview.warning}", "bold yellow") if preview.warning else text

@@ -1,0 +1,128 @@
+"""What every game in the catalogue must do, under each value of its enumerated settings."""
+
+from contextlib import suppress
+from random import Random
+
+import msgspec
+import pytest
+
+from splitdice.errors import SplitdiceError
+from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
+from splitdice.reports.journal import journal_markdown
+from splitdice.rules import machine
+from splitdice.rules.prompts import Choose, Form, Keep
+from splitdice.rules.state import GM, ONLOOKER
+from splitdice.table.archive import export_text, read_export
+from splitdice.table.log import Join, Note, Undo
+from splitdice.table.story import Story
+from splitdice.table.table import Table
+from splitdice.table.view import view_of
+from tests.games.random_play import open_keys, random_answer
+
+MOVES = 120
+NAMES = ["Ann", "Bo", "Cy", "Di"]
+
+
+def variants():
+    for game_id in GAME_IDS:
+        yield pytest.param(game_id, {}, id=game_id)
+        for name, setting in load_rules(game_id).settings.items():
+            for choice in setting.choices:
+                if choice != setting.default:
+                    yield pytest.param(game_id, {name: choice}, id=f"{game_id}-{name}={choice}")
+
+
+def everyone(story):
+    return [ONLOOKER, GM, *story.state.seats]
+
+
+def check_position(story):
+    position = story.position
+    hash(story.state)
+    seats = [GM, *story.state.seats]
+    main = [p for seat in seats for p in position.offered(seat) if p.urgency != "side"]
+    assert main or position.outcome or not story.state.seats, "play is stuck"
+    assert all(prompt.seat in seats for prompt in position.due), "play waits for an absent seat"
+    for seat in seats:
+        offered = position.offered(seat)
+        assert len({prompt.id for prompt in offered}) == len(offered)
+        for prompt in offered:
+            if isinstance(prompt, Choose | Keep):
+                keys = open_keys(prompt)
+                assert len(set(keys)) == len(keys) > 0
+                for key in keys:
+                    machine.apply(position, prompt, key)
+    for viewer in everyone(story):
+        msgspec.json.encode(view_of(story, viewer, lines=3))
+    return main
+
+
+def play_at_random(table, chance, meddling):
+    """Mostly the main prompts, with side actions, undos and arrivals as often as `meddling`."""
+    story = table.story
+    for move in range(MOVES):
+        main = check_position(story)
+        seat = chance.choice([GM, *story.state.seats])
+        before = story.state, story.length
+        if main and chance.random() >= meddling:
+            prompt = chance.choice(main)
+        else:
+            sides = [p for p in story.position.offered(seat) if p.urgency == "side"]
+            prompt = chance.choice([*sides, None])
+        others = [
+            Undo(seat=seat),
+            Undo(seat=GM),
+            Note(seat=seat, text="So."),
+            Join(name=f"N{move}"),
+        ]
+        try:
+            table.submit(random_answer(prompt, chance) if prompt else chance.choice(others))
+        except SplitdiceError:
+            assert prompt is None or isinstance(prompt, Form), "an offered answer was refused"
+            assert (story.state, story.length) == before
+
+
+@pytest.mark.parametrize("meddling", [0.03, 0.3])
+@pytest.mark.parametrize(("game_id", "settings"), list(variants()))
+def test_random_play(game_id, settings, meddling):
+    rules = load_rules(game_id, settings)
+    chance = Random(f"{game_id}{settings}{meddling}")
+    game = game_for(rules)
+    count = chance.randint(game.min_players, min(game.max_players, len(NAMES)))
+    table = Table.in_memory(rules, NAMES[:count], chance)
+    play_at_random(table, chance, meddling)
+    story, events = table.story, table.log.read()
+    assert any(line.kind == "roll" for line in story.journal.lines(GM)) or meddling > 0.1
+
+    archive = read_export(export_text(table.header, events), "export")
+    assert (archive.table, archive.events) == (table.header, events)
+    replayed = Story(archive.table, archive.events)
+    assert replayed.state == story.state
+    for viewer in everyone(story):
+        assert view_of(replayed, viewer) == view_of(story, viewer)
+        assert journal_markdown(replayed, viewer) == journal_markdown(story, viewer)
+
+
+@pytest.mark.parametrize("game_id", GAME_IDS)
+def test_undo_returns_to_every_earlier_state(game_id):
+    rules, chance = load_rules(game_id), Random(game_id)
+    table = Table.in_memory(rules, NAMES[: max(2, game_for(rules).min_players)], chance)
+    states = []
+    for _ in range(20):
+        state = table.story.state
+        prompts = [p for p in table.story.position.prompts if p.urgency != "side" and not p.barred]
+        with suppress(SplitdiceError, IndexError):
+            table.submit(random_answer(chance.choice(prompts), chance))
+            states.append(state)
+    assert len(states) > 5
+    for state in reversed(states):
+        table.submit(Undo(seat=GM))
+        assert table.story.state == state
+
+
+@pytest.mark.parametrize("game_id", GAME_IDS)
+def test_every_game_has_its_page(game_id):
+    rules = load_rules(game_id)
+    manual = rules.manual
+    assert all([rules.premise, manual.play, manual.example, manual.rulings, manual.credit])
+    assert all(setting.help for setting in rules.settings.values())
