@@ -1,5 +1,7 @@
 """Fixtures for every test, the examples in docstrings and docs included."""
 
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -31,3 +33,13 @@ def run():
         return CliRunner().invoke(main, words, input=stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI nothing may be skipped, or a missing browser or database would pass unnoticed."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
+    return report

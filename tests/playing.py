@@ -7,6 +7,7 @@ from splitdice.rules.state import GM
 from splitdice.table.characters import standings
 from splitdice.table.log import Answer, Undo
 from splitdice.table.table import Table
+from splitdice.table.turns import main_prompt
 from splitdice.table.typed import typed_choice
 from splitdice.table.view import view_of
 
@@ -20,9 +21,7 @@ class Play:
         self.story = self.table.story
 
     def prompt(self, seat):
-        """The seat's most pressing prompt, unless it has only side actions."""
-        offered = self.story.position.offered(seat)
-        return offered[0] if offered and offered[0].urgency != "side" else None
+        return main_prompt(self.story, seat)
 
     def say(self, seat, *lines):
         """Answer the seat's main prompts one after another. A form takes a dict."""

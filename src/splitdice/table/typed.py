@@ -1,14 +1,24 @@
 """Answers as people type them: by number, by words, or by dice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splitdice.dice.die import ordered
 from splitdice.dice.notation import read_dice
 from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.rules.answers import checked_field, chosen
-from splitdice.rules.prompts import AnyField, Choose, FieldValue, Keep, Option, Pick, PickMany
+from splitdice.rules.prompts import (
+    AnyField,
+    AnyPrompt,
+    Choose,
+    FieldValue,
+    Form,
+    Keep,
+    Option,
+    Pick,
+    PickMany,
+)
 from splitdice.rules.state import GM, Seat, State
 from splitdice.text import folded, listed, nearest, quoted, unknown, whole_number
 
@@ -27,6 +37,15 @@ def typed_field(field: AnyField, line: str) -> FieldValue:
     if isinstance(field, PickMany):
         return checked_field(field, [option.key for option in _typed_options(field.options, line)])
     return checked_field(field, line)
+
+
+def typed_fields(prompt: AnyPrompt, lines: Mapping[str, str]) -> dict[str, FieldValue]:
+    """A form's values. What is no field of it is left as it is, for the table to refuse."""
+    fields = {field.id: field for field in prompt.fields} if isinstance(prompt, Form) else {}
+    return {
+        name: typed_field(fields[name], line) if name in fields else line
+        for name, line in lines.items()
+    }
 
 
 def typed_option(options: Sequence[Option], line: str) -> Option:
