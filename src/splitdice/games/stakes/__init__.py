@@ -1,0 +1,1 @@
+"""Multi-Outcome Resolution: one roll read against several targets."""

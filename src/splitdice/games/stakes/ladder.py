@@ -1,0 +1,93 @@
+"""The play aid: pawns on a ladder of totals, and what each approach would make the odds."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from splitdice.games.stakes.attempt import Attempt
+from splitdice.games.stakes.odds import Combination, chance_of, odds, worst_first
+from splitdice.games.stakes.targets import APPROACHES
+from splitdice.rules.panels import Ladder, Notebook, Pawn
+
+# A fraction of four dice is the longest that still reads at a glance.
+_LONGEST_DENOMINATOR = 6**4
+
+
+@lru_cache(maxsize=256)
+def ladder(
+    attempt: Attempt, dice: int = 2, *, retry: bool = False, total: int | None = None
+) -> Ladder:
+    """The panel for an attempt. `dice` and `retry` are as for `odds`.
+
+    >>> from splitdice.games.stakes.attempt import bare_outcomes
+    >>> panel = ladder(Attempt(bare_outcomes(["6+", "7-"]), approach="reckless"))
+    >>> [(pawn.label, pawn.chance) for pawn in panel.pawns]
+    [('5+', '83.3% (5/6)'), ('8-', '72.2% (13/18)')]
+    """
+    chances = odds(attempt, dice, retry=retry)
+    pawns = tuple(
+        Pawn(
+            name=outcome.name,
+            side=outcome.side,
+            target=target.number,
+            label=str(target),
+            chance=chance_text(chance_of(place, chances)),
+            working=attempt.working(outcome),
+        )
+        for place, (outcome, target) in enumerate(
+            zip(attempt.outcomes, attempt.targets, strict=True)
+        )
+    )
+    return Ladder(attempt.title or "The stakes", pawns, _comparison(attempt, dice, retry), total)
+
+
+def assumptions(attempt: Attempt, dice: int, retry: bool) -> list[str]:
+    """What the odds take for granted about the player's choices."""
+    made = {
+        "keeping the highest total": dice > 2,
+        "retrying until something happens": retry or attempt.escalates,
+    }
+    return [assumption for assumption, holds in made.items() if holds]
+
+
+def combination_text(attempt: Attempt, combination: Combination) -> str:
+    names = [attempt.outcomes[place].name for place in combination]
+    if len(names) == 1 and len(attempt.outcomes) > 1:
+        return f"{names[0]} only"
+    return " + ".join(names) or "Nothing"
+
+
+def percent(chance: Fraction) -> str:
+    """A chance in brief. Rounding never makes it look certain or impossible."""
+    if chance in (0, 1):
+        return "certain" if chance else "impossible"
+    text = f"{float(chance):.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+
+
+def chance_text(chance: Fraction) -> str:
+    if 1 < chance.denominator <= _LONGEST_DENOMINATOR:
+        return f"{percent(chance)} ({chance})"
+    return percent(chance)
+
+
+def _comparison(attempt: Attempt, dice: int, retry: bool) -> Notebook:
+    variants = [replace(attempt, approach=approach) for approach in APPROACHES]
+    columns = [odds(variant, dice, retry=retry) for variant in variants]
+    rows = [
+        (
+            combination_text(attempt, key),
+            *(chance_text(column[key]) if key in column else "-" for column in columns),
+        )
+        for key in worst_first(attempt, {key for column in columns for key in column})
+    ]
+    headings = [
+        approach.capitalize() + (" (now)" if approach == attempt.approach else "")
+        for approach in APPROACHES
+    ]
+    return Notebook(
+        title=", ".join(["Odds", *assumptions(attempt, dice, retry)]),
+        rows=(("Targets", *(variant.spelled for variant in variants)), *rows),
+        columns=("What happens", *headings),
+    )

@@ -1,0 +1,177 @@
+"""Lasting tags: who carries them, who owns them, and the side actions that change them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from splitdice import limits
+from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
+from splitdice.games.stakes.attempt import MOST_TAGS
+from splitdice.games.stakes.mentions import HOLDER_WORDS, SCENE, entries, holder_name, tag_name
+from splitdice.games.stakes.state import (
+    Board,
+    Holder,
+    LastingTag,
+    holder_key,
+    placed_key,
+    tag_key,
+    update_attempt,
+)
+from splitdice.rules.housekeeping import side_action
+from splitdice.rules.prompts import Form, Option, Pick, PickMany, Text
+from splitdice.rules.state import GM, Seat, State
+from splitdice.rules.step import Step
+from splitdice.text import folded, listed, quoted
+
+_TAGS = Text(id="tags", label="Tags, with commas between")
+_NAME = Text(id="name", label="Name", limit=limits.NAME_LENGTH)
+
+
+def holder_text(state: State[Board], holder: Holder) -> str:
+    if isinstance(holder, int):
+        return state.name(holder)
+    return "The scene" if holder == SCENE else holder
+
+
+def things(board: Board) -> list[str]:
+    """All that carries a tag, besides the players' characters."""
+    return list(dict.fromkeys(tag.holder for tag in board.tags if isinstance(tag.holder, str)))
+
+
+def find_holder(state: State[Board], name: str) -> Holder:
+    """The character or thing that goes by `name`, or else a new thing."""
+    for seat in state.seats:
+        if folded(name) == folded(state.name(seat)):
+            return seat
+    return next((thing for thing in things(state.flow) if folded(thing) == folded(name)), name)
+
+
+def find_tag(board: Board, key: str) -> LastingTag | None:
+    return next((tag for tag in board.tags if tag.key == key), None)
+
+
+def tag_options(state: State[Board], tags: Iterable[LastingTag]) -> tuple[Option, ...]:
+    return tuple(_tag_option(tag, holder_text(state, tag.holder)) for tag in tags)
+
+
+@lru_cache(maxsize=1024)
+def _tag_option(tag: LastingTag, holder: str) -> Option:
+    return Option(tag.key, f"{holder}: {tag.name}", words=(tag.name, f"{holder} {tag.name}"))
+
+
+def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Seat) -> list[str]:
+    """Put tags on a holder, and say which were new. Any past the limit are left off."""
+    board = step.state.flow
+    owner = holder if isinstance(holder, int) else GM if folded(holder) in board.npcs else maker
+    tags = {tag.key: tag for tag in board.tags}
+    added, spilled = [], []
+    for name in names:
+        if tag_key(holder, name) in tags:
+            continue
+        if len(tags) < MOST_TAGS:
+            tags[tag_key(holder, name)] = LastingTag(holder, name, owner)
+            added.append(name)
+        else:
+            spilled.append(name)
+    step.update(tags=tuple(tags.values()))
+    whose = holder_text(step.state, holder)
+    if added:
+        step.tell(f"{whose} gains {_the_tags(added)}.")
+    if spilled:
+        step.tell(f"{whose} has no room for {_the_tags(spilled)}: a table holds {MOST_TAGS}.")
+    return added
+
+
+def remove_tags(step: Step[Board], gone: Sequence[LastingTag], *, told: bool = True) -> None:
+    """Take tags out of play, and off the roll under way."""
+    board, keys = step.state.flow, {tag.key for tag in gone}
+    step.update(tags=tuple(tag for tag in board.tags if tag.key not in keys))
+    if action := board.live:
+        kept = (one for one in action.attempt.placements if placed_key(one) not in keys)
+        update_attempt(step, placements=tuple(kept))
+    for holder in dict.fromkeys(tag.holder for tag in gone) if told else ():
+        names = [tag.name for tag in gone if tag.holder == holder]
+        step.tell(f"{holder_text(step.state, holder)} loses {_the_tags(names)}.")
+
+
+def mark_npcs(step: Step[Board], names: Iterable[str]) -> None:
+    """Make these holders NPCs, which hands any tags that they have to the GM."""
+    board = step.state.flow
+    npcs = tuple(dict.fromkeys([*board.npcs, *map(folded, names)]))
+    tags = (
+        LastingTag(tag.holder, tag.name, GM)
+        if isinstance(tag.holder, str) and folded(tag.holder) in npcs
+        else tag
+        for tag in board.tags
+    )
+    step.update(npcs=npcs, tags=tuple(tags))
+
+
+def tag_prompts(state: State[Board]) -> Iterator[Form]:
+    board = state.flow
+    holders: list[Holder] = [*state.active, *dict.fromkeys([SCENE, *things(board)])]
+    options = tuple(_holder_option(state, holder) for holder in holders)
+    for seat in (GM, *state.active):
+        on = Pick(id="on", label="On", options=options, default=holder_key(seat or SCENE))
+        yield side_action("tag", seat, "Add a tag", partial(_tag, seat, holders), on, _TAGS)
+        yield side_action("thing", seat, "Add a thing", partial(_thing, seat, False), _NAME, _TAGS)
+        if own := [tag for tag in board.tags if seat in (GM, tag.owner)]:
+            which = Pick(id="tag", label="Tag", options=tag_options(state, own))
+            yield side_action("untag", seat, "Remove a tag", _untag, which)
+    yield side_action("npc", GM, "Add an NPC", partial(_thing, GM, True), _NAME, _TAGS)
+    if left_over := tuple(_holder_option(state, thing) for thing in things(board)):
+        which_ones = PickMany(
+            id="holders",
+            label="Clear the tags of",
+            options=left_over,
+            min=1,
+            max=len(left_over),
+            default=tuple(option.key for option in left_over),
+        )
+        yield side_action("clear", GM, "Clear the scene", _clear, which_ones)
+
+
+def _holder_option(state: State[Board], holder: Holder) -> Option:
+    word = state.player(holder).name if isinstance(holder, int) else holder
+    words = (word, folded(word).removeprefix("the "))
+    return Option(holder_key(holder), holder_text(state, holder), words=words)
+
+
+def _the_tags(names: list[str]) -> str:
+    return f"the tag{'s' if len(names) > 1 else ''} {listed(names)}"
+
+
+def _tag(seat: Seat, holders: list[Holder], step: Step[Board], form: dict[str, str]) -> None:
+    holder = next(holder for holder in holders if holder_key(holder) == form["on"])
+    _add_typed(step, holder, form["tags"], seat)
+
+
+def _thing(seat: Seat, npc: bool, step: Step[Board], form: dict[str, str]) -> None:
+    holder = find_holder(step.state, holder_name(form["name"]))
+    if isinstance(holder, int) or holder in HOLDER_WORDS:
+        raise IllegalMoveError(f"{quoted(form['name'])} is taken. Pick another name.")
+    if ":" in holder:
+        raise UnreadableError("A colon parts a name from its tag. Write the name without one.")
+    if npc:
+        mark_npcs(step, [holder])
+    _add_typed(step, holder, form["tags"], seat)
+
+
+def _add_typed(step: Step[Board], holder: Holder, text: str, maker: Seat) -> None:
+    names = [tag_name(name) for name in entries(text)]
+    if not names:
+        raise UnreadableError("Name at least one tag, such as Wounded.")
+    if len(step.state.flow.tags) + len(names) > MOST_TAGS:
+        raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some first.")
+    if not add_tags(step, holder, names, maker):
+        raise IllegalMoveError(f"{holder_text(step.state, holder)} already has {_the_tags(names)}.")
+
+
+def _untag(step: Step[Board], form: dict[str, str]) -> None:
+    remove_tags(step, [tag for tag in step.state.flow.tags if tag.key == form["tag"]])
+
+
+def _clear(step: Step[Board], form: dict[str, Any]) -> None:
+    board = step.state.flow
+    remove_tags(step, [tag for tag in board.tags if holder_key(tag.holder) in form["holders"]])
+    step.update(npcs=tuple(npc for npc in board.npcs if holder_key(npc) not in form["holders"]))
