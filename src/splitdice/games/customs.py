@@ -1,0 +1,7 @@
+"""The customs flow."""
+
+from splitdice.games.split import Plain
+
+
+class Customs(Plain):
+    solo_arc = False

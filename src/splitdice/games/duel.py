@@ -1,0 +1,7 @@
+"""The duel flow."""
+
+from splitdice.games.split import Plain
+
+
+class Duel(Plain):
+    solo_arc = False

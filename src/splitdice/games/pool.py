@@ -1,0 +1,7 @@
+"""The pool flow."""
+
+from splitdice.games.split import Plain
+
+
+class HitPool(Plain):
+    solo_arc = False

@@ -1,0 +1,7 @@
+"""The worlds flow."""
+
+from splitdice.games.split import Plain
+
+
+class Worlds(Plain):
+    solo_arc = False
