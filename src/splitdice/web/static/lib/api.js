@@ -1,0 +1,46 @@
+// The server's JSON API.
+
+export class ApiError extends Error {
+  /** `status` is 0 if the server could not be reached. `view` comes with a refused move. */
+  constructor(status, { error, view } = {}) {
+    const unexplained = status
+      ? `The server could not do that (error ${status}). Try again.`
+      : "The server cannot be reached. Check your connection and try again.";
+    super(error?.message ?? unexplained);
+    Object.assign(this, { status, code: error?.code, view });
+  }
+}
+
+async function request(path, { key, body, method = body ? "POST" : "GET", patience = 60 } = {}) {
+  const headers = {};
+  if (key) headers.Authorization = `Bearer ${key}`;
+  if (body) headers["Content-Type"] = "application/json";
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  const signal = AbortSignal.timeout?.(patience * 1000);
+  const reply = await fetch(`/api${path}`, { method, headers, body: sent, signal }).catch(lost);
+  if (!reply.ok) throw new ApiError(reply.status, await reply.json().catch(() => ({})));
+  return reply;
+}
+
+function lost() {
+  throw new ApiError(0);
+}
+
+/** `api("/games")`, or `api(path, {key, body, method, patience})` with patience in seconds. */
+export async function api(path, options) {
+  const reply = await request(path, options);
+  return reply.status === 204 ? null : reply.json().catch(lost);
+}
+
+/** Save a reply as a file. A plain link could not carry the key. */
+export async function download(path, name, options) {
+  const href = URL.createObjectURL(await (await request(path, options)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Names a request, so that the server acts once however often it is sent. */
+export function requestId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(12));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
