@@ -1,18 +1,23 @@
-"""Open a database, bring its schema up to date, and turn its failures into clear errors."""
+"""Open a database of either kind, and turn its failures into clear errors."""
 
 import os
-from collections.abc import Iterator
+import re
+import sqlite3
+from collections.abc import Collection, Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import platformdirs
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
-from splitdice.errors import StorageError
+from splitdice.errors import NotFoundError, StorageError
+from splitdice.store import upgrading
+from splitdice.store.backend import Backend
+from splitdice.store.sqlite import SQLite
 
-SCHEMA_REVISION = "0001"
+_LOCATIONS = "Give the path of a SQLite file, or a URL like postgresql://user@host/database."
 
 
 def default_location() -> str:
@@ -22,60 +27,88 @@ def default_location() -> str:
 
 
 class Database:
-    def __init__(self, location: str | Path | None = None) -> None:
-        self.name = str(location or default_location())
-        with self._explained():
-            self._engine = _sqlite_engine(Path(self.name).expanduser())
-        self._upgrade()
+    """A database whose schema is up to date. Any thread may use it."""
+
+    def __init__(self, location: str | Path | None = None, *, create: bool = True) -> None:
+        self._backend, self._failures = _backend_for(str(location or default_location()))
+        self.name = self._backend.name
+        try:
+            self._prepare(create)
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.connect() as connection:
+        with self._explained(), self._backend.reading() as connection:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction, which is on disk by the time the block ends."""
-        with self._explained(), self._engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+    def writing(self, table_ids: Collection[str] = ()) -> Iterator[Connection]:
+        """One transaction, which is on disk by the time the block ends. They do not nest.
+
+        Other writers of `table_ids` wait for it, so what it reads of those tables stays true.
+        """
+        with self._explained(), self._backend.writing() as connection:
+            if table_ids:
+                self._backend.lock_tables(connection, table_ids)
             yield connection
 
+    def notify(self, connection: Connection, *table_ids: str) -> None:
+        """Wake other processes' watchers of these tables, if and when this transaction commits."""
+        self._backend.announce(connection, table_ids)
+
+    def listen(self) -> Generator[Collection[str | None], None, None]:
+        """Several times a second, the tables that others changed. None stands for any table."""
+        with self._explained():
+            yield from self._backend.listen()
+
     def close(self) -> None:
-        self._engine.dispose()
+        self._backend.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (SQLAlchemyError, OSError) as error:
-            cause = getattr(error, "orig", None) or error
-            raise StorageError(f"The database {self.name} failed: {cause}.") from error
+        except DBAPIError as error:
+            raise self._backend.explain(error.orig or error) from error
+        except PoolTimeoutError as error:
+            raise StorageError(f"The database {self.name} is too busy. Try again.") from error
+        except self._failures as error:
+            raise self._backend.explain(error) from error
 
-    def _upgrade(self) -> None:
+    def _prepare(self, create: bool) -> None:
+        missing = NotFoundError(f"There is no splitdice database at {self.name}. Check the name.")
+        if isinstance(self._backend, SQLite):
+            with self._explained():
+                if not create and not self._backend.path.exists():
+                    raise missing
+                self._backend.create()
         with self.reading() as connection:
-            if inspect(connection).has_table("alembic_version"):
-                revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
-                if revision == SCHEMA_REVISION:
-                    return
-        # Alembic is slow to import, and most runs find nothing to do.
-        from alembic import command
-        from alembic.config import Config
-
-        config = Config()
-        config.set_main_option("script_location", "splitdice.store:migrations")
-        with self.writing() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            revision = upgrading.revision(connection, self.name)
+        if revision is None and not create:
+            raise missing
+        if revision != upgrading.REVISIONS[-1]:
+            with self.writing() as connection:
+                self._backend.lock_schema(connection)
+                upgrading.upgrade(connection, self.name)
 
 
-def _sqlite_engine(path: Path) -> Engine:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": 10})
+def _backend_for(location: str) -> tuple[Backend, tuple[type[Exception], ...]]:
+    """The backend, and what its driver raises. A refused URL may hold a password: never show it."""
+    if url := re.fullmatch(r"\s*postgres(?:ql)?://(.*?)\s*", location, re.I | re.S):
+        try:
+            import psycopg
+        except ImportError:
+            raise StorageError(
+                "PostgreSQL needs splitdice's `postgres` extra. Install splitdice again as "
+                "`splitdice[postgres]`, or add the driver with `pip install 'psycopg[binary]'`."
+            ) from None
+        from splitdice.store.postgres import Postgres
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
+        return Postgres(f"postgresql://{url[1]}"), (psycopg.Error,)
+    if scheme := re.match(r"\s*([a-z][a-z0-9+.:-]+?)://", location, re.I):
+        raise StorageError(f"splitdice cannot keep tables at a {scheme[1]}:// URL. {_LOCATIONS}")
+    if re.search(r"^\s*postgres(ql)?(:|//)|://|\b(password|dbname)=|^:memory:$|\x00", location):
+        raise StorageError(f"That does not name a database. {_LOCATIONS}")
+    return SQLite(location), (sqlite3.Error, OSError)

@@ -1,8 +1,22 @@
 """The database's tables. Every change here needs a migration."""
 
-from sqlalchemy import Column, ForeignKey, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    func,
+    select,
+    text,
+)
 
 metadata = MetaData()
+
+is_join = text("kind = 'join'")
 
 tables = Table(
     "tables",
@@ -20,8 +34,15 @@ events = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("kind", String(16), nullable=False),
     Column("body", Text, nullable=False),
+    # Finds the players of every table without reading any story.
+    Index("ix_events_joins", "table_id", "number", sqlite_where=is_join, postgresql_where=is_join),
     sqlite_with_rowid=False,
 )
+
+last_number = (
+    select(func.max(events.c.number)).where(events.c.table_id == tables.c.id).scalar_subquery()
+)
+"""In a query of `tables`, the number of each one's last event."""
 
 keys = Table(
     "keys",

@@ -1,37 +1,49 @@
 """Stored tables: create, open, list and delete them, and append to their logs."""
 
-from collections.abc import Sequence
+import re
+import time
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, Self
 
-import msgspec
 from msgspec.structs import replace
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from splitdice.errors import NotFoundError
+from splitdice.store.backend import ConnectionLostError
 from splitdice.store.database import Database
-from splitdice.store.schema import events, tables
-from splitdice.table.log import Event, Header, Join, new_table_id
+from splitdice.store.rows import as_json, event_row, events_from, header_from
+from splitdice.store.schema import events, last_number, tables
+from splitdice.store.summaries import Summary, summaries
+from splitdice.table.log import Event, Header, new_table_id
 from splitdice.table.story import Story
 from splitdice.table.table import Table
-from splitdice.text import folded, unknown
+from splitdice.text import folded, listed, quoted, unknown
 
-_EVENT = msgspec.json.Decoder(Event)
+RECONNECT_SECONDS = 5.0
+"""How long a move waits for a database that has gone away, which covers a restart."""
 
+_GONE = "There is no such table. It may have been deleted."
+_IDS_AT_ONCE = 500
+# Anything else cannot be an id, and may not even be text that a database accepts.
+_ID = re.compile(r"[!-~]{1,32}")
 
-class Summary(NamedTuple):
-    id: str
-    game: str
-    title: str
-    players: list[str]
-    events: int
-    updated: str
+# Built once, since building a statement costs more than running it.
+_ADD_EVENTS = insert(events)
+_LAST_NUMBERS = select(tables.c.id, last_number).where(
+    tables.c.id.in_(bindparam("ids", expanding=True))
+)
+_EVENTS_FROM = (
+    select(events.c.number, events.c.body)
+    .where(events.c.table_id == bindparam("id"), events.c.number >= bindparam("start"))
+    .order_by(events.c.number)
+)
 
 
 class Store:
-    def __init__(self, location: str | Path | None = None) -> None:
-        self.database = Database(location)
+    def __init__(self, location: str | Path | None = None, *, create: bool = True) -> None:
+        self.database = Database(location, create=create)
 
     def __enter__(self) -> Self:
         return self
@@ -43,69 +55,122 @@ class Store:
         """Store a whole table at once. Its id, which is a new one if its own was taken."""
         title = Story(header).game.rules.title
         with self.database.writing() as connection:
-            while connection.scalar(select(tables.c.id).where(tables.c.id == header.id)):
+            while lengths_in(connection, [header.id]):
                 header = replace(header, id=new_table_id())
-            row = {"id": header.id, "title": title, "header": _json(header)}
+            row = {"id": header.id, "title": title, "header": as_json(header)}
             connection.execute(insert(tables), row)
             if history:
-                rows = [_event_row(header.id, n, event) for n, event in enumerate(history)]
-                connection.execute(insert(events), rows)
+                rows = [event_row(header.id, n, event) for n, event in enumerate(history)]
+                connection.execute(_ADD_EVENTS, rows)
         return header.id
 
     def open(self, table_id: str, dice: Random | None = None) -> Table:
         return Table(self.header(table_id), StoredLog(self, table_id), dice)
 
     def header(self, table_id: str) -> Header:
+        if not _ID.fullmatch(table_id):
+            raise NotFoundError(_GONE)
         with self.database.reading() as connection:
             header = connection.scalar(select(tables.c.header).where(tables.c.id == table_id))
         if header is None:
-            raise NotFoundError("There is no such table. It may have been deleted.")
-        return msgspec.json.decode(header, type=Header)
+            raise NotFoundError(_GONE)
+        return header_from(table_id, header)
 
     def find(self, typed_id: str) -> str:
         """The id of the one table that starts with what a person typed."""
+        start, ids = folded(typed_id), select(tables.c.id).order_by(tables.c.id)
+        matches: Sequence[str] = []
         with self.database.reading() as connection:
-            ids: list[str] = list(connection.scalars(select(tables.c.id)))
-        matches = [known for known in ids if typed_id and known.startswith(folded(typed_id))]
-        if len(matches) == 1:
-            return matches[0]
-        problem = unknown("table", typed_id, matches or ids[:10])
+            if _ID.fullmatch(start):
+                like = ids.where(tables.c.id.startswith(start, autoescape=True))
+                matches = connection.scalars(like.limit(4)).all()
+            if len(matches) == 1 or start in matches:
+                return matches[0]
+            if matches:
+                problem = f"{quoted(typed_id)} could be {listed(matches, 'or')}. Type more of it."
+            else:
+                problem = unknown("table", typed_id, connection.scalars(ids.limit(10)))
         raise NotFoundError(f"{problem} `splitdice tables` lists them.")
 
     def read(self, table_id: str, start: int = 0) -> list[Event]:
-        query = select(events.c.body).where(events.c.table_id == table_id, events.c.number >= start)
         with self.database.reading() as connection:
-            bodies = connection.scalars(query.order_by(events.c.number)).all()
-        return [_EVENT.decode(body) for body in bodies]
+            rows = connection.execute(_EVENTS_FROM, {"id": table_id, "start": start}).all()
+        return events_from(table_id, start, rows)
+
+    def lengths(self, table_ids: Iterable[str]) -> dict[str, int]:
+        """How many events each table has. A table that is gone is left out."""
+        with self.database.reading() as connection:
+            return lengths_in(connection, set(filter(_ID.fullmatch, table_ids)))
 
     def append(self, table_id: str, number: int, event: Event) -> bool:
         """Whether the event went in, which it does not if another writer has taken its number."""
-        last = select(func.max(events.c.number)).where(events.c.table_id == table_id)
-        with self.database.writing() as connection:
-            if (taken := connection.scalar(last)) is not None and taken >= number:
-                return False
-            connection.execute(insert(events), _event_row(table_id, number, event))
-        return True
+        if self.append_many([(table_id, number, event)])[0]:
+            return True
+        # A table that is shorter than its writer knows it to be was deleted and made again.
+        if self.lengths([table_id]).get(table_id, 0) <= number:
+            raise NotFoundError(
+                f"Table {table_id} has been deleted or replaced, so that move was not saved."
+            )
+        return False
+
+    def append_many(self, batch: Sequence[tuple[str, int, Event]]) -> list[bool]:
+        """Append (table, number, event) in one durable transaction. Whether each went in.
+
+        One stays out if its number is not its table's next, if the table is gone, or if an
+        earlier one of the same table stayed out. The rest go in regardless.
+        """
+        if not batch:
+            return []
+        deadline, in_doubt = time.monotonic() + RECONNECT_SECONDS, False
+        while True:
+            try:
+                with self.database.writing({table_id for table_id, _, _ in batch}) as connection:
+                    outcomes = self._append(connection, batch, in_doubt)
+                    # If the connection fails from here on, the commit may have gone in.
+                    in_doubt = True
+            except ConnectionLostError as error:
+                if time.monotonic() < deadline:
+                    time.sleep(0.1)
+                elif in_doubt:
+                    doubt = "The last move may have been saved: look before you repeat it."
+                    raise ConnectionLostError(f"{error} {doubt}") from error
+                else:
+                    raise
+            else:
+                return outcomes
 
     def summaries(self) -> list[Summary]:
         """Every table, the most recently played first."""
-        found = []
         with self.database.reading() as connection:
-            for table_id, title, stored in connection.execute(select(tables)).all():
-                header = msgspec.json.decode(stored, type=Header)
-                own = select(events.c.number, events.c.body).where(events.c.table_id == table_id)
-                joins = connection.execute(own.where(events.c.kind == "join").order_by("number"))
-                players = [msgspec.json.decode(body, type=Join).name for _, body in joins]
-                last = connection.execute(own.order_by(events.c.number.desc()).limit(1)).first()
-                length, at = (last[0] + 1, _EVENT.decode(last[1]).at) if last else (0, "")
-                found.append(
-                    Summary(table_id, header.game, title, players, length, at or header.created)
-                )
-        return sorted(found, key=lambda summary: summary.updated, reverse=True)
+            return summaries(connection)
 
     def delete(self, table_id: str) -> None:
         with self.database.writing() as connection:
             connection.execute(delete(tables).where(tables.c.id == table_id))
+            self.database.notify(connection, table_id)
+
+    def _append(
+        self, connection: Connection, batch: Sequence[tuple[str, int, Event]], in_doubt: bool
+    ) -> list[bool]:
+        lengths = lengths_in(connection, {table_id for table_id, _, _ in batch})
+        outcomes, rows, changed = [], [], set()
+        for table_id, number, event in batch:
+            if kept := lengths.get(table_id) == number:
+                lengths[table_id] += 1
+                rows.append(event_row(table_id, number, event))
+                changed.add(table_id)
+            elif in_doubt and table_id in lengths:
+                stored = connection.execute(
+                    _EVENTS_FROM.limit(1), {"id": table_id, "start": number}
+                )
+                kept = [tuple(row) for row in stored] == [(number, as_json(event))]
+            if not kept:
+                lengths.pop(table_id, None)
+            outcomes.append(kept)
+        if rows:
+            connection.execute(_ADD_EVENTS, rows)
+            self.database.notify(connection, *changed)
+        return outcomes
 
 
 class StoredLog(NamedTuple):
@@ -119,10 +184,9 @@ class StoredLog(NamedTuple):
         return self.store.append(self.table_id, number, event)
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def _event_row(table_id: str, number: int, event: Event) -> dict[str, object]:
-    kind = event.__struct_config__.tag
-    return {"table_id": table_id, "number": number, "kind": kind, "body": _json(event)}
+def lengths_in(connection: Connection, table_ids: Collection[str]) -> dict[str, int]:
+    ids, lengths = list(table_ids), {}
+    for first in range(0, len(ids), _IDS_AT_ONCE):
+        rows = connection.execute(_LAST_NUMBERS, {"ids": ids[first : first + _IDS_AT_ONCE]})
+        lengths |= {table_id: 0 if last is None else last + 1 for table_id, last in rows.all()}
+    return lengths

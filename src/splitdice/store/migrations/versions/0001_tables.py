@@ -25,6 +25,14 @@ def upgrade() -> None:
         sa.Column("body", sa.Text, nullable=False),
         sqlite_with_rowid=False,
     )
+    is_join = sa.text("kind = 'join'")
+    op.create_index(
+        "ix_events_joins",
+        "events",
+        ["table_id", "number"],
+        sqlite_where=is_join,
+        postgresql_where=is_join,
+    )
     op.create_table(
         "keys",
         sa.Column("digest", sa.String(64), primary_key=True),

@@ -1,0 +1,41 @@
+"""What the store needs from a kind of database, beyond the SQL that they share."""
+
+from collections.abc import Collection, Generator
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from sqlalchemy import Connection
+
+from splitdice.errors import StorageError
+
+LOCK_SECONDS = 10.0
+"""How long a write waits for another writer."""
+
+
+class ConnectionLostError(StorageError):
+    """The database went out of reach. A commit that was under way may have gone in."""
+
+
+class Backend(Protocol):
+    name: str
+    """The database as messages name it, which is never with a password."""
+
+    def reading(self) -> AbstractContextManager[Connection]: ...
+
+    def writing(self) -> AbstractContextManager[Connection]: ...
+
+    def lock_schema(self, connection: Connection) -> None:
+        """Keep other processes from migrating until this transaction ends."""
+
+    def lock_tables(self, connection: Connection, table_ids: Collection[str]) -> None:
+        """Keep other writers off these tables until this transaction ends."""
+
+    def announce(self, connection: Connection, table_ids: Collection[str]) -> None: ...
+
+    def listen(self) -> Generator[Collection[str | None], None, None]:
+        """Several times a second, the tables that others changed. None stands for any table."""
+
+    def explain(self, cause: BaseException) -> StorageError:
+        """A failure of the driver, as its cause and its fix."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,203 @@
+"""A SQLite file, shared safely between threads and processes."""
+
+import errno
+import os
+import sqlite3
+import time
+from collections.abc import Collection, Generator, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Lock
+
+from sqlalchemy import Connection, NullPool, QueuePool, create_engine
+from sqlalchemy.exc import OperationalError
+
+from splitdice.errors import StorageError
+from splitdice.store import backend
+
+_POLL_SECONDS = 0.1
+
+_FULL = "cannot be written: the disk is full. Free some space, then try again."
+_READ_ONLY = (
+    "cannot be written: the file or its folder is read-only. "
+    "Allow writing to both, or choose another file with --db."
+)
+_LOCKED = "is locked by another program. Close that program, then try again."
+_DAMAGED = "is damaged. Keep the file, and restore a backup to a new one."
+_PROBLEMS = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: (
+        "cannot be read or written: the disk is full, over a quota or failing. "
+        "Free some space or check the disk, then try again."
+    ),
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: (
+        "cannot be opened. Check that it is there, and that you may read and write "
+        "both the file and its folder."
+    ),
+    sqlite3.SQLITE_BUSY: _LOCKED,
+    sqlite3.SQLITE_LOCKED: _LOCKED,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: (
+        "is not a SQLite file, or its start is damaged. Choose another file with --db. "
+        "If this one is an export, read it with `splitdice import`."
+    ),
+}
+_SYSTEM_PROBLEMS: dict[int | None, str] = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EACCES: _READ_ONLY,
+    errno.EPERM: _READ_ONLY,
+    errno.EROFS: _READ_ONLY,
+    errno.EISDIR: "is a folder. Name a file in it, such as tables.db.",
+}
+
+
+class SQLite:
+    def __init__(self, location: str) -> None:
+        self.name = location
+        # Unlike Path's own methods, these do not raise on an unknown ~user or a loop of links.
+        self.path = Path(os.path.realpath(os.path.expanduser(location)))  # noqa: PTH111
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
+        self._read_only = create_engine(
+            "sqlite://", creator=self._connect_read_only, poolclass=NullPool
+        )
+        # Every write goes through one connection, so its data_version counts only other people's.
+        self._writer: Connection | None = None
+        self._turn = Lock()
+
+    def create(self) -> None:
+        """Make the file unless it is there. It holds secrets, so it is private to its owner."""
+        if self.path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if not self.path.parent.exists():
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            self.path.touch(0o600, exist_ok=False)
+
+    def reading(self) -> Connection:
+        try:
+            return self._engine.connect()
+        except (OperationalError, PermissionError) as error:
+            if _code(getattr(error, "orig", error)) == sqlite3.SQLITE_BUSY:
+                raise
+            return self._read_only.connect()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._as_writer() as connection:
+            driver = _driver(connection)
+            try:
+                with connection.begin():
+                    driver.execute("BEGIN IMMEDIATE")
+                    yield connection
+            finally:
+                # A failed COMMIT can leave the transaction open, and the file locked.
+                if not connection.invalidated and driver.in_transaction:
+                    driver.rollback()
+
+    def lock_schema(self, connection: Connection) -> None:
+        """A writer holds the whole file already."""
+
+    def lock_tables(self, connection: Connection, table_ids: Collection[str]) -> None:
+        """A writer holds the whole file already."""
+
+    def announce(self, connection: Connection, table_ids: Collection[str]) -> None:
+        """Listeners see the commit itself."""
+
+    def listen(self) -> Generator[Collection[str | None], None, None]:
+        seen = None
+        while True:
+            with self._as_writer() as connection:
+                version = (
+                    connection,
+                    _driver(connection).execute("PRAGMA data_version").fetchall(),
+                )
+            yield () if version == seen else (None,)
+            seen = version
+            time.sleep(_POLL_SECONDS)
+
+    def explain(self, cause: BaseException) -> StorageError:
+        if isinstance(cause, OSError):
+            problem = _SYSTEM_PROBLEMS.get(
+                cause.errno, f"cannot be opened: {cause.strerror}. Choose another file with --db."
+            )
+        elif str(cause).startswith(("Could not decode", "no such table", "no such column")):
+            problem = _DAMAGED
+        else:
+            problem = _PROBLEMS.get(_code(cause), f"failed: {cause}.")
+        return StorageError(f"The database {self.name} {problem}")
+
+    def close(self) -> None:
+        with self._turn:
+            if self._writer is not None:
+                self._writer.close()
+                self._writer = None
+        self._engine.dispose()
+
+    @contextmanager
+    def _as_writer(self) -> Iterator[Connection]:
+        if not self._turn.acquire(timeout=backend.LOCK_SECONDS):
+            raise StorageError(f"The database {self.name} {_LOCKED}")
+        try:
+            if self._writer is None or self._writer.invalidated:
+                self._writer = self._new_writer()
+            yield self._writer
+        finally:
+            self._turn.release()
+
+    def _new_writer(self) -> Connection:
+        """Only a writer turns on the write-ahead log, so someone else's file is never altered."""
+        deadline = time.monotonic() + backend.LOCK_SECONDS
+        while True:
+            connection = self._engine.connect()
+            try:
+                _driver(connection).execute("PRAGMA journal_mode = WAL").fetchall()
+            except sqlite3.Error as error:
+                connection.close()
+                # This is the one statement for which SQLite does not wait its turn.
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+            else:
+                return connection
+
+    def _connect(self) -> sqlite3.Connection:
+        # SQLite would open it anyway, and leave read-only side files that outlast the fix.
+        if self.path.exists() and not os.access(self.path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        connection = self._open("mode=rw")
+        try:
+            # fullfsync is for macOS, where a plain fsync stops at the drive's cache.
+            for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+                connection.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _connect_read_only(self) -> sqlite3.Connection:
+        """Read without side files, which a full or read-only disk has no room for."""
+        logs = (Path(f"{self.path}-{suffix}") for suffix in ("wal", "journal"))
+        whole = not any(log.exists() and log.stat().st_size for log in logs)
+        return self._open("immutable=1&mode=ro" if whole else "mode=ro")
+
+    def _open(self, options: str) -> sqlite3.Connection:
+        return sqlite3.connect(
+            f"{self.path.as_uri()}?{options}",
+            uri=True,
+            timeout=backend.LOCK_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver
+
+
+def _code(error: BaseException) -> int:
+    """SQLite's primary result code, which is the low byte of the extended one."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
