@@ -19,7 +19,7 @@ from splitdice.games.stakes.targets import (
     Tone,
     read_target,
 )
-from splitdice.text import folded, quoted
+from splitdice.text import folded, listed, quoted
 
 MOST_OUTCOMES = 50
 MOST_TAGS = 200
@@ -160,6 +160,20 @@ class Attempt(Struct, frozen=True):
                 yield f"Traded against {lowered}", 1
         if outcome.wandering and self.retries:
             yield f"Retry {self.retries}", self.retries
+
+
+def effect_text(outcome: Outcome) -> str:
+    """What an outcome does, such as `adds Hurt; removes Locked (Door)`."""
+    parts = [
+        f"{verb} {listed(f'{tag.name} ({tag.on})' if tag.on else tag.name for tag in tags)}"
+        for verb, tags in (("adds", outcome.adds), ("removes", outcome.removes))
+        if tags
+    ]
+    if outcome.table:
+        parts.append(f"calls for a d{len(outcome.table)} on its table")
+    if outcome.wound:
+        parts.append(f"makes everyone roll high or low, with {outcome.wound} on low")
+    return "; ".join(parts)
 
 
 def check_names(outcomes: Iterable[Outcome]) -> None:

@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
-from splitdice.games.stakes.attempt import MOST_TAGS, Attempt, Outcome, Row, check_names
+from splitdice.games.stakes.attempt import (
+    MOST_TAGS,
+    Attempt,
+    Outcome,
+    Row,
+    check_names,
+    effect_text,
+)
 from splitdice.games.stakes.mentions import ROLLER, SCENE, entries, read_mention, tag_name
 from splitdice.games.stakes.results import apply_outcomes, call_off
 from splitdice.games.stakes.scene_file import check_table, parse_scene, shipped_scenes
@@ -232,17 +239,3 @@ def _set_effect(step: Step[Board], form: dict[str, str]) -> None:
         raise IllegalMoveError(f"That is what {quoted(old.name)} does already.")
     update_attempt(step, outcomes=tuple(new if one is old else one for one in attempt.outcomes))
     step.tell(f"{new.name} {effect_text(new) or 'changes no tags'}.")
-
-
-def effect_text(outcome: Outcome) -> str:
-    """What an outcome does, such as `adds Hurt; removes Locked (Door)`."""
-    parts = [
-        f"{verb} {listed(f'{tag.name} ({tag.on})' if tag.on else tag.name for tag in tags)}"
-        for verb, tags in (("adds", outcome.adds), ("removes", outcome.removes))
-        if tags
-    ]
-    if outcome.table:
-        parts.append(f"calls for a d{len(outcome.table)} on its table")
-    if outcome.wound:
-        parts.append(f"makes everyone roll high or low, with {outcome.wound} on low")
-    return "; ".join(parts)

@@ -1,7 +1,6 @@
 """The order of play: stakes, tags, approach, trades, the roll, outcomes and follow-ups."""
 
 from collections.abc import Iterable, Iterator
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -11,7 +10,7 @@ from splitdice.games.stakes import approach, framing, placing, results, tags
 from splitdice.games.stakes.odds import MOST_DICE
 from splitdice.games.stakes.panels import table_panels, tags_panel
 from splitdice.games.stakes.state import Action, Board
-from splitdice.games.stakes.targets import TONES, Tone
+from splitdice.games.stakes.targets import TONES, tone_of
 from splitdice.rules.housekeeping import side_action
 from splitdice.rules.panels import Panel
 from splitdice.rules.prompts import AnyPrompt, Option, Throw
@@ -32,7 +31,7 @@ class Stakes(SplitGame[Board]):
     def mistakes(self) -> Iterator[tuple[str, str]]:
         yield from super().mistakes()
         dice = self.rules.dice
-        if self._tone not in TONES:
+        if tone_of(self.rules.values) not in TONES:
             yield "settings.tone", f"The stakes flow knows the tones {listed(TONES)}. Use those."
         if (dice.sides, dice.keep, dice.hit) != (6, 2, None) or dice.pool.size > MOST_DICE:
             yield (
@@ -54,7 +53,7 @@ class Stakes(SplitGame[Board]):
         elif board.follow_ups:
             yield from results.follow_up_prompts(state)
         elif state.active:
-            yield from framing.opening_prompts(state, self._tone)
+            yield from framing.opening_prompts(state, tone_of(self.rules.values))
         if state.active:
             yield from tags.tag_prompts(state)
 
@@ -93,10 +92,6 @@ class Stakes(SplitGame[Board]):
         self._forget_tags(step, seat)
         held = step.state.flow.tags
         step.update(tags=tuple(replace(t, owner=GM) if t.owner == seat else t for t in held))
-
-    @property
-    def _tone(self) -> Tone:
-        return cast(Tone, self.rules.values.get("tone", "standard"))
 
     def _forget_tags(self, step: Step[Board], seat: Seat) -> None:
         own = [tag for tag in step.state.flow.tags if tag.holder == seat]

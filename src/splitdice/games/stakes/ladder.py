@@ -42,6 +42,16 @@ def ladder(
     return Ladder(attempt.title or "The stakes", pawns, _comparison(attempt, dice, retry), total)
 
 
+def compared(
+    attempt: Attempt, dice: int = 2, *, retry: bool = False
+) -> tuple[list[Attempt], dict[Combination, list[Fraction]]]:
+    """The attempt under each approach, and each combination's chance under each of them."""
+    variants = [replace(attempt, approach=approach) for approach in APPROACHES]
+    columns = [odds(variant, dice, retry=retry) for variant in variants]
+    keys = worst_first(attempt, {key for column in columns for key in column})
+    return variants, {key: [column.get(key, Fraction(0)) for column in columns] for key in keys}
+
+
 def assumptions(attempt: Attempt, dice: int, retry: bool) -> list[str]:
     """What the odds take for granted about the player's choices."""
     made = {
@@ -73,14 +83,10 @@ def chance_text(chance: Fraction) -> str:
 
 
 def _comparison(attempt: Attempt, dice: int, retry: bool) -> Notebook:
-    variants = [replace(attempt, approach=approach) for approach in APPROACHES]
-    columns = [odds(variant, dice, retry=retry) for variant in variants]
+    variants, chances = compared(attempt, dice, retry=retry)
     rows = [
-        (
-            combination_text(attempt, key),
-            *(chance_text(column[key]) if key in column else "-" for column in columns),
-        )
-        for key in worst_first(attempt, {key for column in columns for key in column})
+        (combination_text(attempt, key), *(chance_text(p) if p else "-" for p in row))
+        for key, row in chances.items()
     ]
     headings = [
         approach.capitalize() + (" (now)" if approach == attempt.approach else "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from splitdice.games.stakes.framing import effect_text
+from splitdice.games.stakes.attempt import effect_text
 from splitdice.games.stakes.ladder import ladder
 from splitdice.games.stakes.state import Board, Holder, placed_key
 from splitdice.games.stakes.tags import holder_text, things

@@ -15,7 +15,7 @@ from splitdice.games.stakes.state import (
     update_action,
     update_attempt,
 )
-from splitdice.games.stakes.tags import add_tags, find_holder, holder_text, remove_tags
+from splitdice.games.stakes.tags import add_tags, find_holder, remove_tags, tag_news
 from splitdice.rules.housekeeping import side_action
 from splitdice.rules.prompts import AnyPrompt, Throw
 from splitdice.rules.state import GM, Seat, State
@@ -139,7 +139,7 @@ def _change_tags(step: Step[Board], cause: Outcome | Row) -> None:
 def _add(step: Step[Board], holder: Holder, name: str) -> None:
     held = (folded(tag.name) for tag in step.state.flow.tags if tag.holder == holder)
     if folded(name) in held:
-        step.tell(f"{holder_text(step.state, holder)} already has the tag {name}.")
+        step.tell(tag_news(step.state, "Already on", holder, [name]))
     else:
         add_tags(step, holder, [name], GM)
 

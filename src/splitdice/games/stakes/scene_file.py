@@ -185,7 +185,7 @@ class _Reader:
         self.placements[identity] = Placement(tag.name, outcome, helps, tag.on)
 
     def _npc(self, name: str, key: str, outcomes: list[Outcome]) -> str:
-        causes = [cause for outcome in outcomes for cause in (outcome, *outcome.table)]
+        causes: list[Outcome | Row] = [*outcomes, *(row for one in outcomes for row in one.table)]
         tags = [*self.tags.values(), *(tag for cause in causes for tag in cause.adds)]
         holders = {folded(tag.on): tag.on for tag in tags if tag.on}
         if folded(holder_name(name)) not in holders:

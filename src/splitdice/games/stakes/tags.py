@@ -21,7 +21,7 @@ from splitdice.rules.housekeeping import side_action
 from splitdice.rules.prompts import Form, Option, Pick, PickMany, Text
 from splitdice.rules.state import GM, Seat, State
 from splitdice.rules.step import Step
-from splitdice.text import folded, listed, quoted
+from splitdice.text import folded, quoted
 
 _TAGS = Text(id="tags", label="Tags, with commas between")
 _NAME = Text(id="name", label="Name", limit=limits.NAME_LENGTH)
@@ -31,6 +31,14 @@ def holder_text(state: State[Board], holder: Holder) -> str:
     if isinstance(holder, int):
         return state.name(holder)
     return "The scene" if holder == SCENE else holder
+
+
+def tag_news(state: State[Board], verb: str, holder: Holder, names: Iterable[str]) -> str:
+    """A sentence such as `Added to the boat: Leaking.`, which suits a plural name too."""
+    whose = holder_text(state, holder)
+    if isinstance(holder, str) and whose.startswith("The "):
+        whose = f"t{whose[1:]}"
+    return f"{verb} {whose}: {', '.join(names)}."
 
 
 def things(board: Board) -> list[str]:
@@ -74,11 +82,12 @@ def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Sea
         else:
             spilled.append(name)
     step.update(tags=tuple(tags.values()))
-    whose = holder_text(step.state, holder)
     if added:
-        step.tell(f"{whose} gains {_the_tags(added)}.")
+        step.tell(tag_news(step.state, "Added to", holder, added))
     if spilled:
-        step.tell(f"{whose} has no room for {_the_tags(spilled)}: a table holds {MOST_TAGS}.")
+        step.tell(
+            tag_news(step.state, f"Past the limit of {MOST_TAGS}, so not on", holder, spilled)
+        )
     return added
 
 
@@ -91,7 +100,7 @@ def remove_tags(step: Step[Board], gone: Sequence[LastingTag], *, told: bool = T
         update_attempt(step, placements=tuple(kept))
     for holder in dict.fromkeys(tag.holder for tag in gone) if told else ():
         names = [tag.name for tag in gone if tag.holder == holder]
-        step.tell(f"{holder_text(step.state, holder)} loses {_the_tags(names)}.")
+        step.tell(tag_news(step.state, "Removed from", holder, names))
 
 
 def mark_npcs(step: Step[Board], names: Iterable[str]) -> None:
@@ -137,10 +146,6 @@ def _holder_option(state: State[Board], holder: Holder) -> Option:
     return Option(holder_key(holder), holder_text(state, holder), words=words)
 
 
-def _the_tags(names: list[str]) -> str:
-    return f"the tag{'s' if len(names) > 1 else ''} {listed(names)}"
-
-
 def _tag(seat: Seat, holders: list[Holder], step: Step[Board], form: dict[str, str]) -> None:
     holder = next(holder for holder in holders if holder_key(holder) == form["on"])
     _add_typed(step, holder, form["tags"], seat)
@@ -164,7 +169,7 @@ def _add_typed(step: Step[Board], holder: Holder, text: str, maker: Seat) -> Non
     if len(step.state.flow.tags) + len(names) > MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some first.")
     if not add_tags(step, holder, names, maker):
-        raise IllegalMoveError(f"{holder_text(step.state, holder)} already has {_the_tags(names)}.")
+        raise IllegalMoveError(tag_news(step.state, "Already on", holder, names))
 
 
 def _untag(step: Step[Board], form: dict[str, str]) -> None:

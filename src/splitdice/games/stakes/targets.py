@@ -1,7 +1,8 @@
 """Targets such as `7+` and `6-`, where they start, and how an approach moves them."""
 
 import re
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from splitdice.errors import LimitError, UnreadableError
 from splitdice.text import folded, quoted, unknown
@@ -80,6 +81,10 @@ def read_approach(text: str) -> Approach:
         if approach == folded(text):
             return approach
     raise UnreadableError(unknown("approach", text, APPROACHES))
+
+
+def tone_of(settings: Mapping[str, object]) -> Tone:
+    return cast(Tone, settings.get("tone", "standard"))
 
 
 def _parts(text: str) -> re.Match[str] | None:
