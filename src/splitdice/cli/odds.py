@@ -1,0 +1,199 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.results import (
+    Bars,
+    Figures,
+    Grid,
+    Report,
+    Section,
+    check_format,
+    csv_option,
+    exact_option,
+    print_report,
+)
+from splitdice.games.catalogue import game_for, load_rules
+from splitdice.rules.schema import Rules, SettingValue
+from splitdice.rules.scoring import track_label
+
+if TYPE_CHECKING:
+    from splitdice.analysis.odds import Odds
+
+_ROWS_ON_SCREEN = 21
+_RARE = Fraction(1, 20_000)
+
+
+@click.command()
+@game_argument
+@click.option(
+    "--strategy",
+    default="total",
+    metavar="LIST",
+    help="Preferences in order, from total, success, red, blue, hits and random. Default: total.",
+)
+@click.option("--pool", help="Roll other dice, such as 2B1R, 3B3Rd8 or 3d6.")
+@click.option("--keep", type=int, help="Keep this many dice.")
+@click.option(
+    "--divider", metavar="NAME", help="Who cuts: spiteful (default), generous, red, blue or random."
+)
+@click.option("--against", metavar="POOL", help="Oppose the roll with this pool.")
+@click.option("--against-strategy", metavar="LIST", help="The opponent's strategy, if it differs.")
+@settings_option
+@exact_option
+@json_option
+@csv_option
+def command(
+    game: str,
+    strategy: str,
+    pool: str | None,
+    keep: int | None,
+    divider: str | None,
+    against: str | None,
+    against_strategy: str | None,
+    settings: dict[str, SettingValue],
+    exact: bool,
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Give the exact odds of one roll, and the price of loyalty."""
+    from splitdice.api.game import Game
+    from splitdice.api.odds import odds
+
+    check_format(as_json=as_json, as_csv=as_csv)
+    rules = load_rules(game, settings)
+    found = odds(
+        Game(rules),
+        strategy,
+        pool=pool,
+        keep=keep,
+        divider=divider,
+        against=against,
+        against_strategy=against_strategy,
+    )
+    report = Report(
+        f"{rules.title}: one roll",
+        _about(found),
+        list(_sections(rules, found, whole=as_csv or exact)),
+        _document(rules, found),
+    )
+    print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
+
+
+def _about(odds: "Odds") -> dict[str, str]:
+    from splitdice.analysis.dividers import DIVIDER_TEXTS
+    from splitdice.analysis.strategy import parse_strategy
+
+    about = {
+        "Dice": f"{odds.pool}, keep {odds.keep}",
+        "Strategy": f"{odds.strategy} ({parse_strategy(odds.strategy).text})",
+    }
+    if odds.divider:
+        about["Divider"] = f"{odds.divider} ({DIVIDER_TEXTS[odds.divider]})"
+    if odds.opposed:
+        about["Against"] = f"{odds.opposed.pool} with the strategy {odds.opposed.strategy}"
+    return about
+
+
+def _document(rules: Rules, odds: "Odds") -> dict[str, Any]:
+    document = {
+        "game": rules.id,
+        "method": "solved",
+        "strategy": odds.strategy,
+        "pool": odds.pool,
+        "keep": odds.keep,
+        "divider": odds.divider,
+        "total": odds.total,
+        "lean": odds.lean,
+        "hits": odds.hits,
+        "reds": odds.reds,
+        "bands": odds.bands,
+        "success": odds.success,
+        "mean": odds.mean,
+        "temptation": odds.temptation,
+        "loyalty": [asdict(price) for price in odds.loyalty],
+        "opposed": odds.opposed and asdict(odds.opposed),
+    }
+    return {**document, "notes": list(_notes(rules, odds))}
+
+
+def _sections(rules: Rules, odds: "Odds", *, whole: bool) -> Iterator[Section]:
+    measure = "Mean hits" if odds.hits else "Mean total"
+    can_succeed = any(band.success for band in rules.bands)
+    for title, chances in (("Total", odds.total), ("Hits", odds.hits)):
+        if chances:
+            yield Bars(title, chances if whole else _without_tails(chances))
+    if odds.lean:
+        yield Bars("Lean", odds.lean)
+    elif odds.reds:
+        yield Bars("Red dice kept", odds.reds if whole else _without_tails(odds.reds))
+    if odds.bands:
+        yield Bars("Band", odds.bands)
+    figures = {"Success": odds.success} if can_succeed else {}
+    yield Figures("In all", {**figures, measure: odds.mean}, percents=list(figures))
+    if odds.temptation and can_succeed:
+        shares = {f"Loyal to {colour}": share for colour, share in odds.temptation.items()}
+        yield Figures("Temptation: only the other colour succeeds", shares, percents=list(shares))
+    if opposed := odds.opposed:
+        yield Bars("Opposed", {"win": opposed.win, "draw": opposed.draw, "lose": opposed.lose})
+        margin = opposed.margin if whole else _without_tails(opposed.margin)
+        yield Bars("Lead over the opponent", margin)
+    if odds.loyalty:
+        yield _loyalty(rules, odds, measure, can_succeed)
+        unit = "points" if odds.lean else "dice kept"
+        tracks = " A track's column is its mean change." if odds.loyalty[0].tracks else ""
+        yield f"Drift is blue {unit} less red {unit} in a roll.{tracks}"
+    yield from _notes(rules, odds)
+
+
+def _loyalty(rules: Rules, odds: "Odds", measure: str, can_succeed: bool) -> Grid:
+    moved = [name for name in rules.tracks if any(p.tracks.get(name) for p in odds.loyalty)]
+    success = ["Success"] if can_succeed else []
+    return Grid(
+        "The price of loyalty",
+        ["Strategy", *success, measure, "Drift", *(f"Δ {track_label(rules, n)}" for n in moved)],
+        [
+            [
+                price.strategy,
+                *([price.success] if can_succeed else []),
+                price.mean,
+                price.drift,
+                *map(price.tracks.get, moved),
+            ]
+            for price in odds.loyalty
+        ],
+        percents=success,
+    )
+
+
+def _without_tails(chances: Mapping[int, Fraction]) -> dict[Any, Fraction]:
+    """A long distribution with each end that would show as nothing gathered into one row."""
+    common = [value for value, chance in chances.items() if chance >= _RARE]
+    if len(chances) <= _ROWS_ON_SCREEN or len(common) == len(chances) or not common:
+        return dict(chances)
+    low, high = common[0], common[-1]
+    below = sum((chance for value, chance in chances.items() if value < low), Fraction(0))
+    above = sum((chance for value, chance in chances.items() if value > high), Fraction(0))
+    return {
+        **({f"under {low}": below} if below else {}),
+        **{value: chances[value] for value in range(low, high + 1)},
+        **({f"over {high}": above} if above else {}),
+    }
+
+
+def _notes(rules: Rules, odds: "Odds") -> Iterator[str]:
+    """What these odds leave out, and the command that answers it."""
+    if odds.lean and not odds.temptation:
+        yield "Temptation is left out: this pool has too many rolls to list."
+    if rules.flow == "stakes":
+        yield "For the odds of outcomes, give their targets to `splitdice stakes 7+ 6-`."
+    elif rules.procedure == "lesson":
+        yield "This is a roll of four fresh dice. For play with Lessons, use `splitdice simulate`."
+    elif not game_for(rules).solo_arc:
+        yield "For whole games, use `splitdice simulate`."
+    elif any(track.at_min or track.at_max for track in rules.tracks.values()):
+        yield "For whole stories and their endings, use `splitdice arc`."
