@@ -44,6 +44,8 @@ last_number = (
 )
 """In a query of `tables`, the number of each one's last event."""
 
+_SOLE = text("status != 'revoked' AND role != 'gm'")
+
 keys = Table(
     "keys",
     metadata,
@@ -51,4 +53,16 @@ keys = Table(
     Column("table_id", ForeignKey("tables.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("role", String(16), nullable=False),
     Column("seat", Integer, nullable=False),
+    Column("status", String(16), nullable=False),
+    # Only invite and watch keys are kept whole, since the GM must be able to show them again.
+    Column("secret", String(64)),
+    Index(
+        "one_key_a_seat",
+        "table_id",
+        "role",
+        "seat",
+        unique=True,
+        sqlite_where=_SOLE,
+        postgresql_where=_SOLE,
+    ),
 )

@@ -39,4 +39,15 @@ def upgrade() -> None:
         sa.Column("table_id", sa.String(32), table_id(), nullable=False, index=True),
         sa.Column("role", sa.String(16), nullable=False),
         sa.Column("seat", sa.Integer, nullable=False),
+        sa.Column("status", sa.String(16), nullable=False),
+        sa.Column("secret", sa.String(64)),
+    )
+    sole = sa.text("status != 'revoked' AND role != 'gm'")
+    op.create_index(
+        "one_key_a_seat",
+        "keys",
+        ["table_id", "role", "seat"],
+        unique=True,
+        sqlite_where=sole,
+        postgresql_where=sole,
     )
