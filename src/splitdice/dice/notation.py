@@ -24,13 +24,14 @@ def read_dice(text: str) -> Dice:
     >>> spelled(read_dice("r5, b2,R3 b3.")) == spelled(read_dice("blue 2 3 red 3 5"))
     True
     """
+    return ordered(dice_as_typed(text))
+
+
+@lru_cache(maxsize=4096)
+def dice_as_typed(text: str) -> Dice:
+    """The same dice in the order that they were written."""
     if len(text) > 20 * limits.DICE:
         raise LimitError(f"That is too long for dice: a roll has at most {limits.DICE}.")
-    return _read_dice(text)
-
-
-@lru_cache(maxsize=2048)
-def _read_dice(text: str) -> Dice:
     dice: list[Die] = []
     colour: Colour = "plain"
     bare_colour = False
@@ -54,7 +55,7 @@ def _read_dice(text: str) -> Dice:
         raise UnreadableError(f"There are no dice in {quoted(text)}. {_EXAMPLE}")
     if len(dice) > limits.DICE:
         raise LimitError(f"That is {len(dice)} dice, and a roll has at most {limits.DICE}.")
-    return ordered(dice)
+    return tuple(dice)
 
 
 def read_roll(text: str, pool: Pool) -> Dice:

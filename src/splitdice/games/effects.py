@@ -1,6 +1,6 @@
 """A choice between effects, named by how they differ: `+red`, `-village`, `pass`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,15 +22,18 @@ def effect_options(
         if all(effect.get(name) == change for effect in effects)
     }
     differences = [combined(effect, common, -1) for effect in effects]
-    short = [_spelled(difference, {}, sizes=False) for difference in differences]
+    signs = [_spelled(difference, {}, _sign) for difference in differences]
     labels = {name: game.track_names(state, seat, name)[0] for name in game.rules.tracks}
     values = game.values(state, seat)
     by_result: dict[Values, tuple[Option, Effect]] = {}
-    for effect, difference, brief in zip(effects, differences, short, strict=True):
-        key = _spelled(difference, {}, sizes=True)
-        words = [_spelled(effect, {}, sizes=True), _spelled(difference, labels, sizes=True)]
-        if short.count(brief) == 1:
-            words += [brief, _spelled(difference, labels, sizes=False)]
+    for effect, difference, sign in zip(effects, differences, signs, strict=True):
+        key = _spelled(difference, {}, _brief)
+        # A bare sign names an effect only where no other has the same signs.
+        amounts = [_brief, _full, *[_sign] * (signs.count(sign) == 1)]
+        words = [
+            _spelled(difference, names, amount) for names in ({}, labels) for amount in amounts
+        ]
+        words.append(_spelled(effect, {}, _full))
         result = after(game.rules, values, effect)
         if result in by_result:
             option, first = by_result[result]
@@ -41,8 +44,17 @@ def effect_options(
     return list(by_result.values())
 
 
-def _spelled(effect: Effect, labels: dict[str, str], *, sizes: bool) -> str:
-    def change(amount: int) -> str:
-        return f"{amount:+} " if sizes and abs(amount) != 1 else f"{amount:+}"[0]
+def _spelled(effect: Effect, labels: dict[str, str], amount: Callable[[int], str]) -> str:
+    return " ".join(amount(n) + labels.get(name, name) for name, n in effect.items()) or "pass"
 
-    return " ".join(change(n) + labels.get(name, name) for name, n in effect.items()) or "pass"
+
+def _sign(change: int) -> str:
+    return "+" if change > 0 else "-"
+
+
+def _full(change: int) -> str:
+    return f"{change:+} "
+
+
+def _brief(change: int) -> str:
+    return _sign(change) if abs(change) == 1 else _full(change)

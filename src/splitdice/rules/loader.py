@@ -1,7 +1,7 @@
 """From the text of a rules file to `Rules`."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
@@ -18,7 +18,9 @@ from splitdice.rules.settings import (
 )
 from splitdice.rules.shaping import Shaper, schema_key
 from splitdice.rules.validation import validate
-from splitdice.text import unknown
+from splitdice.text import folded, unknown
+
+T = TypeVar("T")
 
 
 def parse_rules(
@@ -37,7 +39,7 @@ def parse_rules(
     shaper = Shaper(origin, chosen_values(declared, chosen))
     file = shaper.build(with_variants(document, when, declared, shaper), RulesFile)
     tracks = {name: _completed(name, track, shaper) for name, track in file.tracks.items()}
-    file = replace(file, tracks=tracks, bands=_closed(file.bands, shaper))
+    file = _respelled(replace(file, tracks=tracks, bands=_closed(file.bands, shaper)))
     validate(file, shaper)
 
     settings = declared | standard_settings(file)
@@ -83,6 +85,26 @@ def _completed(name: str, track: Track, shaper: Shaper) -> Track:
     top = at[-1] if track.max is None and track.at_max and at else track.max
     colour = track.colour or (name if name in ("red", "blue") else None)
     return replace(track, stages=stages, max=top, colour=colour)
+
+
+def _respelled(file: RulesFile) -> RulesFile:
+    """`file` with each mention of a track or an ending in the letter case that defines it."""
+    endings = [name for t in file.tracks.values() for name in (t.at_min, t.at_max) if name]
+
+    def keyed(table: Mapping[str, T], names: Iterable[str] = file.tracks) -> dict[str, T]:
+        spelling = {folded(name): name for name in names}
+        same = {spelling.get(folded(name), name): value for name, value in table.items()}
+        return same if len(same) == len(table) else dict(table)
+
+    score = {
+        lean: tuple(map(keyed, choice)) if isinstance(choice, tuple) else keyed(choice)
+        for lean, choice in file.score.items()
+    }
+    counted = {
+        table: {force: keyed(effect) for force, effect in getattr(file, table).items()}
+        for table in ("per_die", "per_pip", "per_hit")
+    }
+    return replace(file, score=score, endings=keyed(file.endings, endings), **counted)
 
 
 def _closed(bands: tuple[Band, ...], shaper: Shaper) -> tuple[Band, ...]:

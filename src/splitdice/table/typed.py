@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splitdice.dice.die import ordered
-from splitdice.dice.notation import read_dice
+from splitdice.dice.notation import dice_as_typed, read_dice
 from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.rules.answers import checked_field, chosen
 from splitdice.rules.prompts import (
@@ -111,8 +111,7 @@ def _with_dice(options: Sequence[Option], line: str) -> list[Option]:
     """The options that have these dice as a group. For a cut, `line` may give both pairs."""
     try:
         dice = read_dice(line)
-        faces = re.findall(r"[a-z]+\W*\d+", folded(line))
-        first = ordered(read_dice(" ".join(faces[:2]))) if len(faces) == len(dice) else ()
+        first = ordered(dice_as_typed(line)[:2])
     except SplitdiceError:
         return []
     return [

@@ -1,0 +1,124 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+ROLL = "B2 B3 R3 R5"
+
+
+@pytest.fixture
+def play(run):
+    def play(arguments, *lines):
+        result = run("play", *arguments.split(), "--json", stdin="".join(f"{x}\n" for x in lines))
+        assert result.exit_code == 0, result.stderr
+        state = json.loads(result.stdout)
+        return {**state, "errors": result.stderr} | {c["name"]: c for c in state["characters"]}
+
+    return play
+
+
+def test_two_rolls(play):
+    state = play("classic --players Ann", ROLL, "B3 R5", ROLL, "B3 R3")
+    assert (state["Ann"]["tracks"], state["Ann"]["ending"]) == ({"red": 2, "blue": 1}, None)
+
+
+def test_a_bad_answer_gets_the_same_prompt_again(play):
+    state = play("classic --players Ann", "B2", ROLL, "7", "", "B6 R5", "/nope", "6")
+    assert state["Ann"]["tracks"] == {"red": 2, "blue": 0}
+    assert len(state["errors"].splitlines()) == 5
+
+
+def test_the_keyboard_goes_round_and_skips_the_retired(play):
+    turn = [ROLL, "B3 R5"]
+    state = play("classic --players Ann,Bo,Cy --set goal=2", ROLL, "R3 R5", *turn * 3)
+    assert [state[name]["ending"] for name in ("Ann", "Bo", "Cy")] == ["red", "red", None]
+
+
+def test_as_moves_the_keyboard_even_in_mid_roll(play):
+    state = play("classic --players Ann,Bo,Cy", ROLL, "/as cy", ROLL, "B2 B3", "R3 R5")
+    assert [state["Ann"]["tracks"]["red"], state["Cy"]["tracks"]["blue"]] == [2, 2]
+
+
+def test_undo_returns_the_keyboard_to_whoever_moved(play):
+    state = play("classic --players Ann,Bo", ROLL, "R3 R5", "/undo", "B2 B3", ROLL, "R3 R5")
+    assert [state["Ann"]["tracks"], state["Bo"]["tracks"]["red"]] == [{"red": 0, "blue": 2}, 2]
+
+
+def test_out_of_turn_is_refused_with_the_reason(play):
+    state = play("master-and-apprentice --players Ann,Bo", "/as Bo", ROLL, "", ROLL, "R3 R5")
+    assert state["errors"] == "Play is waiting for Ann to roll.\n"
+    assert state["Ann"]["tracks"]["red"] == 2
+
+
+def test_a_table_resumes_mid_roll_and_keeps_its_own_rules(play, run, tmp_path):
+    path = tmp_path / "mine.toml"
+    run("new", "classic", "-o", path)
+    table = play(f"{path} --players Ann,Bo", ROLL, "R3 R5", ROLL)["table"]
+    path.unlink()
+    state = play(f"--resume {table[:5].upper()}", "B2 B3", ROLL, "R3 R5")
+    assert [state["Ann"]["tracks"]["red"], state["Bo"]["tracks"]["blue"]] == [4, 2]
+
+
+def test_commands_take_their_words_or_ask_for_them(play):
+    lines = ["/join Mary Ann", "/correct mary ann red 3", "/correct", "1", "/status", "blue", "4"]
+    state = play("classic --players Bo", *lines, "/correct bo", "/cancel", ROLL, "R3 R5")
+    assert state["errors"] == ""
+    assert [state["Mary Ann"]["tracks"]["red"], state["Bo"]["tracks"]] == [3, {"red": 2, "blue": 4}]
+
+
+def test_a_seed_repeats_the_dice(play):
+    first, second = (play("classic-pips --players A --seed 5", *["", "2"] * 5) for _ in range(2))
+    assert first["A"] == second["A"]
+    assert sum(first["A"]["tracks"].values()) >= 10
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("master-and-apprentice --players Ann", "at least 2 players"),
+        ("classic --players Ann,ann", "already at the table"),
+        ("classic --players ,", "at least 1 player"),
+        ("classic --set goal", "NAME=VALUE"),
+        ("classic --forces One", "two forces"),
+        ("--resume nothing", "no table"),
+        ("", "Name a game"),
+    ],
+)
+def test_a_bad_start_stores_nothing(run, arguments, cause):
+    result = run("play", *arguments.split())
+    assert result.exit_code == 2
+    assert cause in result.stderr
+    assert json.loads(run("tables", "--json").stdout) == []
+
+
+def test_the_screen_lists_each_keep_and_keeps_text_as_text(run):
+    lines = f"/note [bold]x[/] :smile: \u202e\n/note \x1b[2J\n/help\n/rules\n/log\n{ROLL}\n"
+    result = run("play", "classic", "--players", "[red]語", "--set", "goal=2", stdin=lines)
+    assert "[red]語: [bold]x[/] :smile: \\u202e" in result.stdout
+    assert "R3 R5  8  success  Red 0 → 2  ! Retires [red]語: red" in result.stdout
+    assert "\x1b" not in result.stdout + result.stderr
+    assert "U+001B" in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
+def test_a_script_saved_on_windows(run, encoding):
+    script = f"{ROLL}\r\nR3 R5\r\n".encode(encoding)
+    state = json.loads(run("play", "classic", "--json", stdin=script).stdout)
+    assert state["characters"][0]["tracks"]["red"] == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_shared_terminal_is_wiped_between_keepers_of_secrets():
+    main, terminal = os.openpty()
+    command = [sys.executable, "-m", "splitdice", "play", "the-village", "--players", "Ann,Bo"]
+    with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE, text=True) as process:
+        os.write(main, f"\n{ROLL}\nB3 R5\n\n\n/quit\n".encode())
+        output = process.communicate(timeout=60)[0]
+    os.close(main)
+    os.close(terminal)
+    anns, bos, _ = output.split("\x1b[2J\x1b[3J")
+    assert "Ann keeps B3 R5" in anns
+    assert "Ann gets 8, success" in bos
+    assert "R5" not in bos
