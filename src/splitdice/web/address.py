@@ -1,0 +1,120 @@
+"""Where the server listens, which names it answers to, and the links that lead to it."""
+
+import ipaddress
+import re
+import socket
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from splitdice.errors import UnreadableError
+from splitdice.text import quoted
+
+PORT = 2626
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+
+
+class Address:
+    def __init__(
+        self, host: str = "127.0.0.1", port: int = PORT, public_url: str | None = None
+    ) -> None:
+        self.host = host
+        self.port = port
+        self.public_url = origin_of(public_url) if public_url else None
+
+    @property
+    def local_url(self) -> str:
+        """The address for a browser on this machine."""
+        return self._url("127.0.0.1" if self._everywhere else self.host)
+
+    def shared_url(self, asked_host: str = "") -> str | None:
+        """The address for other devices, or None if they cannot reach the server.
+
+        `asked_host` is the Host of a request, which is the best guide if it came from elsewhere.
+        """
+        if self.public_url:
+            return self.public_url
+        if _is_loopback(self.host):
+            return None
+        asked = _name_in(asked_host)
+        if asked and not _is_loopback(asked) and asked not in ("0.0.0.0", "::"):
+            return f"http://{asked_host}"
+        host = _lan_address() if self._everywhere else self.host
+        return self._url(host) if host else None
+
+    def answers_to(self, host_header: str) -> bool:
+        """A foreign name that leads here is a page trying DNS rebinding. A number cannot be."""
+        name = _name_in(host_header)
+        return name is not None and (name in self._names or _as_ip(name) is not None)
+
+    def is_own_origin(self, origin: str, host_header: str) -> bool:
+        own = (f"http://{host_header}".lower(), f"https://{host_header}".lower(), self.public_url)
+        return origin.lower() in own
+
+    @cached_property
+    def _names(self) -> set[str]:
+        names = {"localhost", self.host.lower()}
+        if self.public_url:
+            names.add(urlsplit(self.public_url).hostname or "")
+        if not _is_loopback(self.host):
+            machine = socket.gethostname().lower()
+            names |= {machine, f"{machine.partition('.')[0]}.local"}
+        return names
+
+    @property
+    def _everywhere(self) -> bool:
+        return self.host in ("0.0.0.0", "::")
+
+    def _url(self, host: str) -> str:
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+
+def table_link(base: str, table_id: str, key: str) -> str:
+    """The key goes in the fragment, which a browser sends to no server and so to no log."""
+    return f"{base}/t/{table_id}#key={key}"
+
+
+def origin_of(url: str) -> str:
+    """A server's address as a browser writes it in an Origin header.
+
+    >>> origin_of("HTTPS://Dice.example.org:443/")
+    'https://dice.example.org'
+    """
+    scheme, _, host = url.strip().lower().removesuffix("/").partition("://")
+    if scheme not in ("http", "https") or _name_in(host) is None:
+        raise UnreadableError(
+            f"{quoted(url)} is not a server's address. Write it like https://dice.example.org, "
+            "with no path."
+        )
+    return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
+def _name_in(host_header: str) -> str | None:
+    found = _HOST.fullmatch(host_header.lower())
+    return (found[1] or found[2]) if found else None
+
+
+def _as_ip(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(name)
+    except ValueError:
+        return None
+
+
+def _is_loopback(name: str) -> bool:
+    number = _as_ip(name)
+    return number.is_loopback if number else name.lower() == "localhost"
+
+
+def _lan_address() -> str | None:
+    """This machine's address on its network. Connecting a UDP socket sends nothing."""
+    # A network with no internet may have no default route, but it has one for multicast.
+    for somewhere in ("192.0.2.1", "224.0.0.1"):
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            try:
+                probe.connect((somewhere, 9))
+            except OSError:
+                continue
+            own: str = probe.getsockname()[0]
+        if not _is_loopback(own) and own != "0.0.0.0":
+            return own
+    return None

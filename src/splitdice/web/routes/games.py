@@ -1,0 +1,53 @@
+"""The games on offer, and house rules tried before a table is made."""
+
+import asyncio
+from functools import cache
+
+from splitdice.games.catalogue import GAME_IDS, builtin_source, game_for, rules_from
+from splitdice.reports.document import Block
+from splitdice.reports.manual import manual_page
+from splitdice.rules.schema import Rules, SettingValue
+from splitdice.web.endpoints import Endpoints
+from splitdice.web.messages import GameEntry, HouseRules, Players
+
+endpoints = Endpoints()
+
+
+@endpoints("GET", "/api/games")
+async def list_games() -> list[GameEntry]:
+    """List the built-in games."""
+    return await asyncio.to_thread(lambda: [_entry(_builtin(game)) for game in GAME_IDS])
+
+
+@endpoints("GET", "/api/games/{game}/manual")
+async def game_manual(game: str) -> list[Block]:
+    """Get the page that teaches a built-in game."""
+    return manual_page(await asyncio.to_thread(_builtin, game))
+
+
+@endpoints("POST", "/api/rules")
+async def check_rules(body: HouseRules) -> GameEntry:
+    """Check a rules file, and get what set-up would offer for it."""
+    return await asyncio.to_thread(lambda: _entry(house_rules(body.rules)))
+
+
+def house_rules(source: str, settings: dict[str, SettingValue] | None = None) -> Rules:
+    return rules_from(source, "house-rules", settings, origin="The rules file")
+
+
+@cache
+def _builtin(game_id: str) -> Rules:
+    return rules_from(builtin_source(game_id), game_id)
+
+
+def _entry(rules: Rules) -> GameEntry:
+    game = game_for(rules)
+    return GameEntry(
+        id=rules.id,
+        title=rules.title,
+        premise=rules.premise,
+        players=Players(game.min_players, game.max_players),
+        has_gm=game.has_gm,
+        settings=rules.settings,
+        forces=rules.forces if rules.dice.red or rules.dice.blue else None,
+    )
