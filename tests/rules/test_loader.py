@@ -94,6 +94,7 @@ def test_a_mistake_names_the_file_the_key_and_the_fix(old, new, key, fix):
         ("poet = -1", "poet = –1", "long dash"),
         ("max = 8", "max\u00a0= 8", "non-breaking space"),
         ("= true", "= True", "lower case"),
+        ("# Two tracks", "```toml\n#", "line 1: .*code fence"),
     ],
 )
 def test_a_word_processors_marks_are_named(old, new, cause):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from random import Random, SystemRandom
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -45,8 +46,7 @@ class Pool(NamedTuple):
         return self.blue + self.red + self.plain
 
     def __str__(self) -> str:
-        parts = [f"{count} {colour}" for colour, count in self.counts.items() if count]
-        return f"{listed(parts)} {'die' if self.size == 1 else 'dice'}" if parts else "no dice"
+        return _pool_in_words(self)
 
     def roll(self, generator: Random) -> Dice:
         return ordered(
@@ -54,6 +54,13 @@ class Pool(NamedTuple):
             for colour, count in self.counts.items()
             for _ in range(count)
         )
+
+
+@lru_cache(maxsize=256)
+def _pool_in_words(pool: Pool) -> str:
+    """Cached because every seat's prompt names its pool after every move."""
+    parts = [f"{count} {colour}" for colour, count in pool.counts.items() if count]
+    return f"{listed(parts)} {'die' if pool.size == 1 else 'dice'}" if parts else "no dice"
 
 
 def generator(seed: int | None = None) -> Random:

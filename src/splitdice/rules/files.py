@@ -10,6 +10,7 @@ from splitdice import limits
 from splitdice.errors import LimitError, NotFoundError, RulesError, UnreadableError
 
 _LOOKALIKES = {
+    r"^\s*```": "a Markdown code fence. Remove it, and the one at the end",
     "[“”„‘’«»]": 'curly quotes. Retype them as straight quotes (")',
     "[\u00a0\u2007\u202f\u3000]": "a non-breaking space. Retype it as a plain space",
     "[\u2212\u2013\u2014]": "a long dash. Retype it as a hyphen (-)",

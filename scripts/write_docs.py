@@ -1,0 +1,100 @@
+"""Write the parts of the manual that come from the code: game pages, commands and file keys."""
+
+from pathlib import Path
+
+import click
+from msgspec import NODEFAULT
+from msgspec import inspect as kinds
+
+from splitdice.cli.main import SECTIONS, main
+from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
+from splitdice.reports.document import markdown
+from splitdice.reports.manual import manual_page
+from splitdice.rules import schema
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+MARK = "<!-- From here on, scripts/write_docs.py writes this page. -->\n\n"
+TABLES = {
+    "The top of the file": schema.RulesFile,
+    "`[settings.NAME]`": schema.Setting,
+    "`[dice]`": schema.DiceRule,
+    "`[forces]`": schema.Forces,
+    "`[tracks.NAME]`": schema.Track,
+    "`[tracks.NAME.stages]`": schema.Stages,
+    "`[[bands]]`": schema.Band,
+    "`[manual]`": schema.Manual,
+}
+
+
+def table(columns: list[str], rows: list[list[str]]) -> str:
+    lines = [f"| {' | '.join(cell.replace('|', '&#124;') for cell in row)} |" for row in rows]
+    return "\n".join([f"| {' | '.join(columns)} |", "|---" * len(columns) + "|", *lines]) + "\n"
+
+
+def game_index() -> str:
+    rows = []
+    for rules in map(load_rules, GAME_IDS):
+        game = game_for(rules)
+        players = "-".join(map(str, dict.fromkeys([game.min_players, game.max_players])))
+        rows.append([f"[{rules.title}]({rules.id}.md)", f"`{rules.id}`", players, rules.premise])
+    return table(["game", "id", "players", "premise"], rows)
+
+
+def commands() -> str:
+    parts = []
+    for section, names in SECTIONS.items():
+        parts.append(f"## {section}\n")
+        for name in names:
+            context = click.Context(main.get_command(click.Context(main), name))
+            command = context.command
+            usage = " ".join(["splitdice", name, *command.collect_usage_pieces(context)[1:]])
+            summary = " ".join((command.help or "").replace("\b", "").split())
+            records = [param.get_help_record(context) for param in command.params]
+            rows = [[f"`{flag}`", text] for flag, text in filter(None, records)]
+            parts += [f"### `{usage}`\n", f"{summary}\n", table(["option", "meaning"], rows)]
+    return "\n".join(parts)
+
+
+def keys() -> str:
+    parts = []
+    for title, struct in TABLES.items():
+        rows = [
+            [
+                f"`{field.encode_name}`",
+                default_of(field),
+                field.type.extra_json_schema["description"],
+            ]
+            for field in kinds.type_info(struct).fields
+        ]
+        parts += [f"### {title}\n", table(["key", "default", "meaning"], rows)]
+    return "\n".join(parts)
+
+
+def default_of(field: kinds.Field) -> str:
+    value = field.default
+    if field.required:
+        return "required"
+    if (
+        value is NODEFAULT
+        or not isinstance(value, int | str)
+        or field.encode_name in ("from", "to")
+    ):
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def pages() -> dict[Path, str]:
+    """Each page as it should be: what was written above its mark, then what the code says."""
+    made = {f"games/{game}.md": markdown(manual_page(load_rules(game))) for game in GAME_IDS}
+    made |= {"games/README.md": game_index(), "commands.md": commands(), "rules-file.md": keys()}
+    found = {}
+    for name, text in made.items():
+        path = DOCS / name
+        written = path.read_text("utf-8").partition(MARK)[0] if path.exists() else ""
+        found[path] = written + MARK + text
+    return found
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")
