@@ -6,6 +6,7 @@ import click
 
 from splitdice.cli.options import json_option, settings_option
 from splitdice.cli.results import Bars, Grid, Report, csv_option, exact_option, print_report
+from splitdice.reports.figures import Cell
 from splitdice.rules.schema import SettingValue
 
 if TYPE_CHECKING:
@@ -85,15 +86,9 @@ def _report(question: "Question", *, on_screen: bool) -> Report:
     chances = {combination_text(attempt, key): p for key, p in question.odds().items()}
     variants, rows = compared(attempt, question.dice, retry=question.retry)
     columns = [approach.capitalize() for approach in APPROACHES]
-    by_approach = Grid(
-        "By approach",
-        ["What happens", *columns],
-        [
-            ("Targets", *(variant.spelled for variant in variants)),
-            *((combination_text(attempt, key), *row) for key, row in rows.items()),
-        ],
-        percents=columns,
-    )
+    table: list[list[Cell]] = [["Targets", *(variant.spelled for variant in variants)]]
+    table += [[combination_text(attempt, key), *row] for key, row in rows.items()]
+    by_approach = Grid("By approach", ["What happens", *columns], table, percents=columns)
     title = "The odds" if on_screen or not attempt.title else attempt.title
     return Report(title, about, [Bars("What happens", chances), by_approach], _document(question))
 

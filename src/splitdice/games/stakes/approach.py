@@ -8,7 +8,14 @@ from splitdice.games.stakes.attempt import Attempt, Trade
 from splitdice.games.stakes.framing import stakes_text
 from splitdice.games.stakes.ladder import percent
 from splitdice.games.stakes.odds import chance_of, odds
-from splitdice.games.stakes.state import Action, Board, action_of, update_action, update_attempt
+from splitdice.games.stakes.state import (
+    Action,
+    Board,
+    action_of,
+    choice,
+    update_action,
+    update_attempt,
+)
 from splitdice.games.stakes.targets import APPROACHES, LADDER
 from splitdice.rules.prompts import Choose, Option
 from splitdice.rules.step import Step
@@ -23,12 +30,12 @@ def approach_prompt(action: Action, dice: int) -> Choose:
         Option(name, name.capitalize(), _prospects(replace(action.attempt, approach=name), dice))
         for name in APPROACHES
     )
-    return Choose(
+    return choice(
         id="approach",
         seat=action.seat,
         text="Pick an approach",
         waiting="to pick an approach",
-        options=tuple(options),
+        options=options,
         then=_approached,
     )
 
@@ -39,7 +46,7 @@ def trade_prompt(action: Action, allowed: int) -> Choose | None:
     rising = {outcome.name for outcome in attempt.bad if attempt.can_rise(outcome)}
     if action.stage != "trades" or left < 1 or len(attempt.bad) < 2 or not rising:
         return None
-    ask = partial(Choose, seat=action.seat, waiting="to trade")
+    ask = partial(choice, seat=action.seat, waiting="to trade")
     if action.lowering and rising - {action.lowering}:
         options = [
             Option(
@@ -52,7 +59,7 @@ def trade_prompt(action: Action, allowed: int) -> Choose | None:
             if outcome.name != action.lowering
         ]
         text = f"{action.lowering} falls by 1. Which bad outcome rises?"
-        return ask(id="raise", text=text, options=tuple(options), then=_traded)
+        return ask(id="raise", text=text, options=options, then=_traded)
 
     options = [_NO_TRADE]
     for name in (outcome.name for outcome in attempt.bad):
@@ -68,7 +75,7 @@ def trade_prompt(action: Action, allowed: int) -> Choose | None:
             )
         )
     text = f"Trade one bad outcome against another? {counted(left, 'trade')} left"
-    return ask(id="trade", text=text, options=tuple(options), then=_trade_begun)
+    return ask(id="trade", text=text, options=options, then=_trade_begun)
 
 
 def rethink(step: Step[Board], _: object) -> None:

@@ -1,7 +1,7 @@
 """The stakes of one roll: its outcomes, and all that has moved their targets."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -93,10 +93,7 @@ class Attempt(Struct, frozen=True):
     title: str = ""
 
     def __post_init__(self) -> None:
-        if not self.outcomes:
-            raise IllegalMoveError("A roll needs at least one outcome.")
-        if (count := len(self.outcomes)) > MOST_OUTCOMES:
-            raise LimitError(f"That is {count} outcomes, and the limit is {MOST_OUTCOMES}.")
+        check_outcomes(self.outcomes)
         if (count := len(self.placements)) > MOST_TAGS:
             raise LimitError(f"That is {count} tags, and the limit is {MOST_TAGS}.")
 
@@ -176,8 +173,12 @@ def effect_text(outcome: Outcome) -> str:
     return "; ".join(parts)
 
 
-def check_names(outcomes: Iterable[Outcome]) -> None:
-    """Refuse outcomes that could not be told apart."""
+def check_outcomes(outcomes: Sequence[Outcome]) -> None:
+    """Refuse too few outcomes, too many, or two that could not be told apart."""
+    if not outcomes:
+        raise IllegalMoveError("A roll needs at least one outcome. Name a good or a bad one.")
+    if len(outcomes) > MOST_OUTCOMES:
+        raise LimitError(f"That is {len(outcomes)} outcomes, and the limit is {MOST_OUTCOMES}.")
     seen = set()
     for outcome in outcomes:
         if folded(outcome.name) in seen:

@@ -12,7 +12,7 @@ from splitdice.games.stakes.attempt import (
     Attempt,
     Outcome,
     Row,
-    check_names,
+    check_outcomes,
     effect_text,
 )
 from splitdice.games.stakes.mentions import ROLLER, SCENE, entries, read_mention, tag_name
@@ -38,7 +38,11 @@ from splitdice.text import checked, folded, listed, quoted, unknown
 
 _WANDERING = "wandering"
 _GOOD = Text(id="good", label="Good outcome", default="Success")
-_BAD = Text(id="bad", label="Bad outcome, or none", default="Trouble")
+_BAD = Text(
+    id="bad",
+    label="Bad outcomes or none, as in Hurt; Traced 10-; Patrol (wandering)",
+    default="Trouble",
+)
 _KINDS = (
     Option("good", "Good", "happens at or above its target"),
     Option("bad", "Bad", "happens at or below its target"),
@@ -66,9 +70,9 @@ def opening_prompts(state: State[Board], tone: Tone) -> Iterator[Form]:
     yield Form(
         id="stakes",
         seat=GM,
-        text="Set the stakes. For more outcomes, or a target: Hurt; Traced 10-; Patrol wandering",
+        text="Set the stakes",
+        urgency="open",
         label="Set the stakes",
-        waiting="to set the stakes",
         fields=(who, _GOOD, _BAD),
         then=partial(_set_stakes, tone),
     )
@@ -113,16 +117,18 @@ def editing_prompts(action: Action) -> Iterator[Form]:
 
 
 def typed_outcome(text: str, side: Side, wandering: bool = False) -> Outcome:
-    """An outcome from its name, which a target and the word `wandering` may follow.
+    """An outcome from its name, which a target and `(wandering)` may follow.
 
-    >>> patrol = typed_outcome("The patrol 4- wandering", "bad")
+    >>> patrol = typed_outcome("The patrol 4- (wandering)", "bad")
     >>> patrol.name, patrol.start, patrol.wandering
     ('The patrol', 4, True)
     """
     words, start = text.split(), None
     while words:
         last = words[-1].strip("(),")
-        if side == "bad" and folded(last) == _WANDERING and not wandering:
+        if folded(words[-1]) == f"({_WANDERING})":
+            if side == "good":
+                raise IllegalMoveError("Only a bad outcome can wander. Leave (wandering) off.")
             wandering = True
         elif looks_like_target(last) and start is None:
             start = read_target(last, side).number
@@ -134,7 +140,6 @@ def typed_outcome(text: str, side: Side, wandering: bool = False) -> Outcome:
 
 
 def _begin(step: Step[Board], seat: Seat, attempt: Attempt) -> None:
-    check_names(attempt.outcomes)
     step.update(action=Action(seat, attempt))
     step.tell(f"At stake for {step.state.name(seat)}: {stakes_text(attempt)}.", seat)
 
@@ -156,7 +161,7 @@ def _again(step: Step[Board], form: dict[str, str]) -> None:
 
 def _load(tone: Tone, step: Step[Board], form: dict[str, str]) -> None:
     source, seat = form["file"], int(form["who"])
-    if "=" not in source:
+    if "=" not in source and "\n" not in source:
         raise NotFoundError(unknown("scene", source, shipped_scenes()))
     scene, board = parse_scene(source, "The scene file", tone), step.state.flow
     title = scene.attempt.title
@@ -199,7 +204,7 @@ def _add_outcome(step: Step[Board], form: dict[str, str]) -> None:
     side: Side = "good" if form["kind"] == "good" else "bad"
     outcome = typed_outcome(form["name"], side, form["kind"] == _WANDERING)
     attempt = update_attempt(step, outcomes=(*action_of(step).attempt.outcomes, outcome))
-    check_names(attempt.outcomes)
+    check_outcomes(attempt.outcomes)
     step.tell(f"Also at stake: {outcome.name} {attempt.target(outcome)}.")
     _reopen_choices(step)
 

@@ -54,6 +54,8 @@ class Stakes(SplitGame[Board]):
             yield from results.follow_up_prompts(state)
         elif state.active:
             yield from framing.opening_prompts(state, tone_of(self.rules.values))
+            for seat in state.active:
+                yield replace(self.throw(state, seat), barred="The GM sets the stakes first.")
         if state.active:
             yield from tags.tag_prompts(state)
 

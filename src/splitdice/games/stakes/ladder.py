@@ -12,6 +12,7 @@ from splitdice.rules.panels import Ladder, Notebook, Pawn
 
 # A fraction of four dice is the longest that still reads at a glance.
 _LONGEST_DENOMINATOR = 6**4
+_NOTHING = "Nothing"
 
 
 @lru_cache(maxsize=256)
@@ -23,16 +24,17 @@ def ladder(
     >>> from splitdice.games.stakes.attempt import bare_outcomes
     >>> panel = ladder(Attempt(bare_outcomes(["6+", "7-"]), approach="reckless"))
     >>> [(pawn.label, pawn.chance) for pawn in panel.pawns]
-    [('5+', '83.3% (5/6)'), ('8-', '72.2% (13/18)')]
+    [('5+', '83.3%'), ('8-', '72.2%')]
     """
     chances = odds(attempt, dice, retry=retry)
+    when = " in the end" if retry or attempt.escalates else ""
     pawns = tuple(
         Pawn(
             name=outcome.name,
             side=outcome.side,
             target=target.number,
             label=str(target),
-            chance=chance_text(chance_of(place, chances)),
+            chance=percent(chance_of(place, chances)) + when,
             working=attempt.working(outcome),
         )
         for place, (outcome, target) in enumerate(
@@ -63,9 +65,9 @@ def assumptions(attempt: Attempt, dice: int, retry: bool) -> list[str]:
 
 def combination_text(attempt: Attempt, combination: Combination) -> str:
     names = [attempt.outcomes[place].name for place in combination]
-    if len(names) == 1 and len(attempt.outcomes) > 1:
+    if len(names) == 1 and (len(attempt.outcomes) > 1 or names == [_NOTHING]):
         return f"{names[0]} only"
-    return " + ".join(names) or "Nothing"
+    return " + ".join(names) or _NOTHING
 
 
 def percent(chance: Fraction) -> str:

@@ -37,7 +37,7 @@ def chance_of(place: int, chances: Odds) -> Fraction:
 def worst_first(attempt: Attempt, combinations: set[Combination]) -> list[Combination]:
     def merit(combination: Combination) -> tuple[int, int, Combination]:
         good = sum(attempt.outcomes[place].side == "good" for place in combination)
-        return 2 * good - len(combination), good, combination
+        return good, good - len(combination), combination
 
     return sorted(combinations, key=merit)
 

@@ -22,6 +22,8 @@ def table_panels(state: State[Board], dice: int) -> Iterator[Panel]:
             yield Notebook("What the outcomes do", rows)
     if board.action and (board.live or board.action.total is not None):
         yield ladder(board.action.attempt, dice, total=board.action.total)
+    elif state.active:
+        yield Notebook("The stakes", (), empty="None yet. The GM sets them.")
 
 
 def tags_panel(state: State[Board], holder: Holder, title: str) -> Tags:

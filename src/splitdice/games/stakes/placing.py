@@ -10,6 +10,7 @@ from splitdice.games.stakes.state import (
     Board,
     LastingTag,
     action_of,
+    choice,
     placed_key,
     update_action,
     update_attempt,
@@ -47,7 +48,7 @@ def placing_prompts(state: State[Board], action: Action) -> Iterator[AnyPrompt]:
         if tag := next((tag for tag in unplaced if tag.key == in_hand.get(seat)), None):
             yield _fit(action, seat, tag)
         else:
-            yield Choose(
+            yield choice(
                 id="tags",
                 seat=seat,
                 text="Which of your tags counts on this roll?",
@@ -100,7 +101,7 @@ def _fit(action: Action, seat: Seat, tag: LastingTag) -> Choose:
                     words=(way, f"{way} {outcome.name}", f"{way} {outcome.side}"),
                 )
             )
-    return Choose(
+    return choice(
         id="fit",
         seat=seat,
         text=f"Does {tag.name} help or hinder the players, and on which outcome?",

@@ -129,11 +129,12 @@ def _read_high_or_low(follow_up: FollowUp, step: Step[Board], dice: Dice) -> Non
 
 
 def _change_tags(step: Step[Board], cause: Outcome | Row) -> None:
+    # Holders are found first, since a thing is known by its tags and may be losing its last.
+    added = [(holder, tag.name) for tag in cause.adds for holder in _holders(step, tag)]
     for mention in cause.removes:
         remove_tags(step, _matching(step, mention))
-    for mention in cause.adds:
-        for holder in _holders(step, mention):
-            _add(step, holder, mention.name)
+    for holder, name in added:
+        _add(step, holder, name)
 
 
 def _add(step: Step[Board], holder: Holder, name: str) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.errors import NotFoundError, RulesError, SplitdiceError
-from splitdice.games.stakes.attempt import Attempt, Mention, Outcome, Placement, Row, check_names
+from splitdice.games.stakes.attempt import Attempt, Mention, Outcome, Placement, Row, check_outcomes
 from splitdice.games.stakes.mentions import EVERYONE, SCENE, holder_name, read_mention
 from splitdice.games.stakes.targets import Approach, Side, Tone, read_target
 from splitdice.rules.files import parse_toml, plain_lines, read_file
@@ -91,7 +91,21 @@ def parse_scene(source: str, origin: str, tone: Tone = "standard") -> Scene:
     document = parse_toml(plain_lines(source), origin)
     by_key = {schema_key(key): value for key, value in document.items()}
     check_format(by_key.get("format"), FORMAT, origin)
+    _check_stray_keys(by_key, origin)
     return _Reader(origin).scene(Shaper(origin).build(document, SceneFile), tone)
+
+
+def _check_stray_keys(document: Mapping[str, object], origin: str) -> None:
+    """In TOML, a key added at the end of a file lands in the last outcome."""
+    for side in ("good", "bad"):
+        written = document.get(side)
+        for number, entry in enumerate(written if isinstance(written, list) else (), 1):
+            for key in entry if isinstance(entry, dict) else ():
+                if schema_key(key) in SceneFile.__struct_fields__:
+                    problem = (
+                        "This key is the scene's. Move it above the first [[good]] or [[bad]]."
+                    )
+                    raise RulesError(problem, origin, f"{side}[{number}].{key}")
 
 
 class _Reader:
@@ -109,7 +123,7 @@ class _Reader:
             for number, entry in enumerate(written, 1):
                 outcomes.append(self._outcome(entry, side, f"{side}[{number}]"))
                 with self._at(f"{side}[{number}].name"):
-                    check_names(outcomes)
+                    check_outcomes(outcomes)
         if not outcomes:
             problem = "Nothing is at stake. Add a [[good]] or a [[bad]] table with a name."
             raise RulesError(problem, self.origin, "good")

@@ -1,11 +1,14 @@
 """What a table of Multi-Outcome Resolution remembers between moves."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice.games.stakes.attempt import Attempt, Outcome, Placement
+from splitdice.rules.prompts import Choose, Option
 from splitdice.rules.state import Seat
 from splitdice.rules.step import Step
 from splitdice.text import folded
@@ -70,12 +73,23 @@ def holder_key(holder: Holder) -> str:
     return f"@{folded(holder)}" if isinstance(holder, str) else str(holder)
 
 
+@lru_cache(maxsize=4096)
 def tag_key(holder: Holder, name: str) -> str:
     return f"{holder_key(holder)}:{folded(name)}"
 
 
 def placed_key(placement: Placement) -> str:
     return tag_key(placement.holder, placement.tag)
+
+
+def choice(
+    id: str, seat: Seat, text: str, waiting: str, options: Iterable[Option], then: Any
+) -> Choose:
+    """A choice that moves no track. It is blind, to spare every view a preview of each option."""
+    options = tuple(options)
+    return Choose(
+        id=id, seat=seat, text=text, waiting=waiting, options=options, then=then, blind=True
+    )
 
 
 def action_of(step: Step[Board]) -> Action:
