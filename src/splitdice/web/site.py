@@ -14,6 +14,7 @@ from splitdice.web.address import Address
 from splitdice.web.quotas import Quotas, Rate
 from splitdice.web.rooms import Rooms
 from splitdice.web.storage import Storage
+from splitdice.web.worker import Worker
 
 
 class Site:
@@ -23,6 +24,7 @@ class Site:
         self.owner_key = owner_key
         self.storage = Storage(store)
         self.rooms = Rooms(self.storage)
+        self.worker = Worker()
         self.new_tables = Rate(quotas.tables, "new table")
         self.sockets: Counter[str] = Counter()
         """How many are open, by client address."""
@@ -41,6 +43,7 @@ class Site:
             await asyncio.to_thread(watcher.stop)
             caretaker.cancel()
             await asyncio.wait([caretaker])
+            await self.worker.close()
             self.storage.close()
 
 

@@ -1,0 +1,201 @@
+"""Analysis, run in other processes so that it can neither slow a table nor swell the server.
+
+    reply = await site_of(request).worker.run(client, "package.module:function", rules, aim)
+
+The function is named, not imported, so NumPy stays out of the server. Its arguments are pickled.
+It returns anything that msgspec can encode, and `reply` is that JSON, ready for `json_reply`.
+"""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Hashable
+from contextlib import suppress
+
+import msgspec
+
+from splitdice import errors
+from splitdice.errors import LimitError
+from splitdice.web.refusals import RefusedError
+from splitdice.web.worker_process import LENGTH, Job, Reply, framed
+
+PROCESSES = 2
+QUEUE = 32
+SECONDS = 10.0
+MEMORY_MB = 1024
+IDLE_SECONDS = 900
+_GRACE_SECONDS = 1.0
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Worker:
+    def __init__(self, memory_mb: int = MEMORY_MB) -> None:
+        self._memory_mb = memory_mb
+        self._hands = [_Hand(memory_mb) for _ in range(PROCESSES)]
+        # The last used is used first, so a second process starts only when two jobs overlap.
+        self._free: asyncio.LifoQueue[_Hand] = asyncio.LifoQueue()
+        for hand in self._hands:
+            self._free.put_nowait(hand)
+        self._jobs: dict[Hashable, asyncio.Task[Reply]] = {}
+        self._chores: set[asyncio.Task[None]] = set()
+
+    async def run(
+        self, client: Hashable, function: str, *args: object, seconds: float = SECONDS
+    ) -> msgspec.Raw:
+        """The function's result. A newer job from the same `client` cancels this one.
+
+        An error from `splitdice.errors` that the function raises is raised here.
+        """
+        if older := self._jobs.pop(client, None):
+            older.cancel()
+        if len(self._jobs) >= QUEUE:
+            raise RefusedError(
+                "too-fast", "The server is busy with other analysis. Try again soon."
+            )
+        job = self._jobs[client] = asyncio.create_task(self._do(Job(function, args, seconds)))
+        try:
+            await asyncio.wait([job])
+        finally:
+            job.cancel()
+            if self._jobs.get(client) is job:
+                del self._jobs[client]
+        if job.cancelled():
+            raise RefusedError("superseded", "A newer request took this one's place.")
+        return self._result(job.result())
+
+    def warm(self) -> None:
+        """Start a process now, because a job is likely to follow."""
+        if not any(hand.started for hand in self._hands):
+            self._hands[-1].start()
+
+    async def close(self) -> None:
+        tasks = [*self._jobs.values(), *self._chores]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.gather(*(hand.stop() for hand in self._hands))
+
+    async def _do(self, job: Job) -> Reply:
+        # A job just cancelled frees its process in a moment, which beats starting another.
+        await asyncio.sleep(0)
+        if self._chores:
+            await asyncio.wait(self._chores, timeout=0.1)
+        hand = await self._free.get()
+        try:
+            return await hand.do(job)
+        finally:
+            chore = asyncio.create_task(self._release(hand))
+            self._chores.add(chore)
+            chore.add_done_callback(self._chores.discard)
+
+    async def _release(self, hand: "_Hand") -> None:
+        await hand.settle()
+        self._free.put_nowait(hand)
+
+    def _result(self, reply: Reply) -> msgspec.Raw:
+        match reply.outcome:
+            case "done":
+                return msgspec.Raw(reply.result)
+            case "refused":
+                error = getattr(errors, reply.error)(reply.message)
+                vars(error).update(reply.details or {})
+                raise error
+            case "exhausted":
+                raise LimitError(
+                    f"That needs more than the server's budget of {self._memory_mb:,} MB. Make "
+                    "it smaller, or work it out with the splitdice command."
+                )
+        raise RuntimeError(f"An analysis failed:\n{reply.message}")
+
+
+class _Hand:
+    """One process, which is started when needed and does a job at a time."""
+
+    def __init__(self, memory_mb: int) -> None:
+        self._memory_mb = memory_mb
+        self._process: asyncio.Task[Process] | None = None
+        self._reply: asyncio.Task[Reply] | None = None
+        self._retirement: asyncio.TimerHandle | None = None
+
+    @property
+    def started(self) -> bool:
+        return self._process is not None
+
+    def start(self) -> "asyncio.Task[Process]":
+        if self._process is None or (self._process.done() and self._running() is None):
+            self._process = asyncio.create_task(self._spawn())
+        if self._retirement:
+            self._retirement.cancel()
+        self._retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._kill)
+        return self._process
+
+    async def do(self, job: Job) -> Reply:
+        process = await asyncio.shield(self.start())
+        assert process.stdin
+        process.stdin.write(framed(job))
+        self._reply = asyncio.create_task(_reply_from(process))
+        try:
+            return await asyncio.wait_for(asyncio.shield(self._reply), job.seconds)
+        except TimeoutError:
+            raise LimitError(
+                f"That takes longer than the server's budget of {job.seconds:g} seconds. Make it "
+                "smaller, or work it out with the splitdice command."
+            ) from None
+
+    async def settle(self) -> None:
+        """Drop an abandoned job: gently if it can be, since that keeps the process warm."""
+        reply, self._reply = self._reply, None
+        if reply is None:
+            return
+        if sys.platform != "win32":
+            for _ in range(int(_GRACE_SECONDS / 0.02)):
+                if reply.done() or not (process := self._running()):
+                    break
+                process.send_signal(signal.SIGUSR1)
+                await asyncio.wait([reply], timeout=0.02)
+        if not reply.done() or reply.result().outcome == "exhausted":
+            await self.stop()
+
+    async def stop(self) -> None:
+        if self._process:
+            await asyncio.wait([self._process])
+        if process := self._running():
+            self._kill()
+            await process.wait()
+        self._process = None
+
+    def _running(self) -> Process | None:
+        task = self._process
+        if task is None or not task.done() or task.cancelled() or task.exception():
+            return None
+        return task.result() if task.result().returncode is None else None
+
+    def _kill(self) -> None:
+        if process := self._running():
+            self._process = None
+            with suppress(ProcessLookupError):
+                process.kill()
+
+    async def _spawn(self) -> Process:
+        # -P keeps files in the folder that the server was started in from being imported.
+        command = ("-P", "-m", "splitdice.web.worker_process", str(self._memory_mb))
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, *command, stdin=PIPE, stdout=PIPE, env=os.environ | _ONE_THREAD
+        )
+        if (await _reply_from(process)).outcome != "done":
+            raise RuntimeError("The process that does analysis did not start.")
+        return process
+
+
+async def _reply_from(process: Process) -> Reply:
+    assert process.stdout
+    try:
+        (size,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
+        reply: Reply = pickle.loads(await process.stdout.readexactly(size))
+    except asyncio.IncompleteReadError:
+        # Native code that runs out of memory ends the process without a word.
+        return Reply("exhausted")
+    return reply
