@@ -14,7 +14,7 @@ from splitdice.rules.panels import Panel
 from splitdice.rules.prompts import AnyPrompt, Option
 from splitdice.rules.schema import Band, Effect, Rules
 from splitdice.rules.scoring import Values
-from splitdice.rules.state import GM, Flow, Seat, State
+from splitdice.rules.state import GM, Flow, Seat, State, swapped
 from splitdice.rules.step import Audience, Step
 
 
@@ -30,8 +30,9 @@ class Game(ABC, Generic[Flow]):
     solo_arc = False
     """Whether one character's story is just the rules file's scoring, roll after roll."""
     needs_tracks: tuple[str, ...] = ()
+    needs_shared: tuple[str, ...] = ()
     needs_numbers: tuple[str, ...] = ()
-    """The tracks, and the settings that are numbers, which the flow's code reads."""
+    """The characters' tracks, shared tracks and settings of 0 or more that the flow reads."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -50,12 +51,18 @@ class Game(ABC, Generic[Flow]):
     def mistakes(self) -> Iterator[tuple[str, str]]:
         """Each key of the rules file that does not suit this flow, with the problem."""
         rules = self.rules
-        for name in self.needs_tracks:
+        needs = f"The {rules.flow} flow needs"
+        for name in (*self.needs_tracks, *self.needs_shared):
+            shared = name in self.needs_shared
             if name not in rules.tracks:
-                yield f"tracks.{name}", f"The {rules.flow} flow needs this track. Add it."
+                yield f"tracks.{name}", f"{needs} this track. Add it."
+            elif rules.tracks[name].shared != shared:
+                yield f"tracks.{name}.shared", f"{needs} this to be {str(shared).lower()}."
         for name in self.needs_numbers:
-            if not isinstance(rules.values.get(name), int):
-                yield f"settings.{name}", f"The {rules.flow} flow needs this number. Add it."
+            if not isinstance(value := rules.values.get(name), int):
+                yield f"settings.{name}", f"{needs} this number. Add it."
+            elif value < 0:
+                yield f"settings.{name}", f"{needs} this to be 0 or more, not {value}."
 
     def arrived(self, step: Step[Flow], seat: Seat) -> None:
         """A seat has a new character, its first or a later one."""
@@ -120,6 +127,11 @@ class Game(ABC, Generic[Flow]):
         for index, name in enumerate(self.rules.tracks):
             if values[index] > before[index]:
                 self._tell_milestones(step, seat, name, before[index], peaks[index], values[index])
+
+    def set_value(self, step: Step[Flow], seat: Seat, track: str, value: int) -> None:
+        """Put one track at `value`, whatever floor its stages have set."""
+        index = list(self.rules.tracks).index(track)
+        self.set_values(step, seat, swapped(self.values(step.state, seat), index, value))
 
     def change(self, step: Step[Flow], seat: Seat, effect: Effect) -> None:
         """Apply an effect to a seat's tracks. Endings wait for `check_endings`."""

@@ -12,15 +12,26 @@ from splitdice.rules.game import Game
 from splitdice.rules.prompts import AnyField, Form, Number, Option, Pick, Text
 from splitdice.rules.schema import Forces
 from splitdice.rules.scoring import start_values, track_label
-from splitdice.rules.state import GM, Character, Seat, State, TrackNames, swapped
+from splitdice.rules.state import GM, Character, Seat, State, TrackNames
 from splitdice.rules.step import Step
 from splitdice.text import checked, folded, listed, quoted
 
 _RESERVED_NAMES = ("gm", "the gm", "host", "the host")
 
 
-def side_action(id: str, seat: Seat, label: str, then: Any, *fields: AnyField) -> Form:
-    return Form(id=id, seat=seat, text=label, label=label, urgency="side", fields=fields, then=then)
+def side_action(
+    id: str, seat: Seat, label: str, then: Any, *fields: AnyField, barred: str = ""
+) -> Form:
+    return Form(
+        id=id,
+        seat=seat,
+        text=label,
+        label=label,
+        urgency="side",
+        barred=barred,
+        fields=fields,
+        then=then,
+    )
 
 
 def seat_picker(state: State[Any], label: str, seats: list[Seat], id: str = "who") -> Pick:
@@ -149,8 +160,7 @@ def _correct(game: Game[Any], step: Step[Any], form: dict[str, Any]) -> None:
         "table",
         only=game.confidants(step.state, seat) if track.secret else None,
     )
-    index = list(game.rules.tracks).index(name)
-    game.set_values(step, seat, swapped(game.values(step.state, seat), index, value))
+    game.set_value(step, seat, name, value)
     if seat != GM:
         game.corrected(step, seat)
 
