@@ -16,13 +16,22 @@ class ConnectionLostError(StorageError):
     """The database went out of reach. A commit that was under way may have gone in."""
 
 
+class DamagedTableError(StorageError):
+    """One table cannot be read. The others may be sound."""
+
+
 class Backend(Protocol):
     name: str
     """The database as messages name it, which is never with a password."""
+    address: object
+    """Equal for two backends that lead to the same tables."""
 
     def reading(self) -> AbstractContextManager[Connection]: ...
 
     def writing(self) -> AbstractContextManager[Connection]: ...
+
+    def begin_snapshot(self, connection: Connection) -> None:
+        """Have a reader see one moment, until it is closed."""
 
     def lock_schema(self, connection: Connection) -> None:
         """Keep other processes from migrating until this transaction ends."""

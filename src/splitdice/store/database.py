@@ -31,7 +31,7 @@ class Database:
 
     def __init__(self, location: str | Path | None = None, *, create: bool = True) -> None:
         self._backend, self._failures = _backend_for(str(location or default_location()))
-        self.name = self._backend.name
+        self.name, self.address = self._backend.name, self._backend.address
         try:
             self._prepare(create)
         except BaseException:
@@ -41,6 +41,13 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         with self._explained(), self._backend.reading() as connection:
+            yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A reader whose queries all see the same moment. It holds up no writer."""
+        with self.reading() as connection:
+            self._backend.begin_snapshot(connection)
             yield connection
 
     @contextmanager

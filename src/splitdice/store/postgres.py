@@ -50,6 +50,7 @@ class Postgres:
         user = f"{given['user']}@" if "user" in given else ""
         port = f":{given['port']}" if "port" in given else ""
         self.name = f"postgresql://{user}{given.get('host', '')}{port}/{given.get('dbname', '')}"
+        self.address: object = self.name, given.get("options")
         self._parameters: dict[str, Any] = _DEFAULTS | given | {"client_encoding": "utf8"}
         self._origin = secrets.token_hex(8)
         self._engine = create_engine(
@@ -66,6 +67,9 @@ class Postgres:
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self._engine.begin()
+
+    def begin_snapshot(self, connection: Connection) -> None:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
     def lock_schema(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from splitdice.errors import StorageError
+from splitdice.store.backend import DamagedTableError
 from splitdice.table.log import Event, Header
 
 _T = TypeVar("_T")
@@ -45,9 +45,9 @@ def _decoded(
         raise _damaged(table_id, number, error) from None
 
 
-def _damaged(table_id: str, number: int | None, reason: object) -> StorageError:
+def _damaged(table_id: str, number: int | None, reason: object) -> DamagedTableError:
     part = "The header" if number is None else f"Event {number + 1}"
-    return StorageError(
+    return DamagedTableError(
         f"{part} of table {table_id} cannot be read ({reason}). If a newer splitdice wrote it, "
         "upgrade. Otherwise it is damaged: restore the table from a backup or an export."
     )

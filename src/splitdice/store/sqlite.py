@@ -58,6 +58,7 @@ class SQLite:
         self.name = location
         # Unlike Path's own methods, these do not raise on an unknown ~user or a loop of links.
         self.path = Path(os.path.realpath(os.path.expanduser(location)))  # noqa: PTH111
+        self.address: object = self.path
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
         self._read_only = create_engine(
             "sqlite://", creator=self._connect_read_only, poolclass=NullPool
@@ -74,6 +75,9 @@ class SQLite:
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with suppress(FileExistsError):
             self.path.touch(0o600, exist_ok=False)
+        # SQLite takes a file of one byte for an empty one, and would write over it.
+        if self.path.stat().st_size == 1:
+            raise StorageError(f"The database {self.name} {_PROBLEMS[sqlite3.SQLITE_NOTADB]}")
 
     def reading(self) -> Connection:
         try:
@@ -95,6 +99,9 @@ class SQLite:
                 # A failed COMMIT can leave the transaction open, and the file locked.
                 if not connection.invalidated and driver.in_transaction:
                     driver.rollback()
+
+    def begin_snapshot(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
 
     def lock_schema(self, connection: Connection) -> None:
         """A writer holds the whole file already."""

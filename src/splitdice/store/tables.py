@@ -94,8 +94,7 @@ class Store:
 
     def read(self, table_id: str, start: int = 0) -> list[Event]:
         with self.database.reading() as connection:
-            rows = connection.execute(_EVENTS_FROM, {"id": table_id, "start": start}).all()
-        return events_from(table_id, start, rows)
+            return events_in(connection, table_id, start)
 
     def lengths(self, table_ids: Iterable[str]) -> dict[str, int]:
         """How many events each table has. A table that is gone is left out."""
@@ -184,8 +183,14 @@ class StoredLog(NamedTuple):
         return self.store.append(self.table_id, number, event)
 
 
+def events_in(connection: Connection, table_id: str, start: int = 0) -> list[Event]:
+    rows = connection.execute(_EVENTS_FROM, {"id": table_id, "start": start})
+    return events_from(table_id, start, rows.all())
+
+
 def lengths_in(connection: Connection, table_ids: Collection[str]) -> dict[str, int]:
-    ids, lengths = list(table_ids), {}
+    ids = list(table_ids)
+    lengths: dict[str, int] = {}
     for first in range(0, len(ids), _IDS_AT_ONCE):
         rows = connection.execute(_LAST_NUMBERS, {"ids": ids[first : first + _IDS_AT_ONCE]})
         lengths |= {table_id: 0 if last is None else last + 1 for table_id, last in rows.all()}

@@ -1,0 +1,142 @@
+import os
+import shutil
+import sqlite3
+import stat
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from splitdice.errors import StorageError
+from splitdice.store.tables import Store
+from tests.store.samples import new_table, note, notes, sql
+
+
+@pytest.fixture
+def location(tmp_path):
+    return tmp_path / "tables.db"
+
+
+@contextmanager
+def unprivileged(path):
+    """A copy of a database, as seen by an owner who is not root, since root may write anything."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file in path.parent.glob(f"{path.name}*"):
+            shutil.copy(file, folder)
+        real = os.getuid()
+        if real == 0:
+            for owned in (Path(folder), *Path(folder).iterdir()):
+                os.chown(owned, 65534, -1)
+            os.setresuid(65534, 65534, 0)
+        try:
+            yield Path(folder) / path.name
+        finally:
+            os.seteuid(real)
+            os.setuid(real)
+
+
+def test_a_new_file_and_its_folder_are_private(tmp_path):
+    folder = tmp_path / "odd name?#%20"
+    with Store(folder / "tables.db") as store:
+        new_table(store)
+        modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()}
+    assert modes == dict.fromkeys(["tables.db", "tables.db-wal", "tables.db-shm"], 0o600)
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert [path.name for path in folder.iterdir()] == ["tables.db"]
+
+
+def test_a_commit_waits_for_the_disk(store):
+    with store.database.writing() as connection:
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+        assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+
+
+def test_a_full_disk_loses_nothing_and_play_goes_on_once_there_is_room(store):
+    table = store.open(table_id := new_table(store, "before"))
+    sql(store, "PRAGMA max_page_count = 1")
+    with pytest.raises(StorageError, match=r"disk is full\. Free some space"):
+        table.submit(note("x" * 4000))
+    assert notes(store, table_id) == ["before"]
+    sql(store, "PRAGMA max_page_count = 1000")
+    table.submit(note("y" * 4000))
+    assert notes(store, table_id) == ["before", "y" * 4000]
+
+
+@pytest.mark.parametrize("crashed", [False, True], ids=["closed", "crashed"])
+@pytest.mark.parametrize("locked", ["file", "folder", "both"])
+def test_a_read_only_database_can_be_read(store, location, locked, crashed):
+    table_id = new_table(store, "before")
+    if not crashed:
+        store.database.close()
+    with unprivileged(location) as path:
+        files = list(path.parent.iterdir())
+        targets = {"file": [path], "folder": [path.parent], "both": [*files, path.parent]}[locked]
+        for target in targets:
+            target.chmod(0o500)
+        with Store(path) as reader:
+            table = reader.open(table_id)
+            assert notes(reader, table_id) == ["before"]
+            # A folder's mode is no obstacle where SQLite's side files are there already.
+            if not (crashed and locked == "folder"):
+                with pytest.raises(StorageError, match=r"read-only\. Allow writing"):
+                    table.submit(note("refused"))
+            for target in targets:
+                target.chmod(0o700)
+            table.submit(note("after"))
+            assert notes(reader, table_id) == ["before", "after"]
+
+
+def test_a_folder_that_cannot_be_written_or_a_file_that_cannot_be_read(store, location):
+    store.database.close()
+    with unprivileged(location) as path:
+        path.chmod(0)
+        path.parent.chmod(0o500)
+        with pytest.raises(StorageError, match="may read and write"):
+            Store(path)
+        with pytest.raises(StorageError, match="read-only"):
+            Store(path.with_name("new.db"))
+
+
+def test_a_path_that_cannot_be_a_file(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(StorageError, match="is a folder"):
+        Store(tmp_path)
+    for impossible in (tmp_path / "file" / "tables.db", tmp_path / ("x" * 300)):
+        with pytest.raises(StorageError, match="Choose another file"):
+            Store(impossible)
+
+
+@pytest.mark.parametrize("content", ['{"kind": "splitdice table"}' * 9, "x", "\n"])
+def test_a_file_that_is_no_database_is_left_alone(location, content):
+    location.write_text(content)
+    with pytest.raises(StorageError, match=r"not a SQLite file.*splitdice import"):
+        Store(location)
+    assert location.read_text() == content
+
+
+def test_someone_elses_database_is_left_alone(location):
+    with closing(sqlite3.connect(location)) as theirs:
+        theirs.execute("CREATE TABLE recipes (name)")
+    before = location.read_bytes()
+    with pytest.raises(StorageError, match='another program: it holds "recipes"'):
+        Store(location)
+    assert location.read_bytes() == before
+
+
+@pytest.mark.parametrize("filler", [b"", b"\xff"], ids=["cut short", "overwritten"])
+def test_a_corrupt_file_is_reported(store, location, filler):
+    table_id = new_table(store, *["words"] * 1000)
+    store.database.close()
+    whole = location.read_bytes()
+    location.write_bytes(whole[:-20_000] + filler * 20_000)
+    with pytest.raises(StorageError, match=r"damaged.*backup"), Store(location) as later:
+        later.open(table_id)
+
+
+def test_text_that_is_not_utf8_is_damage_and_is_not_quoted(store):
+    table_id = new_table(store, "secret")
+    sql(store, "UPDATE events SET body = body || CAST(x'ff' AS TEXT)")
+    with pytest.raises(StorageError, match="damaged") as failure:
+        store.open(table_id)
+    assert "Ann" not in str(failure.value)
