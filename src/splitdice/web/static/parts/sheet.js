@@ -18,7 +18,7 @@ export async function openSheet(title, draw, load) {
   document.body.append(dialog);
   redrawSheet();
   dialog.showModal();
-  if (!load) return dialog.querySelector("input, textarea, select")?.focus();
+  if (!load) return dialog.querySelector("form :is(textarea, input[maxlength])")?.focus();
   try {
     const loaded = await load();
     sheet.draw = () => draw(loaded);

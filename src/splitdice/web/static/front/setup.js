@@ -1,0 +1,125 @@
+// Setting up a table: who plays on this device, the forces' names and the game's settings.
+
+import { api } from "../lib/api.js";
+import { button, byId, field, h, morph, submitted } from "../lib/dom.js";
+import { fileText } from "../lib/files.js";
+import { holdKey, noteTable } from "../lib/keys.js";
+import { emblem } from "../parts/dice.js";
+import { openManual } from "../parts/manual.js";
+import { playerCount } from "./players.js";
+
+const NAME_LENGTH = 60;
+const wanted = new URLSearchParams(location.search).get("game");
+const page = { game: null, rules: null, seats: 1, problem: "", busy: false };
+
+function draw(facts) {
+  const { game, problem, busy } = Object.assign(page, facts);
+  morph(
+    byId("main"),
+    h(
+      "form.stack.narrow.setup",
+      { onsubmit: submitted(begin) },
+      h("h1", game?.title ?? (wanted ? "Set up a table" : "Play a rules file")),
+      !wanted &&
+        field(
+          "Rules file",
+          h("input", { type: "file", accept: ".toml,.txt", onchange: readRules }),
+          "A TOML file, such as one from the workshop or from “splitdice new”.",
+        ),
+      game && h("div.stack", { key: page.rules ?? game.id }, about(game), seats(game), forces(game), settings(game)),
+      h(
+        "div.begin",
+        h("p.problem", { role: "alert" }, problem),
+        game && h("button.primary", { "aria-disabled": busy }, "Open the table"),
+      ),
+    ),
+  );
+}
+
+function about(game) {
+  const rules = () => openManual(`/games/${game.id}/manual`, `game=${game.id}`);
+  return [
+    h("p.premise", game.premise),
+    h("p.row.spread", h("span.soft", playerCount(game)), wanted && button("Read the rules", rules)),
+  ];
+}
+
+function seats(game) {
+  const name = (_, n) =>
+    h("input", { name: "player", maxlength: NAME_LENGTH, autocomplete: "off", placeholder: "Name", "aria-label": `Player ${n + 1}` });
+  function add() {
+    draw({ seats: page.seats + 1 });
+    [...document.getElementsByName("player")].at(-1).focus();
+  }
+  return h(
+    "section.card.stack",
+    h("h2", "Who plays on this device?"),
+    h("p.soft", `Friends with their own phones join by link or QR code next. Leave this empty if you are only the ${game.has_gm ? "GM" : "host"}.`),
+    Array.from({ length: page.seats }, name),
+    page.seats < game.players.max && button("Add a player", add),
+  );
+}
+
+function forces(game) {
+  const force = (colour, label) =>
+    field([emblem(colour), label], h("input", { name: colour, value: game.forces[colour], maxlength: NAME_LENGTH }));
+  return (
+    game.forces &&
+    h("section.card.stack", h("h2", "The two forces"), h("div.twin", force("red", "Red"), force("blue", "Blue")))
+  );
+}
+
+function settings(game) {
+  const fields = Object.entries(game.settings).map(([id, { default: usual, choices, min, max, help }]) => {
+    const name = `setting.${id}`;
+    const control = choices?.length
+      ? h("select", { name }, choices.map((choice) => h("option", { selected: choice === usual }, choice)))
+      : h("input", { name, type: "number", value: usual, min, max, required: true });
+    return field(id[0].toUpperCase() + id.slice(1).replaceAll("_", " "), control, help);
+  });
+  return fields.length > 0 && h("section.card.stack", h("h2", "Settings"), fields);
+}
+
+async function readRules({ target: { files: [file] } }) {
+  if (!file) return;
+  try {
+    const rules = await fileText(file);
+    draw({ game: await api("/rules", { body: { rules } }), rules, problem: "" });
+  } catch (error) {
+    draw({ game: null, problem: error.message });
+  }
+}
+
+async function begin(data) {
+  if (page.busy) return;
+  const { game, rules } = page;
+  const body = {
+    ...(wanted ? { game: game.id } : { rules }),
+    players: data.getAll("player").filter((name) => name.trim()),
+    forces: game.forces && { red: data.get("red"), blue: data.get("blue") },
+    settings: Object.fromEntries(Object.keys(game.settings).map((id) => [id, data.get(`setting.${id}`)])),
+  };
+  draw({ busy: true, problem: "" });
+  try {
+    const { table, key, seats } = await api("/tables", { body });
+    holdKey(table, { key, role: "gm", seat: 0 });
+    for (const { key, seat } of seats) holdKey(table, { key, role: "seat", seat });
+    noteTable(table, { title: game.title, players: body.players, seen: Date.now() });
+    // Using a seat's key once stops the invite link from offering that seat to others.
+    await Promise.allSettled(seats.map(({ key }) => api(`/tables/${table}/view`, { key })));
+    location.assign(`/t/${table}`);
+  } catch (error) {
+    draw({ busy: false, problem: error.message });
+  }
+}
+
+addEventListener("pageshow", () => draw({ busy: false }));
+if (wanted) {
+  api("/games").then(
+    (games) => {
+      const game = games.find(({ id }) => id === wanted);
+      draw({ game, problem: game ? "" : `There is no game called “${wanted}”. Pick one on the front page.` });
+    },
+    (error) => draw({ problem: error.message }),
+  );
+}

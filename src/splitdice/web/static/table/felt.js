@@ -1,0 +1,97 @@
+// The middle of the table: the dice in play, or else the last roll and what came of it.
+
+import { button, h } from "../lib/dom.js";
+import { die, placesOf, spelled, spoken, unrolled, withDice } from "../parts/dice.js";
+import { lines } from "./lines.js";
+import { tapDie } from "./picking.js";
+import { pickFor, seatName, table } from "./state.js";
+
+const MOST_TOLD = 3;
+
+export function felt(prompt) {
+  const story = lines().filter((line) => !line.undone);
+  const keeping = prompt?.type === "keep" && prompt;
+  const rolls = [...table.view.rolls];
+  const isKept = (roll) => keeping && spelled(roll.dice) === spelled(keeping.dice);
+  const own = rolls.find((roll) => isKept(roll) && roll.seat === table.view.seat) ?? rolls.find(isKept);
+  const trays = rolls.filter((roll) => roll !== own).map((roll) => watched(roll, story));
+  if (keeping) trays.unshift(tappable(keeping, own, story));
+  return h(
+    "section.felt",
+    { key: "felt", "aria-label": "Dice" },
+    trays.length ? trays : aftermath(story, prompt),
+  );
+}
+
+/** Dice tumble when their key is new, which is once a roll. */
+function tray(roll, story, faces, kind = "tumble") {
+  const thrown = story.findLast((line) => line.kind === "roll" && line.seat === roll.seat);
+  const size = roll.dice.length > 24 ? "heap" : roll.dice.length > 4 ? "many" : "";
+  const key = `${roll.seat} ${thrown?.number} ${spelled(roll.dice)}`;
+  return h("div.tray", { key, class: `${size} ${kind}` }, faces);
+}
+
+function tappable(prompt, roll = { dice: prompt.dice, pairs: [] }, story) {
+  const { places } = pickFor(prompt);
+  const face = (place) =>
+    button(die(prompt.dice[place]), () => tapDie(prompt, place), {
+      class: places.includes(place) ? "held" : places.length === prompt.count && "spare",
+      "aria-label": spoken([prompt.dice[place]]),
+      "aria-pressed": places.includes(place),
+    });
+  return h("div.throw", { key: "own" }, tray(roll, story, inPairs(roll, face)));
+}
+
+function watched(roll, story) {
+  const [eyer, places] = roll.keep.length ? [null, placesOf(roll.keep, roll.dice)] : hesitation(roll);
+  const face = (place) => h("span", { class: places?.includes(place) && "held" }, die(roll.dice[place]));
+  const caption = eyer === null ? `Rolled by ${seatName(roll.seat)}` : `${seatName(eyer)} is weighing it up…`;
+  return h(
+    "div.throw",
+    { key: roll.seat, class: roll.seat !== table.view.seat && "theirs" },
+    h("div", { role: "img", "aria-label": spoken(roll.dice) }, tray(roll, story, inPairs(roll, face))),
+    h("p.soft", caption),
+  );
+}
+
+function hesitation(roll) {
+  for (const [seat, dice] of table.hovers) {
+    const theirs = seat === roll.seat || !table.view.rolls.some((other) => other.seat === seat);
+    if (theirs && dice.length && placesOf(dice, roll.dice)) return [seat, placesOf(dice, roll.dice)];
+  }
+  return [null, null];
+}
+
+/** Dice that have been cut lie in their two pairs. */
+function inPairs({ dice, pairs }, face) {
+  const places = pairs.length === 2 && placesOf(pairs.flat(), dice);
+  if (!places) return dice.map((_, place) => face(place));
+  const faces = places.map(face);
+  return [faces.slice(0, pairs[0].length), h("i", "or"), faces.slice(pairs[0].length)];
+}
+
+function aftermath(story, prompt) {
+  const start = story.findLastIndex((line) => line.kind === "roll" || line.kind === "keep");
+  const last = story[start];
+  const told = story.slice(start + 1).filter((line) => line.kind === "event");
+  if (!last) return waitingDice(prompt, told);
+  const thrown = story.findLast((line) => line.kind === "roll" && line.seat === last.seat);
+  const kept = last.kind === "keep" && last.dice && thrown?.dice && placesOf(last.dice, thrown.dice);
+  const dice = (kept ? thrown : last).dice ?? [];
+  const face = (one, place) => h("span", { class: kept && (kept.includes(place) ? "held" : "spare") }, die(one));
+  return h(
+    "div.throw.settled",
+    { key: "settled" },
+    dice.length > 0 && tray({ seat: last.seat, dice }, story, dice.map(face), last.kind === "roll" ? "tumble" : ""),
+    [last, ...told.slice(-MOST_TOLD)].map((line) => h("p", withDice(line.text))),
+  );
+}
+
+function waitingDice(prompt, told) {
+  const dice = unrolled(prompt?.pool ?? [2, 2, 0]);
+  return h(
+    "div.throw.settled",
+    tray({ dice }, [], dice.map((one) => h("span", die(one))), ""),
+    h("p", told.at(-1)?.text ?? "No dice have been rolled yet."),
+  );
+}

@@ -1,0 +1,57 @@
+// The lines of the journal that the page holds, and their announcement to screen readers.
+
+import { byId, h } from "../lib/dom.js";
+import { spoken, withDice } from "../parts/dice.js";
+import { ask, changed, table } from "./state.js";
+
+const MOST_ANNOUNCED = 6;
+let held = [];
+let reader = {};
+
+/** Oldest first, with no gaps. */
+export const lines = () => (held.length ? held : table.view.journal);
+
+export function forgetLines() {
+  held = [];
+  reader = {};
+}
+
+/** Join a view's tail to what is held. Returns the lines that are new. */
+export function takeLines(tail) {
+  if (!tail.length) return [];
+  const last = held.at(-1)?.number ?? -1;
+  const news = held.length ? tail.filter((line) => line.number > last) : [];
+  if (tail[0].number > last + 1) held = [];
+  merge(tail);
+  if (news.some((line) => line.kind === "table" && line.text.startsWith("Undone"))) {
+    // The lines that an undo strikes out may be older than the tail.
+    fetchLines(tail[0].number, held[0].number).catch(() => {});
+  }
+  announce(news.map((line) => (line.speaker ? `${line.speaker}: ${line.text}` : line.text)));
+  return news;
+}
+
+function merge(fresh) {
+  const byNumber = new Map([...held, ...fresh].map((line) => [line.number, line]));
+  held = [...byNumber.values()].sort((a, b) => a.number - b.number);
+}
+
+async function fetchLines(before, downTo) {
+  const asker = reader;
+  const seat = table.proxy === null ? "" : `&seat=${table.proxy}`;
+  while (before > downTo) {
+    const page = (await ask(`/journal?before=${before}${seat}`)).lines;
+    if (asker !== reader || !page.length) return;
+    merge(page);
+    before = page[0].number;
+    changed();
+  }
+}
+
+export const fetchEarlier = () => fetchLines(held[0].number, held[0].number - 1);
+
+export function announce(texts) {
+  const region = byId("announcer");
+  region.append(...texts.slice(-MOST_ANNOUNCED).map((text) => h("p", withDice(text, spoken))));
+  while (region.childElementCount > MOST_ANNOUNCED) region.firstChild.remove();
+}

@@ -1,0 +1,90 @@
+// What is seldom needed: other seats, preferences, and running the table.
+
+import { download } from "../lib/api.js";
+import { button, field, h } from "../lib/dom.js";
+import { forgetTable, recall, remember } from "../lib/keys.js";
+import { openManual } from "../parts/manual.js";
+import { openSheet } from "../parts/sheet.js";
+import { openFaces } from "./faces.js";
+import { openSeatLink } from "./invite.js";
+import { attempt, move } from "./moves.js";
+import { isHousekeeping, sideButton } from "./prompt.js";
+import { sit, switchTo } from "./session.js";
+import { ask, hostKey, hostTitle, route, seatKeys, seatName, table } from "./state.js";
+
+const BLUES = ["blue", "green", "purple"];
+
+export const openRules = () => openManual(route("/manual"), `table=${table.id}`, table.held.key);
+
+export function showBlueAs(colour = BLUES[0]) {
+  remember("blue", colour);
+  document.documentElement.dataset.blue = colour;
+}
+
+export function openSeats() {
+  const seat = (held) =>
+    button(`Play as ${seatName(held.seat)}`, () => switchTo(held), { "aria-pressed": held.seat === table.view.seat });
+  openSheet("Seats on this device", () => seatKeys().map(seat));
+}
+
+function openPlayers() {
+  const newLink = (seat) => () =>
+    confirm(`Whoever has ${seatName(seat)}’s seat now will lose it.`) && openSeatLink(seat, switchTo);
+  const row = ({ seat, name }) =>
+    h(
+      "div.field",
+      { key: seat, role: "group", "aria-label": name },
+      h("span", name),
+      h("div.menu", button(`Answer for ${name}`, () => sit(table.held, seat)), button("Give the seat back", newLink(seat))),
+    );
+  openSheet("Players", () => [
+    h("p.soft", "Answer for someone who is away, or make a new link for someone who has lost their seat."),
+    table.view.characters.map(row),
+  ]);
+}
+
+const exportTable = () => download(route("/export"), `splitdice-${table.id}.json`, { key: hostKey() });
+
+async function deleteTable() {
+  if (!confirm("Delete this table and its journal for everyone? This cannot be undone.")) return;
+  await ask("", { key: hostKey(), method: "DELETE" });
+  forgetTable(table.id);
+  location.assign("/");
+}
+
+function hostTools() {
+  const { advice_allowed: allowed, characters, seat } = table.view;
+  const host = seatKeys()[0];
+  const tools = seat
+    ? button(`Switch to the ${hostTitle()}’s seat`, () => switchTo(host))
+    : [
+        housekeeping(),
+        characters.length > 0 && button("Absent players and lost seats", openPlayers),
+        button(allowed ? "Turn advice off" : "Turn advice on", () => move({ type: "advice", allowed: !allowed })),
+      ];
+  return [
+    h("h3.eyebrow", `For the ${hostTitle()}`),
+    h(
+      "div.menu",
+      tools,
+      button("Export the table", attempt(exportTable)),
+      button("Delete the table", attempt(deleteTable), { class: "danger" }),
+    ),
+  ];
+}
+
+const housekeeping = () => table.view.prompts.filter(isHousekeeping).map((one) => sideButton(one));
+
+export function openMenu() {
+  const blue = (colour) => h("option", { selected: colour === recall("blue") }, colour);
+  openSheet("Menu", () => [
+    h(
+      "div.menu",
+      table.view.seat > 0 && housekeeping(),
+      button("Are the dice fair?", openFaces),
+      h("a.button", { href: "/" }, "All tables"),
+    ),
+    field("Show blue dice as", h("select", { onchange: ({ target }) => showBlueAs(target.value) }, BLUES.map(blue))),
+    hostKey() && hostTools(),
+  ]);
+}

@@ -1,0 +1,77 @@
+// A keep or a choice: its options, and what each would do.
+
+import { button, h } from "../lib/dom.js";
+import { diceRow, spelled, withDice } from "../parts/dice.js";
+import { chosen, pickOption } from "./picking.js";
+
+const MOST_DRAWN = 6;
+
+const change = ({ label, before, after }) =>
+  `${after > before ? "+" : "−"}${Math.abs(after - before)} ${label}`;
+const movement = ({ label, before, after }) => `${label} ${before} → ${after}`;
+
+const effects = (previews, describe) =>
+  previews.some(({ shifts }) => shifts.length) &&
+  previews.map(({ shifts }) => shifts.map(describe).join(", ") || "no change").join(" or ");
+
+function warnings(previews) {
+  const texts = [...new Set(previews.map((preview) => preview.warning).filter(Boolean))];
+  const avoidable = previews.some((preview) => !preview.warning);
+  return texts.map((text) => h("b.warning", `⚠ ${text}`, avoidable && ", unless you choose otherwise"));
+}
+
+function score({ total, hits }) {
+  if (hits != null) return `${hits} ${hits === 1 ? "hit" : "hits"}`;
+  return total != null && `${total}`;
+}
+
+/** A handful of dice is drawn, and a heap is counted. */
+function group(dice) {
+  if (dice.length <= MOST_DRAWN) return diceRow(dice);
+  const count = (colour) => dice.filter((one) => one[0] === colour).length;
+  const colours = [...new Set(dice.map(([colour]) => colour))];
+  return h("span", colours.map((colour) => `${count(colour)} ${colour}`).join(", "));
+}
+
+const namedByDice = ({ label, dice }) => label === dice?.map(spelled).join(" / ");
+
+export function optionList(prompt) {
+  const picked = chosen(prompt)?.option.key;
+  const card = (choice) => {
+    const { option, previews } = choice;
+    const effect = effects(previews, change);
+    const content = [
+      h(
+        "span.row",
+        !namedByDice(option) && h("b", withDice(option.label), " "),
+        option.dice?.map((dice, n) => [n > 0 && h("i", " or "), group(dice)]),
+        score(option) && h("b.score", `${option.dice && option.hits == null ? " =" : ""} ${score(option)} `),
+        option.band && h("span.band", { class: option.success && "success" }, `${option.band} `),
+      ),
+      option.detail && h("small", `${option.detail} `),
+      effect && effect.replaceAll("−", "-") !== option.label && h("small", `${effect} `),
+      option.barred && h("small", option.barred),
+      warnings(previews),
+    ];
+    return button(content, () => pickOption(prompt, choice), {
+      key: option.key,
+      class: "option",
+      disabled: Boolean(option.barred),
+      "aria-pressed": option.key === picked,
+    });
+  };
+  const wordy = prompt.options.some(
+    ({ option }) => option.detail?.length > 44 || option.dice?.flat().length > 3,
+  );
+  return h("div.options", { class: wordy && "wordy", role: "group", "aria-label": prompt.text }, prompt.options.map(card));
+}
+
+/** What confirming would do, and the words for the button that does it. */
+export function confirmation(prompt, { option, previews }) {
+  const result = [score(option), option.band].filter(Boolean).join(", ");
+  const plain = namedByDice(option) ? "Confirm" : `Confirm: ${option.label}`;
+  return {
+    label: prompt.type === "keep" ? `Keep ${result}` : plain,
+    summary: [h("span", effects(previews, movement) || option.detail), warnings(previews)],
+  };
+}

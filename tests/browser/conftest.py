@@ -1,0 +1,52 @@
+"""A real server and a real Chromium, in which each person has a browser context of their own."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.people import PATIENCE, Party
+from tests.serving import Serving
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
+
+def chromium_path():
+    """None leaves it to Playwright, which has its own after `playwright install chromium`."""
+    on_path = map(shutil.which, ("chromium", "chromium-browser"))
+    return os.environ.get("SPLITDICE_CHROMIUM") or next(filter(None, on_path), None)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+        except Error as error:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"Chromium did not start. Install it, or set SPLITDICE_CHROMIUM.\n{error}")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    with Serving(tmp_path_factory.mktemp("browser") / "tables.db") as server:
+        yield server
+
+
+@pytest.fixture
+def party(browser, server):
+    """Everyone in one test. A script error or a policy violation on any page fails it."""
+    party = Party(browser, server)
+    yield party
+    party.leave()
+    assert party.faults == []

@@ -1,0 +1,149 @@
+"""People at a table, each doing only what a page lets them."""
+
+import re
+
+import httpx
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PATIENCE = 30_000
+PHONE = {"width": 360, "height": 640}
+LAPTOP = {"width": 1366, "height": 768}
+
+
+class Party:
+    def __init__(self, browser, server):
+        self.browser, self.server = browser, server
+        self.faults = []
+        self._contexts = []
+
+    def person(self, path="/", **options):
+        options = {"viewport": PHONE, "reduced_motion": "reduce"} | options
+        context = self.browser.new_context(base_url=self.server.url, **options)
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda error: self.faults.append(str(error.error.stack)))
+        context.on("console", self._note_violation)
+        self._contexts.append(context)
+        return Person(context.new_page(), path)
+
+    def make(self, game, *players, **settings):
+        """A table made through the API. A game may also be the text of a rules file."""
+        wish = {"rules" if "\n" in game else "game": game, "players": players, "settings": settings}
+        reply = httpx.post(f"{self.server.url}/api/tables", json=wish, timeout=60, trust_env=False)
+        return reply.raise_for_status().json()
+
+    def open(self, made, seat, **options):
+        key = made["seats"][seat - 1]["key"] if seat else made["key"]
+        return self.person(f"/t/{made['table']}#key={key}", **options).seated()
+
+    def players(self, game, *players, **settings):
+        made = self.make(game, *players, **settings)
+        return [self.open(made, seat) for seat in range(1, len(players) + 1)]
+
+    def table(self, game, *players, **settings):
+        """The GM, then each player."""
+        made = self.make(game, *players, **settings)
+        return [self.open(made, seat) for seat in range(len(players) + 1)]
+
+    def leave(self):
+        for context in self._contexts:
+            context.close()
+
+    def _note_violation(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+
+class Person:
+    def __init__(self, page, path):
+        self.page = page
+        self.sheet = page.get_by_role("dialog")
+        self.journal = page.get_by_role("region", name="Journal")
+        self.felt = page.get_by_role("region", name="Dice")
+        self.move = page.get_by_role("region", name="Your move")
+        self.narration = page.get_by_label("Narration")
+        page.on("dialog", lambda question: question.accept())
+        page.goto(path)
+
+    def seated(self, name=None):
+        if name:
+            expect(self.page.get_by_text(f"Playing as {name}")).to_be_visible()
+        expect(self.page.locator("main[aria-busy=false]")).to_be_visible()
+        return self
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def press(self, name, within=None):
+        """By keyboard: a script's second click on one spot would be taken for a double tap."""
+        button = self.button(name, within)
+        expect(button).to_be_enabled()
+        button.press("Enter")
+
+    def menu(self, name):
+        self.press("Menu")
+        self.press(name, self.sheet)
+
+    def confirm(self):
+        self.seated()
+        button = self.page.locator(".go").last
+        expect(button).to_be_enabled()
+        button.press("Enter")
+        expect(self.page.locator("main[aria-busy=true]")).to_have_count(0)
+
+    def roll(self, dice=None):
+        """The server's dice, or real ones such as `B2 B3 R3 R5`."""
+        expect(self.button("Real dice")).to_be_visible()
+        if dice is None:
+            return self.confirm()
+        self.seated().press("Real dice")
+        self.sheet.get_by_text("Type them instead").press("Enter")
+        self.sheet.get_by_label("Dice", exact=True).fill(dice)
+        self.press("Use these dice")
+        return expect(self.sheet).to_have_count(0)
+
+    def option(self, key):
+        return self.page.locator(f'.option[data-key="{key}"]')
+
+    def choose(self, key=None):
+        """An option by its key, or else the first."""
+        self.seated()
+        (self.option(key) if key else self.page.locator(".option:enabled").first).press("Enter")
+        self.confirm()
+
+    def play(self, dice, keep):
+        self.roll(dice)
+        self.choose(keep)
+
+    def tell(self, text):
+        self.narration.fill(text)
+        self.seated().press("Tell")
+        expect(self.narration).to_have_value("")
+
+    def meter(self, character, label):
+        name = self.page.get_by_role("heading", name=character, exact=True)
+        return self.page.locator(".character").filter(has=name).get_by_role("meter", name=label)
+
+    def sees(self, character, label, value):
+        expect(self.meter(character, label)).to_have_attribute("aria-valuenow", str(value))
+
+    def reads(self, text):
+        expect(self.journal).to_contain_text(text)
+
+    def link(self, label="Invite link"):
+        self.press("Invite")
+        box = self.sheet.get_by_label(label)
+        expect(box).to_have_value(re.compile("#key="))
+        link = box.input_value()
+        self.press("Close")
+        return link
+
+    def check_page(self):
+        """axe finds nothing serious, and nothing pushes the page sideways."""
+        found = Axe().run(self.page).response["violations"]
+        serious = [v for v in found if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in serious] == []
+        self.check_width()
+
+    def check_width(self):
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
