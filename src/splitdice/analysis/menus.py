@@ -8,6 +8,7 @@ from math import gcd, lcm
 from typing import Generic, TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 
 from splitdice.analysis import sweeps
 from splitdice.analysis.rolls import Rolls, all_rolls, listable
@@ -93,10 +94,14 @@ def menus(
 
 
 def lean_menus(
-    rules: Rules, pool: Pool | None = None
+    rules: Rules, pool: Pool | None = None, *, successes: bool = True
 ) -> Weighted[frozenset[tuple[Lean | None, bool]]]:
-    """The leans that rolls offer, each with whether some keep of that lean succeeds."""
+    """The leans that rolls offer, each with whether some keep of that lean succeeds.
+
+    Without `successes` none does, which makes for fewer menus.
+    """
     pool = pool or rules.dice.pool
+    rules = rules if successes else replace(rules, bands=())
     if not listable(pool, rules.dice.keep) and sweeps.can_sweep_leans(rules, pool):
         return Weighted.of(sweeps.lean_menus(rules, pool))
     offered = menus(rules, lambda reading: (reading.lean, succeeds(rules, reading)), pool)

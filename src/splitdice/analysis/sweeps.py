@@ -64,7 +64,7 @@ def highest_pair(rules: Rules, pool: Pool, strategy: Strategy) -> Counter[Readin
         rest = {colour: count - (colour == top) for colour, count in pool.counts.items()}
         ranks = {
             colours: strategy.rank(rules, _read(rules, colours, 2 if top else 1, 1))
-            for colours in product(rest, repeat=2)
+            for colours in product(rest, rest)
         }
         by_dice_below: dict[_Colours, Counter[int]] = {}
         for showing in product(*(range(count + 1) for count in rest.values())):
@@ -121,11 +121,10 @@ def lean_menus(rules: Rules, pool: Pool) -> Counter[LeanMenu]:
             sums[blues] = sums[blues] + weights if blues in sums else weights
         states = {}
         for seen, by_reds in following.items():
-            weights = sum(
-                _place(_place(part, red_steps[reds]).T, blue_steps[blues]).T
-                for reds, sums in by_reds.items()
-                for blues, part in sums.items()
-            )
+            weights = np.zeros_like(start)
+            for reds, sums in by_reds.items():
+                placed = sum(_place(part.T, blue_steps[blues]).T for blues, part in sums.items())
+                weights += _place(np.asarray(placed), red_steps[reds])
             if np.any(weights):
                 states[seen] = weights
     found: Counter[LeanMenu] = Counter()
@@ -144,7 +143,9 @@ def _placings(count: int) -> dict[int, NDArray[Any]]:
 
 
 def _place(weights: NDArray[Any], step: NDArray[Any]) -> NDArray[Any]:
-    return step @ weights
+    if step[0, 0]:
+        return weights
+    return np.asarray(step @ weights)
 
 
 def _placed(rules: Rules, seen: _Seen, face: int, reds: int, blues: int) -> _Seen:

@@ -1,0 +1,65 @@
+import click
+
+from splitdice.cli import stories
+from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.results import Report, check_format, csv_option, exact_option, print_report
+from splitdice.errors import UnreadableError
+from splitdice.games.catalogue import load_rules
+from splitdice.rules.schema import Rules, SettingValue
+
+
+@click.command()
+@game_argument
+@stories.strategy_option
+@click.option("--best", "aim", metavar="AIM", help=f"Find the best play for {stories.AIMS}.")
+@stories.start_option
+@settings_option
+@exact_option
+@json_option
+@csv_option
+def command(
+    game: str,
+    strategy: str | None,
+    aim: str | None,
+    start: tuple[str, ...],
+    settings: dict[str, SettingValue],
+    exact: bool,
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Solve whole stories: their endings, their length and best play."""
+    from splitdice.analysis.solo import read_start
+
+    check_format(as_json=as_json, as_csv=as_csv)
+    if aim is not None and strategy is not None:
+        raise UnreadableError("--best finds its own strategy. Give --best or --strategy, not both.")
+    rules, values = load_rules(game, settings), read_start(start)
+    if aim is None:
+        report = _report(rules, "total" if strategy is None else strategy, values, exact)
+    else:
+        from splitdice.analysis.best import solve_best
+        from splitdice.cli.best_play import best_report
+
+        report = best_report(rules, solve_best(rules, aim, values, exact=exact), as_csv=as_csv)
+    print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
+
+
+def _report(rules: Rules, strategy: str, start: dict[str, int], exact: bool) -> Report:
+    from splitdice.analysis.arcs import solve_arc
+    from splitdice.analysis.strategy import parse_strategy
+
+    arc = solve_arc(rules, parse_strategy(strategy, rules), start, exact=exact)
+    assert arc.lengths is not None
+    spans = [{"from": first, "to": last, "p": chance} for first, last, chance in arc.lengths.spans]
+    return Report(
+        f"{rules.title}: one character's story",
+        stories.about(rules, stories.strategy_text(arc), arc.start),
+        [*stories.arc_sections(arc), *stories.length_sections(arc, whole=False)],
+        {
+            "game": rules.id,
+            **stories.arc_document(arc),
+            "lengths": spans,
+            "later": arc.lengths.later,
+        },
+        [*stories.arc_sections(arc), *stories.length_sections(arc, whole=True)],
+    )
