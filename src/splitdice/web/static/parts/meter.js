@@ -15,7 +15,7 @@ export function meter(track, after = track.value) {
   const max = track.max ?? (twoWay ? reach : stages.length && Math.max(reach, stages.at(-1).at));
   const place = (n) => (n - min) / (max - min);
   const signed = (n) => (twoWay && n > 0 ? `+${n}` : n);
-  const side = (n) => (n < 0 ? OPPOSITE[colour] : colour);
+  const side = (n) => (n < 0 ? OPPOSITE[colour] : (n || !twoWay) && colour);
   const span = (kind, a, b) =>
     h(`div.${kind}`, {
       key: kind,

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { panel } from "../parts/panels.js";
+import { isAloft } from "./felt.js";
 import { chosen } from "./picking.js";
 import { mainPrompt, table } from "./state.js";
 
@@ -35,7 +36,24 @@ export function cast() {
 }
 
 export function board() {
-  const card = (one) => h("div.card", { key: one.type, class: `holds-${one.type}` }, panel(one, shifts()));
-  const { panels } = table.view;
-  return panels.length > 0 && h("section.board", { key: "board" }, h("h2.unseen", "On the table"), panels.map(card));
+  const all = table.view.panels;
+  const scales = all.filter(({ type }) => type === "scales");
+  const weighed = ({ label, colour }) => scales.some((one) => one[`${colour}_label`] === label);
+  const draw = (one) => panel(one, shifts());
+  const card = (one) =>
+    h("div.card", { key: one.type, class: `holds-${one.type}${isAloft(one) ? " grounded" : ""}` }, draw(one));
+  // Pictures of how things stand come first, and small panels share a card.
+  const pictures = all.filter(({ type }) => type === "ladder" || type === "scales");
+  const small = all.filter((one) => one.type === "tags" || (one.type === "meter" && !weighed(one)));
+  return (
+    all.length > 0 &&
+    h(
+      "section.board",
+      { key: "board" },
+      h("h2.unseen", "On the table"),
+      pictures.map(card),
+      small.length > 0 && h("div.card.stack", small.map(draw)),
+      all.filter(({ type }) => type === "notebook").map(card),
+    )
+  );
 }

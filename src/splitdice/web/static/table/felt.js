@@ -2,11 +2,16 @@
 
 import { button, h } from "../lib/dom.js";
 import { die, placesOf, spelled, spoken, unrolled, withDice } from "../parts/dice.js";
+import { ladder } from "../parts/ladder.js";
 import { lines } from "./lines.js";
 import { tapDie } from "./picking.js";
 import { pickFor, seatName, table } from "./state.js";
 
 const MOST_TOLD = 3;
+
+/** Until the dice are down, a ladder takes their place. */
+export const isAloft = ({ type, total }) =>
+  type === "ladder" && total == null && !table.view.rolls.length;
 
 export function felt(prompt) {
   const story = lines().filter((line) => !line.undone);
@@ -16,9 +21,11 @@ export function felt(prompt) {
   const own = rolls.find((roll) => isKept(roll) && roll.seat === table.view.seat) ?? rolls.find(isKept);
   const trays = rolls.filter((roll) => roll !== own).map((roll) => watched(roll, story));
   if (keeping) trays.unshift(tappable(keeping, own, story));
+  const climb = table.view.panels.find(isAloft);
+  if (climb) return h("section.felt.aloft", { key: "aloft" }, ladder(climb));
   return h(
     "section.felt",
-    { key: "felt", "aria-label": "Dice" },
+    { key: "felt", "aria-label": "Dice", class: prompt && prompt.type !== "throw" && "aside" },
     trays.length ? trays : aftermath(story, prompt),
   );
 }
@@ -28,7 +35,8 @@ function tray(roll, story, faces, kind = "tumble") {
   const thrown = story.findLast((line) => line.kind === "roll" && line.seat === roll.seat);
   const size = roll.dice.length > 24 ? "heap" : roll.dice.length > 4 ? "many" : "";
   const key = `${roll.seat} ${thrown?.number} ${spelled(roll.dice)}`;
-  return h("div.tray", { key, class: `${size} ${kind}` }, faces);
+  const vars = { across: roll.dice.length > 6 ? Math.ceil(roll.dice.length / 2) : 7 };
+  return h("div.tray", { key, class: `${size} ${kind}`, vars }, faces);
 }
 
 function tappable(prompt, roll = { dice: prompt.dice, pairs: [] }, story) {
@@ -75,7 +83,10 @@ function aftermath(story, prompt) {
   const last = story[start];
   const told = story.slice(start + 1).filter((line) => line.kind === "event");
   if (!last) return waitingDice(prompt, told);
-  const thrown = story.findLast((line) => line.kind === "roll" && line.seat === last.seat);
+  // A keep comes from its player's own roll, unless the dice were rolled by another and passed on.
+  const before = story.slice(0, start);
+  const own = before.findLast((line) => line.dice && line.seat === last.seat);
+  const thrown = own?.kind === "roll" ? own : before.findLast((line) => line.kind === "roll");
   const kept = last.kind === "keep" && last.dice && thrown?.dice && placesOf(last.dice, thrown.dice);
   const dice = (kept ? thrown : last).dice ?? [];
   const face = (one, place) => h("span", { class: kept && (kept.includes(place) ? "held" : "spare") }, die(one));
@@ -90,7 +101,7 @@ function aftermath(story, prompt) {
 function waitingDice(prompt, told) {
   const dice = unrolled(prompt?.pool ?? [2, 2, 0]);
   return h(
-    "div.throw.settled",
+    "div.throw.settled.unrolled",
     tray({ dice }, [], dice.map((one) => h("span", die(one))), ""),
     h("p", told.at(-1)?.text ?? "No dice have been rolled yet."),
   );

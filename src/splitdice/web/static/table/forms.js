@@ -54,7 +54,7 @@ function text(one, value, set) {
   const props = { ...typed(one, set), maxlength: one.limit };
   const long = one.limit > LINE_LENGTH;
   return field(
-    [one.label, one.default === "" && !/optional|if any/i.test(one.label) && h("span.soft", " (optional)")],
+    [one.label, one.default === "" && !one.label.includes("(") && h("span.soft", " (optional)")],
     long ? h("textarea", { ...props, rows: 4 }, value) : h("input", { ...props, value }),
   );
 }
@@ -68,7 +68,7 @@ function number(one, value, set) {
       box.value = Math.min(max, Math.max(min, Number(box.value) + by));
       set(box.value);
     }, { "aria-label": `${name}: ${label}` });
-  const span = max - min <= MOST_STEPPED && h("span.soft", ` (${min} to ${max})`);
+  const span = max - min <= MOST_STEPPED && !label.includes("(") && h("span.soft", ` (${min} to ${max})`);
   return h("div.field", h("span", label, span), h("div.stepper", step(-1, "−", "Less"), input, step(1, "+", "More")));
 }
 

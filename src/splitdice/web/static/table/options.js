@@ -50,20 +50,28 @@ export function optionList(prompt) {
       ),
       option.detail && h("small", `${option.detail} `),
       effect && effect.replaceAll("−", "-") !== option.label && h("small", `${effect} `),
-      option.barred && h("small", option.barred),
       warnings(previews),
     ];
     return button(content, () => pickOption(prompt, choice), {
       key: option.key,
       class: "option",
-      disabled: Boolean(option.barred),
       "aria-pressed": option.key === picked,
     });
   };
   const wordy = prompt.options.some(
-    ({ option }) => option.detail?.length > 44 || option.dice?.flat().length > 3,
+    ({ option }) => option.detail?.length > 44 || option.dice?.length > 1 || option.dice?.[0].length > 4,
   );
-  return h("div.options", { class: wordy && "wordy", role: "group", "aria-label": prompt.text }, prompt.options.map(card));
+  const open = prompt.options.filter(({ option }) => !option.barred);
+  const barred = prompt.options.map(({ option }) => option).filter((option) => option.barred);
+  return [
+    h("div.options", { class: wordy && "wordy", role: "group", "aria-label": prompt.text }, open.map(card)),
+    barred.length > 0 &&
+      h(
+        "details.soft",
+        h("summary", `${barred.length} not on offer`),
+        h("ul", barred.map((option) => h("li", h("b", option.label), `: ${option.barred}`))),
+      ),
+  ];
 }
 
 /** What confirming would do, and the words for the button that does it. */

@@ -3,6 +3,7 @@
 import { button, h } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
 import { icon } from "../parts/icons.js";
+import { openSheet } from "../parts/sheet.js";
 import { felt } from "./felt.js";
 import { openInvite } from "./invite.js";
 import { lines } from "./lines.js";
@@ -11,13 +12,20 @@ import { dock, isHousekeeping, promptForm, sideButton } from "./prompt.js";
 import { sit, switchTo } from "./session.js";
 import { changed, character, hostKey, isMain, keyTo, mainPrompt, seatName, table, watching } from "./state.js";
 
+const MOST_ACTIONS = 3;
+
 const isFarewell = ({ id }) => id === "epilogue" || id === "new";
+const sideActions = () =>
+  table.view.prompts.filter((one) => !isMain(one) && !isHousekeeping(one) && !isFarewell(one));
+const openActions = () =>
+  openSheet("More to do", () => h("div.menu", sideActions().map((one) => sideButton(one))));
 
 export function stage() {
   const { view, next, proxy } = table;
   const prompt = mainPrompt();
   const others = view.prompts.filter((one) => isMain(one) && one !== prompt);
-  const sides = view.prompts.filter((one) => !isMain(one) && !isHousekeeping(one) && !isFarewell(one));
+  const sides = sideActions();
+  const crowded = sides.length > MOST_ACTIONS;
   const gathering = view.seats_to_fill > 0 || !view.characters.length;
   return h(
     "div.stack.stage",
@@ -39,7 +47,8 @@ export function stage() {
         "div.row.actions",
         { key: "actions" },
         others.map((one) => button(one.label, () => changed({ tab: one.id, next: null }), { key: one.id })),
-        sides.map((one) => sideButton(one)),
+        sides.slice(0, crowded ? MOST_ACTIONS - 1 : MOST_ACTIONS).map((one) => sideButton(one)),
+        crowded && button("More…", openActions, { key: "more" }),
       ),
     ),
   );
