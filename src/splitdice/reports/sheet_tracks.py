@@ -1,0 +1,91 @@
+"""Tracks as rows of boxes to tick."""
+
+from typing import NamedTuple
+
+from splitdice.rules.schema import Force, Rules, Track
+from splitdice.rules.scoring import track_label
+
+_MOST_BOXES = 121
+_OPEN_BOXES = 20
+"""How far the boxes run on a track that has no end."""
+
+
+class Box(NamedTuple):
+    value: int
+    kind: str
+    """`start`, `ending`, `stage`, or nothing."""
+
+
+class PrintedTrack(NamedTuple):
+    label: str
+    colour: Force | None
+    two_way: bool
+    boxes: list[Box]
+    """Empty for a track that is better kept as a running total."""
+    notes: list[str]
+    stages: list[tuple[int, str]]
+    endings: list[tuple[int, str, str]]
+    """Where each comes, its name and its text."""
+
+
+def printed_tracks(rules: Rules) -> list[PrintedTrack]:
+    return [
+        PrintedTrack(
+            label=track_label(rules, name),
+            colour=track.colour,
+            two_way=_is_two_way(track),
+            boxes=_boxes(track),
+            notes=_notes(rules, track),
+            stages=list(zip(track.stages.at, track.stages.names, strict=True)),
+            endings=[
+                (bound, ending, rules.endings.get(ending, ""))
+                for bound, ending in ((track.min, track.at_min), (track.max, track.at_max))
+                if ending and bound is not None
+            ],
+        )
+        for name, track in rules.tracks.items()
+    ]
+
+
+def _is_two_way(track: Track) -> bool:
+    return track.min is None or track.min < 0
+
+
+def _boxes(track: Track) -> list[Box]:
+    reach = _OPEN_BOXES // 2
+    low = min([track.start - reach, *track.stages.at]) if track.min is None else track.min
+    far = max([track.start + reach, low + _OPEN_BOXES, *track.stages.at])
+    high = far if track.max is None else track.max
+    is_a_stock = track.max is None and track.start > reach
+    if high - low >= _MOST_BOXES or is_a_stock:
+        return []
+    return [Box(value, _kind(track, value)) for value in range(low, high + 1)]
+
+
+def _kind(track: Track, value: int) -> str:
+    if (track.at_min and value == track.min) or (track.at_max and value == track.max):
+        return "ending"
+    if value == track.start:
+        return "start"
+    event_due = track.event_every and value > 0 and value % track.event_every == 0
+    return "stage" if event_due or value in track.stages.at else ""
+
+
+def _notes(rules: Rules, track: Track) -> list[str]:
+    notes = [f"starts at {track.start}"]
+    if not _boxes(track):
+        bounds = {"never below": track.min, "never above": track.max}
+        notes += [f"{words} {bound}" for words, bound in bounds.items() if bound is not None]
+        notes.append("write each new value")
+    if _is_two_way(track) and track.colour:
+        plus, minus = rules.forces.red, rules.forces.blue
+        if track.colour == "blue":
+            plus, minus = minus, plus
+        notes.append(f"minus is {minus}, plus is {plus}")
+    facts = {
+        "secret": track.secret,
+        "one for the whole table": track.shared,
+        f"an event every {track.event_every}": track.event_every,
+        "never falls below a stage reached": track.stages.floor,
+    }
+    return [*notes, *(fact for fact, holds in facts.items() if holds)]
