@@ -54,6 +54,8 @@ def command(
         if rules is None:
             screen.title(table.story.game.rules)
         Sitting(table, keyboard, screen).play()
+        # Someone may have deleted the table meanwhile, and then it must not be called saved.
+        store.header(table_id)
     position = table.story.position
     if as_json:
         print_json(
