@@ -98,6 +98,19 @@ def test_a_folder_that_cannot_be_written_or_a_file_that_cannot_be_read(store, lo
             Store(path.with_name("new.db"))
 
 
+def test_no_move_is_saved_to_a_file_that_has_been_taken_away(store, location):
+    table = store.open(table_id := new_table(store))
+    away = location.rename(location.with_name("away.db"))
+    with pytest.raises(StorageError, match="moved, replaced or deleted"):
+        table.submit(note("moved"))
+    shutil.copy(away, location)
+    with pytest.raises(StorageError, match="moved, replaced or deleted"):
+        table.submit(note("replaced"))
+    away.replace(location)
+    table.submit(note("put back"))
+    assert notes(store, table_id) == ["put back"]
+
+
 def test_a_path_that_cannot_be_a_file(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StorageError, match="is a folder"):

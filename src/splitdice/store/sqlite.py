@@ -66,6 +66,7 @@ class SQLite:
         # Every write goes through one connection, so its data_version counts only other people's.
         self._writer: Connection | None = None
         self._turn = Lock()
+        self._inode: int | None = None
 
     def create(self) -> None:
         """Make the file unless it is there. It holds secrets, so it is private to its owner."""
@@ -76,8 +77,9 @@ class SQLite:
         with suppress(FileExistsError):
             self.path.touch(0o600, exist_ok=False)
         # SQLite takes a file of one byte for an empty one, and would write over it.
-        if self.path.stat().st_size == 1:
+        if (found := self.path.stat()).st_size == 1:
             raise StorageError(f"The database {self.name} {_PROBLEMS[sqlite3.SQLITE_NOTADB]}")
+        self._inode = found.st_ino
 
     def reading(self) -> Connection:
         try:
@@ -89,6 +91,12 @@ class SQLite:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
+        # SQLite would go on writing to a file that nobody can open again.
+        if not self.path.exists() or self.path.stat().st_ino != self._inode:
+            raise StorageError(
+                f"The database {self.name} was moved, replaced or deleted while in use. "
+                "Put it back, or start splitdice again."
+            )
         with self._as_writer() as connection:
             driver = _driver(connection)
             try:
