@@ -29,6 +29,8 @@ class Game(ABC, Generic[Flow]):
     """Whether a retired character's player may bring in another."""
     solo_arc = False
     """Whether one character's story is just the rules file's scoring, roll after roll."""
+    allows_secrets = True
+    """False if the flow's own facts would give a secret track away."""
     needs_tracks: tuple[str, ...] = ()
     needs_shared: tuple[str, ...] = ()
     needs_numbers: tuple[str, ...] = ()
@@ -58,6 +60,9 @@ class Game(ABC, Generic[Flow]):
                 yield f"tracks.{name}", f"{needs} this track. Add it."
             elif rules.tracks[name].shared != shared:
                 yield f"tracks.{name}.shared", f"{needs} this to be {str(shared).lower()}."
+        for name, track in rules.tracks.items():
+            if track.secret and not self.allows_secrets:
+                yield f"tracks.{name}.secret", f"{needs} its tracks in the open. Remove this key."
         for name in self.needs_numbers:
             if not isinstance(value := rules.values.get(name), int):
                 yield f"settings.{name}", f"{needs} this number. Add it."
@@ -169,15 +174,15 @@ class Game(ABC, Generic[Flow]):
         if not (track.stages.at or track.event_every):
             return
         label, stage_names = self.track_names(step.state, seat, name)
-        whose = label if track.shared else f"{step.state.name(seat)}'s {label}"
+        who = "The table" if track.shared else step.state.name(seat)
         only = self.confidants(step.state, seat) if track.secret else None
         for at, stage in zip(track.stages.at, stage_names, strict=True):
             if peak < at <= value:
-                step.tell(f"{whose} reaches a new stage: {stage}.", seat, only=only)
+                step.tell(f"{who} reaches a new stage of {label}: {stage}.", seat, only=only)
         if every := track.event_every:
             passed = range((before // every + 1) * every, value + 1, every)
             for at in passed[: limits.STAGES]:
-                step.tell(f"{whose} reaches {at}: an event falls due.", seat, only=only)
+                step.tell(f"{who} reaches {at} {label}: an event falls due.", seat, only=only)
 
 
 def keep_option(rules: Rules, keep: Dice, band: Band | None) -> Option:
