@@ -54,6 +54,7 @@ class Mission(Struct, frozen=True):
 
 
 class Customs(SplitGame[Mission]):
+    allows_secrets = False
     needs_tracks = ("offences",)
 
     def opening(self) -> Mission:

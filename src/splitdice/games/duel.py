@@ -31,6 +31,7 @@ class Round(Struct, frozen=True):
 class Duel(SplitGame[Round]):
     min_players = max_players = 2
     has_gm = False
+    allows_secrets = False
     needs_tracks = ("wounds",)
     needs_numbers = ("size",)
 

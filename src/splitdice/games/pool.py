@@ -43,6 +43,8 @@ class Conflicts(Struct, frozen=True):
 
 
 class HitPool(SplitGame[Conflicts]):
+    allows_secrets = False
+
     def opening(self) -> Conflicts:
         return Conflicts()
 
@@ -185,7 +187,6 @@ class HitPool(SplitGame[Conflicts]):
             label="Roll",
             waiting="to roll for consequences",
             pool=pool,
-            only=self.confidants(state, seat),
             then=partial(self._reckoned, seat, reckoning),
         )
 

@@ -25,18 +25,13 @@ class Camp(Struct, frozen=True):
 
 
 class Rest(SplitGame[Camp]):
+    allows_secrets = False
     needs_tracks = ("hp", "max_hp")
     needs_shared = ("action_points", "guards")
     needs_numbers = ("hp_scale",)
 
     def opening(self) -> Camp:
         return Camp()
-
-    def mistakes(self) -> Iterator[tuple[str, str]]:
-        yield from super().mistakes()
-        for name, track in self.rules.tracks.items():
-            if track.secret:
-                yield f"tracks.{name}.secret", "The party rests in the open. Remove this key."
 
     def prompts(self, state: State[Camp]) -> Iterator[AnyPrompt]:
         party = state.active

@@ -86,6 +86,7 @@ class Supplies(Struct, frozen=True):
 
 class Supply(SplitGame[Supplies]):
     solo_arc = True
+    allows_secrets = False
     needs_tracks = ("light_dice", "dark_dice")
 
     def opening(self) -> Supplies:

@@ -44,6 +44,7 @@ class Worlds(SplitGame[Multiverse]):
     min_players = max_players = 3
     has_gm = False
     replaceable = False
+    allows_secrets = False
     needs_tracks = ("failures",)
     needs_shared = ("chaos", "law")
     needs_numbers = ("worlds",)
@@ -174,13 +175,13 @@ class Worlds(SplitGame[Multiverse]):
 
     def _no_steal(self, state: State[Multiverse], seat: Seat) -> str:
         flow = state.flow
-        if seat == flow.turn:
-            return "Only another player's failure can be stolen."
         if reason := self._cannot_pay(state, seat):
             return reason
-        if flow.thieves:
-            return f"The steal goes clockwise, and is now {state.name(flow.thieves[0])}'s to take."
-        return "There is no failure to steal."
+        if not flow.thieves:
+            return "There is no failure to steal."
+        if seat == flow.turn:
+            return "Only another player's failure can be stolen."
+        return f"The steal goes clockwise, and is now {state.name(flow.thieves[0])}'s to take."
 
     def _steal(self, state: State[Multiverse], thief: Seat) -> Choose:
         price = self.effect_text(state, thief, self._price(state, thief))

@@ -1,0 +1,16 @@
+"""Check that a move is refused with its reason, and that it changes nothing."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from splitdice.errors import SplitdiceError
+from splitdice.rules.state import GM
+
+
+@contextmanager
+def refused(play, reason):
+    before = play.story.state, play.story.length, play.told(GM)
+    with pytest.raises(SplitdiceError, match=reason):
+        yield
+    assert (play.story.state, play.story.length, play.told(GM)) == before

@@ -1,0 +1,111 @@
+"""Non-interference: two tables that differ only in Ann's secrets look alike to everyone else."""
+
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from splitdice.errors import IllegalMoveError
+from splitdice.reports.journal import journal_markdown
+from splitdice.rules.state import GM, ONLOOKER
+from splitdice.table.characters import standings
+from tests.playing import Play
+
+ANN, BO, CY = 1, 2, 3
+faces = st.integers(1, 6)
+
+
+def seen(play, viewer):
+    """All that reaches a viewer, but for the table's id and the clock."""
+    view = play.view(viewer)
+    lines = [replace(line, at="") for line in play.story.journal.lines(viewer)]
+    story = [
+        line for line in journal_markdown(play.story, viewer).splitlines() if line[:4] != "## 2"
+    ]
+    position = play.story.position
+    return replace(view, table="", journal=()), lines, story, standings(position, viewer)
+
+
+def assert_alike(plays, viewers):
+    for viewer in viewers:
+        assert seen(plays[0], viewer) == seen(plays[1], viewer)
+
+
+@st.composite
+def hidden_turn(draw, total):
+    """What the GM does to Ann in secret, then her roll, a keep of `total`, and its effect."""
+    first = draw(st.integers(max(1, total - 6), min(6, total - 1)))
+    colours = draw(st.permutations("BBRR"))
+    rolled = [first, total - first, draw(faces), draw(faces)]
+    dice = [f"{colour}{face}" for colour, face in zip(colours, rolled, strict=True)]
+    correction = st.tuples(st.sampled_from(["pressure", "village"]), st.integers(0, 5))
+    meddling = draw(st.none() | correction), draw(st.booleans())
+    return meddling, " ".join(dice), " ".join(dice[:2]), draw(st.sampled_from("12"))
+
+
+twin_turns = st.integers(2, 12).flatmap(lambda n: st.tuples(hidden_turn(n), hidden_turn(n)))
+
+
+def meddle(play, correction, assault):
+    if correction:
+        play.do(GM, "correct", who="1", track=correction[0], value=correction[1])
+    if assault:
+        with suppress(IllegalMoveError):
+            play.do(GM, "assault", who="1")
+
+
+def keep(play, seat, dice, effect):
+    play.say(seat, dice)
+    if play.prompt(seat).id == "effect":
+        play.say(seat, effect)
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.lists(twin_turns, min_size=1, max_size=5), st.integers(0, 2))
+def test_the_village_keeps_its_secrets(turns, giving_in):
+    # A confession is meant to be seen, so it is put beyond these few rolls.
+    rules = {"confess_after": 9, "giving_in": giving_in}
+    plays = [Play("the-village", "Ann", "Bo", "Cy", **rules) for _ in range(2)]
+    for number, twins in enumerate(turns):
+        for play, (meddling, *_) in zip(plays, twins, strict=True):
+            meddle(play, *meddling)
+        assert_alike(plays, [BO])
+        for play, (_, roll, _, _) in zip(plays, twins, strict=True):
+            play.say(ANN, roll).say(BO, "B1 B4 R2 R4")
+            if number == 1:
+                play.do(CY, "accuse", who="1")
+        assert_alike(plays, [BO, CY])
+        for play, (_, _, dice, effect) in zip(plays, twins, strict=True):
+            keep(play, ANN, dice, effect)
+            keep(play, BO, "B4 R4", "1")
+            if number == 1:
+                play.say(GM, "dismiss")
+        assert_alike(plays, [BO, ONLOOKER])
+
+
+def test_choosing_an_effect_looks_like_keeping():
+    plays = [Play("the-village", "Ann", "Bo").say(ANN, "B1 B4 R2 R4") for _ in range(2)]
+    assert plays[0].say(ANN, "B4 R4").prompt(ANN).id == "effect"
+    assert_alike(plays, [BO, ONLOOKER])
+    assert seen(plays[0], ANN) != seen(plays[1], ANN)
+
+
+@st.composite
+def hidden_round(draw):
+    """A split, a roll and a keep. The faces are never all alike, which would skip the keep."""
+    red = draw(st.integers(0, 6))
+    rolled = draw(st.lists(faces, min_size=6, max_size=6).filter(lambda f: len(set(f)) > 1))
+    dice = [f"{'R' if n < red else 'B'}{face}" for n, face in enumerate(rolled)]
+    return f"{red} red", " ".join(dice), " ".join(draw(st.permutations(dice))[:3])
+
+
+@settings(max_examples=40, deadline=None)
+@given(hidden_round(), hidden_round(), hidden_round(), st.permutations([ANN] * 3 + [BO] * 2))
+def test_a_skirmish_keeps_its_secrets_from_the_host_too(first, second, bos, order):
+    plays = [Play("skirmish", "Ann", "Bo") for _ in range(2)]
+    scripts = [{ANN: iter(anns), BO: iter(bos)} for anns in (first, second)]
+    for seat in order:
+        for play, script in zip(plays, scripts, strict=True):
+            play.say(seat, next(script[seat]))
+        assert_alike(plays, [BO, GM, ONLOOKER])
