@@ -89,6 +89,8 @@ class View(Struct, frozen=True):
     """The other seats that play is waiting for."""
     outcome: str | None
     undo: UndoView | None
+    advice_possible: bool
+    """Whether the game is one whose keeps the solver can weigh."""
     advice_allowed: bool
     journal: tuple[Line, ...]
     """The latest lines. Their numbers tell how many came before."""
@@ -125,6 +127,7 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         waiting=tuple(waiting),
         outcome=position.outcome,
         undo=_undo_view(story, viewer),
+        advice_possible=game.solo_arc,
         advice_allowed=story.advice_allowed,
         journal=tuple(story.journal.lines(viewer, story.journal.length(viewer) - lines)),
     )
