@@ -21,18 +21,14 @@ _TWO_THRESHOLDS_WORK = 10_000_000
 
 def hits_and_reds(rules: Rules, strategy: Strategy) -> tuple[Weighted[int], Weighted[int]]:
     """The distributions of kept hits and of kept red dice."""
-    rule, wishes = rules.dice, strategy.deciding
-    colour = next((wish for wish in wishes if wish in ("red", "blue")), None)
-    favoured = rule.red if colour == "red" else rule.blue
-    pool = _HitPool(rules, favoured)
-    if colour is None or not (rule.red and rule.blue):
-        return pool.colour_blind_hits(wishes), colour_blind_reds(rules)
-    before, after = wishes[: wishes.index(colour)], wishes[wishes.index(colour) + 1 :]
-    if "total" in before:
-        hits, kept = pool.colour_blind_hits(before), pool.favoured_on_ties(before)
+    pool, keep = HitPool(rules, strategy), rules.dice.keep
+    if pool.colour is None:
+        return pool.colour_blind_hits(), colour_blind_reds(rules)
+    if pool.is_loyal:
+        hits, kept = pool.loyal()
     else:
-        hits, kept = pool.loyal(before, after)
-    return hits, kept if colour == "red" else kept.by(lambda blues: rule.keep - blues)
+        hits, kept = pool.colour_blind_hits(), pool.favoured_on_ties()
+    return hits, kept if pool.colour == "red" else kept.by(lambda blues: keep - blues)
 
 
 def colour_blind_reds(rules: Rules) -> Weighted[int]:
@@ -42,11 +38,19 @@ def colour_blind_reds(rules: Rules) -> Weighted[int]:
     return Weighted.of({n: comb(red, n) * comb(others, keep - n) for n in range(keep + 1)})
 
 
-class _HitPool:
-    def __init__(self, rules: Rules, favoured: int) -> None:
-        rule = rules.dice
+class HitPool:
+    """A hit pool as one strategy sees it: dice of its favoured colour, and the others."""
+
+    def __init__(self, rules: Rules, strategy: Strategy) -> None:
+        rule, wishes = rules.dice, strategy.deciding
+        colours = [wish for wish in wishes if wish in ("red", "blue") and rule.red and rule.blue]
+        self.colour = colours[0] if colours else None
+        at = wishes.index(self.colour) if self.colour else len(wishes)
+        self.is_loyal = bool(self.colour) and "total" not in wishes[:at]
+        """Whether colour counts for more than the total."""
         self.size, self.keep, self.sides = rule.pool.size, rule.keep, rule.sides
-        self.favoured, self.others = favoured, self.size - favoured
+        self.favoured = rule.red if self.colour == "red" else self.size - rule.red
+        self.others = self.size - self.favoured
         self.miss_faces = min((rule.hit or 1) - 1, rule.sides)
         self.hit_faces = rule.sides - self.miss_faces
         self.successes = {
@@ -54,46 +58,46 @@ class _HitPool:
             for hits, band in product(range(rule.keep + 1), rules.bands)
             if band.success and band.low <= hits <= band.high
         }
+        self._after_colour = wishes[at + 1 :]
+        self._before_colour = [
+            self._narrowed(self._possible(rolled), wishes[:at]) for rolled in range(self.size + 1)
+        ]
 
-    def colour_blind_hits(self, wishes: Sequence[Preference]) -> Weighted[int]:
+    def ways(self, our_hits: int, their_hits: int) -> dict[int, int]:
+        """For a roll with these hits: the physical keeps liked best, by the hits they hold."""
+        keep, rolled = self.keep, our_hits + their_hits
+        counts = self._before_colour[rolled]
+        if not self.is_loyal:
+            return {n: comb(rolled, n) * comb(self.size - rolled, keep - n) for n in counts}
+        loyalty = {hits: self._most_favoured(our_hits, hits) for hits in counts}
+        most = max(loyalty.values())
+        counts = [hits for hits in counts if loyalty[hits] == most]
+        return {
+            hits: _ways(hits, our_hits, their_hits)
+            * _ways(keep - hits, self.favoured - our_hits, self.others - their_hits)
+            for hits in self._narrowed(counts, self._after_colour)
+        }
+
+    def colour_blind_hits(self) -> Weighted[int]:
         mixture = _Mixture()
         for rolled, weight in self._rolled_hits(self.size):
-            ways = {
-                hits: comb(rolled, hits) * comb(self.size - rolled, self.keep - hits)
-                for hits in self._narrowed(self._possible(rolled), wishes)
-            }
-            mixture.add(weight, ways)
+            mixture.add(weight, self.ways(rolled, 0))
         return mixture.weighted()
 
-    def loyal(
-        self, before: Sequence[Preference], after: Sequence[Preference]
-    ) -> tuple[Weighted[int], Weighted[int]]:
+    def loyal(self) -> tuple[Weighted[int], Weighted[int]]:
         """Hits and favoured dice, when colour counts for more than the total."""
-        keep, mixture, favoured_kept = self.keep, _Mixture(), Counter[int]()
-        allowed = [self._narrowed(self._possible(n), before) for n in range(self.size + 1)]
+        mixture, favoured = _Mixture(), Counter[int]()
         for (our_hits, ours), (their_hits, theirs) in product(
             self._rolled_hits(self.favoured), self._rolled_hits(self.others)
         ):
-            our_misses, their_misses = self.favoured - our_hits, self.others - their_hits
-            loyalty = {
-                hits: min(hits, our_hits) + min(keep - hits, our_misses)
-                for hits in allowed[our_hits + their_hits]
-            }
-            most = max(loyalty.values())
-            left = self._narrowed([hits for hits, n in loyalty.items() if n == most], after)
-            ways = {
-                hits: _ways(hits, our_hits, their_hits)
-                * _ways(keep - hits, our_misses, their_misses)
-                for hits in left
-            }
+            ways = self.ways(our_hits, their_hits)
             mixture.add(ours * theirs, ways)
-            favoured_kept[most] += ours * theirs
-        return mixture.weighted(), Weighted.of(favoured_kept)
+            favoured[self._most_favoured(our_hits, min(ways))] += ours * theirs
+        return mixture.weighted(), Weighted.of(favoured)
 
-    def favoured_on_ties(self, wishes: Sequence[Preference]) -> Weighted[int]:
+    def favoured_on_ties(self) -> Weighted[int]:
         """Favoured dice, when colour only settles which of some equal faces are kept."""
-        keep = self.keep
-        kept = [self._narrowed(self._possible(n), wishes)[0] for n in range(self.size + 1)]
+        keep, kept = self.keep, [counts[0] for counts in self._before_colour]
         if all(hits == min(keep, rolled) for rolled, hits in enumerate(kept)):
             highest = favoured_among_highest(self.favoured, self.others, keep, self.sides)
             return Weighted.of(dict(enumerate(highest)))
@@ -116,6 +120,9 @@ class _HitPool:
                 if first and second:
                     weights[one + two] += orders * first * second
         return Weighted.of(weights)
+
+    def _most_favoured(self, our_hits: int, kept_hits: int) -> int:
+        return min(kept_hits, our_hits) + min(self.keep - kept_hits, self.favoured - our_hits)
 
     def _rolled_hits(self, dice: int) -> Iterator[tuple[int, int]]:
         for hits in range(dice + 1):

@@ -1,19 +1,28 @@
 """The exact odds of one roll under a strategy, and what loyalty to a colour costs."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
+from operator import itemgetter
+from typing import TypeAlias, TypeVar
 
 from splitdice.analysis.dividers import Divider, lean_menus_after_cut, parse_divider
 from splitdice.analysis.keeping import Kept, kept, mean, track_changes
-from splitdice.analysis.menus import Weighted, lean_menus
+from splitdice.analysis.menus import Weighted, kept_readings, lean_menus
 from splitdice.analysis.pools import pool_notation, with_pool
 from splitdice.analysis.strategy import Strategy, parse_strategy
 from splitdice.dice.keeps import LEANS
 from splitdice.errors import LimitError, UnreadableError
 from splitdice.rules.schema import Rules
 
+T = TypeVar("T", bound=Hashable)
+Side: TypeAlias = tuple[Rules, Strategy]
+"""One side of an opposed roll: the rules with its pool, and its strategy."""
+
+_OPPOSED_PAIRS = 500_000
 _RED_TO_BLUE = (
     "red,total",
     "success,red",
@@ -41,15 +50,20 @@ class Price:
 
 @dataclass(frozen=True, kw_only=True)
 class Opposed:
-    """One roll against another, by hits where the game counts hits and otherwise by totals."""
+    """One roll against another."""
 
     pool: str
     strategy: str
+    measure: str
+    """What is compared: `total`, `hits`, or in a duel the `wounds` that each deals."""
     win: Fraction
     draw: Fraction
     lose: Fraction
     margin: dict[int, Fraction]
     """The chance of each lead over the opponent."""
+    dealt: dict[int, Fraction]
+    taken: dict[int, Fraction]
+    """Wounds, in a duel."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +98,7 @@ def roll_odds(
     rules: Rules,
     strategy: Strategy,
     divider: str | None = None,
-    against: tuple[Rules, Strategy] | None = None,
+    against: Side | None = None,
 ) -> Odds:
     """The odds of the rules' own roll. `pools.with_pool` makes the rules for another."""
     rule, cutter = rules.dice, parse_divider(divider, rules)
@@ -106,7 +120,7 @@ def roll_odds(
         success=_success(rules, keeps.measure),
         mean=mean(keeps.measure),
         temptation=_temptation(rules, cutter) if leans else {},
-        opposed=_opposed(keeps.measure, *against, cutter) if against else None,
+        opposed=_opposed((rules, strategy), against, cutter) if against else None,
         _rules=rules,
     )
 
@@ -139,7 +153,7 @@ def price_of_loyalty(
 
 def opponent(
     rules: Rules, strategy: Strategy, pool: str | None, its_strategy: str | None
-) -> tuple[Rules, Strategy] | None:
+) -> Side | None:
     """The other side of an opposed roll. It plays `strategy` too, unless given its own."""
     if pool is None:
         if its_strategy is not None:
@@ -193,22 +207,42 @@ def _temptation(rules: Rules, divider: Divider | None) -> dict[str, Fraction]:
     }
 
 
-def _opposed(
-    ours: Weighted[int], rules: Rules, strategy: Strategy, divider: Divider | None
-) -> Opposed:
-    theirs = kept(rules, strategy, divider).measure
-    low = min(ours.weights) - max(theirs.weights)
-    high = max(ours.weights) - min(theirs.weights)
-    leads = dict.fromkeys(range(low, high + 1), 0)
-    for one, first in ours.weights.items():
-        for two, second in theirs.weights.items():
-            leads[one - two] += first * second
-    margin = Weighted.of(leads)
+def _opposed(us: Side, them: Side, divider: Divider | None) -> Opposed:
+    rules, duel = us[0], us[0].flow == "duel"
+    if duel:
+        ours, theirs = (
+            kept_readings(*side).by(lambda reading: (reading.red.hits, reading.blue.hits))
+            for side in (us, them)
+        )
+        scores = _together(ours, theirs).by(_wounds)
+    else:
+        scores = _together(kept(*us, divider).measure, kept(*them, divider).measure)
+    margin = scores.by(lambda pair: pair[0] - pair[1])
+    low, high = min(margin.weights), max(margin.weights)
     return Opposed(
-        pool=pool_notation(rules.dice.pool),
-        strategy=str(strategy),
+        pool=pool_notation(them[0].dice.pool),
+        strategy=str(them[1]),
+        measure="wounds" if duel else "hits" if rules.dice.hit else "total",
         win=Fraction(_within(margin, 1, high), margin.denominator),
         draw=Fraction(_within(margin, 0, 0), margin.denominator),
         lose=Fraction(_within(margin, low, -1), margin.denominator),
         margin=_spread(margin, low, high),
+        dealt=_spread(scores.by(itemgetter(0)), 0, rules.dice.keep) if duel else {},
+        taken=_spread(scores.by(itemgetter(1)), 0, them[0].dice.keep) if duel else {},
     )
+
+
+def _together(first: Weighted[T], second: Weighted[T]) -> Weighted[tuple[T, T]]:
+    if len(first.weights) * len(second.weights) > _OPPOSED_PAIRS:
+        raise LimitError(
+            f"These two rolls can fall in more than {_OPPOSED_PAIRS:,} ways together. "
+            "Keep fewer dice, or use smaller ones."
+        )
+    pairs = product(first.weights.items(), second.weights.items())
+    weights = {(one, two): ways * more for (one, ways), (two, more) in pairs}
+    return Weighted(weights, first.denominator * second.denominator)
+
+
+def _wounds(hits: tuple[tuple[int, int], tuple[int, int]]) -> tuple[int, int]:
+    (attack, defence), (their_attack, their_defence) = hits
+    return max(0, attack - their_defence), max(0, their_attack - defence)

@@ -1,9 +1,11 @@
 """The exact odds of one roll, and estimates of whole games."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from splitdice.analysis.odds import Odds, opponent, roll_odds
 from splitdice.analysis.pools import with_pool
+from splitdice.analysis.simulation.run import Simulation, simulate_stories
 from splitdice.analysis.strategy import parse_strategy
 from splitdice.api.game import Game, rules_of
 
@@ -35,3 +37,43 @@ def odds(
     preferences = parse_strategy(strategy, rules)
     other_side = opponent(rules, preferences, against, against_strategy)
     return roll_odds(with_pool(rules, pool, keep), preferences, divider, other_side)
+
+
+def simulate(
+    game: Game | str | Path,
+    strategy: str | Sequence[str] = "total",
+    *,
+    stories: int | None = None,
+    players: int | None = None,
+    max_rolls: int | None = None,
+    divider: str | None = None,
+    answers: Mapping[str, str] | None = None,
+    start: Mapping[str, int] | None = None,
+    seed: int | None = None,
+) -> Simulation:
+    """Estimate how whole games go by playing `stories` of them, or as many as take seconds.
+
+    Given several strategies, the seats take them in turn. `answers` fixes the reply to a game's
+    own questions, and `start` sets every character's tracks. Each estimate has a `value` and
+    the `low` and `high` of its 95% confidence interval.
+
+    >>> found = simulate("fight-the-machine", "blue", stories=1000, seed=1)
+    >>> found.method, found.endings["blue"].value, found.rolls.value
+    ('simulated', 1.0, 5.0)
+    >>> duel = simulate("skirmish", "hits", answers={"split": "6/0"}, stories=20, seed=1)
+    >>> list(duel.outcomes)
+    ['Seat 1 wins the skirmish']
+    """
+    rules = rules_of(game)
+    texts = [strategy] if isinstance(strategy, str) else strategy
+    return simulate_stories(
+        rules,
+        [parse_strategy(text, rules) for text in texts],
+        stories=stories,
+        players=players,
+        max_rolls=max_rolls,
+        divider=divider,
+        answers=answers,
+        start=start,
+        seed=seed,
+    )

@@ -1,11 +1,18 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from splitdice.cli import stories
 from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.plotting import plot_option, write_plot
 from splitdice.cli.results import Report, check_format, csv_option, exact_option, print_report
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules
 from splitdice.rules.schema import Rules, SettingValue
+
+if TYPE_CHECKING:
+    from splitdice.analysis.arcs import Arc
 
 
 @click.command()
@@ -17,6 +24,7 @@ from splitdice.rules.schema import Rules, SettingValue
 @exact_option
 @json_option
 @csv_option
+@plot_option
 def command(
     game: str,
     strategy: str | None,
@@ -26,29 +34,36 @@ def command(
     exact: bool,
     as_json: bool,
     as_csv: bool,
+    plot: Path | None,
 ) -> None:
     """Solve whole stories: their endings, their length and best play."""
     from splitdice.analysis.solo import read_start
+    from splitdice.reports.charting import arc_charts, best_charts
 
     check_format(as_json=as_json, as_csv=as_csv)
     if aim is not None and strategy is not None:
         raise UnreadableError("--best finds its own strategy. Give --best or --strategy, not both.")
     rules, values = load_rules(game, settings), read_start(start)
     if aim is None:
-        report = _report(rules, "total" if strategy is None else strategy, values, exact)
+        from splitdice.analysis.arcs import solve_arc
+        from splitdice.analysis.strategy import parse_strategy
+
+        preferences = parse_strategy("total" if strategy is None else strategy, rules)
+        arc = solve_arc(rules, preferences, values, exact=exact)
+        report, charts = _report(rules, arc), arc_charts(rules, arc) if plot else []
     else:
         from splitdice.analysis.best import solve_best
         from splitdice.cli.best_play import best_report
 
-        report = best_report(rules, solve_best(rules, aim, values, exact=exact), as_csv=as_csv)
+        best = solve_best(rules, aim, values, exact=exact)
+        report = best_report(rules, best, as_csv=as_csv)
+        charts = best_charts(rules, best) if plot else []
     print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
+    if plot:
+        write_plot(rules.title, charts, plot)
 
 
-def _report(rules: Rules, strategy: str, start: dict[str, int], exact: bool) -> Report:
-    from splitdice.analysis.arcs import solve_arc
-    from splitdice.analysis.strategy import parse_strategy
-
-    arc = solve_arc(rules, parse_strategy(strategy, rules), start, exact=exact)
+def _report(rules: Rules, arc: "Arc") -> Report:
     assert arc.lengths is not None
     spans = [{"from": first, "to": last, "p": chance} for first, last, chance in arc.lengths.spans]
     return Report(

@@ -1,22 +1,27 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.plotting import plot_option, write_plot
 from splitdice.cli.results import (
     Bars,
     Figures,
     Grid,
     Report,
     Section,
+    changed_settings,
     check_format,
     csv_option,
+    divider_option,
     exact_option,
     print_report,
 )
+from splitdice.cli.stories import strategy_option
 from splitdice.games.catalogue import game_for, load_rules
 from splitdice.rules.schema import Rules, SettingValue
 from splitdice.rules.scoring import track_label
@@ -30,26 +35,20 @@ _RARE = Fraction(1, 20_000)
 
 @click.command()
 @game_argument
-@click.option(
-    "--strategy",
-    default="total",
-    metavar="LIST",
-    help="Preferences in order, from total, success, red, blue, hits and random. Default: total.",
-)
+@strategy_option
 @click.option("--pool", help="Roll other dice, such as 2B1R, 3B3Rd8 or 3d6.")
 @click.option("--keep", type=int, help="Keep this many dice.")
-@click.option(
-    "--divider", metavar="NAME", help="Who cuts: spiteful (default), generous, red, blue or random."
-)
+@divider_option
 @click.option("--against", metavar="POOL", help="Oppose the roll with this pool.")
 @click.option("--against-strategy", metavar="LIST", help="The opponent's strategy, if it differs.")
 @settings_option
 @exact_option
 @json_option
 @csv_option
+@plot_option
 def command(
     game: str,
-    strategy: str,
+    strategy: str | None,
     pool: str | None,
     keep: int | None,
     divider: str | None,
@@ -59,6 +58,7 @@ def command(
     exact: bool,
     as_json: bool,
     as_csv: bool,
+    plot: Path | None,
 ) -> None:
     """Give the exact odds of one roll, and the price of loyalty."""
     from splitdice.api.game import Game
@@ -68,7 +68,7 @@ def command(
     rules = load_rules(game, settings)
     found = odds(
         Game(rules),
-        strategy,
+        "total" if strategy is None else strategy,
         pool=pool,
         keep=keep,
         divider=divider,
@@ -77,11 +77,15 @@ def command(
     )
     report = Report(
         f"{rules.title}: one roll",
-        _about(found),
+        _about(found) | changed_settings(rules),
         list(_sections(rules, found, whole=as_csv or exact)),
         _document(rules, found),
     )
     print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
+    if plot:
+        from splitdice.reports.charting import odds_charts
+
+        write_plot(rules.title, odds_charts(rules, found), plot)
 
 
 def _about(odds: "Odds") -> dict[str, str]:
@@ -139,9 +143,13 @@ def _sections(rules: Rules, odds: "Odds", *, whole: bool) -> Iterator[Section]:
         shares = {f"Loyal to {colour}": share for colour, share in odds.temptation.items()}
         yield Figures("Temptation: only the other colour succeeds", shares, percents=list(shares))
     if opposed := odds.opposed:
-        yield Bars("Opposed", {"win": opposed.win, "draw": opposed.draw, "lose": opposed.lose})
+        results = {"win": opposed.win, "draw": opposed.draw, "lose": opposed.lose}
+        yield Bars(f"Opposed, by {opposed.measure}", results)
         margin = opposed.margin if whole else _without_tails(opposed.margin)
         yield Bars("Lead over the opponent", margin)
+        if opposed.dealt:
+            yield Bars("Wounds dealt", opposed.dealt)
+            yield Bars("Wounds taken", opposed.taken)
     if odds.loyalty:
         yield _loyalty(rules, odds, measure, can_succeed)
         unit = "points" if odds.lean else "dice kept"
@@ -193,6 +201,8 @@ def _notes(rules: Rules, odds: "Odds") -> Iterator[str]:
         yield "For the odds of outcomes, give their targets to `splitdice stakes 7+ 6-`."
     elif rules.procedure == "lesson":
         yield "This is a roll of four fresh dice. For play with Lessons, use `splitdice simulate`."
+    elif rules.flow == "duel" and not odds.opposed:
+        yield "For a round's wounds, add --against POOL. For whole games, use `splitdice simulate`."
     elif not game_for(rules).solo_arc:
         yield "For whole games, use `splitdice simulate`."
     elif any(track.at_min or track.at_max for track in rules.tracks.values()):

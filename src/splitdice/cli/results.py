@@ -19,8 +19,14 @@ from splitdice.reports.figures import Cell, csv_text, decimal_text, fraction_tex
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from splitdice.rules.schema import Rules
+
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the numbers as CSV.")
 exact_option = click.option("--exact", is_flag=True, help="Give fractions such as 119/144.")
+
+divider_option = click.option(
+    "--divider", metavar="NAME", help="Who cuts: spiteful (default), generous, red, blue or random."
+)
 
 _BAR_CELLS = 30
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -69,6 +75,13 @@ class Report:
     """What `--json` prints."""
     csv_sections: Sequence[Section] | None = None
     """What `--csv` prints, if that is more than the screen has room for."""
+
+
+def changed_settings(rules: "Rules") -> dict[str, str]:
+    """A line for a report's head that lists the settings off their defaults, if any are."""
+    values = rules.values.items()
+    changed = [f"{name}={value}" for name, value in values if value != rules.settings[name].default]
+    return {"Settings": ", ".join(changed)} if changed else {}
 
 
 def check_format(*, as_json: bool, as_csv: bool) -> None:
@@ -208,7 +221,7 @@ class _Table:
             rows.append(row)
         taken = 2 + sum(2 + max(map(len, column)) for column in zip(*rows, strict=True))
         cells = max(5, min(_BAR_CELLS, self._out.width - taken))
-        tallest = max(bars.chances.values(), default=0) or 1
+        tallest = (max(bars.chances.values()) or 1) if len(rows) > 1 else 1
         for row, chance in zip(rows, bars.chances.values(), strict=True):
             whole, part = divmod(round(8 * cells * max(chance, 0) / tallest), 8)
             ascii_only = self._out.options.ascii_only

@@ -43,7 +43,7 @@ def decimal_text(value: float | Fraction, places: int = 2) -> str:
     >>> decimal_text(Fraction(22, 7)), decimal_text(12345), decimal_text(Fraction(10**400))
     ('3.14', '12,345', '1.00e+400')
     """
-    if abs(value) >= 10**15:
+    if not -(10**15) < value < 10**15:
         exact = Fraction(value)
         return f"{Decimal(exact.numerator) / Decimal(exact.denominator):.{places}e}"
     return (

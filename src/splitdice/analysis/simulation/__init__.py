@@ -1,0 +1,1 @@
+"""Estimates from games played out at random, for what cannot be solved."""

@@ -1,0 +1,121 @@
+"""Draw what many rolls do to a character: a change for each track, and then 1 for a success."""
+
+from collections import Counter
+from math import lcm
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from splitdice.analysis.dividers import Divider, kept_after_cut
+from splitdice.analysis.menus import Weighted, kept_readings
+from splitdice.analysis.simulation.choosing import Chooser
+from splitdice.analysis.strategy import Strategy, succeeds
+from splitdice.dice.die import Die
+from splitdice.dice.keeps import Reading, Share, read_keep
+from splitdice.errors import LimitError
+from splitdice.rules import scoring
+from splitdice.rules.schema import Rules
+
+Columns: TypeAlias = list[NDArray[Any]]
+
+_MOST_TICKETS = 2**16
+_READINGS_REMEMBERED = 200_000
+
+
+class Steps(Protocol):
+    cost: int
+    """The work of one roll, where drawing it from a table is 1."""
+    largest: int
+    """A bound on the size of any change."""
+
+    def draw(self, count: int, chance: Generator) -> Columns: ...
+
+
+def steps_for(rules: Rules, strategy: Strategy, divider: Divider | None) -> Steps:
+    if divider:
+        return TabledSteps(rules, kept_after_cut(rules, strategy, divider))
+    try:
+        return TabledSteps(rules, kept_readings(rules, strategy))
+    except LimitError:
+        return RolledSteps(rules, strategy)
+
+
+def _alternatives(rules: Rules, reading: Reading) -> list[tuple[int, ...]]:
+    success = int(succeeds(rules, reading))
+    return [
+        (*(effect.get(name, 0) for name in rules.tracks), success)
+        for effect in scoring.effects(rules, reading)
+    ]
+
+
+class TabledSteps:
+    """One number drawn for each roll, since the exact odds of every step are known."""
+
+    def __init__(self, rules: Rules, readings: Weighted[Reading]) -> None:
+        options = {reading: _alternatives(rules, reading) for reading in readings.weights}
+        scale, weights = lcm(*map(len, options.values())), Counter[tuple[int, ...]]()
+        for reading, steps in options.items():
+            for step in steps:
+                weights[step] += readings.weights[reading] * scale // len(steps)
+        odds = Weighted.of(dict(sorted(weights.items())))
+        table = np.array(list(odds.weights), np.int64)
+        self.largest = int(abs(table).max())
+        self._bounds = None
+        if odds.denominator <= _MOST_TICKETS:
+            table = table.repeat(list(odds.weights.values()), axis=0)
+        else:
+            self._bounds = np.cumsum([n / odds.denominator for n in odds.weights.values()])[:-1]
+        self.cost = 1 if self._bounds is None else 3
+        kind = np.int16 if self.largest < 2**15 else np.int64
+        self._columns = list(np.ascontiguousarray(table.T, kind))
+
+    def draw(self, count: int, chance: Generator) -> Columns:
+        if self._bounds is None:
+            rows = chance.integers(len(self._columns[0]), size=count)
+        else:
+            rows = self._bounds.searchsorted(chance.random(count), "right")
+        return [column.take(rows) for column in self._columns]
+
+
+class RolledSteps:
+    """Every die rolled and a keep chosen, for a pool whose exact odds are past the budget."""
+
+    largest = 2**40
+
+    def __init__(self, rules: Rules, strategy: Strategy) -> None:
+        self._rules, self._chooser = rules, Chooser(rules, strategy)
+        self._known: dict[tuple[int, ...], list[tuple[int, ...]]] = {}
+        self.cost = 150 + 4 * self._chooser.cost // (1 if rules.dice.keep == 2 else 2)
+
+    def draw(self, count: int, chance: Generator) -> Columns:
+        rule = self._rules.dice
+        faces = chance.integers(1, rule.sides + 1, (count, rule.pool.size))
+        kept = faces * self._chooser.kept(faces, chance)
+        shares = [
+            part.sum(axis=1)
+            for side in np.hsplit(kept, [rule.pool.size - rule.red])
+            for part in (side > 0, side, side >= (rule.hit or rule.sides + 1))
+        ]
+        options = map(self._steps, zip(*(part.tolist() for part in shares), strict=True))
+        draws = chance.random(count).tolist()
+        steps = [some[int(draw * len(some))] for some, draw in zip(options, draws, strict=True)]
+        return list(np.array(steps, np.int64).T)
+
+    def _steps(self, shares: tuple[int, ...]) -> list[tuple[int, ...]]:
+        if shares not in self._known:
+            if len(self._known) >= _READINGS_REMEMBERED:
+                self._known.clear()
+            self._known[shares] = _alternatives(self._rules, self._reading(shares))
+        return self._known[shares]
+
+    def _reading(self, shares: tuple[int, ...]) -> Reading:
+        blue, red = Share(*shares[:3]), Share(*shares[3:])
+        if self._rules.dice.plain:
+            return Reading(blue.pips, None, blue.hits, red, red)
+        lean = None
+        if self._rules.dice.keep == 2:
+            pair = (Die("blue", blue.pips),) * blue.dice + (Die("red", red.pips),) * red.dice
+            lean = read_keep(pair).lean
+        return Reading(red.pips + blue.pips, lean, red.hits + blue.hits, red, blue)

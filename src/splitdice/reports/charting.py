@@ -1,0 +1,300 @@
+"""The charts of each kind of answer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from splitdice.reports.charts import (
+    Bar,
+    BarChart,
+    Chart,
+    Loyalty,
+    LoyaltyChart,
+    MapCell,
+    MapChart,
+    MapKey,
+    Tone,
+)
+from splitdice.reports.figures import decimal_text, percent
+from splitdice.rules.schema import Rules
+from splitdice.rules.scoring import track_label
+
+if TYPE_CHECKING:
+    from splitdice.analysis.arcs import Arc
+    from splitdice.analysis.best import Best
+    from splitdice.analysis.odds import Odds
+    from splitdice.analysis.simulation.estimates import Estimate
+    from splitdice.analysis.simulation.run import Simulation
+
+_MOST_BARS = 40
+_MOST_NAMES = 12
+_MOST_TRACKS = 4
+_UNSEEN = 1e-5
+_MAP_SIDE = 25
+_NO_ENDING = "no ending"
+_SYMBOLS = {"red-pair": "RR", "red-high": "R", "tie": "T", "blue-high": "B", "blue-pair": "BB"}
+
+
+def odds_charts(rules: Rules, odds: "Odds") -> list[Chart]:
+    """Those of `totals`, `hits`, `leans`, `reds`, `opposed` and `loyalty` that the roll has."""
+    said = f"Strategy: {odds.strategy}" + (f"; divider: {odds.divider}" if odds.divider else "")
+    charts: list[Chart] = []
+
+    def add(name: str, title: str, axis: str, bars: Iterable[Bar], note: str = "") -> None:
+        numeric = name not in ("leans", "opposed")
+        charts.append(
+            BarChart(
+                id=name,
+                title=title,
+                strategy=said,
+                axis=axis,
+                bars=tuple(bars),
+                numeric=numeric,
+                note=note,
+            )
+        )
+
+    can_succeed = any(band.success for band in rules.bands)
+    summary = f"Mean {decimal_text(odds.mean)}"
+    summary += f"; success {percent(odds.success, 1)}" if can_succeed else ""
+    if odds.hits:
+        add("hits", "Hits", "Hits", _banded(rules, odds.hits), summary)
+    else:
+        add("totals", "Totals", "Total", _banded(rules, odds.total), summary)
+    if odds.lean:
+        leans = (Bar(lean, float(p), _tone_of(lean)) for lean, p in odds.lean.items())
+        add("leans", "Leans", "Lean", leans)
+    elif odds.reds:
+        reds = (Bar(str(count), chance, "red") for count, chance in _seen(odds.reds).items())
+        add("reds", "Red dice kept", "Red dice", reds)
+    if other := odds.opposed:
+        results = (
+            Bar("win", float(other.win), "good"),
+            Bar("draw", float(other.draw)),
+            Bar("lose", float(other.lose), "muted"),
+        )
+        add(
+            "opposed",
+            "Opposed",
+            "Result",
+            results,
+            f"By {other.measure}, against {other.pool} with {other.strategy}",
+        )
+    if odds.loyalty:
+        charts.append(_loyalty(rules, odds, can_succeed))
+    return charts
+
+
+def arc_charts(rules: Rules, arc: "Arc") -> list[Chart]:
+    """`endings`, and `lengths` if any story ends."""
+    said = f"Strategy: {arc.strategy}{_start_text(rules, arc.start)}"
+    bars = [Bar(name, float(p), _ending_tone(rules, name)) for name, p in arc.endings.items()]
+    never = [Bar(_NO_ENDING, float(arc.never), "muted")] if arc.never else []
+    charts: list[Chart] = [_names("endings", "Endings", "Ending", said, bars, never)]
+    if arc.lengths and arc.lengths.spans:
+        spread = arc.lengths
+        mean = "infinite" if arc.rolls is None else decimal_text(arc.rolls, 1)
+        note = _length_note(f"Mean {mean}", spread.low, spread.median, spread.high)
+        charts.append(_lengths(said, spread.binned(_MOST_BARS), note))
+    return charts
+
+
+def best_charts(rules: Rules, best: "Best") -> list[Chart]:
+    """`policy`, the map of best play, unless no track can end the story."""
+    found = best.policy.map(_MAP_SIDE)
+    if found is None:
+        return []
+    rows = [
+        [-1 if level else move for move, level in zip(moves, levels, strict=True)]
+        for moves, levels in zip(found.first, found.indifferent, strict=True)
+    ]
+    used = sorted({move for row in rows for move in row}, key=lambda move: (move < 0, move))
+    legend = _map_keys([found.legend[move] for move in used if move >= 0])
+    if -1 in used:
+        legend.append(MapKey("=", "any keep is as good as another", "muted"))
+    cells = tuple(
+        tuple(map(MapCell, map(used.index, moves), sacrifices, values))
+        for moves, sacrifices, values in zip(rows, found.sacrifice, found.values, strict=True)
+    )
+    if best.aim.startswith("ending:"):
+        worth = percent(best.value or 0, 1)
+    else:
+        worth = "endlessly many" if best.value is None else decimal_text(best.value)
+        worth += " successes" if best.aim == "successes" else " rolls"
+    held = ", ".join(f"{track_label(rules, name)} {n}" for name, n in found.fixed.items())
+    return [
+        MapChart(
+            id="policy",
+            title="Best play: the keep to hope for",
+            strategy=f"Aim: {best.aim}{_start_text(rules, best.start)}",
+            note=f"From the start: {worth}" + (f"; drawn with {held}" if held else ""),
+            across_label=found.across.label,
+            across=found.across.values,
+            down_label=found.down.label if found.down else "",
+            down=found.down.values if found.down else (),
+            legend=tuple(legend),
+            cells=cells,
+        )
+    ]
+
+
+def simulation_charts(rules: Rules, found: "Simulation") -> list[Chart]:
+    """`outcomes` or `endings`, and `lengths`. Where no story ended, a chart for each track."""
+    said = f"Strategy: {found.strategy}; an estimate from {found.stories:,} stories"
+    unfinished = [_estimated(f"not over by roll {found.max_rolls:,}", found.never, "muted")]
+    unfinished = unfinished if found.never.value else []
+    charts: list[Chart] = []
+    if found.outcomes:
+        bars = [_estimated(name, share, "neutral") for name, share in found.outcomes.items()]
+        charts.append(_names("outcomes", "Outcomes", "Outcome", said, bars, unfinished))
+    elif found.endings:
+        bars = [_estimated(n, p, _ending_tone(rules, n)) for n, p in found.endings.items()]
+        alone = len(found.seats) == 1
+        charts.append(_names("endings", "Endings", "Ending", said, bars, unfinished * alone))
+    if found.rolls:
+        mean = f"Mean {decimal_text(found.rolls.value, 1)}"
+        note = _length_note(mean, *map(found.ended_by, (0.1, 0.5, 0.9)))
+        charts.append(_lengths(said, found.binned(_MOST_BARS), note))
+    if not charts:
+        names = sorted(found.values, key=lambda name: len(found.values[name]) == 1)
+        charts += [_stops(rules, found, name, said) for name in names[:_MOST_TRACKS]]
+    return charts
+
+
+def _stops(rules: Rules, found: "Simulation", name: str, said: str) -> BarChart:
+    """Where a track stands when stories that have not ended are stopped."""
+    shares, label = found.values[name], track_label(rules, name)
+    low, high = min(shares), max(shares)
+    width = -(-(high - low + 1) // _MOST_BARS)
+    bins = dict.fromkeys(range(low, high + 1, width), 0.0)
+    for value, share in shares.items():
+        bins[value - (value - low) % width] += share
+    tone = rules.tracks[name].colour or "neutral"
+    return BarChart(
+        id=f"track:{name}",
+        title=f"{label} after {found.max_rolls:,} rolls",
+        strategy=said,
+        axis=label,
+        numeric=True,
+        bars=tuple(
+            Bar(f"{n:,}" if width == 1 else f"{n:,} to {n + width - 1:,}", share, tone)
+            for n, share in bins.items()
+        ),
+    )
+
+
+def _banded(rules: Rules, chances: Mapping[int, Fraction]) -> Iterable[Bar]:
+    for value, chance in _seen(chances).items():
+        band = next((band for band in rules.bands if band.low <= value <= band.high), None)
+        tone: Tone = "good" if band and band.success else "neutral"
+        yield Bar(str(value), chance, tone, band.name if band else "")
+
+
+def _seen(chances: Mapping[int, Fraction]) -> dict[int, float]:
+    """A long distribution without the tails that no chart could show."""
+    floats = {value: float(chance) for value, chance in chances.items()}
+    if len(floats) <= _MOST_BARS:
+        return floats
+    common = [value for value, chance in floats.items() if chance >= _UNSEEN]
+    return {value: floats[value] for value in range(common[0], common[-1] + 1)}
+
+
+def _loyalty(rules: Rules, odds: "Odds", can_succeed: bool) -> LoyaltyChart:
+    return LoyaltyChart(
+        id="loyalty",
+        title="The price of loyalty",
+        strategy="Each row is a strategy" + (f"; divider: {odds.divider}" if odds.divider else ""),
+        mean_label="Mean hits" if odds.hits else "Mean total",
+        drift_label=f"Drift in {'points' if odds.lean else 'dice'} a roll",
+        red=rules.forces.red,
+        blue=rules.forces.blue,
+        rows=tuple(
+            Loyalty(
+                price.strategy,
+                float(price.success) if can_succeed else None,
+                float(price.mean),
+                float(price.drift),
+                price.strategy == odds.strategy,
+            )
+            for price in odds.loyalty
+        ),
+    )
+
+
+def _names(
+    name: str, title: str, axis: str, said: str, bars: list[Bar], last: list[Bar]
+) -> BarChart:
+    rest = bars[_MOST_NAMES:]
+    note = f"{len(rest)} rarer ones, {percent(sum(bar.chance for bar in rest))} in all, not shown"
+    shown = (*bars[:_MOST_NAMES], *last)
+    return BarChart(
+        id=name, title=title, strategy=said, axis=axis, bars=shown, note=note if rest else ""
+    )
+
+
+def _lengths(said: str, spans: Iterable[tuple[int, int, float]], note: str) -> BarChart:
+    bars = tuple(
+        Bar(f"{first:,}" if first == last else f"{first:,}–{last:,}", chance)
+        for first, last, chance in spans
+    )
+    return BarChart(
+        id="lengths",
+        title="Story length",
+        strategy=said,
+        axis="Rolls",
+        bars=bars,
+        numeric=True,
+        note=note,
+    )
+
+
+def _length_note(mean: str, low: int | None, median: int | None, high: int | None) -> str:
+    parts = [mean, *([f"median {median:,}"] if median else [])]
+    return "; ".join([*parts, *([f"10–90%: {low:,} to {high:,}"] if low and high else [])])
+
+
+def _estimated(label: str, share: "Estimate", tone: Tone) -> Bar:
+    return Bar(label, share.value, tone, interval=(share.low, share.high))
+
+
+def _start_text(rules: Rules, start: Mapping[str, int]) -> str:
+    moved = [
+        f"{track_label(rules, name)} {value}"
+        for name, value in start.items()
+        if value != rules.tracks[name].start
+    ]
+    return f"; from {', '.join(moved)}" if moved else ""
+
+
+def _tone_of(leans: str) -> Tone:
+    """The colour of the leans that a text begins with."""
+    named = leans.partition(" (")[0]
+    red, blue = "red-" in named, "blue-" in named
+    return "neutral" if red == blue else "red" if red else "blue"
+
+
+def _ending_tone(rules: Rules, ending: str) -> Tone:
+    """The colour whose pair moves a track toward this ending."""
+    pulls: Counter[Tone] = Counter()
+    for colour in ("red", "blue"):
+        choice = rules.score.get("red-pair" if colour == "red" else "blue-pair", ())
+        counted = (table.get(colour, {}) for table in (rules.per_die, rules.per_pip, rules.per_hit))
+        for effect in (*(choice if isinstance(choice, tuple) else (choice,)), *counted):
+            for name, change in effect.items():
+                track = rules.tracks[name]
+                pulls[colour] += change * ((track.at_max == ending) - (track.at_min == ending))
+    if pulls["red"] == pulls["blue"] or max(pulls.values()) <= 0:
+        return "neutral"
+    return "red" if pulls["red"] > pulls["blue"] else "blue"
+
+
+def _map_keys(moves: list[str]) -> list[MapKey]:
+    """A symbol for each move that recalls its first lean, and a number where that is not enough."""
+    stems = [_SYMBOLS.get(re.split("[ ,]", move)[0], "") for move in moves]
+    keys = []
+    for place, (stem, move) in enumerate(zip(stems, moves, strict=True)):
+        number = "" if stem and stems.count(stem) == 1 else stems[: place + 1].count(stem)
+        keys.append(MapKey(f"{stem}{number}", move, _tone_of(move)))
+    return keys

@@ -1,0 +1,252 @@
+"""Charts drawn with Matplotlib. Every colour is backed by a label, a letter or a hatch."""
+
+import io
+import logging
+import warnings
+from collections.abc import Sequence
+from textwrap import fill
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.patches import Patch
+
+from splitdice.reports.charts import BarChart, Chart, LoyaltyChart, MapChart, Tone
+from splitdice.reports.figures import percent
+from splitdice.text import printable
+
+_COLOURS: dict[Tone, str] = {
+    "red": "#c9342c",
+    "blue": "#2563c9",
+    "good": "#2f8a55",
+    "neutral": "#8d8779",
+    "muted": "#cfcabd",
+}
+_HATCHES: dict[Tone, str] = {"good": "//"}
+_INK, _FAINT = "#24211b", "#5d584c"
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "font.size": 10,
+    "text.color": _INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e2d8",
+    "hatch.linewidth": 0.6,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "splitdice",
+    "pdf.fonttype": 42,
+}
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_PANEL_WIDTH = 6.0
+_LABELLED_BARS = 16
+
+
+def drawn(title: str, charts: Sequence[Chart], file_format: str) -> bytes:
+    """One page of charts as a `png`, `svg` or `pdf` file."""
+    rows = _rows(charts)
+    heights = [max(map(_height, row)) for row in rows]
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **_STYLE}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        matplotlib.rcParams["font.family"] = _fonts(f"{title}{charts}")
+        wide = len(rows[0]) > 1 or not isinstance(charts[0], BarChart)
+        figure = Figure((_PANEL_WIDTH * (2 if wide else 1.3), sum(heights) + 0.5))
+        figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.12)
+        figure.suptitle(printable(title), size=15, weight="bold", x=0.01, ha="left")
+        strips = figure.subfigures(len(rows), 1, squeeze=False, height_ratios=heights)[:, 0]
+        for strip, row in zip(strips, rows, strict=True):
+            panels = strip.subfigures(1, len(row), squeeze=False)[0]
+            for panel, chart in zip(panels, row, strict=True):
+                _draw(panel, chart)
+        file = io.BytesIO()
+        figure.savefig(file, format=file_format, dpi=130, metadata=_UNDATED.get(file_format))
+    return file.getvalue()
+
+
+def _fonts(text: str) -> list[str]:
+    """The usual font, and then installed ones that have the letters which it lacks."""
+    from matplotlib.font_manager import findfont, fontManager, get_font
+
+    families = ["DejaVu Sans"]
+    missing = set(map(ord, text)) - set(get_font(findfont(families[0])).get_charmap())
+    for font in sorted(fontManager.ttflist, key=lambda font: font.name) if missing else ():
+        if font.weight == 400 and "Last Resort" not in font.name:
+            found = missing & set(get_font(font.fname).get_charmap())
+            families += [font.name] * bool(found)
+            if not (missing := missing - found):
+                break
+    return families
+
+
+def _rows(charts: Sequence[Chart]) -> list[list[Chart]]:
+    """Bar charts go two to a row, and any other has a row of its own."""
+    rows: list[list[Chart]] = []
+    for chart in charts:
+        beside = rows and len(rows[-1]) == 1 and isinstance(rows[-1][0], BarChart)
+        if beside and isinstance(chart, BarChart):
+            rows[-1].append(chart)
+        else:
+            rows.append([chart])
+    return rows
+
+
+def _height(chart: Chart) -> float:
+    match chart:
+        case BarChart():
+            return 4.0 if chart.numeric else max(2.6, 1.4 + 0.4 * len(chart.bars))
+        case LoyaltyChart():
+            return 1.6 + 0.32 * len(chart.rows)
+        case MapChart():
+            return max(2.4 + 0.3 * len(chart.down), 1.6 + 0.42 * len(chart.legend))
+
+
+def _draw(panel: SubFigure, chart: Chart) -> None:
+    match chart:
+        case BarChart():
+            axes = panel.subplots()
+            (_columns if chart.numeric else _bars)(axes, chart)
+        case LoyaltyChart():
+            axes = _loyalty(panel, chart)
+        case MapChart():
+            axes = _map(panel, chart)
+    lines = [fill(printable(line), 62) for line in (chart.strategy, chart.note) if line]
+    below = "\n".join(lines)
+    axes.annotate(
+        below, (0, 1), (0, 6), "axes fraction", "offset points", color=_FAINT, size=9, va="bottom"
+    )
+    pad = 11 + 11 * (below.count("\n") + 1)
+    axes.set_title(_short(chart.title, 50), loc="left", weight="bold", size=12, pad=pad)
+
+
+def _columns(axes: Axes, chart: BarChart) -> None:
+    bars, places = chart.bars, range(len(chart.bars))
+    marks = axes.bar(
+        places,
+        [bar.chance for bar in bars],
+        width=0.85,
+        color=[_COLOURS[bar.tone] for bar in bars],
+        hatch=[_HATCHES.get(bar.tone, "") for bar in bars],
+        edgecolor="white",
+        linewidth=0,
+    )
+    if len(bars) <= _LABELLED_BARS:
+        labels = [percent(bar.chance, 1).rstrip("%") for bar in bars]
+        axes.bar_label(marks, labels, padding=2, size=8)
+    step = -(-len(bars) * (max(len(bar.label) for bar in bars) + 2) // 56)
+    axes.set_xticks(places[::step], [bar.label for bar in bars[::step]])
+    axes.set_xlim(min(-0.7, len(bars) / 2 - 3), max(len(bars) - 0.3, len(bars) / 2 + 2))
+    axes.set_xlabel(_short(chart.axis, 60))
+    axes.set_ylabel("Chance")
+    axes.yaxis.set_major_formatter(_percent_tick)
+    axes.grid(axis="y")
+    axes.margins(y=0.12)
+    axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.001, axes.get_ylim()[1])])
+    if any(bar.tone == "good" for bar in bars):
+        key = Patch(facecolor=_COLOURS["good"], hatch="//", edgecolor="white", label="success")
+        axes.legend(handles=[key], frameon=False, loc="lower right", bbox_to_anchor=(1, 0.99))
+
+
+def _bars(axes: Axes, chart: BarChart) -> None:
+    ends = []
+    for place, bar in enumerate(chart.bars):
+        axes.barh(place, bar.chance, height=0.65, color=_COLOURS[bar.tone])
+        low, high = bar.interval or (bar.chance, bar.chance)
+        if bar.interval:
+            axes.plot([low, high], [place, place], "|-", color=_INK, linewidth=1)
+        axes.annotate(
+            percent(bar.chance, 1), (high, place), (5, 0), "data", "offset points", va="center"
+        )
+        ends.append(high)
+    axes.set_yticks(range(len(ends)), [_short(bar.label, 20, lines=2) for bar in chart.bars])
+    axes.set_ylim(max(len(ends), 3) - 0.5, -0.5)
+    axes.set_xlim(0, 1.2 * max(ends))
+    estimated = any(bar.interval for bar in chart.bars)
+    axes.set_xlabel("Chance, with its 95% interval" if estimated else "Chance")
+    _percent_axis(axes)
+
+
+def _percent_tick(chance: float, _place: int) -> str:
+    return f"{100 * chance:.6g}%"
+
+
+def _percent_axis(axes: Axes) -> None:
+    axes.set_xticks([tick for tick in axes.get_xticks() if tick <= min(1.001, axes.get_xlim()[1])])
+    axes.xaxis.set_major_formatter(_percent_tick)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+
+
+def _loyalty(panel: SubFigure, chart: LoyaltyChart) -> Axes:
+    rows, places = chart.rows, range(len(chart.rows))
+    chances = [row.success for row in rows if row.success is not None]
+    *gains, drift = panel.subplots(1, 3 if chances else 2, sharey=True)
+    if chances:
+        marks = gains[0].barh(places, chances, height=0.65, color=_COLOURS["good"])
+        gains[0].bar_label(marks, [percent(chance, 1) for chance in chances], padding=4)
+        gains[0].set(xlabel="Success", xlim=(0, 1.25))
+        _percent_axis(gains[0])
+    marks = gains[-1].barh(places, [row.mean for row in rows], 0.65, color=_COLOURS["neutral"])
+    gains[-1].bar_label(marks, fmt="{:.2f}", padding=4)
+    gains[-1].set_xlabel(chart.mean_label)
+    gains[-1].margins(x=0.2)
+    colours = [_COLOURS["blue" if row.drift > 0 else "red"] for row in rows]
+    marks = drift.barh(places, [row.drift for row in rows], height=0.65, color=colours)
+    drift.bar_label(marks, [f"{row.drift:+.2f}" if row.drift else "0" for row in rows], padding=4)
+    reach = 1.45 * max(0.1, *(abs(row.drift) for row in rows))
+    sides = f"← {_short(chart.red, 16)} (red)     {_short(chart.blue, 16)} (blue) →"
+    drift.set(xlim=(-reach, reach), xlabel=f"{chart.drift_label}\n{sides}")
+    drift.axvline(0, color=_INK, linewidth=0.8)
+    drift.spines["left"].set_visible(False)
+    for axes in (*gains, drift):
+        axes.tick_params(axis="y", length=0)
+        axes.grid(True, axis="x")
+    first: Axes = gains[0]
+    first.set_yticks(places, [row.strategy for row in rows])
+    first.invert_yaxis()
+    for label, row in zip(first.get_yticklabels(), rows, strict=True):
+        label.set_fontweight("bold" if row.chosen else "normal")
+    return first
+
+
+def _map(panel: SubFigure, chart: MapChart) -> Axes:
+    halves = panel.add_gridspec(1, 2, width_ratios=(2.2, 1))
+    axes, beside = panel.add_subplot(halves[0]), panel.add_subplot(halves[1])
+    shades: list[Any] = []
+    for place, key in enumerate(chart.legend):
+        pair = key.symbol[:2] in ("RR", "BB")
+        alike = [other for other in chart.legend[:place] if other.tone == key.tone]
+        earlier = sum((other.symbol[:2] in ("RR", "BB")) == pair for other in alike)
+        strength = (0.62, 0.48)[earlier % 2] if pair else (0.3, 0.14, 0.42)[earlier % 3]
+        shades.append(tuple(1 - strength * (1 - part) for part in to_rgb(_COLOURS[key.tone])))
+    colours = np.array([[shades[cell.key] for cell in row] for row in chart.cells])
+    edges = (np.arange(count + 1) - 0.5 for count in colours.shape[1::-1])
+    axes.pcolormesh(*edges, colours, edgecolors="white", linewidth=1)
+    size = 9 if len(chart.across) <= 18 else 7.5
+    for down, row in enumerate(chart.cells):
+        for across, cell in enumerate(row):
+            symbol = chart.legend[cell.key].symbol + "*" * cell.sacrifice
+            axes.text(across, down, symbol, ha="center", va="center_baseline", size=size)
+    labels = [str(value) for value in chart.across]
+    step = -(-len(labels) * (max(map(len, labels)) + 1) // 80)
+    axes.set_xticks(range(0, len(labels), step), labels[::step])
+    axes.set_yticks(range(len(chart.down)), [str(value) for value in chart.down])
+    axes.set(xlabel=_short(chart.across_label, 60), ylabel=_short(chart.down_label, 30))
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    keys = [
+        Patch(facecolor=shade, label=f"{key.symbol}  {_short(key.text, 34, lines=3)}")
+        for key, shade in zip(chart.legend, shades, strict=True)
+    ]
+    if any(cell.sacrifice for row in chart.cells for cell in row):
+        keys.append(Patch(facecolor="none", label="*  on some rolls, pass over a success"))
+    beside.legend(handles=keys, loc="upper left", frameon=False, borderaxespad=0, labelspacing=0.8)
+    beside.set_axis_off()
+    return axes
+
+
+def _short(text: str, width: int, lines: int = 1) -> str:
+    return fill(printable(text), width, max_lines=lines, placeholder="…")
