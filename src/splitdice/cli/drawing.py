@@ -1,6 +1,7 @@
 """Panels, characters and pages, drawn for the terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -55,7 +56,7 @@ def page(blocks: Iterable[Block]) -> Iterator[RenderableType]:
         yield ""
 
 
-def characters(views: Sequence[CharacterView]) -> RenderableType:
+def characters(views: Sequence[CharacterView]) -> list[RenderableType]:
     rows: list[tuple[RenderableType, ...]] = []
     for view in views:
         lines: list[tuple[RenderableType, ...]] = [_line(shown) for shown in view.panels]
@@ -65,9 +66,22 @@ def characters(views: Sequence[CharacterView]) -> RenderableType:
             lines.append(
                 (plain("Retired" if view.retired else "Ending"), plain(view.ending, "bold"))
             )
-        for index, line in enumerate(lines or [("", "")]):
+        for index, line in enumerate(lines):
             rows.append((plain("" if index else view.name, "bold"), *line))
-    return aligned(rows)
+    return [aligned(rows)] if rows else []
+
+
+def panels(shown: Iterable[Panel]) -> Iterator[RenderableType]:
+    """The panels in order, with neighbours of one line each lined up."""
+    for tall, run in groupby(shown, _is_tall):
+        if tall:
+            yield from map(panel, run)
+        else:
+            yield aligned((plain(title.plain, "bold"), body) for title, body in map(_line, run))
+
+
+def _is_tall(shown: Panel) -> bool:
+    return isinstance(shown, Ladder) or (isinstance(shown, Notebook) and bool(shown.rows))
 
 
 def panel(shown: Panel) -> RenderableType:
@@ -78,9 +92,7 @@ def panel(shown: Panel) -> RenderableType:
             plain(shown.title, "bold"),
             Padding(grid(shown.columns, shown.rows), (0, 0, 0, 2), expand=False),
         )
-    title, body = _line(shown)
-    title.stylize("bold")
-    return aligned([(title, body)])
+    return next(panels([shown]))
 
 
 def _line(shown: Panel) -> tuple[Text, RenderableType]:
@@ -164,9 +176,12 @@ def _ladder(ladder: Ladder) -> RenderableType:
             Text("┃" if any(total <= pawn.target for pawn in bad) else " ", "yellow"),
             _pawns(bad, total),
         )
+    if ladder.total is not None:
+        return Group(plain(ladder.title, "bold"), rungs)
     working = [
         (plain("" if index else pawn.name, "bold"), plain(line))
         for pawn in ladder.pawns
+        if len(pawn.working) > 1
         for index, line in enumerate(pawn.working)
     ]
     odds = [panel(ladder.odds)] if ladder.odds.rows else []

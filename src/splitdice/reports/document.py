@@ -1,6 +1,7 @@
 """A page as plain blocks of text, which the terminal, the browser and Markdown each draw."""
 
 import re
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -31,6 +32,14 @@ Block: TypeAlias = Heading | Paragraph | Items | Grid
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]")
 _BLOCK_MARK = re.compile(r"^(\d*)([-+=.):])")
+
+
+def filled_grid(columns: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Grid | None:
+    """A grid without its empty columns, or None if it has no rows."""
+    used = [n for n in range(len(columns)) if any(row[n] for row in rows)]
+    if not used:
+        return None
+    return Grid(tuple(columns[n] for n in used), tuple(tuple(row[n] for n in used) for row in rows))
 
 
 def escaped(text: str) -> str:

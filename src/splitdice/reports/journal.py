@@ -2,12 +2,23 @@
 
 from itertools import groupby
 
-from splitdice.reports.document import Block, Grid, Heading, Paragraph, escaped, markdown
-from splitdice.rules.panels import Notebook
+from splitdice.reports.document import (
+    Block,
+    Grid,
+    Heading,
+    Items,
+    Paragraph,
+    escaped,
+    filled_grid,
+    markdown,
+)
+from splitdice.rules.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
+from splitdice.rules.scoring import track_label
 from splitdice.rules.state import GM, Seat
-from splitdice.table.characters import standings
+from splitdice.table.characters import Standing, standings
 from splitdice.table.journal import Line
 from splitdice.table.story import Story
+from splitdice.table.view import view_of
 
 
 def journal_markdown(story: Story, viewer: Seat = GM) -> str:
@@ -36,25 +47,48 @@ def _line_markdown(line: Line) -> str:
 
 
 def _closing(story: Story, viewer: Seat) -> list[Block]:
-    game, state = story.game, story.state
+    view = view_of(story, viewer, lines=0)
     blocks: list[Block] = [Heading("Where things stand")]
-    if outcome := story.position.outcome:
-        blocks.append(Paragraph(outcome))
-    rows = tuple(
+    if view.outcome:
+        blocks.append(Paragraph(view.outcome))
+    sheets = {one.name: "; ".join(map(_in_brief, one.panels)) for one in view.characters}
+    rows = [
         (
             one.name,
             one.player,
-            ", ".join(
-                f"{game.track_names(state, GM, name)[0]} {value}"
-                for name, value in one.tracks.items()
-            ),
+            (not one.retired and sheets.get(one.name)) or _tracks(story, one),
             one.ending or "",
         )
         for one in standings(story.position, viewer)
-    )
-    blocks.append(Grid(("character", "player", "tracks", "ending"), rows))
-    for panel in () if story.position.seats_to_fill else game.panels(state, viewer):
+    ]
+    if cast := filled_grid(("character", "player", "standing", "ending"), rows):
+        blocks.append(cast)
+    lasting = [panel for panel in view.panels if isinstance(panel, Meter | Scales | Tags)]
+    if lasting:
+        blocks.append(Items(tuple(map(_in_brief, lasting))))
+    for panel in view.panels:
         if isinstance(panel, Notebook) and panel.rows:
             columns = panel.columns or ("",) * len(panel.rows[0])
             blocks += [Heading(panel.title, 3), Grid(columns, panel.rows)]
     return blocks
+
+
+def _tracks(story: Story, standing: Standing) -> str:
+    rules, forces = story.game.rules, story.state.forces
+    return "; ".join(
+        f"{track_label(rules, name, forces)} {n}" for name, n in standing.tracks.items()
+    )
+
+
+def _in_brief(panel: Panel) -> str:
+    match panel:
+        case Meter():
+            return f"{panel.label} {panel.value}"
+        case Scales():
+            return f"{panel.title}: {panel.red_label} {panel.red}, {panel.blue_label} {panel.blue}"
+        case Tags():
+            return f"{panel.title}: {', '.join(tag.name for tag in panel.tags) or 'none'}"
+        case Notebook():
+            return f"{panel.title}: {', '.join(map(' '.join, panel.rows)) or 'none'}"
+        case Ladder():
+            return panel.title

@@ -1,10 +1,10 @@
 """The page that teaches a game, made from its rules file and nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from splitdice import limits
 from splitdice.dice.keeps import LEANS
-from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph
+from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph, filled_grid
 from splitdice.rules.schema import Band, Effect, Rules, Setting, Track
 from splitdice.rules.scoring import effect_text, track_label
 from splitdice.text import listed
@@ -35,7 +35,7 @@ def manual_page(rules: Rules) -> list[Block]:
         "What the roll means": bands_grid(rules),
         "Reading the total": lookup_grid(rules),
         "Tracks": _tracks_grid(rules),
-        "Endings": _grid(("ending", "what happens"), list(rules.endings.items())),
+        "Endings": filled_grid(("ending", "what happens"), list(rules.endings.items())),
         "Example of play": Paragraph(manual.example) if manual.example else None,
         "Our rulings": Items(manual.rulings) if manual.rulings else None,
         "Settings": _settings_grid(rules),
@@ -79,12 +79,12 @@ def scoring_grid(rules: Rules) -> Grid | None:
         rows.append((f"{_KEPT[lean]} ({lean})", effect, rules.leans.get(lean, "")))
     for unit, table in (("die", rules.per_die), ("pip", rules.per_pip), ("hit", rules.per_hit)):
         rows += [(f"each {force} {unit}", effect_text(rules, e), "") for force, e in table.items()]
-    return _grid(("you keep", "effect", "meaning"), rows)
+    return filled_grid(("you keep", "effect", "meaning"), rows)
 
 
 def bands_grid(rules: Rules) -> Grid | None:
     rows = [(band_range(band), band.name, band.text) for band in rules.bands]
-    return _grid(("hits" if rules.dice.hit else "total", "band", "meaning"), rows)
+    return filled_grid(("hits" if rules.dice.hit else "total", "band", "meaning"), rows)
 
 
 def band_range(band: Band) -> str:
@@ -99,7 +99,7 @@ def lookup_grid(rules: Rules) -> Grid | None:
     tables = rules.lookup.values()
     totals = sorted({total for table in tables for total in table})
     rows = [(str(total), *(table.get(total, "") for table in tables)) for total in totals]
-    return _grid(("total", *rules.lookup), rows)
+    return filled_grid(("total", *rules.lookup), rows)
 
 
 def _tracks_grid(rules: Rules) -> Grid | None:
@@ -107,7 +107,7 @@ def _tracks_grid(rules: Rules) -> Grid | None:
         (track_label(rules, name), _span(track), str(track.start), "; ".join(_notes(track)))
         for name, track in rules.tracks.items()
     ]
-    return _grid(("track", "runs", "starts at", "notes"), rows)
+    return filled_grid(("track", "runs", "starts at", "notes"), rows)
 
 
 def _span(track: Track) -> str:
@@ -139,16 +139,8 @@ def _settings_grid(rules: Rules) -> Grid | None:
         (name, str(rules.values[name]), _allowed(setting), setting.help)
         for name, setting in rules.settings.items()
     ]
-    return _grid(("setting", "value", "can be", "what it does"), rows)
+    return filled_grid(("setting", "value", "can be", "what it does"), rows)
 
 
 def _allowed(setting: Setting) -> str:
     return listed(setting.choices, "or") or f"{setting.min:,} to {setting.max:,}"
-
-
-def _grid(columns: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Grid | None:
-    """A grid without its empty columns, or None if it has no rows."""
-    used = [n for n in range(len(columns)) if any(row[n] for row in rows)]
-    if not used:
-        return None
-    return Grid(tuple(columns[n] for n in used), tuple(tuple(row[n] for n in used) for row in rows))

@@ -91,7 +91,7 @@ class Prompt(Struct, frozen=True, kw_only=True):
     barred: str = ""
     """Why it cannot be answered now. Screens leave it out, and an answer gets this reason."""
     blind: bool = False
-    """Whether previews are withheld, because applying an option would reveal a secret."""
+    """Whether previews are withheld: an option would reveal a secret, or none moves a track."""
     follows_keep: bool = False
     """Whether it settles what a keep does, so that the keep's preview looks through it."""
 

@@ -64,8 +64,8 @@ class Screen:
         """The characters and panels. Unless `whole`, only those that have changed."""
         old = set() if whole else self._shown
         characters = [one for one in view.characters if one not in old]
-        parts = [drawing.characters(characters)] if characters else []
-        parts += [drawing.panel(panel) for panel in view.panels if panel not in old]
+        parts = drawing.characters(characters)
+        parts += drawing.panels(panel for panel in view.panels if panel not in old)
         self._shown = {*view.characters, *view.panels}
         if parts:
             self.show("", *(Padding(part, (0, 0, 0, 2), expand=False) for part in parts))
@@ -108,7 +108,7 @@ class Screen:
 
     def actions(self, commands: Sequence[str]) -> None:
         if commands:
-            self.say(f"Also: {'  '.join(commands)}", "dim")
+            self.show(drawing.aligned([(plain("Also:", "dim"), plain("  ".join(commands), "dim"))]))
 
 
 def _effect(view: OptionView) -> Text:

@@ -8,7 +8,7 @@ from splitdice.cli.play.forms import field_value, filled
 from splitdice.cli.play.keyboard import Keyboard, complain
 from splitdice.cli.play.screen import Screen
 from splitdice.errors import IllegalMoveError, SplitdiceError, StaleMoveError, StorageError
-from splitdice.rules.prompts import AnyField, AnyPrompt, FieldValue, Form, Throw, Value
+from splitdice.rules.prompts import AnyField, AnyPrompt, FieldValue, Form, Keep, Throw, Value
 from splitdice.rules.state import GM, Seat
 from splitdice.table.log import Answer
 from splitdice.table.stamps import prompt_stamp
@@ -247,5 +247,5 @@ class Sitting:
         else:
             back = "" if self.pinned is None else " Enter passes the keyboard on."
             self.screen.say(f"\n{position.outcome or position.why_idle(self.seat)}{back}", "bold")
-        if prompt is None or prompt.urgency == "open" or isinstance(prompt, Throw):
+        if not (isinstance(prompt, Keep) or (prompt and prompt.follows_keep)):
             self.screen.actions(commands.worth_a_hint(self, self.own_actions(), prompt))
