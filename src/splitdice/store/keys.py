@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
 from splitdice.errors import NotFoundError
 from splitdice.rules.state import GM, ONLOOKER, Seat
@@ -21,6 +21,9 @@ Status: TypeAlias = Literal["spare", "held", "revoked"]
 """A spare key was made at set-up and has not been used, so its seat can still be claimed."""
 
 _SHOWN: tuple[TableRole, ...] = ("invite", "watch")
+_GRANTS = select(keys.c.digest, keys.c.role, keys.c.seat, keys.c.status).where(
+    keys.c.table_id == bindparam("id")
+)
 
 
 class Grant(NamedTuple):
@@ -53,9 +56,8 @@ class Keys:
 
     def grants(self, table_id: str) -> dict[str, Grant]:
         """Every key that the table has had, by digest."""
-        query = select(keys.c.digest, keys.c.role, keys.c.seat, keys.c.status)
         with self._database.reading() as connection:
-            rows = connection.execute(query.where(keys.c.table_id == table_id)).all()
+            rows = connection.execute(_GRANTS, {"id": table_id}).all()
             if not rows:
                 _check_table(connection, table_id)
         return {row.digest: Grant(*row) for row in rows}
@@ -86,22 +88,20 @@ class Keys:
         """One more key for the GM. Earlier ones go on working."""
         return self.first_keys(table_id)[0]
 
-    def hold(self, table_id: str, digest: str) -> bool:
-        """Take a spare key into use. False if its seat was claimed first."""
+    def hold(self, table_id: str, digest: str) -> None:
+        """Take a spare key into use, unless its seat was claimed first."""
         usable = update(keys).where(keys.c.digest == digest, keys.c.status != "revoked")
         with self._changing(table_id) as connection:
-            return bool(connection.execute(usable.values(status="held")).rowcount)
+            connection.execute(usable.values(status="held"))
 
-    def claim(self, table_id: str, seat: Seat, key: str) -> bool:
+    def claim(self, table_id: str, seat: Seat, key: str) -> None:
         """Make `key` the seat's, unless somebody holds that seat already."""
         own = _live(table_id, "seat", seat)
         with self._changing(table_id) as connection:
             spare = update(keys).where(own, keys.c.status == "spare")
             connection.execute(spare.values(status="revoked"))
-            if connection.scalar(select(keys.c.digest).where(own)):
-                return False
-            _add(connection, table_id, "seat", seat, key)
-        return True
+            if not connection.scalar(select(keys.c.digest).where(own)):
+                _add(connection, table_id, "seat", seat, key)
 
     def seat_newcomer(self, table_id: str, number: int, join: Event, seat: Seat, key: str) -> bool:
         """Like `Store.append`, but the new seat gets its key in the same transaction."""

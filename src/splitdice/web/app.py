@@ -1,5 +1,6 @@
 """The shared table as one ASGI application."""
 
+import logging
 from functools import cache
 from pathlib import Path
 
@@ -8,50 +9,70 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import Route, Router, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from splitdice.errors import SplitdiceError
 from splitdice.text import quoted
 from splitdice.web import pages
-from splitdice.web.endpoints import Endpoint
 from splitdice.web.guard import Guard
 from splitdice.web.openapi import description
 from splitdice.web.refusals import RefusedError, json_reply, refusal
-from splitdice.web.routes import games, health, live, play, seats, tables
+from splitdice.web.routes import advice, games, health, live, play, seats, tables
 from splitdice.web.site import Site
 
 ENDPOINTS = [
-    endpoint for module in (play, seats, tables, games, health) for endpoint in module.endpoints
+    endpoint
+    for module in (play, advice, seats, tables, games, health)
+    for endpoint in module.endpoints
 ]
+_log = logging.getLogger("splitdice")
 
 
 def create_app(site: Site) -> ASGIApp:
-    app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=lambda _: site.running())
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.site = site
-    app.router.routes.append(WebSocketRoute(live.PATH, live.live))
-    for path in dict.fromkeys(endpoint.path for endpoint in ENDPOINTS):
-        app.router.routes.append(_route(path, [e for e in ENDPOINTS if e.path == path]))
     app.router.routes.append(Route("/api/openapi.json", _described))
     app.include_router(pages.router)
     # Only these are compressed: they hold no secret whose length could give it away.
     app.mount("/static", GZipMiddleware(StaticFiles(directory=Path(__file__).with_name("static"))))
     for kind in (SplitdiceError, HTTPException, Exception):
         app.add_exception_handler(kind, _refused)
-    return Guard(app, site.address, site.quotas)
+    # Play goes round FastAPI's layers, which would cost each move time and each socket memory.
+    paths = dict.fromkeys(endpoint.path for endpoint in ENDPOINTS)
+    routes = [
+        *(Route(path, _Resource(path)) for path in paths),
+        WebSocketRoute(live.PATH, live.live),
+    ]
+    router = Router(routes, redirect_slashes=False, default=app, lifespan=lambda _: site.running())
+
+    async def routed(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["app"] = app
+        await router(scope, receive, send)
+
+    return Guard(routed, site.address, site.quotas)
 
 
-def _route(path: str, endpoints: list[Endpoint]) -> Route:
-    """One route for all of a path's methods, so that a wrong method is told all the right ones."""
-    by_method = {endpoint.method: endpoint for endpoint in endpoints}
+class _Resource:
+    """All the endpoints of one path."""
 
-    async def respond(request: Request) -> Response:
-        return await by_method["GET" if request.method == "HEAD" else request.method].respond(
-            request
-        )
+    def __init__(self, path: str) -> None:
+        self._by_method = {e.method: e for e in ENDPOINTS if e.path == path}
+        if "GET" in self._by_method:
+            self._by_method["HEAD"] = self._by_method["GET"]
 
-    return Route(path, respond, methods=list(by_method))
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            if request.method not in self._by_method:
+                raise HTTPException(405, headers={"Allow": ", ".join(self._by_method)})
+            response = await self._by_method[request.method].respond(request)
+        except Exception as error:
+            if not isinstance(error, SplitdiceError | HTTPException):
+                _log.exception("%s %s failed.", request.method, quoted(scope["path"]))
+            response = await _refused(request, error)
+        await response(scope, receive, send)
 
 
 def _described(_: Request) -> Response:

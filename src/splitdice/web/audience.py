@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from splitdice import limits
 from splitdice.rules.state import Seat
 from splitdice.rules.step import hears
 from splitdice.store.keys import Grant
 from splitdice.table.story import Story
-from splitdice.table.view import view_of
+from splitdice.table.view import View, view_of
 from splitdice.web.messages import Hovered, HoverPush, ViewPush
 from splitdice.web.outbox import Outbox, encoded
 
+OPENING = 30
+"""The journal lines in a reply, and in the first push."""
 TAIL = 6
 """The journal lines in a push, unless more than that have changed."""
 
@@ -26,16 +30,30 @@ class Audience:
         self._story = story
         self._by_seat: dict[Seat, list[Outbox]] = {}
         self._told: dict[Seat, _Told] = {}
+        self._latest: tuple[int, dict[Seat, View]] = (-1, {})
 
     def __bool__(self) -> bool:
         return bool(self._by_seat)
+
+    def view(self, seat: Seat, lines: int = OPENING) -> View:
+        """A seat's view, worked out once for both the push and the reply to a move."""
+        story = self._story
+        if self._latest[0] != story.length:
+            self._latest = story.length, {}
+        views = self._latest[1]
+        if seat not in views:
+            views[seat] = view_of(story, seat, TAIL)
+        if lines == TAIL:
+            return views[seat]
+        journal = story.journal.lines(seat, story.journal.length(seat) - lines)
+        return replace(views[seat], journal=tuple(journal))
 
     def add(self, outbox: Outbox) -> None:
         seat = outbox.grant.seat
         if seat not in self._by_seat:
             self._told[seat] = _Told(hash(self._push(seat)), self._story.journal.length(seat))
         self._by_seat.setdefault(seat, []).append(outbox)
-        outbox.post("view", encoded(ViewPush(view_of(self._story, seat))))
+        outbox.post("view", self._push(seat, OPENING))
 
     def remove(self, outbox: Outbox) -> None:
         seat = outbox.grant.seat
@@ -66,7 +84,7 @@ class Audience:
             # An undo strikes out older lines, and a push that is overtaken takes its own with it.
             behind = any(outbox.is_behind("view") for outbox in outboxes)
             if undone or behind or now.lines - before.lines > TAIL:
-                push = self._push(seat, limits.UNDO_DEPTH if undone else 30)
+                push = self._push(seat, limits.UNDO_DEPTH if undone else OPENING)
             for outbox in outboxes:
                 outbox.post("view", push)
 
@@ -84,4 +102,4 @@ class Audience:
         return [outbox for outboxes in self._by_seat.values() for outbox in outboxes]
 
     def _push(self, seat: Seat, lines: int = TAIL) -> str:
-        return encoded(ViewPush(view_of(self._story, seat, lines)))
+        return encoded(ViewPush(self.view(seat, lines)))

@@ -49,6 +49,8 @@ class Endpoint(NamedTuple):
     """Who may call it. With none, anyone may."""
     status: int
     media_type: str
+    hurried: bool
+    """Whether it may skip asking the store for news first. See `Rooms.enter`."""
     handler: Handler
     hints: dict[str, Any]
 
@@ -77,7 +79,8 @@ class Endpoint(NamedTuple):
 
     async def _visit(self, request: Request) -> Visit:
         rooms = site_of(request).rooms
-        visit = Visit(*await rooms.enter(request.path_params["table"], key_of(request)))
+        table_id, key = request.path_params["table"], key_of(request)
+        visit = Visit(*await rooms.enter(table_id, key, hurried=self.hurried))
         if visit.grant.role not in self.roles:
             needed = " or ".join(_HOLDERS[role] for role in self.roles)
             raise RefusedError(
@@ -94,10 +97,11 @@ class Endpoints(list[Endpoint]):
         roles: tuple[Role, ...] = (),
         status: int = 200,
         media_type: str = "application/json",
+        hurried: bool = False,
     ) -> Callable[[H], H]:
         def declare(handler: H) -> H:
             hints = get_type_hints(handler, include_extras=True)
-            self.append(Endpoint(method, path, roles, status, media_type, handler, hints))
+            self.append(Endpoint(method, path, roles, status, media_type, hurried, handler, hints))
             return handler
 
         return declare

@@ -230,6 +230,34 @@ class Faces(Struct, frozen=True):
     counts: dict[str, list[int]]
 
 
+class Asking(AsSeat, frozen=True, kw_only=True):
+    """`aim` is as in `splitdice advise`. Without `prompt`, it is about the seat's first keep."""
+
+    prompt: str | None = None
+    aim: Annotated[str, Meta(max_length=limits.LINE_LENGTH)] | None = None
+
+
+class KeepWorth(Struct, frozen=True):
+    """`worth` is what this keep and best play after it come to, or null if that is unlimited."""
+
+    keep: str
+    effect: dict[str, int]
+    ending: str | None
+    worth: float | None
+    text: str
+    best: bool
+
+
+class Counsel(Struct, frozen=True):
+    """`options` has the best first. `measure` is what worth counts: rolls, successes or chance."""
+
+    aim: str
+    aims: tuple[str, ...]
+    measure: str
+    text: str
+    options: tuple[KeepWorth, ...]
+
+
 # The socket
 
 Hovered: TypeAlias = Annotated[tuple[int | tuple[Colour, int], ...], Meta(max_length=limits.DICE)]

@@ -3,8 +3,7 @@
 import asyncio
 from time import monotonic
 
-from splitdice.errors import NotFoundError
-from splitdice.rules.state import Seat
+from splitdice.errors import IllegalMoveError, NotFoundError
 from splitdice.store.keys import Grant, Mark
 from splitdice.table.log import Event, Undo
 from splitdice.table.story import Change
@@ -28,8 +27,6 @@ class Room:
         """Held from working out a change until it is adopted."""
         self.used = monotonic()
         self.gone = False
-        self.looks: dict[Seat | None, int] = {}
-        """The length of the log when the GM's look at a seat's secrets was last told."""
         self._table = table
         self._storage = storage
 
@@ -53,7 +50,7 @@ class Room:
         `seat_key` is for a join: the key that the new seat is to have.
         """
         async with self.lock:
-            while change := self._table.propose(request, stamp):
+            while change := await self._proposed(request, stamp):
                 if not self.gone and await self._kept(change, seat_key):
                     self.story.adopt(change)
                     self._tell(undone=isinstance(request, Undo))
@@ -68,6 +65,14 @@ class Room:
     def close(self, message: str | None) -> None:
         self.gone = True
         self.audience.disperse(message)
+
+    async def _proposed(self, request: Event, stamp: str | None) -> Change | None:
+        try:
+            return self._table.propose(request, stamp)
+        except IllegalMoveError:
+            # It may follow from a move that another server has only just stored.
+            await self._catch_up()
+            return self._table.propose(request, stamp)
 
     async def _kept(self, change: Change, seat_key: str) -> bool:
         storage, row = self._storage, (self.id, self.story.length, change.event)

@@ -10,7 +10,7 @@ from time import monotonic
 from splitdice.errors import NotFoundError, SplitdiceError, StorageError
 from splitdice.store.keys import Grant, digest_of
 from splitdice.web.refusals import RefusedError
-from splitdice.web.room import REPLACED, Room
+from splitdice.web.room import Room
 from splitdice.web.storage import Storage
 
 IDLE_SECONDS = 300
@@ -38,22 +38,26 @@ class Rooms:
     def __contains__(self, table_id: str) -> bool:
         return table_id in self._open
 
-    async def enter(self, table_id: str, key: str) -> tuple[Room, Grant]:
-        """The table as it stands in the store, and what `key` may do there."""
+    async def enter(self, table_id: str, key: str, *, hurried: bool = False) -> tuple[Room, Grant]:
+        """The table as it stands in the store, and what `key` may do there.
+
+        A move can be `hurried`. A table with sockets is kept in step anyway, and if it is a
+        moment behind, the log refuses the move's number.
+        """
         digest = digest_of(key)
         room = self._open.get(table_id)
-        if room and digest in room.grants:
+        known = room.grants.get(digest) if room else None
+        if room and known and (not (hurried and room.audience) or room.objection(known)):
             with suppress(NotFoundError):
                 await room.refresh()
         if room is None or room.gone or digest not in room.grants:
             room = await self._opened(checked_id(table_id), digest)
+        if room.grants[digest].status == "spare":
+            await self._storage.write(self._storage.keys.hold, table_id, digest)
+            await room.refresh()
         grant = room.grants[digest]
         if objection := room.objection(grant):
             raise RefusedError("unauthorized", objection)
-        if grant.status == "spare" and not await self._storage.write(
-            self._storage.keys.hold, table_id, digest
-        ):
-            raise RefusedError("unauthorized", REPLACED)
         room.used = monotonic()
         return room, grant
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from splitdice.errors import NotFoundError
 from splitdice.rules.state import GM, Seat
 from splitdice.rules.step import hears
-from splitdice.store.keys import Grant
+from splitdice.store.keys import Grant, digest_of
 from splitdice.table.log import Advice, Answer, Note, Undo
 from splitdice.web.messages import AdviceMove, AnswerMove, Move, NoteMove, UndoMove
 from splitdice.web.refusals import RefusedError
@@ -25,7 +25,7 @@ class Visit(NamedTuple):
         self.check_seat(named)
         if self.is_kept_from_gm(named):
             name = self.room.story.state.name(named)
-            await self.own_up(named, f"Looked at the table as {name}, secrets included.")
+            await self.own_up(f"Looked at the table as {name}, secrets included.")
         return named
 
     def check_seat(self, seat: Seat) -> None:
@@ -36,12 +36,11 @@ class Visit(NamedTuple):
         story = self.room.story
         return not hears(story.game.confidants(story.state, seat), GM)
 
-    async def own_up(self, about: Seat | None, text: str) -> None:
-        """Tell the table that its host has seen a secret, unless nothing has happened since."""
-        room = self.room
-        if room.looks.get(about) != room.story.length:
-            await room.submit(Note(seat=GM, text=text))
-            room.looks[about] = room.story.length
+    async def own_up(self, text: str) -> None:
+        """Tell the table that its host has seen a secret, once between one move and the next."""
+        moves = self.room.story.moves_made.total()
+        key = f"look:{moves}:{digest_of(text)[:16]}"
+        await self.room.submit(Note(key=key, seat=GM, text=text))
 
     async def make(self, move: Move, seat: Seat) -> None:
         """Make a move for `seat`, which `self.seat` has allowed."""

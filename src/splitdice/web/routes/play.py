@@ -11,7 +11,7 @@ from splitdice.reports.manual import manual_page
 from splitdice.rules.answers import chosen
 from splitdice.rules.prompts import Choose, Keep
 from splitdice.rules.state import Seat
-from splitdice.table.view import OptionView, keep_view, prompt_view, view_of
+from splitdice.table.view import OptionView, keep_view, prompt_view
 from splitdice.text import quoted
 from splitdice.web.endpoints import PLAYERS, READERS, Download, Endpoints
 from splitdice.web.messages import (
@@ -32,24 +32,24 @@ T = TypeVar("T")
 endpoints = Endpoints()
 
 
-@endpoints("GET", "/api/tables/{table}/view", READERS)
-async def get_view(visit: Visit, query: AsSeat) -> Seen:
-    """See the table as one seat does."""
-    return Seen(visit.grant.role, view_of(visit.room.story, await visit.seat(query.seat)))
-
-
-@endpoints("POST", "/api/tables/{table}/moves", PLAYERS)
+@endpoints("POST", "/api/tables/{table}/moves", PLAYERS, hurried=True)
 async def make_move(visit: Visit, body: Move) -> Moved:
     """Make a move.
 
     A `request` that the seat has used before changes nothing, so a retry is always safe.
     """
-    story, seat = visit.room.story, await visit.seat(body.seat)
+    audience, seat = visit.room.audience, await visit.seat(body.seat)
     try:
         await visit.make(body, seat)
     except StaleMoveError as error:
-        raise RefusedError("stale", str(error), view_of(story, seat)) from None
-    return Moved(view_of(story, seat))
+        raise RefusedError("stale", str(error), audience.view(seat)) from None
+    return Moved(audience.view(seat))
+
+
+@endpoints("GET", "/api/tables/{table}/view", READERS)
+async def get_view(visit: Visit, query: AsSeat) -> Seen:
+    """See the table as one seat does."""
+    return Seen(visit.grant.role, visit.room.audience.view(await visit.seat(query.seat)))
 
 
 @endpoints("POST", "/api/tables/{table}/preview", PLAYERS)

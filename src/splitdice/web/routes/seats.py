@@ -89,7 +89,7 @@ async def replace_key(request: Request, site: Site, visit: Visit, seat: SeatNumb
         visit.check_seat(seat)
         if visit.is_kept_from_gm(seat):
             name = room.story.state.name(seat)
-            await visit.own_up(seat, f"Made a new link to {name}'s seat, secrets included.")
+            await visit.own_up(f"Made a new link to {name}'s seat, secrets included.")
     key = await site.storage.write(site.storage.keys.replace, room.id, seat)
     await room.refresh()
     link = table_link(_base(request)[0], room.id, key)

@@ -65,7 +65,7 @@ async def export_table(site: Site, visit: Visit) -> Download:
     """Download the whole table, game secrets included."""
     room, store = visit.room, site.storage.store
     if any(map(visit.is_kept_from_gm, room.story.state.seats)):
-        await visit.own_up(None, "Exported the table, secrets included.")
+        await visit.own_up("Exported the table, secrets included.")
     events = await site.storage.read(store.read, room.id)
     text = await asyncio.to_thread(export_text, room.story.header, events)
     return Download(f"splitdice-{room.id}.json", text)

@@ -1,0 +1,26 @@
+"""Advice as the API gives it. This loads NumPy, so only the worker may import it."""
+
+from splitdice.analysis import solo
+from splitdice.analysis.advice import advice, worth_text
+from splitdice.analysis.aims import aims_of
+from splitdice.dice.die import Dice, spelled
+from splitdice.rules.schema import Rules
+from splitdice.rules.scoring import Values
+from splitdice.web.messages import Counsel, KeepWorth
+
+
+def counsel(rules: Rules, values: Values, dice: Dice, aim: str | None) -> Counsel:
+    found = advice(rules, values, dice, aim)
+    options = tuple(
+        KeepWorth(
+            keep=spelled(option.keep),
+            effect=option.effect,
+            ending=option.ending,
+            worth=None if option.worth is None else float(option.worth),
+            text=worth_text(found.measure, option.worth),
+            best=option.best,
+        )
+        for option in found.options
+    )
+    text = f"{found.text} {solo.left_out(rules)}".strip()
+    return Counsel(found.aim, tuple(aims_of(rules)), found.measure, text, options)
