@@ -1,1 +1,67 @@
-"""Tabletop games in which the dice pose a dilemma."""
+"""Tabletop games in which the dice pose a dilemma.
+
+What this module exports is the public API. Everything in the packages below it may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from splitdice.api.arcs import advise, arc, best, findings, tune
+    from splitdice.api.game import Game, Keep, Roll, game_ids, load_game
+    from splitdice.api.odds import odds, simulate
+    from splitdice.api.stakes import stakes
+    from splitdice.api.table import Character, Prompt, Table
+    from splitdice.dice.die import Die
+    from splitdice.errors import (
+        IllegalMoveError,
+        LimitError,
+        NotFoundError,
+        RulesError,
+        SplitdiceError,
+        StorageError,
+        UnreadableError,
+    )
+
+__all__ = [
+    "Character",
+    "Die",
+    "Game",
+    "IllegalMoveError",
+    "Keep",
+    "LimitError",
+    "NotFoundError",
+    "Prompt",
+    "Roll",
+    "RulesError",
+    "SplitdiceError",
+    "StorageError",
+    "Table",
+    "UnreadableError",
+    "advise",
+    "arc",
+    "best",
+    "findings",
+    "game_ids",
+    "load_game",
+    "odds",
+    "simulate",
+    "stakes",
+    "tune",
+]
+
+# Searched in this order, lightest first, so that rolling dice never waits for NumPy.
+_HOMES = ("errors", "api.game", "api.table", "api.stakes", "api.odds", "api.arcs")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            module = import_module(f"splitdice.{home}")
+            if hasattr(module, name):
+                return getattr(module, name)
+        raise AttributeError(f"module 'splitdice' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -122,3 +122,10 @@ def test_a_shared_terminal_is_wiped_between_keepers_of_secrets():
     assert "Ann keeps B3 R5" in anns
     assert "Ann gets 8, success" in bos
     assert "R5" not in bos
+
+
+def test_advice_is_there_until_the_gm_turns_it_off(run):
+    lines = f"/correct Ann red 6\n/advise\n{ROLL}\n/advise successes\n/advise off\n/advise\n"
+    result = run("play", "fight-the-machine", "--players", "Ann", stdin=lines)
+    assert result.stdout.count("keep B3 R5: 8.14 successes") == 1
+    assert ["Roll first" in result.stderr, "turned advice off" in result.stderr] == [True, True]

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from splitdice.cli import drawing
+from splitdice.cli.dice_art import notation
 from splitdice.cli.output import plain
 from splitdice.errors import UnreadableError
 from splitdice.reports.manual import manual_page
 from splitdice.rules.prompts import AnyPrompt, Form
 from splitdice.rules.state import GM
+from splitdice.table.advising import advice_question
 from splitdice.table.log import Advice, Join, Note, Undo
 from splitdice.table.turns import main_prompt
 from splitdice.table.typed import typed_seat
@@ -65,9 +67,24 @@ def _advise(sitting: "Sitting", aim: str) -> None:
     if folded(aim) in ("on", "off"):
         sitting.table.submit(Advice(allowed=folded(aim) == "on"))
         return
-    from splitdice.cli.play.advice import show_advice
+    rules, values, dice = advice_question(sitting.story, sitting.seat)
 
-    show_advice(sitting, aim)
+    from splitdice.analysis import solo
+    from splitdice.analysis.advice import advice, worth_text
+    from splitdice.analysis.aims import aims_of
+
+    found = advice(rules, values, dice, aim or None)
+    state, seat = sitting.story.state, sitting.seat
+    rows = [
+        (
+            notation(option.keep),
+            plain(sitting.story.game.effect_text(state, seat, option.effect)),
+            plain(worth_text(found.measure, option.worth), "bold" if option.best else ""),
+        )
+        for option in found.options
+    ]
+    sitting.screen.show(plain(f"{found.text} {solo.left_out(rules)}"), drawing.aligned(rows))
+    sitting.screen.say(f"Aims: {', '.join(aims_of(rules))}", "dim")
 
 
 def _help(sitting: "Sitting", _: str) -> None:
