@@ -64,8 +64,8 @@ class Rate:
             self._full_at = {who: at for who, at in self._full_at.items() if at > now}
             self._tidy_at = now + 60
         debt = max(self._full_at.get(client, now) - now, 0) + 60 / self._a_minute
-        if debt > 60:
-            wait = ceil(debt - 60)
+        # The hair's breadth is for rounding, which would otherwise refuse the last one allowed.
+        if (wait := ceil(debt - 60.000_001)) > 0:
             raise RefusedError(
                 "too-fast",
                 f"The limit is {counted(self._a_minute, self._what)} a minute. "

@@ -1,0 +1,92 @@
+import asyncio
+import json
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from splitdice.games.catalogue import load_rules
+from splitdice.store.keys import Grant
+from splitdice.table.log import Note
+from splitdice.table.table import Table
+from splitdice.web.audience import TAIL, Audience
+from splitdice.web.outbox import FINAL, Outbox
+
+
+def test_ten_tabs_and_an_onlooker_all_see_the_roll(host):
+    gm, ann, bo = host.table()
+    tabs = [*(bo.listen() for _ in range(10)), gm.link("watch").listen()]
+    assert tabs[0].first == {"type": "view", "view": bo.view()}
+    roll = ann.answer("B2 B3 R3 R5")["rolls"]
+    for tab in tabs:
+        assert [push["view"]["rolls"] for push in tab.so_far()] == [roll]
+
+
+def test_a_push_carries_a_short_tail_but_reaches_back_for_an_undo(host):
+    _, ann, bo = host.table()
+    ann.answer("B2 B3 R3 R5")
+    for n in range(TAIL + 2):
+        bo.move("note", text=f"Line {n}")
+    socket = bo.listen()
+    bo.move("note", text="One more")
+    assert len(socket.next()["view"]["journal"]) == TAIL < len(socket.first["view"]["journal"])
+    ann.move("undo")
+    assert [line["number"] for line in socket.next()["view"]["journal"] if "undone" in line] == [2]
+
+
+def test_a_hover_goes_to_the_others_and_an_onlookers_goes_nowhere(host):
+    gm, ann, bo = host.table()
+    anns, bos, onlookers = ann.listen(), bo.listen(), gm.link("watch").listen()
+    for socket in (onlookers, anns):
+        socket.send(type="hover", dice=[["red", 5]])
+        assert socket.so_far() == []
+    assert (
+        bos.so_far() == onlookers.so_far() == [{"type": "hover", "seat": 1, "dice": [["red", 5]]}]
+    )
+
+
+def test_a_bad_message_is_refused_and_the_socket_goes_on(host):
+    _, ann, _ = host.table()
+    socket = ann.listen()
+    for message in ("", "{", "[]", b"\xff", '{"type": "hover", "dice": ["<b>"]}', "[" * 10_000):
+        socket.connection.send(message)
+        assert socket.next()["error"]["code"] == "unreadable"
+    assert socket.so_far() == []
+
+
+def test_a_socket_without_a_readers_key_is_told_why_and_closed(host):
+    gm, *_ = host.table()
+    for hello in ({"key": "made-up"}, {"key": gm.link("invite").key}, {"type": "ping"}):
+        socket = gm.connect()
+        socket.send(**hello)
+        assert socket.next()["type"] == "closed"
+        with pytest.raises(ConnectionClosed) as closed:
+            socket.next()
+        assert closed.value.rcvd.code == FINAL
+
+
+def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
+    async def scene():
+        table = Table.in_memory(load_rules("classic"), ["Ann"])
+        audience, awake, quick, slow = Audience(table.story), asyncio.Event(), [], []
+
+        async def read(message):
+            quick.append(message)
+
+        async def stall(message):
+            await awake.wait()
+            slow.append(json.loads(message["text"])["view"]["journal"])
+
+        stalled = Outbox(stall, Grant("", "seat", 1, "held"))
+        audience.add(stalled)
+        audience.add(Outbox(read, stalled.grant))
+        for n in range(200):
+            await asyncio.sleep(0)
+            table.submit(Note(seat=1, text=f"Line {n}"))
+            audience.publish()
+        awake.set()
+        await stalled.flushed()
+        return quick, slow
+
+    quick, slow = asyncio.run(scene())
+    assert (len(quick), len(slow)) == (201, 2)
+    assert slow[1][-1]["text"] == "Line 199"

@@ -1,0 +1,105 @@
+"""Two tables differ only in a secret. Whoever may not know it must get the same bytes from both."""
+
+import json
+import re
+
+import pytest
+
+READS = ("/view", "/journal", "/journal.md", "/faces", "/manual")
+
+
+def all_that_reaches(person, socket):
+    pushes = json.dumps([socket.first, *socket.so_far()])
+    replies = [person.get(path).text for path in READS]
+    replies.append(person.move("answer", prompt="keep", value="B1 B1", stamp="old").text)
+    replies.append(person.post("/preview", prompt="keep", value="B1 B1").text)
+    everything = "\n".join([pushes, *replies]).replace(person.table, "TABLE")
+    return re.sub(r"\d{4}-\d\d-\d\d(T[\d:]+Z)?", "TIME", everything)
+
+
+def seen_by_each(host, game, secret_play):
+    gm, ann, bo = host.table(game)
+    people = {"gm": gm, "ann": ann, "bo": bo, "watch": gm.link("watch")}
+    sockets = {name: person.listen() for name, person in people.items()}
+    secret_play(gm, ann, sockets["ann"])
+    return {name: all_that_reaches(person, sockets[name]) for name, person in people.items()}
+
+
+def who_can_tell(host, game, one_way, another):
+    first, second = (seen_by_each(host, game, play) for play in (one_way, another))
+    return {name for name in first if first[name] != second[name]}
+
+
+def hovering(socket, dice):
+    socket.send(
+        type="hover", dice=[[{"B": "blue", "R": "red"}[d[0]], int(d[1])] for d in dice.split()]
+    )
+    socket.so_far()
+
+
+def test_in_the_village_only_a_prisoner_and_the_gm_know_of_a_break(host):
+    def prisoner(village, roll, keep):
+        def play(gm, ann, socket):
+            gm.answer({"who": "1", "track": "village", "value": village}, "correct")
+            ann.answer(roll)
+            hovering(socket, keep)
+            view = ann.answer(keep)
+            assert view["characters"][0]["ending"] == ("broken" if village else None)
+
+        return play
+
+    loyal, broken = prisoner(0, "B1 B2 R5 R6", "B2 R6"), prisoner(4, "B4 B5 R3 R1", "B5 R3")
+    assert who_can_tell(host, "the-village", loyal, broken) == {"ann", "gm"}
+
+
+def test_in_a_skirmish_not_even_the_host_knows_a_fighters_dice(host):
+    def fighter(reds, face):
+        def play(_, ann, socket):
+            pool = ann.answer(ann.view()["prompts"][0]["options"][reds - 1]["option"]["key"])
+            blue, red, *_ = pool["prompts"][0]["pool"]
+            dice = [f"B{face}"] * blue + [f"R{face}"] * red
+            keep = ann.answer(" ".join(dice))["prompts"][0]["options"][0]["option"]["key"]
+            hovering(socket, keep)
+            ann.answer(keep)
+
+        return play
+
+    assert who_can_tell(host, "skirmish", fighter(1, 6), fighter(3, 2)) == {"ann"}
+
+
+def test_a_secret_move_pushes_nothing_to_those_it_is_kept_from(host):
+    gm, ann, bo = host.table("the-village")
+    anns, bos = ann.listen(), bo.listen()
+    gm.answer({"who": "1", "track": "village", "value": 2}, "correct")
+    gm.move("undo")
+    assert (len(anns.so_far()), len(bos.so_far())) == (2, 0)
+
+
+LOOKS = {
+    "view": lambda gm: gm.get("/view", seat=1),
+    "journal": lambda gm: gm.get("/journal", seat=1),
+    "download": lambda gm: gm.get("/journal.md", seat=1),
+    "faces": lambda gm: gm.get("/faces", seat=1),
+    "preview": lambda gm: gm.post("/preview", seat=1, prompt="keep", value="R6 R6"),
+    "stale move": lambda gm: gm.move("answer", seat=1, prompt="keep", stamp="old"),
+    "export": lambda gm: gm.get("/export"),
+    "new key": lambda gm: gm.post("/seats/1/key"),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_hosts_look_at_a_fighters_secrets_shows_in_the_journal(host, look):
+    def confessions(person):
+        return sum("secrets included" in line for line in person.told())
+
+    gm, _, bo = host.table("skirmish")
+    LOOKS[look](gm)
+    LOOKS[look](gm)
+    assert confessions(bo) == 1
+    bo.answer(bo.view()["prompts"][0]["options"][0]["option"]["key"])
+    LOOKS[look](gm)
+    assert confessions(bo) == 2
+
+    gm, _, bo = host.table("the-village")
+    LOOKS[look](gm)
+    assert confessions(bo) == 0

@@ -1,0 +1,160 @@
+"""The server is one of many writers, and its database can fail."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing, contextmanager
+from time import monotonic
+
+import pytest
+from click.testing import CliRunner
+from websockets.exceptions import ConnectionClosed
+
+from splitdice.cli.main import main
+from splitdice.games.catalogue import load_rules
+from splitdice.store.keys import Keys
+from splitdice.store.tables import Store
+from splitdice.table.log import Answer, Join, Note, new_header
+from splitdice.web.outbox import TRY_AGAIN, Outbox
+from splitdice.web.refusals import RefusedError
+from splitdice.web.rooms import Rooms
+from splitdice.web.storage import Storage
+from tests.serving import Serving
+from tests.web.people import Host, Person, refused
+
+
+@pytest.fixture
+def store(server):
+    with Store(server.db) as store:
+        yield store
+
+
+def sql(db, statement, *values):
+    with closing(sqlite3.connect(db, timeout=30)) as connection, connection:
+        connection.execute(statement, values)
+
+
+@contextmanager
+def failing(db, table):
+    sql(db, f"CREATE TRIGGER fail BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT, 'no'); END")
+    try:
+        yield
+    finally:
+        sql(db, "DROP TRIGGER fail")
+
+
+def test_a_table_from_the_terminal_opens_by_link_and_both_play_on(host, store):
+    table_id = store.create(new_header(load_rules("classic")), [Join(name="Ann")])
+    command = ["link", table_id[:6], "--db", host.server.db, "--url", host.server.url, "--json"]
+    made = json.loads(CliRunner().invoke(main, command).stdout)
+    assert made["link"] == f"{host.server.url}/t/{table_id}#key={made['key']}"
+    gm = Person(host, table_id, made["key"])
+    ann = gm.holding(gm.link("invite").join(seat=1).json()["key"])
+    socket, terminal = gm.listen(), store.open(table_id)
+    terminal.submit(Answer(seat=1, prompt="roll", value="B2 B3 R3 R5"))
+    assert ann.move("answer", prompt="keep", value="R3 R5").status_code == 200
+    assert socket.next()["view"]["journal"][1]["text"] == "Ann rolls B2 B3 R3 R5."
+    socket.so_far()
+    terminal.submit(Note(seat=1, text="From the terminal"))
+    assert socket.next()["view"]["journal"][-1]["text"] == "From the terminal"
+
+
+def test_revocation_and_deletion_by_another_process_close_sockets(host, store):
+    gm, ann, bo = host.table()
+    anns, bos = ann.listen(), bo.listen()
+    Keys(store.database).replace(gm.table, 1)
+    assert "replaced" in anns.next()["message"]
+    assert refused(ann.move("note", text="Still here")) == (401, "unauthorized")
+    store.delete(gm.table)
+    assert "deleted" in bos.next()["message"]
+
+
+def test_a_log_that_goes_back_in_time_is_read_afresh(host):
+    gm, ann, _ = host.table()
+    ann.move("note", text="After the backup")
+    socket = ann.listen()
+    sql(host.server.db, "DELETE FROM events WHERE table_id = ? AND number > 1", gm.table)
+    with pytest.raises(ConnectionClosed) as closed:
+        socket.next()
+    assert closed.value.rcvd.code == TRY_AGAIN
+    assert ann.move("note", text="Once more").status_code == 200
+    assert ann.told()[2:] == ["Once more"]
+
+
+def test_a_failed_write_is_a_503_and_leaves_nothing_behind(host, store):
+    gm, ann, _ = host.table()
+    invite, socket, before = gm.link("invite"), ann.listen(), ann.view()
+    tables = len(store.summaries())
+    with failing(host.server.db, "events"):
+        replies = [ann.move("answer", request="1", prompt="roll")]
+    with failing(host.server.db, "keys"):
+        replies.append(invite.join(name="Cy"))
+        replies.append(gm.post("/seats/1/key"))
+        replies.append(host.http.post("/api/tables", json={"game": "classic"}))
+    assert {refused(reply) for reply in replies} == {(503, "storage")}
+    assert host.server.db not in replies[0].text
+    assert host.server.db in host.server.output
+    assert (ann.view(), socket.so_far(), len(store.summaries())) == (before, [], tables)
+    assert ann.move("answer", request="1", prompt="roll").json()["view"]["undo"]
+
+
+def test_keys_and_requests_outlive_a_killed_server(tmp_path):
+    with Serving(tmp_path / "tables.db") as server:
+        with Host(server) as host:
+            _, ann, _ = host.table()
+            before = ann.move("answer", request="1", prompt="roll").json()
+        with Host(server.restart()) as host:
+            assert ann.at(host).move("answer", request="1", prompt="roll").json() == before
+            ann.at(host).listen()
+            assert server.stop() == 0
+        assert "Traceback" not in server.output
+
+
+def test_a_busy_port_is_explained(server, tmp_path):
+    command = ["serve", "--no-browser", "--port", server.port, "--db", str(tmp_path / "t.db")]
+    result = CliRunner().invoke(main, command)
+    assert result.exit_code == 2
+    assert f"Port {server.port} is in use" in result.stderr
+
+
+def in_process(tmp_path, scene):
+    """Run `scene(rooms, keys by table)` over three tables."""
+
+    async def run():
+        storage = Storage(store)
+        ids = [store.create(new_header(load_rules("classic"))) for _ in range(3)]
+        try:
+            await scene(Rooms(storage), {table: storage.keys.gm_key(table) for table in ids}, store)
+        finally:
+            storage.close()
+
+    with Store(tmp_path / "tables.db") as store:
+        asyncio.run(run())
+
+
+def test_only_a_key_brings_a_table_into_memory_and_only_a_socket_keeps_it(tmp_path):
+    async def scene(rooms, keys, _):
+        idle, watched, locked = keys
+        with pytest.raises(RefusedError):
+            await rooms.enter(locked, keys[idle])
+        await rooms.enter(idle, keys[idle])
+        room, grant = await rooms.enter(watched, keys[watched])
+        room.audience.add(Outbox(lambda _: asyncio.sleep(0), grant))
+        rooms.let_go(monotonic() - 3600)
+        assert [table in rooms for table in keys] == [True, True, False]
+        rooms.let_go(monotonic() + 1)
+        assert [table in rooms for table in keys] == [False, True, False]
+
+    in_process(tmp_path, scene)
+
+
+def test_moves_that_arrive_together_share_a_commit(tmp_path):
+    async def scene(rooms, keys, store):
+        batches, append_many = [], store.append_many
+        store.append_many = lambda batch: batches.append(len(batch)) or append_many(batch)
+        opened = [(await rooms.enter(*pair))[0] for pair in keys.items()]
+        await asyncio.gather(*(room.submit(Join(name="Ann")) for room in opened))
+        assert batches == [3]
+        assert store.lengths(keys) == dict.fromkeys(keys, 1)
+
+    in_process(tmp_path, scene)
