@@ -115,7 +115,7 @@ class _Walk:
         self._mass = np.ones(len(self._states))
         self._sums, self._marks = (
             np.zeros(len(self._passing)),
-            np.zeros(len(self._passing), np.intp),
+            np.zeros(len(self._passing), bool),
         )
         self._work = 0
         self.ended = [0.0]
@@ -127,10 +127,7 @@ class _Walk:
             targets = self._grid.targets.take(self._states, axis=1).ravel().astype(np.intp)
             np.add.at(self._sums, targets, (self._chances * self._mass).ravel())
             self.ended.append(float(self._sums[self._endings].sum()))
-            # Of the places that name one state, only the last to mark it finds its own mark.
-            places = np.arange(len(targets))
-            self._marks[targets] = places
-            states = targets[self._marks[targets] == places]
+            states = self._distinct(targets)
             mass = self._sums[states]
             self._sums[states] = 0
             kept = self._passing[states] & (mass > self._least)
@@ -138,6 +135,14 @@ class _Walk:
             self.left = float(self._mass.sum())
             self._work += len(targets) + _ROLL_COST
         return self.left <= _UNLISTED
+
+    def _distinct(self, targets: Indices) -> Indices:
+        """Each target once, in rising order, which keeps the next roll's reads close together."""
+        self._marks[targets] = True
+        first = targets.min()
+        states = self._marks[first : targets.max() + 1].nonzero()[0] + first
+        self._marks[states] = False
+        return np.asarray(states)
 
     @property
     def _least(self) -> float:
