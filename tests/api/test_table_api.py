@@ -52,7 +52,7 @@ def test_every_listed_option_is_an_answer(game):
                 table.answer()
             except splitdice.UnreadableError:
                 table.answer({prompt.fields[0]: "1"})
-    assert " rolls " in table.journal("GM")
+    assert " rolls " in table.journal("Ann")
 
 
 def test_a_journal_keeps_secrets_unless_its_reader_knows_them():

@@ -129,3 +129,16 @@ def test_advice_is_there_until_the_gm_turns_it_off(run):
     result = run("play", "fight-the-machine", "--players", "Ann", stdin=lines)
     assert result.stdout.count("keep B3 R5: 8.14 successes") == 1
     assert ["Roll first" in result.stderr, "turned advice off" in result.stderr] == [True, True]
+
+
+def test_the_keyboard_goes_round_after_a_roll_with_no_stated_action(play):
+    state = play("first-contact --players Ann,Bo", *["B4 B5 R2 R6", "B4 B5"] * 2)
+    assert [state[name]["tracks"]["favour"] for name in ("Ann", "Bo")] == [2, 2]
+
+
+def test_blue_dice_can_look_green(run, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    drawn = run("play", "classic", stdin=f"/dice green\n{ROLL}\n").stdout
+    assert "\x1b[1;92mB2" in drawn
+    assert "\x1b[92m│   2   │" in drawn

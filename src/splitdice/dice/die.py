@@ -60,7 +60,9 @@ class Pool(NamedTuple):
 def _pool_in_words(pool: Pool) -> str:
     """Cached because every seat's prompt names its pool after every move."""
     parts = [f"{count} {colour}" for colour, count in pool.counts.items() if count]
-    return f"{listed(parts)} {'die' if pool.size == 1 else 'dice'}" if parts else "no dice"
+    if not parts:
+        return "no dice"
+    return f"{listed(parts)} {'die' if parts[-1].startswith('1 ') else 'dice'}"
 
 
 def generator(seed: int | None = None) -> Random:

@@ -46,6 +46,7 @@ class Worlds(SplitGame[Multiverse]):
     replaceable = False
     allows_secrets = False
     needs_tracks = ("failures",)
+    draws_tracks = ("chaos", "law")
     needs_shared = ("chaos", "law")
     needs_numbers = ("worlds",)
 

@@ -31,6 +31,8 @@ class Game(ABC, Generic[Flow]):
     """Whether one character's story is just the rules file's scoring, roll after roll."""
     allows_secrets = True
     """False if the flow's own facts would give a secret track away."""
+    draws_tracks: tuple[str, ...] = ()
+    """Shared tracks that `panels` shows in its own way, so that they get no meter."""
     needs_tracks: tuple[str, ...] = ()
     needs_shared: tuple[str, ...] = ()
     needs_numbers: tuple[str, ...] = ()

@@ -72,7 +72,7 @@ class Position(NamedTuple):
         ]
         if waits:
             return f"Play is waiting for {listed(waits)}."
-        return self.outcome or f"Try {listed((p.id for p in self.offered(seat)), 'or')}."
+        return self.outcome or "Nothing waits on this seat, so the others may go on."
 
 
 class Outcome(NamedTuple):

@@ -144,7 +144,8 @@ class Story:
             Entry(fact, event.at, self._speaker(fact), typed and n == 0, event.by_gm)
             for n, fact in enumerate(facts)
         ]
-        move = Move(event, self.state, entries, _name_of(prompt), prompt.urgency == "open")
+        opens = prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
+        move = Move(event, self.state, entries, _name_of(prompt), opens)
         return Change(event, position, entries, move)
 
     def _speaker(self, fact: Fact) -> str:

@@ -108,7 +108,7 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         for prompt in position.due
         if prompt.seat != viewer
     )
-    ready = not position.seats_to_fill
+    meters = [meter for meter in shared_meters(position) if meter.track not in game.draws_tracks]
     return View(
         table=story.header.id,
         game=story.header.game,
@@ -121,7 +121,7 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         seats_to_fill=position.seats_to_fill,
         seats_free=game.max_players - len(state.seats),
         characters=character_views(position, viewer),
-        panels=(*game.panels(state, viewer), *shared_meters(position)) if ready else (),
+        panels=() if position.seats_to_fill else (*game.panels(state, viewer), *meters),
         rolls=rolls,
         prompts=tuple(prompt_view(story, prompt) for prompt in position.offered(viewer)),
         waiting=tuple(waiting),

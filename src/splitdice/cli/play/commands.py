@@ -1,6 +1,6 @@
 """The slash commands that every table has. A game's own come from its side prompts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from splitdice.cli import drawing
@@ -87,6 +87,13 @@ def _advise(sitting: "Sitting", aim: str) -> None:
     sitting.screen.say(f"Aims: {', '.join(aims_of(rules))}", "dim")
 
 
+def _dice(sitting: "Sitting", colour: str) -> None:
+    if folded(colour) not in ("blue", "green", "purple"):
+        raise UnreadableError("Show the blue dice as blue, green or purple: /dice green.")
+    sitting.screen.tint_blue(folded(colour))
+    sitting.screen.say(f"Blue dice now look {folded(colour)}. They are still typed with a B.")
+
+
 def _help(sitting: "Sitting", _: str) -> None:
     rows = [(f"/{name} {command.arguments}", command.help) for name, command in COMMANDS.items()]
     rows.append(("/cancel", "Leave a command half answered."))
@@ -115,20 +122,24 @@ COMMANDS = {
     "log": Command("[LINES]", "Show the latest of the story.", _log),
     "rules": Command("", "Show how this game is played.", _rules),
     "advise": Command("[AIM|on|off]", "Show what each keep is worth, or forbid that.", _advise),
+    "dice": Command("COLOUR", "Show the blue dice as blue, green or purple.", _dice),
     "help": Command("", "Show this list.", _help),
     "quit": Command("", "Stop. Everything is saved already.", _quit),
 }
 
 
-def worth_a_hint(
-    sitting: "Sitting", actions: Sequence[AnyPrompt], asked: AnyPrompt | None
-) -> list[str]:
+def worth_a_hint(sitting: "Sitting", asked: AnyPrompt | None) -> list[str]:
     """The commands that this moment of this game adds to the usual ones."""
     position = sitting.story.position
     hints = [
-        f"/{a.id}" for a in actions if a is not asked and any(a is p for p in position.prompts)
+        f"/{action.id}"
+        for action in sitting.own_actions()
+        if action is not asked
+        and (action.urgency == "side" or action.seat == sitting.seat)
+        and (action.seat != GM or any(action is prompt for prompt in position.prompts))
     ]
-    hints += [f"/{a.id}" for a in sitting.actions() if a.seat != GM and a.id in ("new", "epilogue")]
+    retired = set(position.state.seats) - set(position.state.active)
+    hints += [f"/{action.id}" for action in sitting.actions() if action.seat in retired]
     if position.game.secretive and position.game.has_gm and sitting.seat != GM:
         hints.append("/as GM")
-    return list(dict.fromkeys(hints if asked else [*hints, "/undo", "/quit"]))
+    return list(dict.fromkeys(hints if asked else [*hints, "/undo", "/help", "/quit"]))

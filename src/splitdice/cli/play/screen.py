@@ -6,10 +6,11 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.panel import Panel as Box
 from rich.text import Text
+from rich.theme import Theme
 
 from splitdice.cli import drawing
 from splitdice.cli.choices import option_list
-from splitdice.cli.dice_art import DiceArt
+from splitdice.cli.dice_art import STYLES, DiceArt
 from splitdice.cli.output import console, plain
 from splitdice.dice.die import ordered
 from splitdice.dice.notation import example_roll
@@ -31,10 +32,18 @@ class Screen:
 
     def show(self, *parts: RenderableType) -> None:
         for part in () if self.quiet else parts:
-            self._out.print(part, width=min(self._out.width, _WIDEST))
+            self._out.print(part, width=self._width)
+
+    @property
+    def _width(self) -> int:
+        return min(self._out.width, _WIDEST)
 
     def say(self, text: str, style: str = "") -> None:
         self.show(plain(text, style))
+
+    def tint_blue(self, colour: str) -> None:
+        blue, tint = STYLES["blue"], f"bright_{colour.replace('purple', 'magenta')}"
+        self._out.push_theme(Theme({blue: tint, f"bold {blue}": f"bold {tint}"}))
 
     def wipe(self) -> None:
         """Clear the screen and its scrollback."""
@@ -77,12 +86,13 @@ class Screen:
         self.show("", *([DiceArt(dice, sides)] if dice else []))
         question = plain(f"{name}: {prompt.text}", "bold")
         if prompt.pool:
-            how = f"Enter to roll, or type real dice like {example_roll(prompt.pool)}"
+            how = f"Enter, or real dice like {example_roll(prompt.pool)}"
         elif prompt.type == "keep":
             how = "a number, or the dice"
         else:
             how = "a number, or its name" if options else "" if prompt.fields else "Enter"
-        self.show(question + plain(f"  ({how})" if how else "", "dim not bold"))
+        gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
+        self.show(question + plain(f"{gap}({how})" if how else "", "dim not bold"))
         if options:
             self.show(option_list([view.option for view in options], list(map(_effect, options))))
 

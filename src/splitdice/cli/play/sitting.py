@@ -248,4 +248,4 @@ class Sitting:
             back = "" if self.pinned is None else " Enter passes the keyboard on."
             self.screen.say(f"\n{position.outcome or position.why_idle(self.seat)}{back}", "bold")
         if not (isinstance(prompt, Keep) or (prompt and prompt.follows_keep)):
-            self.screen.actions(commands.worth_a_hint(self, self.own_actions(), prompt))
+            self.screen.actions(commands.worth_a_hint(self, prompt))
