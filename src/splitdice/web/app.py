@@ -21,10 +21,11 @@ from splitdice.web.openapi import description
 from splitdice.web.refusals import RefusedError, json_reply, refusal
 from splitdice.web.routes import advice, games, health, live, play, seats, tables
 from splitdice.web.site import Site
+from splitdice.web.workshop import routes as workshop
 
 ENDPOINTS = [
     endpoint
-    for module in (play, advice, seats, tables, games, health)
+    for module in (play, advice, seats, tables, games, workshop, health)
     for endpoint in module.endpoints
 ]
 _log = logging.getLogger("splitdice")
@@ -35,6 +36,7 @@ def create_app(site: Site) -> ASGIApp:
     app.state.site = site
     app.router.routes.append(Route("/api/openapi.json", _described))
     app.include_router(pages.router)
+    app.include_router(workshop.router)
     # Only these are compressed: they hold no secret whose length could give it away.
     app.mount("/static", GZipMiddleware(StaticFiles(directory=Path(__file__).with_name("static"))))
     for kind in (SplitdiceError, HTTPException, Exception):

@@ -1,0 +1,161 @@
+// The workshop's page: the rules on one side, and what they do on the other.
+
+import { api } from "../lib/api.js";
+import { button, byId, field, h, morph } from "../lib/dom.js";
+import { holdKey, noteTable, takeFromLink } from "../lib/keys.js";
+import { openSheet } from "../parts/sheet.js";
+import { bench, isBusy, open, settled, undo } from "./bench.js";
+import { draftOf, lastDraft, savedDrafts } from "./drafts.js";
+import { fillControls, placeMistake } from "./fields.js";
+import { form } from "./form.js";
+import { linkTo, rulesFrom, saveFile, stem } from "./links.js";
+import { results, resultsDependOn } from "./results.js";
+import { startPage } from "./start.js";
+import { textEditor } from "./text.js";
+
+const page = { starting: true, editor: "form", charts: false, notice: "", opening: false };
+const shown = h("section.results.stack", { "aria-label": "What the rules do", tabindex: 0 });
+let drawnFrom = [];
+
+function show(facts) {
+  Object.assign(page, facts);
+  draw();
+}
+
+function draw() {
+  const notice = page.notice && h("p.notice.row.spread", { key: "notice", role: "status" }, page.notice, button("Dismiss", () => show({ notice: "" }), { class: "small" }));
+  byId("main").classList.toggle("bench", !page.starting);
+  if (page.starting) return morph(byId("main"), notice, startPage(begin));
+
+  morph(byId("main"), toolbar(), notice, h("div.panes", { key: "panes", class: page.charts && "charting" }, editor(), shown), status());
+  const sources = resultsDependOn();
+  if (sources.some((source, n) => source !== drawnFrom[n])) morph(shown, results());
+  drawnFrom = sources;
+  shown.setAttribute("aria-busy", isBusy());
+  if (byId("toml") && byId("toml").value !== bench.draft.rules) byId("toml").value = bench.draft.rules;
+  if (!byId("form")) return;
+  fill();
+  if (bench.mistake) placeMistake(byId("form"), bench.mistake);
+}
+
+function fill() {
+  if (byId("form") && !bench.draft.pending.length) fillControls(byId("form"));
+}
+
+function begin(draft, notice = "") {
+  Object.assign(page, { starting: false, editor: "form", charts: false, notice });
+  open(draft);
+  scrollTo(0, 0);
+  document.querySelector("h1").focus();
+}
+
+const toolbar = () =>
+  h(
+    "header.toolbar",
+    h("h1", { tabindex: -1 }, bench.draft.title),
+    h(
+      "div.row",
+      button("New or open", () => show({ starting: true, notice: "" })),
+      h("a.button", { href: "/workshop/stakes" }, "Stakes"),
+      button("Share", () => openSheet("Share these rules", sharing, async () => (await settled(), linkTo(bench.draft.rules)))),
+      button("Download", download),
+      h("a.button", { href: `/sheet?draft=${bench.draft.id}`, target: "_blank" }, "Print"),
+      button("Play these rules", play, { class: "primary", "aria-disabled": page.opening }),
+    ),
+  );
+
+function editor() {
+  // Text that is not TOML has no form, so it can only be mended as text.
+  const asText = page.editor === "text" || (bench.read && !bench.outline);
+  const tab = (label, facts, pressed, extra) => button(label, () => (show(facts), scrollTo(0, 0)), { "aria-pressed": pressed, ...extra });
+  if (asText) page.editor = "text";
+  return h(
+    "section.editor",
+    { "aria-label": "The rules" },
+    h(
+      "div.tabs",
+      tab("Form", { editor: "form", charts: false }, !asText && !page.charts, { disabled: bench.read && !bench.outline }),
+      tab("TOML", { editor: "text", charts: false }, asText && !page.charts),
+      tab("Charts", { charts: true }, page.charts, { class: "narrow-only" }),
+      button("Undo", undo, { class: "quiet", disabled: !bench.history.length }),
+    ),
+    asText
+      ? h("div.stack.sheaf", { key: "text" }, textEditor())
+      : bench.outline && h("div.stack.sheaf", { key: bench.draft.id, id: "form" }, form()),
+  );
+}
+
+/** Always in view: what is wrong, or else, on a phone, the headline figures. */
+function status() {
+  const { mistake, problem, study, refusal } = bench;
+  const figures = study?.figures.filter(({ label }) => label !== "Temptation").map(({ label, value }) => h("span", `${label} `, h("b", value)));
+  const trouble = problem || mistake?.problem;
+  return h(
+    "footer.status",
+    { class: trouble && "troubled" },
+    h("p", { role: "status" }, trouble || refusal || figures),
+    mistake && !problem && button("Show me", goToMistake, { class: "small" }),
+  );
+}
+
+function goToMistake() {
+  show({ charts: false });
+  const { line } = bench.mistake;
+  const text = byId("toml");
+  const start = text?.value.split("\n", (line ?? 1) - 1).reduce((length, one) => length + one.length + 1, 0);
+  text?.setSelectionRange(start, start);
+  document.querySelector("[aria-invalid=true]")?.focus({ preventScroll: true });
+  byId("mistake").scrollIntoView({ block: "center" });
+}
+
+function sharing(link) {
+  const copy = ({ target }) => {
+    byId("link").select();
+    // The clipboard API needs HTTPS, which a table on a home network does not have.
+    target.textContent = document.execCommand("copy") ? "Copied" : "Copy it from the box";
+  };
+  const onlyHere = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
+  return [
+    field("Link", h("input", { id: "link", readonly: true, value: link }), "The link holds the rules as they are now. Whoever opens it gets a copy of their own."),
+    onlyHere && h("p.notice", "This address works only on a computer that runs splitdice. For anyone else, start it with “splitdice serve --lan”, or send them the downloaded file."),
+    h("p", button("Copy", copy, { class: "primary" })),
+  ];
+}
+
+async function download() {
+  await settled();
+  saveFile(`${stem(bench.draft.title)}.toml`, bench.draft.rules, "application/toml");
+}
+
+async function play() {
+  if (page.opening) return;
+  await settled();
+  if (bench.mistake) return goToMistake();
+  show({ opening: true });
+  try {
+    const { table, key } = await api("/tables", { body: { rules: bench.draft.rules } });
+    holdKey(table, { key, role: "gm", seat: 0 });
+    noteTable(table, { title: bench.draft.title, seen: Date.now() });
+    location.assign(`/t/${table}`);
+  } catch (error) {
+    show({ opening: false, notice: error.message });
+  }
+}
+
+async function arrive() {
+  const shared = takeFromLink("rules");
+  try {
+    const kept = savedDrafts().length ? " Your other drafts are under “New or open”." : "";
+    if (shared) return begin(draftOf(await rulesFrom(shared)), `These rules came by link, and this copy is yours.${kept}`);
+  } catch (error) {
+    page.notice = error.message;
+  }
+  if (!bench.draft && lastDraft()) begin(lastDraft(), page.notice);
+  else draw();
+}
+
+bench.redraw = draw;
+addEventListener("focusout", () => setTimeout(fill));
+addEventListener("hashchange", arrive);
+addEventListener("pageshow", ({ persisted }) => persisted && show({ opening: false }));
+arrive();

@@ -1,0 +1,1 @@
+"""The designer's workshop, the stakes calculator and the printed sheet."""

@@ -1,0 +1,239 @@
+"""The workshop's jobs. They run in the analysis process: the server must not import this."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from splitdice.analysis import solo
+from splitdice.analysis.aims import aims_of, ending_names, parse_aim
+from splitdice.analysis.arcs import Arc, solve_arc
+from splitdice.analysis.best import Best, solve_best
+from splitdice.analysis.findings import findings
+from splitdice.analysis.odds import Odds, roll_odds
+from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.tuning import tune
+from splitdice.errors import LimitError, RulesError
+from splitdice.games.catalogue import game_for, rules_from
+from splitdice.reports.charting import arc_charts, best_charts, odds_charts
+from splitdice.reports.charts import Chart
+from splitdice.reports.figures import decimal_text, percent
+from splitdice.rules.schema import Rules
+from splitdice.rules.settings import STANDARD_SETTINGS
+from splitdice.web.workshop import comparing
+from splitdice.web.workshop.drafts import changed, draft_rules, reviewed
+from splitdice.web.workshop.ideas import first_rules
+from splitdice.web.workshop.messages import (
+    Change,
+    Choice,
+    Draft,
+    Edit,
+    Figure,
+    Idea,
+    Inquiry,
+    Remark,
+    Study,
+)
+
+_STRATEGIES = {
+    "total": "Highest total",
+    "hits": "Most hits",
+    "success,red": "Succeed, then favour {red}",
+    "success,blue": "Succeed, then favour {blue}",
+    "hits,red": "Most hits, then favour {red}",
+    "hits,blue": "Most hits, then favour {blue}",
+    "total,red": "Highest total, then favour {red}",
+    "total,blue": "Highest total, then favour {blue}",
+    "red,total": "Always {red}",
+    "blue,total": "Always {blue}",
+    "random": "At random",
+}
+
+
+@dataclass
+class _Version:
+    """All that is known of one version of the rules."""
+
+    rules: Rules
+    charts: list[Chart] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    arc: Arc | None = None
+
+    @contextmanager
+    def unless_too_big(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except LimitError as error:
+            self.gaps.append(f"Too big to chart {what}. {error}")
+
+
+def begin(idea: Idea) -> Draft:
+    return reviewed(_tuned(first_rules(idea), idea.rolls, "total"))
+
+
+def revise(edit: Edit) -> Draft:
+    source = changed(edit.rules, edit.changes)
+    return reviewed(_tuned(source, edit.rolls, edit.strategy) if edit.rolls else source)
+
+
+def study(inquiry: Inquiry) -> Study:
+    rules = draft_rules(inquiry.rules)
+    strategies, aims = _strategies(rules), _aims(rules)
+    strategy = inquiry.strategy if inquiry.strategy in strategies else "total"
+    aim = inquiry.aim if inquiry.aim in aims else next(iter(aims), "")
+    now = _version(inquiry.rules, strategy, aim)
+    charts, before, gaps = now.charts, _Version(rules), list(now.gaps)
+    if inquiry.pinned is not None:
+        before = _version(inquiry.pinned, strategy, aim)
+        gaps += [f"Pinned rules: {gap}" for gap in before.gaps if gap not in now.gaps]
+    pinned = {chart.id: chart for chart in before.charts}
+    if now.arc and before.arc:
+        charts, pinned = comparing.with_shared_lengths(charts, pinned, now.arc, before.arc)
+    was = {figure.label: figure.value for figure in before.figures}
+    return Study(
+        strategy=strategy,
+        strategies=tuple(Choice(*entry) for entry in strategies.items()),
+        aim=aim,
+        aims=tuple(Choice(*entry) for entry in aims.items()),
+        figures=tuple(replace(one, pinned=was.get(one.label, "")) for one in now.figures),
+        exhibits=tuple(comparing.exhibit(chart, pinned.get(chart.id)) for chart in charts),
+        findings=(*_hidden_mistakes(rules), *(Remark(f.kind, f.text) for f in findings(rules))),
+        gaps=tuple(gaps),
+    )
+
+
+def _tuned(source: str, rolls: int, strategy: str) -> str:
+    rules = _alone(draft_rules(source))
+    tuning = tune(rules, rolls, parse_strategy(strategy, rules))
+    if tuning.setting:
+        default = Change(path=("settings", tuning.setting, "default"), value=tuning.goal)
+        return changed(source, [default])
+    changes = []
+    for key, value in tuning.changes.items():
+        # A track's own name may hold dots.
+        name, *below = key.removeprefix("tracks.").rsplit(".", 1 + isinstance(value, tuple))
+        if isinstance(value, tuple):
+            others = ("past", "every", "count")
+            changes += [Change(path=("tracks", name, "stages", other)) for other in others]
+        changes.append(Change(path=("tracks", name, *below), value=value, detach=True))
+    return changed(source, changes)
+
+
+def _alone(rules: Rules) -> Rules:
+    """The rules with plain rolls, under which one character's story can be solved."""
+    if rules.procedure == "plain":
+        return rules
+    return rules_from(rules.source, rules.id, {"procedure": "plain"})
+
+
+def _strategies(rules: Rules) -> dict[str, str]:
+    lacking = {
+        "hits": not rules.dice.hit,
+        "success": not any(band.success for band in rules.bands),
+        **dict.fromkeys(("red", "blue"), not (rules.dice.red and rules.dice.blue)),
+    }
+    return {
+        name: text.format(red=rules.forces.red, blue=rules.forces.blue)
+        for name, text in _STRATEGIES.items()
+        if not any(map(lacking.get, name.split(",")))
+    }
+
+
+def _aims(rules: Rules) -> dict[str, str]:
+    """Successes come first: chasing them is what pulls a player toward the wrong force."""
+    if not ending_names(rules) or not game_for(_alone(rules)).solo_arc:
+        return {}
+    names = sorted(aims_of(rules), key=lambda name: name != "successes")
+    return {name: parse_aim(name, rules).text for name in names}
+
+
+@lru_cache(maxsize=16)
+def _version(source: str, strategy: str, aim: str) -> _Version:
+    """Cached, since the pinned rules come again with every edit."""
+    rules = draft_rules(source)
+    version, words = _Version(rules), _strategies(rules)
+    if strategy not in words:
+        version.gaps.append(f"The strategy {strategy} does not suit them.")
+        return version
+    with version.unless_too_big("one roll"):
+        odds = roll_odds(rules, parse_strategy(strategy))
+        version.charts += odds_charts(rules, odds)
+        version.figures += _roll_figures(rules, odds)
+    if _aims(rules):
+        _add_stories(version, strategy, aim)
+    elif ending_names(rules):
+        version.gaps.append(
+            "Here a story turns on more than one character's rolls, so only one roll is charted. "
+            "To estimate its stories, download the rules and run splitdice simulate on them."
+        )
+    else:
+        version.gaps.append("No track has an ending, so only one roll is charted.")
+    said, meant = f"Strategy: {strategy}", f"Strategy: {words[strategy]} ({strategy})"
+    version.charts = [replace(c, strategy=c.strategy.replace(said, meant)) for c in version.charts]
+    return version
+
+
+def _add_stories(version: _Version, strategy: str, aim: str) -> None:
+    rules = _alone(version.rules)
+    if rules is not version.rules:
+        procedure = version.rules.procedure
+        version.gaps.append(f"Stories are charted for plain rolls, without the {procedure}.")
+    if left_out := solo.left_out(rules):
+        version.gaps.append(left_out)
+    with version.unless_too_big("whole stories"):
+        version.arc = solve_arc(rules, parse_strategy(strategy))
+        version.charts += arc_charts(rules, version.arc)
+        version.figures += _story_figures(version.arc)
+    if version.arc and aim in _aims(rules):
+        with version.unless_too_big("best play"):
+            best = solve_best(rules, aim)
+            for chart in best_charts(rules, best):
+                note = "; ".join(filter(None, (_best_text(rules, best), chart.note)))
+                version.charts.append(replace(chart, note=note))
+
+
+def _roll_figures(rules: Rules, odds: Odds) -> Iterator[Figure]:
+    if not any(band.success for band in rules.bands):
+        yield Figure("Mean hits" if odds.hits else "Mean total", decimal_text(odds.mean), "a roll")
+        return
+    yield Figure("Success", percent(odds.success, 1), "of rolls succeed")
+    if odds.temptation:
+        shares = " / ".join(percent(odds.temptation[colour], 0) for colour in ("red", "blue"))
+        note = f"of rolls succeed only by betraying {rules.forces.red} / {rules.forces.blue}"
+        yield Figure("Temptation", shares, note)
+
+
+def _story_figures(arc: Arc) -> Iterator[Figure]:
+    spread = arc.lengths
+    if arc.rolls is None:
+        yield Figure("Story length", "endless", f"{percent(arc.never, 0)} of stories never end")
+    else:
+        known = spread and spread.high and spread.high < 10**9
+        usual = f", most from {spread.low:,} to {spread.high:,}" if spread and known else ""
+        yield Figure("Story length", f"{decimal_text(arc.rolls, 1)} rolls", f"on average{usual}")
+    if likeliest := sorted(list(arc.endings)[:2]):
+        shares = " / ".join(percent(arc.endings[name], 0) for name in likeliest)
+        yield Figure("Endings", shares, " / ".join(likeliest))
+
+
+def _best_text(rules: Rules, best: Best) -> str:
+    aim = parse_aim(best.aim, rules)
+    if best.value is None:
+        return f"Playing for {aim.text}, the mean number of {aim.measure} is infinite"
+    if aim.ending:
+        return f"Best play reaches {aim.text} in {percent(best.value, 1)} of stories"
+    return f"Best play averages {decimal_text(best.value, 1)} {aim.measure} a story"
+
+
+def _hidden_mistakes(rules: Rules) -> Iterator[Remark]:
+    """Those in a part of the file that only another setting brings in."""
+    for name in sorted(rules.settings.keys() - set(STANDARD_SETTINGS)):
+        for choice in rules.settings[name].choices:
+            try:
+                rules_from(rules.source, rules.id, {name: choice})
+            except RulesError as error:
+                yield Remark("mistake", f"With {name} = {choice}, {error.key}: {error.problem}")
+                break
