@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 OWNER_KEY = "owner-key-for-tests"
-_COMMAND = [sys.executable, "-c", "from splitdice.cli.main import main; main()"]
+_COMMAND = [sys.executable, "-m", "splitdice"]
 
 
 class Serving:
@@ -22,11 +22,12 @@ class Serving:
 
     owner_key = OWNER_KEY
 
-    def __init__(self, db, *options, limits=False, **popen):
+    def __init__(self, db, *options, limits=False, program=_COMMAND, **popen):
         self.db = str(db)
         self.port = 0
         self.process = None
         self._options = [*options, *([] if limits else ["--no-limits"])]
+        self._program = program
         self._popen = popen
 
     def __enter__(self):
@@ -51,10 +52,10 @@ class Serving:
     def start(self):
         """Start it, on the port that it had before if it has run already."""
         before = len(self.output)
-        command = [*_COMMAND, "serve", "--no-browser", "--db", self.db, "--port", str(self.port)]
+        command = ["serve", "--no-browser", "--db", self.db, "--port", str(self.port)]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [*command, *self._options],
+                [*self._program, *command, *self._options],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -94,7 +94,8 @@ class Screen:
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
         self.show(question + plain(f"{gap}({how})" if how else "", "dim not bold"))
         if options:
-            self.show(option_list([view.option for view in options], list(map(_effect, options))))
+            effects = list(map(_effect, options)) if any(map(_moves, options)) else []
+            self.show(option_list([view.option for view in options], effects))
 
     def field(self, field: AnyField) -> None:
         how = ""
@@ -121,13 +122,17 @@ class Screen:
             self.show(drawing.aligned([(plain("Also:", "dim"), plain("  ".join(commands), "dim"))]))
 
 
+def _moves(view: OptionView) -> bool:
+    return any(preview.shifts or preview.warning for preview in view.previews)
+
+
 def _effect(view: OptionView) -> Text:
-    if not any(preview.shifts or preview.warning for preview in view.previews):
-        return Text()
-    return Text("\nor ").join(map(_preview, view.previews))
+    """Only a keep is said to change nothing. Another choice may just have more to come."""
+    previews = view.previews if view.option.dice or _moves(view) else ()
+    return Text("\nor ").join(map(_preview, previews))
 
 
 def _preview(preview: Preview) -> Text:
     shifts = ", ".join(f"{shift.label} {shift.before} → {shift.after}" for shift in preview.shifts)
-    text = plain(shifts or "no change")
+    text = plain(shifts) if shifts else plain("no change", "dim")
     return text + plain(f"  ! {preview.warning}", "bold yellow") if preview.warning else text
