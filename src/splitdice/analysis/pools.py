@@ -17,8 +17,10 @@ _POOL = re.compile(rf"(?:(?P<plain>[0-9]{{1,9}})|(?:{_COUNT})+)(?:d(?P<sides>[0-
 def read_pool(text: str, sides: int = 6) -> Pool:
     """The pool that `text` names, with `sides` unless it gives its own.
 
-    >>> print(read_pool("2B1R"), "/", read_pool("1 red, 2 blue"), "/", read_pool("3d8"))
-    2 blue and 1 red dice / 2 blue and 1 red dice / 3 plain dice
+    >>> read_pool("2B1R") == read_pool("1 red, 2 blue") == Pool(blue=2, red=1)
+    True
+    >>> read_pool("3d8")
+    Pool(blue=0, red=0, plain=3, sides=8)
     """
     packed = re.sub(r"(?<![0-9]) | (?![0-9])|[,+]|and|dice|die", "", folded(text))
     found = _POOL.fullmatch(packed)

@@ -17,7 +17,7 @@ from splitdice.analysis.simulation.estimates import Estimate, Tallies, Tally, me
 from splitdice.analysis.simulation.players import Players
 from splitdice.analysis.simulation.solo import SoloStories
 from splitdice.analysis.simulation.tables import TableStories
-from splitdice.analysis.solo import starting
+from splitdice.analysis.solo import left_out, starting
 from splitdice.analysis.strategy import Strategy
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.catalogue import game_for
@@ -132,7 +132,7 @@ def simulate_stories(
     if table:
         assumptions += table.assumptions()
     if rules.flow != "split":
-        assumptions.append("Nobody takes a side action.")
+        assumptions.append((alone and left_out(rules)) or "Nobody takes a side action.")
     return _estimates(tallies, strategies, seed, limit, assumptions, own_result=_has_result(game))
 
 

@@ -127,10 +127,11 @@ def move(track: Track, values: NDArray[Any], changes: NDArray[Any]) -> None:
         floors = np.array([bottom, *track.stages.at])
         low = floors[floors[1:].searchsorted(values, "right")].astype(values.dtype)
     values += changes
-    if low is not None:
+    # Looking is several times quicker than clamping, which most steps do not need.
+    if low is not None and (values < low).any():
         np.maximum(values, low, out=values)
-    if track.max is not None:
-        np.minimum(values, track.max, out=values)
+    if track.max is not None and values.max() > track.max:
+        np.minimum(values, np.full_like(values, track.max), out=values)
 
 
 def _holding(size: int) -> type[Any]:
@@ -138,5 +139,9 @@ def _holding(size: int) -> type[Any]:
 
 
 def _counted(values: NDArray[Any]) -> dict[int, int]:
+    low, high = int(values.min()), int(values.max())
+    if high - low < len(values):
+        seen = np.bincount(values.astype(np.intp) - low).tolist()
+        return {value: count for value, count in enumerate(seen, low) if count}
     distinct, counts = np.unique(values, return_counts=True)
     return dict(zip(distinct.tolist(), counts.tolist(), strict=True))

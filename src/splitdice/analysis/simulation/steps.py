@@ -20,7 +20,7 @@ from splitdice.rules.schema import Rules
 
 Columns: TypeAlias = list[NDArray[Any]]
 
-_MOST_TICKETS = 2**16
+_MOST_TICKETS = 2**15
 _READINGS_REMEMBERED = 200_000
 
 
@@ -73,10 +73,20 @@ class TabledSteps:
 
     def draw(self, count: int, chance: Generator) -> Columns:
         if self._bounds is None:
-            rows = chance.integers(len(self._columns[0]), size=count)
+            rows = _tickets(len(self._columns[0]), count, chance)
         else:
             rows = self._bounds.searchsorted(chance.random(count), "right")
         return [column.take(rows) for column in self._columns]
+
+
+def _tickets(kinds: int, count: int, chance: Generator) -> NDArray[np.intp]:
+    """Even draws below `kinds`, four from each random word: far quicker than `integers`."""
+    words = chance.bit_generator.random_raw(count // 4 + 1).astype("<u8", copy=False)
+    quarters = words.view("<u2")[:count] // ((2**16 - 1) // kinds)
+    spare = (quarters >= kinds).nonzero()[0]
+    if len(spare):
+        quarters[spare] = chance.random(len(spare)) * kinds
+    return quarters.astype(np.intp)
 
 
 class RolledSteps:

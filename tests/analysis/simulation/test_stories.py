@@ -1,0 +1,236 @@
+"""Simulation against the solver, the exact odds and the engine. Every run is seeded."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest, chisquare, ttest_1samp
+
+from splitdice.analysis.arcs import solve_arc
+from splitdice.analysis.simulation import steps
+from splitdice.analysis.simulation.estimates import mean, share
+from splitdice.analysis.simulation.run import simulate_stories
+from splitdice.analysis.simulation.solo import move
+from splitdice.analysis.strategy import parse_strategy
+from splitdice.api.game import Game, load_game
+from splitdice.api.odds import odds, simulate
+from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
+from splitdice.games.catalogue import load_rules, rules_from
+from splitdice.rules.schema import Stages, Track
+from splitdice.rules.scoring import moved
+
+TANGLED = rules_from(
+    """
+    format = 1
+    title = "Tangled"
+    dice = { red = 3, blue = 2, sides = 10 }
+    tracks.tide = { min = -3, max = 4, at_min = "sunk", at_max = "landed" }
+    tracks.doom = { max = 6, at_max = "doomed", stages = { at = [2, 4], floor = true } }
+    tracks.fame = { min = "none" }
+    bands = [{ name = "good", from = 14, success = true }]
+    per_pip.red = { fame = -1000 }
+    [score]
+    red-pair = [{ tide = -2 }, { doom = 2 }, { tide = -1, doom = 1 }]
+    red-high = { doom = 1 }
+    blue-high = { tide = 1, doom = -1 }
+    blue-pair = { tide = 2, doom = 1 }
+    """,
+    "tangled",
+)
+
+
+def near(estimate, truth):
+    """Within twice the 95% margin, which is about four standard errors."""
+    return abs(estimate.value - truth) <= 2 * estimate.margin + 1e-12
+
+
+def agrees_with_the_solver(found, rules, strategy, start=None):
+    arc = solve_arc(rules, parse_strategy(strategy), start)
+    assert set(found.endings) <= set(arc.endings)
+    for name, chance in arc.endings.items():
+        assert near(found.endings.get(name, share(0, found.stories)), chance), name
+    assert near(found.rolls, arc.rolls)
+    assert abs(found.ended_by(0.5) - arc.lengths.median) <= 1 + arc.lengths.median // 20
+
+
+@pytest.mark.parametrize(
+    ("rules", "strategy"),
+    [
+        (load_rules("fight-the-machine"), "total,blue"),
+        (load_rules("classic-pips"), "success,red"),
+        (load_rules("mutant-angst"), "total,red"),
+        (load_rules("the-village"), "total"),
+        (load_rules("horizon", {"recovery": "full"}), "total,red"),
+        (TANGLED, "success,blue"),
+    ],
+    ids=lambda given: getattr(given, "id", given),
+)
+def test_lone_stories_agree_with_the_solver(rules, strategy):
+    found = simulate(Game(rules), strategy, stories=40_000, seed=1)
+    assert (found.method, found.stories, found.never.value) == ("simulated", 40_000, 0)
+    agrees_with_the_solver(found, rules, strategy)
+
+
+def test_a_start_agrees_with_the_solver():
+    found = simulate("classic", stories=20_000, start={"red": 7}, seed=1)
+    agrees_with_the_solver(found, load_rules("classic"), "total", {"red": 7})
+
+
+def test_rolling_every_die_agrees_with_the_solver(monkeypatch):
+    def too_big(*_):
+        raise LimitError
+
+    monkeypatch.setattr(steps, "kept_readings", too_big)
+    found = simulate(Game(TANGLED), "success,blue", stories=10_000, seed=1)
+    agrees_with_the_solver(found, TANGLED, "success,blue")
+
+
+def test_a_pool_too_big_to_list_agrees_with_its_swept_odds():
+    source = load_rules("dice-pool").source.replace('flow = "pool"', "")
+    game = Game(rules_from(source, "big", {"size": 12, "target": 9}))
+    (seat,) = simulate(game, "success,blue", stories=1_000, max_rolls=5, seed=1).seats
+    exact = odds(game, "success,blue")
+    assert near(seat.successes, 5 * exact.success)
+    assert near(seat.tracks["red"], 5 * sum(reds * p for reds, p in exact.reds.items()))
+
+
+@pytest.mark.parametrize("kinds", [1, 3, 1296, 30_000])
+def test_tickets_are_even(kinds):
+    counts = np.bincount(steps._tickets(kinds, 600_001, np.random.default_rng(1)))
+    assert (len(counts), counts.sum()) == (kinds, 600_001)
+    assert kinds == 1 or chisquare(counts).pvalue > 1e-3
+
+
+@pytest.mark.parametrize(
+    "track",
+    [
+        Track(min=-2, max=5),
+        Track(min=None),
+        Track(max=9, stages=Stages(at=(3, 6), floor=True)),
+        Track(min=None, stages=Stages(at=(-1, 2), floor=True)),
+    ],
+)
+def test_arrays_move_as_tracks_do(track):
+    cases = list(product(range(-4 if track.min is None else track.min, 6), range(-7, 8)))
+    values, changes = np.array(cases, np.int16).T.copy()
+    move(track, values, changes)
+    assert values.tolist() == [moved(track, *case) for case in cases]
+
+
+def test_a_table_of_separate_stories_agrees_with_the_solver():
+    strategies = ["success,blue", "total,red"]
+    found = simulate(Game(TANGLED), strategies, stories=300, seed=1)
+    assert found.strategy == "success,blue / total,red"
+    arcs = [solve_arc(TANGLED, parse_strategy(strategy)) for strategy in strategies]
+    assert near(found.rolls, arcs[0].rolls + arcs[1].rolls)
+    for seat, arc, strategy in zip(found.seats, arcs, strategies, strict=True):
+        assert all(near(share, arc.endings[name]) for name, share in seat.endings.items())
+        (alone,) = simulate(Game(TANGLED), strategy, stories=50_000, seed=1).seats
+        assert near(seat.successes, alone.successes.value)
+        assert near(seat.tracks["fame"], alone.tracks["fame"].value)
+        assert all(near(seat.stages[name], at.value) for name, at in alone.stages.items())
+
+
+@pytest.mark.parametrize("divider", ["spiteful", "blue"])
+@pytest.mark.parametrize("players", [1, 2])
+def test_the_cut_agrees_with_its_odds(players, divider):
+    found = simulate(
+        "cut-and-choose",
+        players=players,
+        divider=divider,
+        max_rolls=4 * players,
+        stories=300,
+        seed=1,
+    )
+    exact = odds("cut-and-choose", divider=divider)
+    (price,) = [price for price in exact.loyalty if price.strategy == "total"]
+    assert divider in found.assumptions[0]
+    for seat in found.seats:
+        assert near(seat.successes, 4 * exact.success)
+        assert near(seat.tracks["blue"], 4 * price.tracks["blue"])
+
+
+def test_a_round_of_a_skirmish_agrees_with_its_odds():
+    found = simulate(
+        "skirmish", "hits,red", answers={"split": "5/2"}, max_rolls=2, seed=1, stories=800
+    )
+    exact = odds("skirmish", "hits,red", pool="5R1B", against="2R4B").opposed
+    for seat, wounds in zip(found.seats, (exact.taken, exact.dealt), strict=True):
+        assert near(seat.tracks["wounds"], sum(count * p for count, p in wounds.items()))
+
+
+def test_lessons_are_taken_only_when_they_suit():
+    # A blue player leaves two reds, which suit a red one, whose acceptance leaves nothing.
+    found = simulate(
+        "master-and-apprentice", ["blue", "red"], answers={"extra": "pass"}, stories=5, seed=1
+    )
+    assert [list(seat.endings) for seat in found.seats] == [["blue"], ["red"]]
+    assert found.lengths == {6: 1.0}
+    alike = simulate("master-and-apprentice", "blue", answers={"extra": "pass"}, stories=5, seed=1)
+    assert alike.lengths == {10: 1.0}
+    assert any("lesson" in assumption for assumption in alike.assumptions)
+
+
+def test_outcomes_are_counted_without_their_scores():
+    found = simulate(load_game("cosmic-balance", {"worlds": 1}), "random", stories=40, seed=1)
+    assert set(found.outcomes) == {
+        "Chaos takes the multiverse",
+        "Law takes the multiverse",
+        "The multiverse stays in balance",
+    }
+    assert sum(share.value for share in found.outcomes.values()) == pytest.approx(1)
+
+
+def test_a_rest_heals_those_who_start_hurt():
+    found = simulate("short-rest", "red", start={"hp": 1}, max_rolls=1, stories=200, seed=1)
+    assert near(found.seats[0].tracks["hp"], 8)
+    assert found.shared["action_points"] == (2, 2, 2)
+
+
+def test_a_story_that_never_ends_is_stopped():
+    found = simulate("the-village", "red", stories=300, max_rolls=50, seed=1)
+    assert (found.never.value, found.rolls, found.endings) == (1, None, {})
+    assert (found.ended_by(0.1), found.binned(10)) == (None, [])
+    stalemate = simulate("skirmish", answers={"split": "all blue"}, stories=2, max_rolls=10, seed=1)
+    assert stalemate.never.value == 1
+
+
+@pytest.mark.parametrize("game", ["classic", "skirmish"])
+def test_the_seed_repeats_a_run(game):
+    first = simulate(game, stories=30)
+    assert simulate(game, stories=30, seed=first.seed) == first
+    assert simulate(game, stories=30, seed=-5) != simulate(game, stories=30, seed=6)
+
+
+def test_progress_runs_to_the_end():
+    told = []
+    simulate_stories(load_rules("classic"), stories=70_000, progress=lambda *now: told.append(now))
+    assert told == sorted(told) and told[-1] == (70_000, 70_000)
+
+
+def test_intervals_match_scipy():
+    assert share(0.3, 50)[1:] == pytest.approx(binomtest(15, 50).proportion_ci(method="wilson"))
+    for counts in ({1: 2, 4: 3}, {1: 900, 4: 300}):
+        sample = [value for value, count in counts.items() for _ in range(count)]
+        assert mean(counts)[1:] == pytest.approx(ttest_1samp(sample, 0).confidence_interval())
+
+
+@pytest.mark.parametrize(
+    ("game", "given", "error", "words"),
+    [
+        ("classic", {"stories": 10**12}, LimitError, "allows about"),
+        ("skirmish", {"stories": 10**7}, LimitError, "allows about"),
+        ("dice-pool", {"max_rolls": 10**6}, LimitError, "--max-rolls"),
+        ("classic", {"stories": 0}, UnreadableError, "at least one"),
+        ("classic", {"max_rolls": 0}, LimitError, "1 to 1,000,000"),
+        ("classic", {"start": {"green": 1}}, NotFoundError, "green"),
+        ("classic", {"strategy": ["red", "blue"], "players": 1}, UnreadableError, "2 strategies"),
+        ("cosmic-balance", {"players": 2}, IllegalMoveError, "takes 3 players"),
+        ("stakes", {}, IllegalMoveError, "Use stakes"),
+        ("skirmish", {"answers": {"splat": "1"}, "stories": 2}, UnreadableError, '"split"'),
+        ("skirmish", {"answers": {"split": "9"}, "stories": 2}, UnreadableError, 'answer "9"'),
+    ],
+)
+def test_refusals(game, given, error, words):
+    with pytest.raises(error, match=words):
+        simulate(game, **given)

@@ -1,0 +1,226 @@
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from splitdice.analysis.dividers import DIVIDERS
+from splitdice.analysis.pools import read_pool
+from splitdice.analysis.strategy import parse_strategy, succeeds
+from splitdice.api.game import Game, load_game
+from splitdice.api.odds import odds
+from splitdice.dice.die import Pool
+from splitdice.dice.keeps import LEANS, read_keep
+from splitdice.errors import LimitError, UnreadableError
+from tests.analysis.brute_keeps import (
+    best_of,
+    brute_readings,
+    every_roll,
+    grouped,
+    pool_rules,
+    possible,
+)
+
+UNEVEN_DICE = """
+    format = 1
+    title = "Undertow"
+    dice = { red = 3, blue = 2, sides = 8 }
+    tracks.depth = { min = -4, max = 6, at_min = "sunk", at_max = "landed" }
+    bands = [{ name = "miss", to = 10 }, { name = "hit", from = 11, success = true }]
+    [score]
+    red-pair = { depth = -2 }
+    red-high = { depth = -1 }
+    blue-high = { depth = 1 }
+    blue-pair = { depth = 3 }
+"""
+BEST_TWO_OF_FOUR = "1/1296 1/324 5/432 2/81 65/1296 1/12 19/144 14/81 29/144 61/324 19/144"
+
+
+def spelled(chances):
+    return " ".join(map(str, chances.values()))
+
+
+@pytest.mark.parametrize(
+    ("strategy", "totals", "leans", "success"),
+    [
+        ("total", BEST_TWO_OF_FOUR, "1/6 25/108 11/54 25/108 1/6", "119/144"),
+        ("total,blue", BEST_TWO_OF_FOUR, "155/1296 175/648 125/648 5/27 301/1296", "119/144"),
+        (
+            "success,blue",
+            "7/432 19/648 49/1296 1/27 41/1296 7/324 145/432 893/3888 571/3888 35/432 43/1296",
+            "19/648 83/432 25/324 1/9 85/144",
+            "119/144",
+        ),
+        (
+            "random",
+            "1/36 1/18 1/12 1/9 5/36 1/6 5/36 1/9 1/12 1/18 1/36",
+            "1/6 5/18 1/9 5/18 1/6",
+            "5/12",
+        ),
+    ],
+)
+def test_the_split_roll(strategy, totals, leans, success):
+    found = odds("classic", strategy)
+    assert (found.strategy, list(found.total), tuple(found.lean)) == (
+        strategy,
+        list(range(2, 13)),
+        LEANS,
+    )
+    assert (spelled(found.total), spelled(found.lean)) == (totals, leans)
+    assert found.success == Fraction(success) == found.bands["success"] + found.bands["triumph"]
+    assert found.temptation == {"red": Fraction(287, 1296), "blue": Fraction(287, 1296)}
+
+
+def test_uneven_dice_from_a_file(tmp_path):
+    (path := tmp_path / "undertow.toml").write_text(UNEVEN_DICE)
+    found = odds(path, "success,red")
+    assert spelled(found.total) == (
+        "53/8192 53/4096 153/8192 373/16384 199/8192 181/8192 605/32768 7/512 323/32768 "
+        "2407/8192 72541/327680 2509/16384 32609/327680 1881/32768 209/8192"
+    )
+    assert spelled(found.lean) == "12045/16384 2433/32768 927/32768 4849/32768 469/32768"
+    assert found.success == Fraction(13939, 16384)
+    (price,) = [price for price in found.loyalty if price.strategy == "success,red"]
+    assert price.tracks == {"depth": Fraction(-4 * 12045 - 2433 + 4849 + 3 * 469, 32768)}
+
+
+def test_a_hit_pool():
+    found = odds("dice-pool", "total,blue")
+    assert spelled(found.hits) == "1/256 1/32 7/64 7/32 163/256"
+    assert spelled(found.reds) == "48061/1679616 64999/209952 2875/5832 33833/209952 12899/1679616"
+    assert found.success == Fraction(219, 256)
+
+
+def test_another_pool():
+    found = odds("force-dice", "total,blue", pool="2B1R")
+    assert spelled(found.total) == "1/216 1/72 7/216 1/18 19/216 1/8 17/108 1/6 17/108 1/8 2/27"
+    assert spelled(found.lean) == "0 55/216 5/36 5/27 91/216"
+
+
+def test_another_hit_pool_still_keeps_half():
+    assert odds("dice-pool", pool="6B6R") == odds(load_game("dice-pool", {"size": 6}))
+    assert odds("dice-pool", pool="3B2R").keep == 3
+    assert odds("dice-pool", pool="6B6R", keep=1).hits[0] == Fraction(1, 2**12)
+
+
+def test_plain_dice_have_no_colours():
+    found = odds("classic", "blue", pool="3d6", keep=3)
+    assert (found.total[10], found.mean) == (Fraction(1, 8), Fraction(21, 2))
+    assert not (found.lean or found.reds or found.temptation or found.loyalty)
+
+
+@pytest.mark.parametrize("shape", [(3, 1, 2, 5), (1, 2, 2, 6), (0, 3, 2, 6)])
+def test_temptation_matches_every_roll(shape):
+    rules, expected = pool_rules(*shape, success=(6, 8)), Counter()
+    for dice, chance in every_roll(rules).items():
+        pairs = [read_keep((a, b)) for n, a in enumerate(dice) for b in dice[n + 1 :]]
+        sides = {pair.lean[:3] for pair in pairs if succeeds(rules, pair)}
+        expected["red"] += chance * (sides == {"blu"})
+        expected["blue"] += chance * (sides == {"red"})
+    assert odds(Game(rules)).temptation == dict(expected)
+
+
+def test_the_spiteful_cut():
+    found = odds("cut-and-choose")
+    assert found.divider == "spiteful"
+    assert spelled(found.total) == (
+        "1/1296 5/648 13/432 23/324 185/1296 53/216 29/144 47/324 41/432 29/648 7/432"
+    )
+
+
+@pytest.mark.parametrize("strategy", ["total", "success,red"])
+@pytest.mark.parametrize("divider", DIVIDERS)
+def test_every_divider_matches_every_physical_cut(divider, strategy):
+    rules = pool_rules(2, 2, 2, 4, success=(6, 8), extra='procedure = "cut"')
+    liking = {
+        "spiteful": lambda cut: -max(pair.total for pair in cut),
+        "generous": lambda cut: max(pair.total for pair in cut),
+        "red": lambda cut: -max(LEANS.index(pair.lean) for pair in cut),
+        "blue": lambda cut: min(LEANS.index(pair.lean) for pair in cut),
+        "random": lambda cut: 0,
+    }[divider]
+    kept, tempted = Counter(), 0
+    for (a, b, c, d), chance in every_roll(rules).items():
+        ways = [((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))]
+        cuts = best_of([list(map(read_keep, way)) for way in ways], liking)
+        for cut in cuts:
+            pairs = best_of(cut, lambda pair: parse_strategy(strategy).rank(rules, pair))
+            for pair in pairs:
+                kept[pair] += chance / len(cuts) / len(pairs)
+            sides = {pair.lean[:3] for pair in cut if succeeds(rules, pair)}
+            tempted += chance / len(cuts) * (sides == {"red"})
+    found = odds(Game(rules), strategy, divider=divider)
+    assert possible(found.total) == grouped(kept, lambda pair: pair.total)
+    assert possible(found.lean) == grouped(kept, lambda pair: pair.lean)
+    assert found.temptation["blue"] == tempted
+
+
+def test_opposed_hits():
+    # Each side keeps one die of two: a hit 3 times in 4 if it may choose, and else half the time.
+    found = odds("dice-pool", "hits", pool="1B1R", against="1B1R", against_strategy="red").opposed
+    assert found.margin == {-1: Fraction(1, 8), 0: Fraction(1, 2), 1: Fraction(3, 8)}
+    assert (found.lose, found.draw, found.win) == tuple(found.margin.values())
+
+
+def test_opposed_totals():
+    found = odds("classic", "random", against="1B1R").opposed
+    assert (found.measure, found.draw, found.win) == ("total", Fraction(146, 1296), found.lose)
+
+
+def test_a_duel_is_opposed_by_wounds():
+    found = odds("skirmish", "hits", pool="2R", against="2B").opposed
+    assert found.dealt == {0: Fraction(13, 16), 1: Fraction(3, 16)}
+    assert (found.taken[0], found.win, found.lose) == (1, Fraction(3, 16), 0)
+
+
+def test_the_price_of_loyalty_runs_from_red_to_blue():
+    prices = {price.strategy: price for price in odds("classic", "random").loyalty}
+    assert (next(iter(prices)), list(prices)[-1]) == ("red,total", "blue,total")
+    assert (prices["blue,total"].success, prices["blue,total"].drift) == (Fraction(5, 12), 2)
+    loyal = prices["success,blue"]
+    assert (loyal.success, loyal.drift) == (Fraction(119, 144), Fraction(1349, 1296))
+    assert loyal.tracks["blue"] - loyal.tracks["red"] == loyal.drift
+    assert prices["random"].mean == 7
+
+
+def test_a_swept_pool_drifts_by_its_dice():
+    scoring = "tracks.heat = {}\nper_die = { red = { heat = 2 }, blue = { heat = -1 } }"
+    rules = pool_rules(3, 2, 3, 4, 3, (2, 3), scoring)
+    readings = brute_readings(rules, parse_strategy("hits,blue"))
+    reds = sum(reading.red.dice * chance for reading, chance in readings.items())
+    (price,) = [price for price in odds(Game(rules)).loyalty if price.strategy == "hits,blue"]
+    assert (price.drift, price.tracks) == (3 - 2 * reds, {"heat": 2 * reds - (3 - reds)})
+
+
+@pytest.mark.parametrize(
+    ("text", "pool"),
+    [
+        ("2B1R", Pool(2, 1)),
+        (" 1r + 2b ", Pool(2, 1)),
+        ("2 blue and 10 red dice", Pool(2, 10)),
+        ("３Ｒd8", Pool(red=3, sides=8)),
+        ("4", Pool(plain=4)),
+    ],
+)
+def test_pool_notation(text, pool):
+    assert read_pool(text) == pool
+
+
+@pytest.mark.parametrize(
+    ("game", "given", "error", "words"),
+    [
+        ("classic", {"pool": "B2 R1"}, UnreadableError, "2B1R"),
+        ("classic", {"pool": "2 2B"}, UnreadableError, "2B1R"),
+        ("classic", {"pool": ""}, UnreadableError, "2B1R"),
+        ("classic", {"pool": "1B"}, UnreadableError, "2 cannot be kept from 1 blue die"),
+        ("classic", {"keep": 0}, UnreadableError, "at least one"),
+        ("classic", {"pool": "150B150R"}, LimitError, "at most 200"),
+        ("classic", {"pool": "2B2Rd1"}, LimitError, "2 to 100 sides"),
+        ("classic", {"divider": "red"}, UnreadableError, "procedure=cut"),
+        ("classic", {"against_strategy": "red"}, UnreadableError, "no dice"),
+        ("cut-and-choose", {"divider": "spitefull"}, UnreadableError, '"spiteful"'),
+        ("cut-and-choose", {"pool": "3B3R"}, UnreadableError, "two red and two blue"),
+    ],
+)
+def test_refusals(game, given, error, words):
+    with pytest.raises(error, match=words):
+        odds(game, **given)

@@ -1,0 +1,77 @@
+import csv
+
+import msgspec
+import pytest
+
+from splitdice.analysis.arcs import solve_arc
+from splitdice.analysis.best import solve_best
+from splitdice.analysis.strategy import parse_strategy
+from splitdice.api.odds import odds, simulate
+from splitdice.games.catalogue import load_rules
+from splitdice.reports.charting import arc_charts, best_charts, odds_charts, simulation_charts
+from splitdice.reports.charts import Chart
+
+
+def test_the_charts_of_a_roll():
+    totals, leans, loyalty = odds_charts(load_rules("classic"), odds("classic", "total,blue"))
+    assert totals.strategy == leans.strategy == "Strategy: total,blue"
+    assert totals.numbers().rows[0] == ("2", "catastrophe", 1 / 1296)
+    assert [bar.label for bar in totals.bars if bar.tone == "good"] == ["8", "9", "10", "11", "12"]
+    assert leans.numbers().rows[-1] == ("blue-pair", 301 / 1296)
+    assert [row.strategy for row in loyalty.rows if row.chosen] == ["total,blue"]
+    assert loyalty.numbers().rows[-1] == ("blue,total", 5 / 12, 7, 2)
+
+
+def test_the_charts_of_an_arc():
+    rules = load_rules("mutant-angst")
+    endings, lengths = arc_charts(rules, solve_arc(rules, start={"allegiance": 4}))
+    assert [(bar.label, bar.tone) for bar in endings.bars] == [("blue", "blue"), ("red", "red")]
+    assert endings.bars[0].chance == pytest.approx(0.7)
+    assert endings.strategy.endswith(" 4")
+    assert sum(bar.chance for bar in lengths.bars) == pytest.approx(1, abs=2e-3)
+
+
+def test_a_story_without_an_end_has_no_lengths():
+    rules = load_rules("the-village")
+    (endings,) = arc_charts(rules, solve_arc(rules, parse_strategy("red")))
+    assert endings.numbers().rows == (("no ending", 1.0),)
+
+
+def test_the_map_of_best_play():
+    rules = load_rules("classic", {"goal": 4})
+    best = solve_best(rules, "longest")
+    (chart,) = best_charts(rules, best)
+    assert (chart.across, chart.down) == ((0, 1, 2, 3), (0, 1, 2, 3))
+    symbols = [[chart.legend[cell.key].symbol for cell in row] for row in chart.cells]
+    assert (symbols[0][3], symbols[3][0], symbols[3][3]) == ("B", "R", "=")
+    assert chart.cells[0][0].value == best.value
+    assert chart.numbers().rows[3][:3] == (3, 0, "blue-high (+1 Blue)")
+
+
+@pytest.mark.parametrize(
+    ("game", "ids"),
+    [
+        ("classic", ["endings", "lengths"]),
+        ("skirmish", ["outcomes", "lengths"]),
+        ("dice-pool", ["track:red", "track:blue"]),
+    ],
+)
+def test_the_charts_of_a_simulation(game, ids):
+    charts = simulation_charts(load_rules(game), simulate(game, stories=20, seed=1))
+    assert [chart.id for chart in charts] == ids
+    for chart in charts:
+        assert "an estimate" in chart.strategy
+        assert sum(bar.chance for bar in chart.bars) == pytest.approx(1)
+
+
+def test_every_kind_of_chart_travels_as_json_and_csv():
+    rules = load_rules("horizon")
+    charts = [
+        *odds_charts(rules, odds("horizon")),
+        *best_charts(rules, solve_best(rules, "shortest")),
+    ]
+    assert msgspec.json.decode(msgspec.json.encode(charts), type=list[Chart]) == charts
+    for chart in charts:
+        head, *rows = csv.reader(chart.csv().splitlines())
+        assert head == [*chart.numbers().columns, "Assumes"]
+        assert {(len(row), row[-1]) for row in rows} == {(len(head), chart.strategy)}
