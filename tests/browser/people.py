@@ -6,7 +6,7 @@ import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PATIENCE = 30_000
+PATIENCE = 60_000
 PHONE = {"width": 360, "height": 640}
 LAPTOP = {"width": 1366, "height": 768}
 
@@ -16,6 +16,7 @@ class Party:
         self.browser, self.server = browser, server
         self.faults = []
         self._contexts = []
+        self._api = httpx.Client(base_url=f"{server.url}/api", timeout=60, trust_env=False)
 
     def person(self, path="/", **options):
         options = {"viewport": PHONE, "reduced_motion": "reduce"} | options
@@ -29,23 +30,34 @@ class Party:
     def make(self, game, *players, **settings):
         """A table made through the API. A game may also be the text of a rules file."""
         wish = {"rules" if "\n" in game else "game": game, "players": players, "settings": settings}
-        reply = httpx.post(f"{self.server.url}/api/tables", json=wish, timeout=60, trust_env=False)
-        return reply.raise_for_status().json()
+        return self._api.post("/tables", json=wish).raise_for_status().json()
+
+    def note(self, made, text):
+        """The GM's narration, sent from elsewhere."""
+        move = {"type": "note", "request": text, "text": text}
+        headers = {"Authorization": f"Bearer {made['key']}"}
+        self._api.post(
+            f"/tables/{made['table']}/moves", json=move, headers=headers
+        ).raise_for_status()
 
     def open(self, made, seat, **options):
         key = made["seats"][seat - 1]["key"] if seat else made["key"]
         return self.person(f"/t/{made['table']}#key={key}", **options).seated()
 
+    def open_seats(self, made, *seats):
+        return [self.open(made, seat) for seat in seats]
+
     def players(self, game, *players, **settings):
         made = self.make(game, *players, **settings)
-        return [self.open(made, seat) for seat in range(1, len(players) + 1)]
+        return self.open_seats(made, *range(1, len(players) + 1))
 
     def table(self, game, *players, **settings):
         """The GM, then each player."""
         made = self.make(game, *players, **settings)
-        return [self.open(made, seat) for seat in range(len(players) + 1)]
+        return self.open_seats(made, *range(len(players) + 1))
 
     def leave(self):
+        self._api.close()
         for context in self._contexts:
             context.close()
 
@@ -62,6 +74,9 @@ class Person:
         self.felt = page.get_by_role("region", name="Dice")
         self.move = page.get_by_role("region", name="Your move")
         self.narration = page.get_by_label("Narration")
+        self.ending = page.locator(".ending")
+        self.offline = page.get_by_text("You are offline")
+        self.closed = page.get_by_role("heading", name="This table is closed to you")
         page.on("dialog", lambda question: question.accept())
         page.goto(path)
 
@@ -71,12 +86,25 @@ class Person:
         expect(self.page.locator("main[aria-busy=false]")).to_be_visible()
         return self
 
-    def button(self, name, within=None):
-        return (within or self.page).get_by_role("button", name=name, exact=True)
+    def new_tab(self, link=None):
+        return Person(self.page.context.new_page(), link or self.page.url)
 
-    def press(self, name, within=None):
+    def join(self, name):
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Join the table")
+        return self.seated(name)
+
+    def button(self, name, within=None, exact=True):
+        return (within or self.page).get_by_role("button", name=name, exact=exact)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path().read_text(encoding="utf-8")
+
+    def press(self, name, within=None, exact=True):
         """By keyboard: a script's second click on one spot would be taken for a double tap."""
-        button = self.button(name, within)
+        button = self.button(name, within, exact)
         expect(button).to_be_enabled()
         button.press("Enter")
 
@@ -120,9 +148,12 @@ class Person:
         self.seated().press("Tell")
         expect(self.narration).to_have_value("")
 
-    def meter(self, character, label):
+    def card(self, character):
         name = self.page.get_by_role("heading", name=character, exact=True)
-        return self.page.locator(".character").filter(has=name).get_by_role("meter", name=label)
+        return self.page.locator(".character").filter(has=name)
+
+    def meter(self, character, label):
+        return self.card(character).get_by_role("meter", name=label)
 
     def sees(self, character, label, value):
         expect(self.meter(character, label)).to_have_attribute("aria-valuenow", str(value))

@@ -2,12 +2,17 @@
 
 import { api } from "../lib/api.js";
 import { button, byId, h, morph } from "../lib/dom.js";
-import { heldTables, holdKey, recall, remember, takeFromLink } from "../lib/keys.js";
+import { heldTable, heldTables, holdKey, recall, remember, takeFromLink } from "../lib/keys.js";
 import { die, emblem } from "../parts/dice.js";
 import { playerCount } from "./players.js";
 
 const MOST_LISTED = 6;
-const HERO = [["blue", 2], ["blue", 3], ["red", 3], ["red", 5]];
+const HERO = [
+  ["blue", 2],
+  ["blue", 3],
+  ["red", 3],
+  ["red", 5],
+];
 
 function fail(error) {
   byId("problem").textContent = error.message;
@@ -20,7 +25,11 @@ function gameCard(game) {
     "li.card",
     h("h3", h("a", { href: `/new?game=${game.id}` }, game.title)),
     h("p.premise", game.premise),
-    h("footer.row.soft", game.forces && [force("red"), force("blue")], h("span", playerCount(game))),
+    h(
+      "footer.row.soft",
+      game.forces && [force("red"), force("blue")],
+      h("span", playerCount(game)),
+    ),
   );
 }
 
@@ -42,7 +51,8 @@ function shelf(title, cards) {
       "section.stack",
       h("h2", title),
       h("ul.bare.shelf", cards.slice(0, MOST_LISTED)),
-      older.length > 0 && h("details", h("summary", `${older.length} more`), h("ul.bare.shelf", older)),
+      older.length > 0 &&
+        h("details", h("summary", `${older.length} more`), h("ul.bare.shelf", older)),
     )
   );
 }
@@ -68,12 +78,24 @@ async function showTables() {
   remember("owner", key);
   const stored = await storedTables(key);
   const held = heldTables().filter(({ id }) => !stored || stored.some((one) => one.id === id));
-  const others = (stored ?? []).filter(({ id }) => !held.some((one) => one.id === id));
+  const hosted = ({ id }) => heldTable(id).keys.some(({ role }) => role === "gm");
+  const others = (stored ?? []).filter((one) => !hosted(one));
   const open = (id) => api(`/tables/${id}/keys`, { key, method: "POST" }).then(hostTable, fail);
   morph(
     byId("tables"),
-    shelf("Your tables", held.map((one) => tableCard(one, h("a", { href: `/t/${one.id}` }, one.title ?? "A table")))),
-    shelf("Also on this computer", others.map((one) => tableCard(one, button(one.title, () => open(one.id))))),
+    shelf(
+      "Your tables",
+      held.map((one) => tableCard(one, h("a", { href: `/t/${one.id}` }, one.title ?? "A table"))),
+    ),
+    shelf(
+      "Also on this computer",
+      others.map((one) =>
+        tableCard(
+          one,
+          button(one.title, () => open(one.id)),
+        ),
+      ),
+    ),
   );
 }
 

@@ -26,7 +26,15 @@ function draw(facts) {
           h("input", { type: "file", accept: ".toml,.txt", onchange: readRules }),
           "A TOML file, such as one from the workshop or from “splitdice new”.",
         ),
-      game && h("div.stack", { key: page.rules ?? game.id }, about(game), seats(game), forces(game), settings(game)),
+      game &&
+        h(
+          "div.stack",
+          { key: page.rules ?? game.id },
+          about(game),
+          seats(game),
+          forces(game),
+          settings(game),
+        ),
       h(
         "div.begin",
         h("p.problem", { role: "alert" }, problem),
@@ -46,7 +54,13 @@ function about(game) {
 
 function seats(game) {
   const name = (_, n) =>
-    h("input", { name: "player", maxlength: NAME_LENGTH, autocomplete: "off", placeholder: "Name", "aria-label": `Player ${n + 1}` });
+    h("input", {
+      name: "player",
+      maxlength: NAME_LENGTH,
+      autocomplete: "off",
+      placeholder: "Name",
+      "aria-label": `Player ${n + 1}`,
+    });
   function add() {
     draw({ seats: page.seats + 1 });
     [...document.getElementsByName("player")].at(-1).focus();
@@ -54,7 +68,10 @@ function seats(game) {
   return h(
     "section.card.stack",
     h("h2", "Who plays on this device?"),
-    h("p.soft", `Friends with their own phones join by link or QR code next. Leave this empty if you are only the ${game.has_gm ? "GM" : "host"}.`),
+    h(
+      "p.soft",
+      `Friends with their own phones join by link or QR code next. Leave this empty if you are only the ${game.has_gm ? "GM" : "host"}.`,
+    ),
     Array.from({ length: page.seats }, name),
     page.seats < game.players.max && button("Add a player", add),
   );
@@ -62,25 +79,42 @@ function seats(game) {
 
 function forces(game) {
   const force = (colour, label) =>
-    field([emblem(colour), label], h("input", { name: colour, value: game.forces[colour], maxlength: NAME_LENGTH }));
+    field(
+      [emblem(colour), label],
+      h("input", { name: colour, value: game.forces[colour], maxlength: NAME_LENGTH }),
+    );
   return (
     game.forces &&
-    h("section.card.stack", h("h2", "The two forces"), h("div.twin", force("red", "Red"), force("blue", "Blue")))
+    h(
+      "section.card.stack",
+      h("h2", "The two forces"),
+      h("div.twin", force("red", "Red"), force("blue", "Blue")),
+    )
   );
 }
 
 function settings(game) {
-  const fields = Object.entries(game.settings).map(([id, { default: usual, choices, min, max, help }]) => {
-    const name = `setting.${id}`;
-    const control = choices?.length
-      ? h("select", { name }, choices.map((choice) => h("option", { selected: choice === usual }, choice)))
-      : h("input", { name, type: "number", value: usual, min, max, required: true });
-    return field(id[0].toUpperCase() + id.slice(1).replaceAll("_", " "), control, help);
-  });
+  const fields = Object.entries(game.settings).map(
+    ([id, { default: usual, choices, min, max, help }]) => {
+      const name = `setting.${id}`;
+      const control = choices?.length
+        ? h(
+            "select",
+            { name },
+            choices.map((choice) => h("option", { selected: choice === usual }, choice)),
+          )
+        : h("input", { name, type: "number", value: usual, min, max, required: true });
+      return field(id[0].toUpperCase() + id.slice(1).replaceAll("_", " "), control, help);
+    },
+  );
   return fields.length > 0 && h("section.card.stack", h("h2", "Settings"), fields);
 }
 
-async function readRules({ target: { files: [file] } }) {
+async function readRules({
+  target: {
+    files: [file],
+  },
+}) {
   if (!file) return;
   try {
     const rules = await fileText(file);
@@ -97,7 +131,9 @@ async function begin(data) {
     ...(wanted ? { game: game.id } : { rules }),
     players: data.getAll("player").filter((name) => name.trim()),
     forces: game.forces && { red: data.get("red"), blue: data.get("blue") },
-    settings: Object.fromEntries(Object.keys(game.settings).map((id) => [id, data.get(`setting.${id}`)])),
+    settings: Object.fromEntries(
+      Object.keys(game.settings).map((id) => [id, data.get(`setting.${id}`)]),
+    ),
   };
   draw({ busy: true, problem: "" });
   try {
@@ -118,7 +154,10 @@ if (wanted) {
   api("/games").then(
     (games) => {
       const game = games.find(({ id }) => id === wanted);
-      draw({ game, problem: game ? "" : `There is no game called “${wanted}”. Pick one on the front page.` });
+      draw({
+        game,
+        problem: game ? "" : `There is no game called “${wanted}”. Pick one on the front page.`,
+      });
     },
     (error) => draw({ problem: error.message }),
   );

@@ -7,7 +7,10 @@ export function grid({ title, columns = [], rows, empty }, cell = (text) => text
   if (!rows.length) return h("p.soft", empty || "Nothing yet.");
   const named = !columns.length;
   const row = (texts) =>
-    h("tr", texts.map((text, n) => h(named && !n && texts.length > 1 ? "th" : "td", cell(text))));
+    h(
+      "tr",
+      texts.map((text, n) => h(named && !n && texts.length > 1 ? "th" : "td", cell(text))),
+    );
   const head = (name) => (name ? h("th", { scope: "col" }, name) : h("td"));
   return h(
     "div.scroll",
@@ -25,10 +28,17 @@ export function grid({ title, columns = [], rows, empty }, cell = (text) => text
 const BLOCKS = {
   heading: ({ text }) => h("h3", text),
   paragraph: ({ text }) => h("p", text),
-  items: ({ items, numbered }) => h(numbered ? "ol" : "ul", items.map((item) => h("li", item))),
+  items: ({ items, numbered }) =>
+    h(
+      numbered ? "ol" : "ul",
+      items.map((item) => h("li", item)),
+    ),
   grid,
 };
 
 /** A document such as a game's manual, less its title. */
 export const prose = (blocks) =>
-  h("div.stack.prose", blocks.filter((b) => b.level !== 1).map((b) => BLOCKS[b.type](b)));
+  h(
+    "div.stack.prose",
+    blocks.filter((b) => b.level !== 1).map((b) => BLOCKS[b.type](b)),
+  );

@@ -14,7 +14,10 @@ export function ladder({ title, pawns, odds, total }) {
     h(
       "div.ladder-body",
       h("div.climb", { "aria-hidden": true }, lanes("good"), h("div.rungs", rungs), lanes("bad")),
-      h("ul.stack.bare", pawns.map((pawn) => outcome(pawn, total))),
+      h(
+        "ul.stack.bare",
+        pawns.map((pawn) => outcome(pawn, total)),
+      ),
       odds.rows.length > 0 && grid(odds),
     ),
   );
@@ -33,7 +36,14 @@ function outcome({ name, side, target, label, chance, working = [] }, total) {
     { class: side },
     h("span.pawn", label),
     h("b", ` ${name}`),
-    h("p.soft", `${side} · ${chance}`, total != null && h("b", happened ? " · happens" : " · does not happen")),
-    h("ul.working.bare", working.map((line) => h("li", line))),
+    h(
+      "p.soft",
+      `${side} · ${chance}`,
+      total != null && h("b", happened ? " · happens" : " · does not happen"),
+    ),
+    h(
+      "ul.working.bare",
+      working.map((line) => h("li", line)),
+    ),
   );
 }

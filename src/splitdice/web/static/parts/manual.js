@@ -6,5 +6,9 @@ import { openSheet } from "./sheet.js";
 /** A game's rules. `query` tells the printable sheet which game or table they are for. */
 export function openManual(path, query, key) {
   const print = () => h("a.button", { href: `/sheet?${query}`, target: "_blank" }, "Print");
-  openSheet("Rules", (blocks) => [prose(blocks), h("p", print())], () => api(path, { key }));
+  openSheet(
+    "Rules",
+    (blocks) => [prose(blocks), h("p", print())],
+    () => api(path, { key }),
+  );
 }

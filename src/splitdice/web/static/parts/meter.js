@@ -40,7 +40,12 @@ export function meter(track, after = track.value) {
     { key: track.track, class: side(value) },
     h(
       "header",
-      h("span", colour && !twoWay && emblem(colour), label, track.secret && h("small.soft", " secret")),
+      h(
+        "span",
+        colour && !twoWay && emblem(colour),
+        label,
+        track.secret && h("small.soft", " secret"),
+      ),
       h(
         "span.reading",
         h("b", signed(value), after !== value && ` → ${signed(after)}`),

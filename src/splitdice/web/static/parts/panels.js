@@ -15,7 +15,11 @@ const notebook = (panel) => titled("notebook", panel.title, grid(panel, withDice
 
 function tags(panel) {
   const items = panel.tags.map(({ name, note }) => h("li", name, note && h("small", ` ${note}`)));
-  return titled("", panel.title, items.length ? h("ul.tags.bare", items) : h("p.soft", "None yet."));
+  return titled(
+    "",
+    panel.title,
+    items.length ? h("ul.tags.bare", items) : h("p.soft", "None yet."),
+  );
 }
 
 function scales(panel) {

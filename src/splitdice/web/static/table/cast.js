@@ -22,7 +22,8 @@ function card({ seat, name, player, retired, ending, hidden, panels }) {
       h("h2", name),
       player !== name && h("span.soft", player),
       mine && h("span.badge", "you"),
-      (retired || ending) && h("span.badge.ended", [retired && "retired", ending].filter(Boolean).join(": ")),
+      (retired || ending) &&
+        h("span.badge.ended", [retired && "retired", ending].filter(Boolean).join(": ")),
     ),
     panels.map((one) => panel(one, mine ? shifts() : [])),
     hidden && h("p.soft", "Their tracks are secret."),
@@ -41,7 +42,11 @@ export function board() {
   const weighed = ({ label, colour }) => scales.some((one) => one[`${colour}_label`] === label);
   const draw = (one) => panel(one, shifts());
   const card = (one) =>
-    h("div.card", { key: one.type, class: `holds-${one.type}${isAloft(one) ? " grounded" : ""}` }, draw(one));
+    h(
+      "div.card",
+      { key: one.type, class: `holds-${one.type}${isAloft(one) ? " grounded" : ""}` },
+      draw(one),
+    );
   // Pictures of how things stand come first, and small panels share a card.
   const pictures = all.filter(({ type }) => type === "ladder" || type === "scales");
   const small = all.filter((one) => one.type === "tags" || (one.type === "meter" && !weighed(one)));

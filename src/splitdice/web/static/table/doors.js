@@ -12,7 +12,11 @@ export const closedDoor = (message, retry) => () =>
     "div.card.stack.door",
     h("h1", "This table is closed to you"),
     h("p", message),
-    h("p.row", retry && button("Try again", retry), h("a.button", { href: "/" }, "Back to the games")),
+    h(
+      "p.row",
+      retry && button("Try again", retry),
+      h("a.button", { href: "/" }, "Back to the games"),
+    ),
   );
 
 export function handOver(held, view, enter) {
@@ -69,6 +73,8 @@ export function joinDoor(key, { title, premise, players, unclaimed, seats_free }
             field(own ? "Or add a player to this device" : "Your name", h("input", name)),
             h("button", { class: !own && "primary" }, "Join the table"),
           )
-        : !own && !unclaimed.length && h("p.notice", "Every seat is taken. If one is yours, ask the host for its link."),
+        : !own &&
+            !unclaimed.length &&
+            h("p.notice", "Every seat is taken. If one is yours, ask the host for its link."),
     );
 }

@@ -41,7 +41,14 @@ function tally([colour, counts]) {
       h("th", { scope: "row" }, diceRow([[colour, n + 1]])),
       h("td", count),
       h("td", expected.toFixed(1)),
-      h("td", h("div.bar", h("div.fill", { vars: { from: 0, to: count / top } }), h("div.notch", { vars: { at: expected / top } }))),
+      h(
+        "td",
+        h(
+          "div.bar",
+          h("div.fill", { vars: { from: 0, to: count / top } }),
+          h("div.notch", { vars: { at: expected / top } }),
+        ),
+      ),
     );
   return h(
     "section.panel",
@@ -50,7 +57,14 @@ function tally([colour, counts]) {
     h("p.soft", verdict(counts, expected)),
     h(
       "table.tally",
-      h("thead", h("tr", ["Face", "Rolled", "Fair"].map((name) => h("th", name)), h("td"))),
+      h(
+        "thead",
+        h(
+          "tr",
+          ["Face", "Rolled", "Fair"].map((name) => h("th", name)),
+          h("td"),
+        ),
+      ),
       h("tbody", counts.map(row)),
     ),
   );
@@ -58,8 +72,13 @@ function tally([colour, counts]) {
 
 export function openFaces() {
   const draw = ({ counts }) => [
-    h("p", "The server rolls with the operating system’s random generator. Real dice, and rolls kept secret from you, are not counted."),
-    Object.keys(counts).length ? Object.entries(counts).map(tally) : h("p.notice", "It has rolled nothing here yet."),
+    h(
+      "p",
+      "The server rolls with the operating system’s random generator. Real dice, and rolls kept secret from you, are not counted.",
+    ),
+    Object.keys(counts).length
+      ? Object.entries(counts).map(tally)
+      : h("p.notice", "It has rolled nothing here yet."),
   ];
   openSheet("Are the dice fair?", draw, () => ask("/faces"));
 }

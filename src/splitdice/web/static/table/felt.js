@@ -18,7 +18,8 @@ export function felt(prompt) {
   const keeping = prompt?.type === "keep" && prompt;
   const rolls = [...table.view.rolls];
   const isKept = (roll) => keeping && spelled(roll.dice) === spelled(keeping.dice);
-  const own = rolls.find((roll) => isKept(roll) && roll.seat === table.view.seat) ?? rolls.find(isKept);
+  const own =
+    rolls.find((roll) => isKept(roll) && roll.seat === table.view.seat) ?? rolls.find(isKept);
   const trays = rolls.filter((roll) => roll !== own).map((roll) => watched(roll, story));
   if (keeping) trays.unshift(tappable(keeping, own, story));
   const climb = table.view.panels.find(isAloft);
@@ -51,13 +52,21 @@ function tappable(prompt, roll = { dice: prompt.dice, pairs: [] }, story) {
 }
 
 function watched(roll, story) {
-  const [eyer, places] = roll.keep.length ? [null, placesOf(roll.keep, roll.dice)] : hesitation(roll);
-  const face = (place) => h("span", { class: places?.includes(place) && "held" }, die(roll.dice[place]));
-  const caption = eyer === null ? `Rolled by ${seatName(roll.seat)}` : `${seatName(eyer)} is weighing it up…`;
+  const [eyer, places] = roll.keep.length
+    ? [null, placesOf(roll.keep, roll.dice)]
+    : hesitation(roll);
+  const face = (place) =>
+    h("span", { class: places?.includes(place) && "held" }, die(roll.dice[place]));
+  const caption =
+    eyer === null ? `Rolled by ${seatName(roll.seat)}` : `${seatName(eyer)} is weighing it up…`;
   return h(
     "div.throw",
     { key: roll.seat, class: roll.seat !== table.view.seat && "theirs" },
-    h("div", { role: "img", "aria-label": spoken(roll.dice) }, tray(roll, story, inPairs(roll, face))),
+    h(
+      "div",
+      { role: "img", "aria-label": spoken(roll.dice) },
+      tray(roll, story, inPairs(roll, face)),
+    ),
     h("p.soft", caption),
   );
 }
@@ -65,7 +74,8 @@ function watched(roll, story) {
 function hesitation(roll) {
   for (const [seat, dice] of table.hovers) {
     const theirs = seat === roll.seat || !table.view.rolls.some((other) => other.seat === seat);
-    if (theirs && dice.length && placesOf(dice, roll.dice)) return [seat, placesOf(dice, roll.dice)];
+    if (theirs && dice.length && placesOf(dice, roll.dice))
+      return [seat, placesOf(dice, roll.dice)];
   }
   return [null, null];
 }
@@ -87,22 +97,38 @@ function aftermath(story, prompt) {
   const before = story.slice(0, start);
   const own = before.findLast((line) => line.dice && line.seat === last.seat);
   const thrown = own?.kind === "roll" ? own : before.findLast((line) => line.kind === "roll");
-  const kept = last.kind === "keep" && last.dice && thrown?.dice && placesOf(last.dice, thrown.dice);
+  const kept =
+    last.kind === "keep" && last.dice && thrown?.dice && placesOf(last.dice, thrown.dice);
   const dice = (kept ? thrown : last).dice ?? [];
-  const face = (one, place) => h("span", { class: kept && (kept.includes(place) ? "held" : "spare") }, die(one));
+  const face = (one, place) =>
+    h("span", { class: kept && (kept.includes(place) ? "held" : "spare") }, die(one));
   return h(
     "div.throw.settled",
     { key: "settled" },
-    dice.length > 0 && tray({ seat: last.seat, dice }, story, dice.map(face), last.kind === "roll" ? "tumble" : ""),
-    [last, ...told.slice(-MOST_TOLD)].map((line) => h("p", withDice(line.text))),
+    dice.length > 0 &&
+      tray({ seat: last.seat, dice }, story, dice.map(face), last.kind === "roll" ? "tumble" : ""),
+    [...revealedWith(before), last, ...told.slice(-MOST_TOLD)].map((line) =>
+      h("p", withDice(line.text)),
+    ),
   );
+}
+
+/** Secret keeps are revealed together, each after a line that tells what had been rolled. */
+function revealedWith(before) {
+  const [keep, roll] = before.slice(-2);
+  return roll?.kind === "roll" && !roll.dice && keep.kind === "keep" ? [keep] : [];
 }
 
 function waitingDice(prompt, told) {
   const dice = unrolled(prompt?.pool ?? [2, 2, 0]);
   return h(
     "div.throw.settled.unrolled",
-    tray({ dice }, [], dice.map((one) => h("span", die(one))), ""),
+    tray(
+      { dice },
+      [],
+      dice.map((one) => h("span", die(one))),
+      "",
+    ),
     h("p", told.at(-1)?.text ?? "No dice have been rolled yet."),
   );
 }

@@ -61,15 +61,31 @@ function text(one, value, set) {
 
 function number(one, value, set) {
   const { min, max, label } = one;
-  const input = h("input", { ...typed(one, set), type: "number", min, max, value, "aria-label": label });
+  const input = h("input", {
+    ...typed(one, set),
+    type: "number",
+    min,
+    max,
+    value,
+    "aria-label": label,
+  });
   const step = (by, sign, name) =>
-    button(sign, ({ currentTarget }) => {
-      const box = currentTarget.parentNode.querySelector("input");
-      box.value = Math.min(max, Math.max(min, Number(box.value) + by));
-      set(box.value);
-    }, { "aria-label": `${name}: ${label}` });
-  const span = max - min <= MOST_STEPPED && !label.includes("(") && h("span.soft", ` (${min} to ${max})`);
-  return h("div.field", h("span", label, span), h("div.stepper", step(-1, "−", "Less"), input, step(1, "+", "More")));
+    button(
+      sign,
+      ({ currentTarget }) => {
+        const box = currentTarget.parentNode.querySelector("input");
+        box.value = Math.min(max, Math.max(min, Number(box.value) + by));
+        set(box.value);
+      },
+      { "aria-label": `${name}: ${label}` },
+    );
+  const span =
+    max - min <= MOST_STEPPED && !label.includes("(") && h("span.soft", ` (${min} to ${max})`);
+  return h(
+    "div.field",
+    h("span", label, span),
+    h("div.stepper", step(-1, "−", "Less"), input, step(1, "+", "More")),
+  );
 }
 
 function checks(one, type, isOn, onchange, hint) {
@@ -77,19 +93,45 @@ function checks(one, type, isOn, onchange, hint) {
     h(
       "label.check",
       { key },
-      h("input", { type, name: one.id, value: key, checked: isOn(key), disabled: Boolean(barred), required: type === "radio", onchange }),
+      h("input", {
+        type,
+        name: one.id,
+        value: key,
+        checked: isOn(key),
+        disabled: Boolean(barred),
+        required: type === "radio",
+        onchange,
+      }),
       h("span", label, (barred || detail) && h("small", barred || detail)),
     );
-  return h("fieldset.field", h("legend", one.label, hint && h("span.soft", hint)), h("div.row", one.options.map(check)));
+  return h(
+    "fieldset.field",
+    h("legend", one.label, hint && h("span.soft", hint)),
+    h("div.row", one.options.map(check)),
+  );
 }
 
 function pick(one, value, set) {
   const onchange = (event) => set(event.target.value);
-  if (one.options.length <= MOST_RADIOS) return checks(one, "radio", (key) => key === value, onchange);
+  if (one.options.length <= MOST_RADIOS)
+    return checks(one, "radio", (key) => key === value, onchange);
   const option = ({ key, label, detail, barred }) =>
-    h("option", { key, value: key, selected: key === value, disabled: Boolean(barred) }, label, detail && ` (${detail})`);
+    h(
+      "option",
+      { key, value: key, selected: key === value, disabled: Boolean(barred) },
+      label,
+      detail && ` (${detail})`,
+    );
   const blank = one.default == null && h("option", { value: "" }, "Choose…");
-  return field(one.label, h("select", { name: one.id, required: Boolean(blank), onchange }, blank, one.options.map(option)));
+  return field(
+    one.label,
+    h(
+      "select",
+      { name: one.id, required: Boolean(blank), onchange },
+      blank,
+      one.options.map(option),
+    ),
+  );
 }
 
 function pickMany(one, value, set) {
@@ -100,7 +142,11 @@ function pickMany(one, value, set) {
 
 function file(one, value, set) {
   const samples = Object.keys(one.samples ?? {});
-  async function onchange({ target: { files: [chosen] } }) {
+  async function onchange({
+    target: {
+      files: [chosen],
+    },
+  }) {
     if (chosen) await fileText(chosen).then(set, (error) => report(error.message));
   }
   const sample = (name) => button(name, () => set(name), { "aria-pressed": name === value });
@@ -108,7 +154,10 @@ function file(one, value, set) {
     "fieldset.stack",
     h("legend", h("b", one.label)),
     h("div.row", samples.map(sample)),
-    field(samples.length ? "Or a file of your own" : "File", h("input", { type: "file", onchange })),
+    field(
+      samples.length ? "Or a file of your own" : "File",
+      h("input", { type: "file", onchange }),
+    ),
   );
 }
 

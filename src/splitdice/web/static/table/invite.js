@@ -18,7 +18,10 @@ async function copy({ currentTarget }) {
   const box = currentTarget.previousSibling;
   box.select();
   // The clipboard API needs HTTPS, which a table on a home network does not have.
-  const written = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
+  const written = await navigator.clipboard?.writeText(box.value).then(
+    () => true,
+    () => false,
+  );
   const said = written || document.execCommand("copy") ? "Copied" : "Selected";
   currentTarget.textContent = said;
   announce([said]);
@@ -36,7 +39,13 @@ function invitation(links) {
     links.reachable ? h("p", "Scan the code, or send the link.") : h("p.notice", UNREACHABLE),
     qr(links.qr),
     link("Invite link", links.invite),
-    h("p", { role: "status" }, names.length ? `At the table: ${names.join(", ")}` : "Nobody has joined yet."),
+    h(
+      "p",
+      { role: "status" },
+      names.length ? `At the table: ${names.join(", ")}` : "Nobody has joined yet.",
+    ),
+    table.view.seats_free > 0 &&
+      h("a.button", { href: new URL(links.invite).hash }, "Add a player on this device"),
     h(
       "details",
       h("summary", "Shared screen and new links"),

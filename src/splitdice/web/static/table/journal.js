@@ -9,12 +9,19 @@ import { changed, route, table, watching } from "./state.js";
 
 const NOTE_LENGTH = 4000;
 const PAGE = 30;
-const REMARKS = { typed: "real dice", by_gm: "answered by the GM", secret: "secret", undone: "undone" };
+const REMARKS = {
+  typed: "real dice",
+  by_gm: "answered by the GM",
+  secret: "secret",
+  undone: "undone",
+};
 const drafts = new Map();
 let shown = PAGE;
 
 function entry(line) {
-  const remarks = Object.keys(REMARKS).filter((flag) => line[flag]).map((flag) => REMARKS[flag]);
+  const remarks = Object.keys(REMARKS)
+    .filter((flag) => line[flag])
+    .map((flag) => REMARKS[flag]);
   return h(
     "li",
     { key: line.number, class: `is-${line.kind}` },
@@ -42,10 +49,16 @@ function narration() {
     "aria-label": "Narration",
     oninput: ({ target }) => drafts.set(seat, target.value),
     onkeydown(event) {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+        event.target.form.requestSubmit();
     },
   };
-  return h("form.narration", { key: seat, onsubmit: send }, h("textarea", box, drafts.get(seat)), h("button", "Tell"));
+  return h(
+    "form.narration",
+    { key: seat, onsubmit: send },
+    h("textarea", box, drafts.get(seat)),
+    h("button", "Tell"),
+  );
 }
 
 async function showEarlier() {
@@ -54,14 +67,19 @@ async function showEarlier() {
   changed();
 }
 
-const save = () => download(route("/journal.md"), `splitdice-${table.id}.md`, { key: table.held.key });
+const save = () =>
+  download(route("/journal.md"), `splitdice-${table.id}.md`, { key: table.held.key });
 
 export function journal() {
   const latest = lines().slice(-shown);
   return h(
     "section.card.stack.journal",
     { key: "journal", "aria-label": "Journal" },
-    h("header.row.spread", h("h2", "Journal"), button("Download", attempt(save), { class: "quiet" })),
+    h(
+      "header.row.spread",
+      h("h2", "Journal"),
+      button("Download", attempt(save), { class: "quiet" }),
+    ),
     !watching() && narration(),
     h("ol.bare", latest.map(entry).reverse()),
     latest[0]?.number > 0 && button("Show earlier", attempt(showEarlier)),

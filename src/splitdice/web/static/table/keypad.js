@@ -40,14 +40,28 @@ export function openKeypad(prompt) {
       "form.stack",
       { onsubmit: send },
       h("div.felt", h("div.tray", { class: dice.length > 24 ? "heap" : "many" }, dice.map(slot))),
-      h("p", { "aria-live": "polite" }, missing ? `Tap the face of each die: ${missing} to go.` : "Tap a die above to change it."),
+      h(
+        "p",
+        { "aria-live": "polite" },
+        missing ? `Tap the face of each die: ${missing} to go.` : "Tap a die above to change it.",
+      ),
       h("div.keypad", Array.from({ length: sides }, key)),
       h(
         "details",
         h("summary", "Type them instead"),
-        h("input", { name: "typed", "aria-label": "Dice", placeholder: example, autocomplete: "off", oninput: redrawSheet }),
+        h("input", {
+          name: "typed",
+          "aria-label": "Dice",
+          placeholder: example,
+          autocomplete: "off",
+          oninput: redrawSheet,
+        }),
       ),
-      h("button.primary", { disabled: missing > 0 && !document.querySelector("dialog [name=typed]")?.value }, "Use these dice"),
+      h(
+        "button.primary",
+        { disabled: missing > 0 && !document.querySelector("dialog [name=typed]")?.value },
+        "Use these dice",
+      ),
     );
   });
 }

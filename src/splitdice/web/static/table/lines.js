@@ -14,6 +14,7 @@ export const lines = () => (held.length ? held : table.view.journal);
 export function forgetLines() {
   held = [];
   reader = {};
+  byId("announcer").replaceChildren();
 }
 
 /** Join a view's tail to what is held. Returns the lines that are new. */
@@ -48,7 +49,7 @@ async function fetchLines(before, downTo) {
   }
 }
 
-export const fetchEarlier = () => fetchLines(held[0].number, held[0].number - 1);
+export const fetchEarlier = () => fetchLines(lines()[0].number, lines()[0].number - 1);
 
 export function announce(texts) {
   const region = byId("announcer");

@@ -25,10 +25,21 @@ function draw() {
     h(
       "div.alerts",
       h("p.offline", { role: "status" }, offline && "You are offline. Reconnecting…"),
-      h("p.refusal", { role: "alert" }, problem && [h("span", problem), h("button", dismiss, "OK")]),
+      h(
+        "p.refusal",
+        { role: "alert" },
+        problem && [h("span", problem), h("button", dismiss, "OK")],
+      ),
     ),
     view && !door
-      ? h("main.table", { key: "table", class: table.held.role, "aria-busy": table.busy }, stage(), board(), cast(), journal())
+      ? h(
+          "main.table",
+          { key: "table", class: table.held.role, "aria-busy": table.busy },
+          stage(),
+          board(),
+          cast(),
+          journal(),
+        )
       : h("main.page.narrow.stack", door ? door() : h("h1", "Finding the table…")),
   );
   redrawSheet();
@@ -67,8 +78,9 @@ async function resume() {
   // There is no telling who is holding a shared device now.
   const { view } = await api(route("/view"), { key: held.key }).catch(() => ({}));
   const shared = keys.filter(({ role }) => role === "seat" || (role === "gm" && view?.has_gm));
-  if (view?.secretive && shared.length > 1) changed({ door: handOver(held, view, () => sit(held)) });
-  else sit(held);
+  if (view?.secretive && shared.length > 1)
+    changed({ door: handOver(held, view, () => sit(held)) });
+  else sit(held, { seek: !last });
 }
 
 function start() {

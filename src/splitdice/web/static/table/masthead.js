@@ -7,11 +7,19 @@ import { openMenu, openRules, openSeats } from "./menu.js";
 import { hostKey, seatKeys, seatName, table, watching } from "./state.js";
 
 const tool = (name, label, onclick) =>
-  button([icon(name), h("span.label", label)], onclick, { key: name, class: "quiet", "aria-label": label });
+  button([icon(name), h("span.label", label)], onclick, {
+    key: name,
+    class: "quiet",
+    "aria-label": label,
+  });
 
 export function masthead() {
   const { view } = table;
-  const home = h("a.brand", { href: "/" }, h("img", { src: "/static/icon.svg", alt: "All tables", width: 28, height: 28 }));
+  const home = h(
+    "a.brand",
+    { href: "/" },
+    h("img", { src: "/static/icon.svg", alt: "All tables", width: 28, height: 28 }),
+  );
   if (!view || table.door) return h("header.masthead", home);
   const who = watching() ? "Watching" : `Playing as ${seatName(view.seat)}`;
   return h(

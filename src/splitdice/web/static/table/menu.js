@@ -23,27 +23,38 @@ export function showBlueAs(colour = BLUES[0]) {
 
 export function openSeats() {
   const seat = (held) =>
-    button(`Play as ${seatName(held.seat)}`, () => switchTo(held), { "aria-pressed": held.seat === table.view.seat });
+    button(`Play as ${seatName(held.seat)}`, () => switchTo(held), {
+      "aria-pressed": held.seat === table.view.seat,
+    });
   openSheet("Seats on this device", () => seatKeys().map(seat));
 }
 
 function openPlayers() {
   const newLink = (seat) => () =>
-    confirm(`Whoever has ${seatName(seat)}’s seat now will lose it.`) && openSeatLink(seat, switchTo);
+    confirm(`Whoever has ${seatName(seat)}’s seat now will lose it.`) &&
+    openSeatLink(seat, switchTo);
   const row = ({ seat, name }) =>
     h(
       "div.field",
       { key: seat, role: "group", "aria-label": name },
       h("span", name),
-      h("div.menu", button(`Answer for ${name}`, () => sit(table.held, seat)), button("Give the seat back", newLink(seat))),
+      h(
+        "div.menu",
+        button(`Answer for ${name}`, () => sit(table.held, { proxy: seat })),
+        button("Give the seat back", newLink(seat)),
+      ),
     );
   openSheet("Players", () => [
-    h("p.soft", "Answer for someone who is away, or make a new link for someone who has lost their seat."),
+    h(
+      "p.soft",
+      "Answer for someone who is away, or make a new link for someone who has lost their seat.",
+    ),
     table.view.characters.map(row),
   ]);
 }
 
-const exportTable = () => download(route("/export"), `splitdice-${table.id}.json`, { key: hostKey() });
+const exportTable = () =>
+  download(route("/export"), `splitdice-${table.id}.json`, { key: hostKey() });
 
 async function deleteTable() {
   if (!confirm("Delete this table and its journal for everyone? This cannot be undone.")) return;
@@ -60,7 +71,10 @@ function hostTools() {
     : [
         housekeeping(),
         characters.length > 0 && button("Absent players and lost seats", openPlayers),
-        button(allowed ? "Turn advice off" : "Turn advice on", () => move({ type: "advice", allowed: !allowed })),
+        table.view.advice_possible &&
+          button(allowed ? "Turn advice off" : "Turn advice on", () =>
+            move({ type: "advice", allowed: !allowed }),
+          ),
       ];
   return [
     h("h3.eyebrow", `For the ${hostTitle()}`),
@@ -84,7 +98,10 @@ export function openMenu() {
       button("Are the dice fair?", openFaces),
       h("a.button", { href: "/" }, "All tables"),
     ),
-    field("Show blue dice as", h("select", { onchange: ({ target }) => showBlueAs(target.value) }, BLUES.map(blue))),
+    field(
+      "Show blue dice as",
+      h("select", { onchange: ({ target }) => showBlueAs(target.value) }, BLUES.map(blue)),
+    ),
     hostKey() && hostTools(),
   ]);
 }

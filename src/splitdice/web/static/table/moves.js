@@ -71,7 +71,8 @@ async function deliver(body, key) {
 }
 
 export async function answer(prompt, value) {
-  if (!(await move({ type: "answer", prompt: prompt.id, stamp: prompt.stamp, value }))) return false;
+  if (!(await move({ type: "answer", prompt: prompt.id, stamp: prompt.stamp, value })))
+    return false;
   closeSheet();
   changed({ pick: null, tab: null });
   // The dice are at the top, and on a phone the list of keeps may have scrolled them away.

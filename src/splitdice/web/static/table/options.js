@@ -2,6 +2,7 @@
 
 import { button, h } from "../lib/dom.js";
 import { diceRow, spelled, withDice } from "../parts/dice.js";
+import { worthOf } from "./advice.js";
 import { chosen, pickOption } from "./picking.js";
 
 const MOST_DRAWN = 6;
@@ -17,7 +18,9 @@ const effects = (previews, describe) =>
 function warnings(previews) {
   const texts = [...new Set(previews.map((preview) => preview.warning).filter(Boolean))];
   const avoidable = previews.some((preview) => !preview.warning);
-  return texts.map((text) => h("b.warning", `⚠ ${text}`, avoidable && ", unless you choose otherwise"));
+  return texts.map((text) =>
+    h("b.warning", `⚠ ${text}`, avoidable && ", unless you choose otherwise"),
+  );
 }
 
 function score({ total, hits }) {
@@ -45,12 +48,14 @@ export function optionList(prompt) {
         "span.row",
         !namedByDice(option) && h("b", withDice(option.label), " "),
         option.dice?.map((dice, n) => [n > 0 && h("i", " or "), group(dice)]),
-        score(option) && h("b.score", `${option.dice && option.hits == null ? " =" : ""} ${score(option)} `),
+        score(option) &&
+          h("b.score", `${option.dice && option.hits == null ? " =" : ""} ${score(option)} `),
         option.band && h("span.band", { class: option.success && "success" }, `${option.band} `),
       ),
       option.detail && h("small", `${option.detail} `),
       effect && effect.replaceAll("−", "-") !== option.label && h("small", `${effect} `),
       warnings(previews),
+      worthOf(prompt, option),
     ];
     return button(content, () => pickOption(prompt, choice), {
       key: option.key,
@@ -59,17 +64,25 @@ export function optionList(prompt) {
     });
   };
   const wordy = prompt.options.some(
-    ({ option }) => option.detail?.length > 44 || option.dice?.length > 1 || option.dice?.[0].length > 4,
+    ({ option }) =>
+      option.detail?.length > 44 || option.dice?.length > 1 || option.dice?.[0].length > 4,
   );
   const open = prompt.options.filter(({ option }) => !option.barred);
   const barred = prompt.options.map(({ option }) => option).filter((option) => option.barred);
   return [
-    h("div.options", { class: wordy && "wordy", role: "group", "aria-label": prompt.text }, open.map(card)),
+    h(
+      "div.options",
+      { class: wordy && "wordy", role: "group", "aria-label": prompt.text },
+      open.map(card),
+    ),
     barred.length > 0 &&
       h(
         "details.soft",
         h("summary", `${barred.length} not on offer`),
-        h("ul", barred.map((option) => h("li", h("b", option.label), `: ${option.barred}`))),
+        h(
+          "ul",
+          barred.map((option) => h("li", h("b", option.label), `: ${option.barred}`)),
+        ),
       ),
   ];
 }

@@ -1,12 +1,9 @@
 // Choosing before confirming: by tapping dice, or from the list.
 
 import { placesOf, spelled } from "../parts/dice.js";
-import { announce } from "./lines.js";
 import { report } from "./moves.js";
 import { tellOthers } from "./session.js";
 import { ask, changed, pickFor, stampOf, table } from "./state.js";
-
-const about = (prompt) => ({ prompt: prompt.id, seat: table.proxy ?? undefined });
 
 function pick(prompt, places, choice) {
   changed({ pick: { stamp: stampOf(prompt), places, choice }, problem: "" });
@@ -29,7 +26,7 @@ export async function tapDie(prompt, place) {
   if (listed || places.length < prompt.count) return;
   const asked = table.pick;
   try {
-    asked.choice = await ask("/preview", { body: { ...about(prompt), value } });
+    asked.choice = await ask("/preview", { body: { prompt: prompt.id, seat: table.proxy, value } });
     changed();
   } catch (error) {
     if (table.pick === asked) report(error.message);
@@ -39,11 +36,7 @@ export async function tapDie(prompt, place) {
 /** The chosen option as the latest view has it, since a correction can change what it would do. */
 export function chosen(prompt) {
   const { choice } = pickFor(prompt);
-  return choice && (prompt.options?.find(({ option }) => option.key === choice.option.key) ?? choice);
-}
-
-export async function askAdvice(prompt) {
-  const advice = await ask("/advice", { body: about(prompt) });
-  changed({ advice: { stamp: stampOf(prompt), ...advice } });
-  announce([advice.text]);
+  return (
+    choice && (prompt.options?.find(({ option }) => option.key === choice.option.key) ?? choice)
+  );
 }

@@ -2,14 +2,14 @@
 
 import { button, h, submitted } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
-import { icon } from "../parts/icons.js";
 import { closeSheet, openSheet } from "../parts/sheet.js";
+import { adviceButton, adviceNote } from "./advice.js";
 import { fields, submitForm } from "./forms.js";
 import { openKeypad } from "./keypad.js";
-import { answer, attempt } from "./moves.js";
+import { answer } from "./moves.js";
 import { confirmation, optionList } from "./options.js";
-import { askAdvice, chosen } from "./picking.js";
-import { pickFor, stampOf, table } from "./state.js";
+import { chosen } from "./picking.js";
+import { pickFor, table } from "./state.js";
 
 /** The main button is never `disabled`, which would drop the keyboard's focus between moves. */
 export const dock = (label, { ready = true, summary, beside, onclick } = {}) =>
@@ -17,17 +17,24 @@ export const dock = (label, { ready = true, summary, beside, onclick } = {}) =>
     "div.dock",
     { key: "dock" },
     h("p.summary", { "aria-live": "polite" }, summary),
-    h("div.row", beside, h("button.primary.go", { key: "go", "aria-disabled": !ready || table.busy, onclick }, label)),
+    h(
+      "div.row",
+      beside,
+      h("button.primary.go", { key: "go", "aria-disabled": !ready || table.busy, onclick }, label),
+    ),
   );
 
 export function promptForm(prompt) {
   const { body, act, label, ...rest } = KINDS[prompt.type](prompt);
-  const advice = table.advice?.stamp === stampOf(prompt) && table.advice;
   return h(
     "form.stack.prompt",
-    { key: "prompt", "data-prompt": prompt.id, onsubmit: submitted((_, form) => rest.ready !== false && act(form)) },
+    {
+      key: "prompt",
+      "data-prompt": prompt.id,
+      onsubmit: submitted((_, form) => rest.ready !== false && act(form)),
+    },
+    adviceNote(prompt),
     h("div.stack.answers", { key: `${table.view.seat} ${prompt.id}` }, body),
-    advice && h("p.notice", { key: "advice" }, withDice(advice.text)),
     dock(label, rest),
   );
 }
@@ -35,13 +42,15 @@ export function promptForm(prompt) {
 function choosing(prompt) {
   const choice = chosen(prompt);
   const left = prompt.count - pickFor(prompt).places.length;
-  const idle = left > 0 ? `Tap ${left} ${left < prompt.count ? "more" : left > 1 ? "dice" : "die"}` : "Pick one";
-  const advisable = table.view.advice_allowed && prompt.type === "keep";
+  const idle =
+    left > 0
+      ? `Tap ${left} ${left < prompt.count ? "more" : left > 1 ? "dice" : "die"}`
+      : "Pick one";
   return {
     body: optionList(prompt),
     ready: Boolean(choice),
     act: () => answer(prompt, choice.option.key),
-    beside: advisable && button([icon("advice"), "Advice"], attempt(() => askAdvice(prompt))),
+    beside: adviceButton(prompt),
     ...(choice ? confirmation(prompt, choice) : { label: idle }),
   };
 }

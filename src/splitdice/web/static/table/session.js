@@ -4,8 +4,19 @@ import { dropKey, noteTable, remember } from "../lib/keys.js";
 import { closeSheet, sheetIsOpen } from "../parts/sheet.js";
 import { connect } from "./connection.js";
 import { closedDoor, handOver } from "./doors.js";
-import { forgetLines, takeLines } from "./lines.js";
-import { ask, changed, character, isDue, isMain, keyTo, route, seatKeys, table, watching } from "./state.js";
+import { announce, forgetLines, takeLines } from "./lines.js";
+import {
+  ask,
+  changed,
+  character,
+  isDue,
+  isMain,
+  keyTo,
+  route,
+  seatKeys,
+  table,
+  watching,
+} from "./state.js";
 
 let live = null;
 let sitting = 0;
@@ -13,8 +24,11 @@ let pushes = 0;
 
 export const tellOthers = (message) => table.proxy === null && live?.send(message);
 
-/** Show the table as `held` sees it, or as the seat `proxy` does if `held` is the GM's key. */
-export function sit(held, proxy = null) {
+/**
+ * Show the table as `held` sees it, or as the seat `proxy` does if `held` is the GM's key.
+ * With `seek`, move on to another of this device's seats if this one has nothing to do.
+ */
+export function sit(held, { proxy = null, seek = false } = {}) {
   live?.close();
   closeSheet();
   forgetLines();
@@ -31,14 +45,16 @@ export function sit(held, proxy = null) {
     if (!view) return sit(held);
     if (first) table.busy = false;
     const news = show(view);
-    if (!first && news.length && !table.busy) follow();
+    if (first && seek) follow({});
+    else if (news.length && !table.busy) follow();
     first = false;
   }
   live = connect(route("/live"), held.key, {
     receive(message) {
       if (table.offline) changed({ offline: false });
       if (message.type === "view") arrived(message.view);
-      if (message.type === "hover") changed({ hovers: table.hovers.set(message.seat, message.dice) });
+      if (message.type === "hover")
+        changed({ hovers: table.hovers.set(message.seat, message.dice) });
       if (message.type === "closed") shutOut(held, message.message);
     },
     lost: () => changed({ offline: true }),
@@ -63,7 +79,10 @@ function stand() {
 /** The server hung up. A key is dropped only if the server then says that it opens nothing. */
 async function shutOut(held, message) {
   stand();
-  const status = await ask("/view").then(() => 200, (error) => error.status);
+  const status = await ask("/view").then(
+    () => 200,
+    (error) => error.status,
+  );
   const dead = [401, 403, 404].includes(status);
   if (dead) dropKey(table.id, held.key);
   const other = dead && held.role !== "watch" && seatKeys()[0];
@@ -77,12 +96,15 @@ function show(view) {
   // A hesitation ends with its roll. A seat with no roll of its own hesitates over someone else's.
   const rolled = (rolls, seat) => JSON.stringify(rolls.find((roll) => roll.seat === seat) ?? rolls);
   for (const seat of table.hovers.keys()) {
-    if (rolled(table.view?.rolls ?? [], seat) !== rolled(view.rolls, seat)) table.hovers.delete(seat);
+    if (rolled(table.view?.rolls ?? [], seat) !== rolled(view.rolls, seat))
+      table.hovers.delete(seat);
   }
+  const [wasDue, due] = [table.view, view].map((one) => one?.prompts.find(isDue));
   table.view = view;
   const players = view.characters.map((one) => one.name);
   noteTable(table.id, { title: view.title, players, seen: Date.now() });
   const news = takeLines(view.journal);
+  if (due && due.stamp !== wasDue?.stamp) announce([`Your move: ${due.text}`]);
   changed();
   return news;
 }
@@ -105,7 +127,7 @@ export async function follow(answered) {
   const ended = answered && character(view.seat)?.retired;
   // Secrets and endings deserve a look before the device moves on.
   if (held && !view.secretive && !engaged && !ended) sit(held);
-  else if (held || answered) changed({ next: held });
+  else if (held || answered || view.prompts.some(isDue)) changed({ next: held });
 }
 
 async function nextSeat(view, answered) {
@@ -113,7 +135,7 @@ async function nextSeat(view, answered) {
   const awaited = view.waiting.map(({ seat }) => keyTo(seat)).find(Boolean);
   if (awaited || !answered || view.waiting.length) return awaited;
   const free = view.prompts.some(isMain);
-  if (free && answered.urgency !== "due") return null;
+  if (free && !isDue(answered) && answered.type !== "throw") return null;
   const players = seatKeys().filter(({ seat }) => seat && !character(seat)?.retired);
   const clockwise = [
     ...players.filter(({ seat }) => seat > view.seat),

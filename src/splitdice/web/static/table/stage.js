@@ -10,7 +10,17 @@ import { lines } from "./lines.js";
 import { undo } from "./moves.js";
 import { dock, isHousekeeping, promptForm, sideButton } from "./prompt.js";
 import { sit, switchTo } from "./session.js";
-import { changed, character, hostKey, isMain, keyTo, mainPrompt, seatName, table, watching } from "./state.js";
+import {
+  changed,
+  character,
+  hostKey,
+  isMain,
+  keyTo,
+  mainPrompt,
+  seatName,
+  table,
+  watching,
+} from "./state.js";
 
 const MOST_ACTIONS = 3;
 
@@ -18,7 +28,12 @@ const isFarewell = ({ id }) => id === "epilogue" || id === "new";
 const sideActions = () =>
   table.view.prompts.filter((one) => !isMain(one) && !isHousekeeping(one) && !isFarewell(one));
 const openActions = () =>
-  openSheet("More to do", () => h("div.menu", sideActions().map((one) => sideButton(one))));
+  openSheet("More to do", () =>
+    h(
+      "div.menu",
+      sideActions().map((one) => sideButton(one)),
+    ),
+  );
 
 export function stage() {
   const { view, next, proxy } = table;
@@ -30,7 +45,12 @@ export function stage() {
   return h(
     "div.stack.stage",
     proxy !== null &&
-      h("p.notice.row.spread", { key: "proxy" }, `You are answering for ${seatName(proxy)}.`, button("Back to your seat", () => sit(table.held))),
+      h(
+        "p.notice.row.spread",
+        { key: "proxy" },
+        `You are answering for ${seatName(proxy)}.`,
+        button("Back to your seat", () => sit(table.held)),
+      ),
     endings(),
     gathering ? lobby() : felt(prompt),
     h(
@@ -39,14 +59,21 @@ export function stage() {
       h(
         "header.question",
         prompt && !next ? h("h2", withDice(prompt.text)) : !gathering && idle(),
-        view.undo && button([icon("undo"), "Undo"], undo, { class: "quiet", title: view.undo.text, "aria-label": view.undo.text }),
+        view.undo &&
+          button([icon("undo"), "Undo"], undo, {
+            class: "quiet",
+            title: view.undo.text,
+            "aria-label": view.undo.text,
+          }),
       ),
       next ? passOn(next) : prompt && promptForm(prompt),
       view.waiting.map(awaited),
       h(
         "div.row.actions",
         { key: "actions" },
-        others.map((one) => button(one.label, () => changed({ tab: one.id, next: null }), { key: one.id })),
+        others.map((one) =>
+          button(one.label, () => changed({ tab: one.id, next: null }), { key: one.id }),
+        ),
         sides.slice(0, crowded ? MOST_ACTIONS - 1 : MOST_ACTIONS).map((one) => sideButton(one)),
         crowded && button("More…", openActions, { key: "more" }),
       ),
@@ -68,7 +95,12 @@ function lobby() {
 function idle() {
   const { outcome, waiting, seat } = table.view;
   if (outcome || waiting.length || watching() || character(seat)?.retired) return null;
-  return h("p.soft", seat ? "Nothing is asked of you just now." : "Set the scene. The players roll when the story calls for it.");
+  return h(
+    "p.soft",
+    seat
+      ? "Nothing is asked of you just now."
+      : "Set the scene. The players roll when the story calls for it.",
+  );
 }
 
 const passOn = (held) =>
@@ -81,7 +113,9 @@ function awaited({ seat, text }) {
   const held = !watching() && keyTo(seat);
   const action = held
     ? button(`Play as ${seatName(seat)}`, () => switchTo(held))
-    : table.held.role === "gm" && seat > 0 && button(`Answer for ${seatName(seat)}`, () => sit(table.held, seat));
+    : table.held.role === "gm" &&
+      seat > 0 &&
+      button(`Answer for ${seatName(seat)}`, () => sit(table.held, { proxy: seat }));
   return h("p.row.spread.waiting", { key: text }, h("span", `${text}.`), !table.next && action);
 }
 
@@ -92,11 +126,14 @@ function endings() {
   const since = story.slice(story.findLastIndex((line) => line.kind === "roll") + 1);
   const fresh = since.filter((line) => line.kind === "ending");
   const ended = view.characters.filter(
-    (one) => one.retired && (one.seat === view.seat || fresh.some((line) => line.seat === one.seat)),
+    (one) =>
+      one.retired && (one.seat === view.seat || fresh.some((line) => line.seat === one.seat)),
   );
   const card = (key, ...body) => h("section.ending", { key }, body);
   const epilogues = (seat) =>
-    since.filter((line) => line.seat === seat && line.kind === "note" && line.text.startsWith("Epilogue: "));
+    since.filter(
+      (line) => line.seat === seat && line.kind === "note" && line.text.startsWith("Epilogue: "),
+    );
   return [
     ended.map(({ seat, name, ending, ending_text }) =>
       card(
@@ -106,10 +143,23 @@ function endings() {
         h("p.tale", ending_text),
         epilogues(seat).map((line) => h("p.tale", line.text)),
         seat === view.seat &&
-          h("div.row", view.prompts.filter(isFarewell).map((one, n) => sideButton(one, { class: !n && "primary" }))),
+          h(
+            "div.row",
+            view.prompts
+              .filter(isFarewell)
+              .map((one, n) => sideButton(one, { class: !n && "primary" })),
+          ),
       ),
     ),
+    // Not every ending retires someone: a world may fall, or a prisoner break in secret.
+    fresh
+      .filter(({ seat, text }) => !character(seat)?.retired && text !== view.outcome)
+      .map(({ number, text, secret }) =>
+        card(number, h("p.eyebrow", secret ? "A secret ending" : "An ending"), h("p.tale", text)),
+      ),
     view.outcome &&
-      (ended.length ? h("p.notice", view.outcome) : card("outcome", h("p.eyebrow", "The end"), h("h2", view.outcome))),
+      (ended.length
+        ? h("p.notice", view.outcome)
+        : card("outcome", h("p.eyebrow", "The end"), h("h2", view.outcome))),
   ];
 }

@@ -1,0 +1,96 @@
+"""Unsteady thumbs, networks and servers."""
+
+from playwright.sync_api import expect
+
+from tests.browser.people import Party
+from tests.serving import Serving
+
+
+def test_a_double_tap_acts_once(party):
+    (ann,) = party.players("classic", "Ann")
+    ann.button("Roll").dblclick()
+    ann.page.locator(".option").first.press("Enter")
+    # The second tap of this pair comes once the button has turned back into Roll.
+    spot = ann.page.locator(".go").bounding_box()
+    touch = ann.page.context.new_cdp_session(ann.page)
+    began = ann.page.evaluate("Date.now() / 1000") + 1
+
+    def tap(after):
+        for kind in ("mousePressed", "mouseReleased"):
+            where = {"x": spot["x"] + 150, "y": spot["y"] + 20, "timestamp": began + after}
+            press = {"type": kind, "button": "left", "clickCount": 1}
+            touch.send("Input.dispatchMouseEvent", where | press)
+
+    ann.seated()
+    tap(0)
+    expect(ann.button("Roll")).to_be_enabled()
+    tap(0.2)
+    ann.tell("Once only.")
+    expect(ann.journal.get_by_text("Ann rolls")).to_have_count(1)
+    expect(ann.journal.get_by_text("Ann keeps")).to_have_count(1)
+    tap(1)
+    expect(ann.journal.get_by_text("Ann rolls")).to_have_count(2)
+
+
+def test_a_move_whose_reply_is_lost_is_retried_and_acts_once(party):
+    (ann,) = party.players("classic", "Ann")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    ann.page.route("**/moves", lose_the_reply, times=1)
+    ann.tell("Said once.")
+    ann.tell("And then this.")
+    expect(ann.journal.get_by_text("Said once.")).to_have_count(1)
+
+
+def test_going_offline_and_back(party):
+    ann, bo = party.players("classic", "Ann", "Bo")
+    bo.page.context.set_offline(True)
+    expect(bo.offline).to_be_visible()
+    ann.play("B2 B3 R3 R5", "R3 R5")
+    bo.page.context.set_offline(False)
+    bo.sees("Ann", "Red", 2)
+    expect(bo.offline).to_have_count(0)
+
+
+def test_a_server_restart(browser, tmp_path):
+    with Serving(tmp_path / "tables.db") as server:
+        party = Party(browser, server)
+        (ann,) = party.players("classic", "Ann")
+        ann.roll("B2 B3 R3 R5")
+        ann.narration.fill("Half a thou")
+        server.kill()
+        expect(ann.offline).to_be_visible()
+        server.start()
+        expect(ann.offline).to_have_count(0)
+        ann.choose("R3 R5")
+        ann.sees("Ann", "Red", 2)
+        expect(ann.narration).to_have_value("Half a thou")
+        party.leave()
+    assert party.faults == []
+
+
+def test_a_stale_move_is_explained_and_brings_the_fresh_table(party):
+    made = party.make("classic", "Ann")
+    ann, slow = party.open_seats(made, 1, 1)
+    held = []
+    slow.page.route("**/moves", lambda route: held.append(route))
+    with slow.page.expect_request("**/moves"):
+        slow.press("Roll")
+    ann.roll("B2 B3 R3 R5")
+    slow.reads("Ann rolls")
+    held[0].continue_()
+    expect(slow.page.get_by_role("alert")).not_to_be_empty()
+    slow.page.unroute("**/moves")
+    slow.choose("R3 R5")
+    ann.sees("Ann", "Red", 2)
+
+
+def test_ten_tabs_in_one_browser(party):
+    (ann,) = party.players("classic", "Ann")
+    tabs = [ann.new_tab().seated("Ann") for _ in range(9)]
+    tabs[-1].play("B2 B3 R3 R5", "B2 B3")
+    for tab in (ann, *tabs):
+        tab.sees("Ann", "Blue", 2)

@@ -1,0 +1,132 @@
+"""One device passed round, and what the GM can do for a table."""
+
+from playwright.sync_api import expect
+
+
+def set_up(party, game, *names):
+    host = party.person(f"/new?game={game}")
+    for number, name in enumerate(names, 1):
+        if number > 1:
+            host.press("Add a player")
+        host.page.get_by_label(f"Player {number}").fill(name)
+    host.press("Open the table")
+    return host
+
+
+def test_one_device_follows_whoever_must_act(party):
+    device = set_up(party, "cut-and-choose", "Ann", "Bo").seated("Ann")
+    device.roll("B2 B3 R3 R5")
+    device.seated("Bo").choose("B2 B3 / R3 R5")
+    device.seated("Ann").choose("R3 R5")
+    device.seated("Bo").press("Switch seat")
+    device.press("Play as the GM")
+    device.seated("the GM").sees("Ann", "Red", 2)
+
+
+def test_one_person_alone_starts_in_the_seat_that_has_a_move(party):
+    ann = set_up(party, "stakes", "Ann").seated("the GM")
+    ann.confirm()
+    ann.seated("Ann").choose("neutral")
+    ann.roll("6 6")
+    ann.seated("the GM").reads("On 12: Success")
+
+
+def test_secrets_are_put_away_before_the_device_is_passed(party):
+    device = set_up(party, "the-village", "Ann", "Bo")
+    device.press("I am Ann")
+    device.play("B4 B6 R1 R2", "B6 R2")
+    device.sees("Ann", "Village", 1)
+    device.press("Pass to Bo")
+    expect(device.button("I am Bo")).to_be_visible()
+    assert "Ann" not in device.page.locator("body").text_content()
+    device.press("I am Bo")
+    device.seated("Bo").reads("Ann gets 8")
+    assert "+1 Village" not in device.page.content()
+
+
+def test_the_gm_corrects_answers_for_and_removes_a_player(party):
+    gm, ann = party.open_seats(party.make("classic", "Ann", "Bo"), 0, 1)
+    ann.roll("B2 B3 R3 R5")
+    gm.press("Answer for Ann")
+    gm.choose("R3 R5")
+    gm.seated("the GM")
+    ann.reads("answered by the GM")
+
+    gm.menu("Correct a track")
+    gm.sheet.get_by_label("Ann").check()
+    gm.sheet.get_by_label("Blue").check()
+    gm.sheet.get_by_role("spinbutton").fill("11")
+    gm.confirm()
+    expect(gm.sheet.get_by_role("alert")).to_have_text("Blue cannot go above 10.")
+    gm.press("Less: New value")
+    gm.press("Less: New value")
+    gm.confirm()
+    ann.sees("Ann", "Blue", 9)
+
+    gm.menu("Remove a player")
+    gm.sheet.get_by_label("Ann").check()
+    gm.confirm()
+    expect(ann.closed).to_be_visible()
+
+
+def test_a_lost_seat_and_a_replaced_invitation(party):
+    gm, lost = party.table("classic", "Ann")
+    gm.menu("Absent players and lost seats")
+    gm.press("Give the seat back")
+    found = party.person(gm.sheet.get_by_label("Seat link").input_value()).seated("Ann")
+    expect(lost.closed).to_be_visible()
+
+    gm.press("Close")
+    old = gm.link()
+    gm.press("Invite")
+    expect(gm.sheet).to_contain_text("works on this computer only")
+    gm.sheet.get_by_text("Shared screen and new links").click()
+    gm.press("Replace both links")
+    expect(gm.sheet.get_by_label("Invite link")).not_to_have_value(old)
+    lost.page.goto(old)
+    expect(lost.button("Try again")).to_be_visible()
+    lost.page.goto(gm.sheet.get_by_label("Invite link").input_value())
+    lost.join("Bo")
+    found.reads("Bo joins")
+
+
+def test_a_shared_screen_watches_and_cannot_act(party):
+    gm, ann = party.table("classic", "Ann")
+    screen = gm.new_tab(gm.link("Watch link")).seated()
+    ann.roll("B2 B3 R3 R5")
+    expect(screen.felt.get_by_role("img")).to_have_accessible_name("blue 2, blue 3, red 3, red 5")
+    expect(screen.page.get_by_role("button")).to_have_text(["Rules", "Menu", "Download"])
+    screen.press("Menu")
+    expect(screen.sheet).not_to_contain_text("Delete")
+
+
+def test_export_delete_and_import(party, tmp_path):
+    gm, ann = party.table("classic", "Ann")
+    ann.play("B2 B3 R3 R5", "R3 R5")
+    gm.press("Menu")
+    (tmp_path / "table.json").write_text(gm.download("Export the table"))
+    gm.press("Delete the table")
+    expect(ann.closed).to_be_visible()
+    gm.page.wait_for_url(f"{party.server.url}/")
+    expect(gm.page.locator("#games li").first).to_be_visible()
+    expect(gm.page.get_by_text("Your tables")).to_have_count(0)
+
+    gm.page.get_by_label("Import a table").set_input_files(tmp_path / "table.json")
+    ann.page.goto(gm.seated("the GM").link())
+    ann.press("I am Ann")
+    ann.sees("Ann", "Red", 2)
+    ann.page.goto("/")
+    expect(ann.page.locator("#tables").get_by_role("link")).to_have_text("Split Decision")
+
+
+def test_a_table_goes_between_the_terminal_and_the_browser(party, run):
+    database = ("--db", party.server.db)
+    run("play", "classic", "--players", "Terry", *database, stdin="B2 B3 R3 R5\nR3 R5\n")
+    owner = party.person(f"/#owner={party.server.owner_key}")
+    owner.page.get_by_role("listitem").filter(has_text="Terry").get_by_role("button").click()
+    owner.sees("Terry", "Red", 2)
+    owner.menu("Absent players and lost seats")
+    owner.press("Give the seat back")
+    owner.press("Play this seat on this device")
+    owner.seated("Terry").tell("Now in the browser.")
+    assert "Now in the browser." in run("journal", owner.page.url.split("/")[-1], *database).output
