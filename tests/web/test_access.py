@@ -11,6 +11,7 @@ ALLOWED = {
     "GET /journal": READERS,
     "GET /journal.md": READERS,
     "GET /faces": READERS,
+    "GET /sheet": READERS,
     "GET /manual": {*READERS, "invite"},
     "POST /moves": {"gm", "seat"},
     "POST /preview": {"gm", "seat"},
@@ -31,6 +32,9 @@ OPEN = {
     "POST /api/tables",
     "POST /api/tables/import",
     "GET /health",
+    "GET /api/games/{game}/rules",
+    "POST /api/sheets",
+    *(f"POST /api/workshop/{part}" for part in ("ideas", "edits", "studies", "stakes")),
 }
 
 

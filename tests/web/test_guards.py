@@ -70,7 +70,7 @@ def test_sizes_are_limited_however_they_are_sent(host):
 
 
 def test_a_hosts_limits_and_public_address_take_effect(tmp_path):
-    limits = ("requests=20", "tables=1", "messages=2", "sockets=1", "import-mb=1")
+    limits = ("requests=20", "tables=2", "messages=2", "sockets=1", "import-mb=1")
     options = ["--public-url", PUBLIC, *(f"--limit={limit}" for limit in limits)]
     with Serving(tmp_path / "tables.db", *options, limits=True) as server, Host(server) as host:
         gm, ann, _ = host.table()
@@ -78,11 +78,11 @@ def test_a_hosts_limits_and_public_address_take_effect(tmp_path):
         assert (links["invite"].startswith(f"{PUBLIC}/t/"), links["reachable"]) == (True, True)
         proxied = {"Host": "dice.example.org", "Origin": PUBLIC, "X-Forwarded-For": "192.0.2.7"}
 
-        reply = host.http.post("/api/tables", json={"game": "classic"})
-        assert refused(reply) == (429, "too-fast")
-        assert "1 new table a minute" in reply.text
         reply = host.http.post("/api/tables/import", content=b" " * (2**20 + 1))
         assert refused(reply) == (413, "too-large")
+        reply = host.http.post("/api/tables", json={"game": "classic"})
+        assert refused(reply) == (429, "too-fast")
+        assert "2 new tables a minute" in reply.text
 
         socket = ann.listen()
         assert socket.so_far() == socket.so_far() == []

@@ -79,6 +79,8 @@ def _announce(site: "Site", *, qr: bool, browser: bool) -> None:
         click.echo(f"Your own link, which opens every table: {own}")
     if shared:
         click.echo(f"Other devices can reach it at {shared}")
+        if qr and not address.public_url:
+            click.echo("If that is the wrong network, name the right address with --host.")
     elif qr:
         click.echo("Other devices cannot reach it: it has no address on a network.")
     else:

@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import socket
+from collections.abc import Iterable
 from functools import cached_property
 from urllib.parse import urlsplit
 
@@ -11,6 +12,10 @@ from splitdice.text import quoted
 
 PORT = 2626
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+_VIRTUAL = re.compile(
+    r"^(br-|bridge|docker|lx[cd]|podman|tap|u?tun|veth|virbr|wg|zt)|vbox|vmnet|virtual|vpn|tailscale|wireguard",
+    re.I,
+)
 
 
 class Address:
@@ -106,15 +111,25 @@ def _is_loopback(name: str) -> bool:
 
 
 def _lan_address() -> str | None:
-    """This machine's address on its network. Connecting a UDP socket sends nothing."""
-    # A network with no internet may have no default route, but it has one for multicast.
-    for somewhere in ("192.0.2.1", "224.0.0.1"):
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            try:
-                probe.connect((somewhere, 9))
-            except OSError:
-                continue
-            own: str = probe.getsockname()[0]
-        if not _is_loopback(own) and own != "0.0.0.0":
-            return own
-    return None
+    import ifaddr
+
+    adapters = ifaddr.get_adapters()
+    return likeliest(
+        (a.nice_name, ip.ip) for a in adapters for ip in a.ips if isinstance(ip.ip, str)
+    )
+
+
+def likeliest(addresses: Iterable[tuple[str, str]]) -> str | None:
+    """Of a machine's adapters and their IPv4 addresses, the one that a phone may reach.
+
+    >>> likeliest([("lo", "127.0.0.1"), ("vboxnet0", "192.168.56.1"), ("wlan0", "10.0.0.7")])
+    '10.0.0.7'
+    """
+
+    def unlikeliness(adapter: tuple[str, str]) -> tuple[bool, ...]:
+        name, number = adapter[0], ipaddress.ip_address(adapter[1])
+        home = adapter[1].startswith("192.168.")
+        return number.is_link_local, bool(_VIRTUAL.search(name)), not number.is_private, not home
+
+    usable = [(name, number) for name, number in addresses if not _is_loopback(number)]
+    return min(usable, key=unlikeliness)[1] if usable else None

@@ -1,12 +1,14 @@
 """Declare an API route once. Its key check, its decoding and its description all follow from that.
 
 A handler asks for what it needs by the names of its parameters: `request`, `site`, `visit` (the
-key's holder at the table in the path), `query`, `body`, `upload` (the body's bytes), or a name in
-the path. It returns a message, a `Download`, or None.
+key's holder at the table in the path), `query`, `body`, `upload` (which reads a large body), or a
+name in the path. It returns a message, a `Download`, or None.
 """
 
+import asyncio
 import hmac
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
 
 import msgspec
@@ -23,12 +25,14 @@ from splitdice.web.site import site_of
 from splitdice.web.visit import Visit
 
 Handler: TypeAlias = Callable[..., Awaitable[Any]]
+Upload: TypeAlias = Callable[[], Awaitable[bytes]]
 H = TypeVar("H", bound=Handler)
 T = TypeVar("T")
 
 GM_ONLY: tuple[Role, ...] = ("gm",)
 PLAYERS: tuple[Role, ...] = ("gm", "seat")
 READERS: tuple[Role, ...] = ("gm", "seat", "watch")
+_UPLOAD_SECONDS = 300
 _HOLDERS: dict[Role, str] = {
     "gm": "the GM's link",
     "seat": "a player's link",
@@ -70,7 +74,7 @@ class Endpoint(NamedTuple):
                 given[name] = decoded(await read_body(request), hint)
             elif name == "upload":
                 most = site_of(request).quotas.import_mb << 20
-                given[name] = await read_body(request, most or limits.EXPORT_BYTES)
+                given[name] = partial(read_body, request, most or limits.EXPORT_BYTES)
         reply = await self.handler(**{name: given[name] for name in self.hints if name in given})
         if isinstance(reply, Download):
             saved = {"Content-Disposition": f'attachment; filename="{reply.name}"'}
@@ -113,12 +117,13 @@ async def read_body(request: Request, limit: int = MESSAGE_BYTES) -> bytes:
     size = int(request.headers.get("content-length", 0))
     try:
         if size <= limit:
-            async for chunk in request.stream():
-                body += chunk
-                if (size := len(body)) > limit:
-                    break
-    except ClientDisconnect:
-        raise UnreadableError("The request was cut short.") from None
+            async with asyncio.timeout(_UPLOAD_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    if (size := len(body)) > limit:
+                        break
+    except (ClientDisconnect, TimeoutError):
+        raise UnreadableError("The request was cut short, or came too slowly.") from None
     if size > limit:
         most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
         raise RefusedError("too-large", f"That is larger than the limit of {most}.")

@@ -260,8 +260,8 @@ class Counsel(Struct, frozen=True):
 
 # The socket
 
-Hovered: TypeAlias = Annotated[tuple[int | tuple[Colour, int], ...], Meta(max_length=limits.DICE)]
-"""Dice, or their places in the roll."""
+_Face: TypeAlias = Annotated[int, Meta(ge=1, le=limits.SIDES)]
+Hovered: TypeAlias = Annotated[tuple[tuple[Colour, _Face], ...], Meta(max_length=limits.DICE)]
 
 
 class Hello(Sent, frozen=True, kw_only=True):

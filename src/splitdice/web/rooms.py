@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from time import monotonic
 
-from splitdice.errors import NotFoundError, SplitdiceError, StorageError
+from splitdice.errors import NotFoundError, StorageError
 from splitdice.store.keys import Grant, digest_of
 from splitdice.web.refusals import RefusedError
 from splitdice.web.room import Room
@@ -75,11 +75,9 @@ class Rooms:
                 self._woken.clear()
                 self.let_go(monotonic() - IDLE_SECONDS)
                 suspects, self._suspects = self._suspects, set()
-                try:
+                # The watcher soon asks for another sweep, which makes up for one that fails.
+                with suppress(StorageError):
                     await self._sweep(suspects)
-                except StorageError:
-                    await asyncio.sleep(1)
-                    self.suspect(None)
         finally:
             self._replaying.shutdown(wait=False, cancel_futures=True)
 
@@ -137,9 +135,8 @@ class Rooms:
 async def _refreshed(room: Room) -> None:
     try:
         await room.refresh()
-    except NotFoundError:
+    except (NotFoundError, StorageError):
         pass
-    except StorageError:
-        raise
-    except SplitdiceError as error:
-        _log.error("%s", error)
+    except Exception:
+        # One table's trouble must not stop the others from being followed.
+        _log.exception("Table %s could not be brought up to date.", room.id)

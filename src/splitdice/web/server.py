@@ -56,6 +56,8 @@ def serve(site: Site, listener: socket.socket, ready: Callable[[], None]) -> Non
         access_log=False,
         server_header=False,
         proxy_headers=site.address.public_url is not None,
+        # Players pause between moves, and a proxy keeps its idle connections for a minute.
+        timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
 

@@ -26,6 +26,8 @@ class Site:
         self.rooms = Rooms(self.storage)
         self.worker = Worker()
         self.new_tables = Rate(quotas.tables, "new table")
+        self.importing = asyncio.Semaphore(2)
+        """An import is held in memory whole, so only so many may be under way."""
         self.sockets: Counter[str] = Counter()
         """How many are open, by client address."""
 

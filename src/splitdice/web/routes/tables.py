@@ -15,9 +15,10 @@ from splitdice.table.archive import export_text, read_export
 from splitdice.table.log import Answer, Event, Header
 from splitdice.table.story import Story
 from splitdice.table.table import Table
-from splitdice.web.endpoints import GM_ONLY, Download, Endpoints
+from splitdice.web.endpoints import GM_ONLY, Download, Endpoints, Upload
 from splitdice.web.guard import client_of
 from splitdice.web.messages import NewTable, SeatKey, TableEntry, TableKeys
+from splitdice.web.refusals import RefusedError
 from splitdice.web.room import DELETED
 from splitdice.web.rooms import checked_id
 from splitdice.web.routes.games import house_rules
@@ -36,15 +37,13 @@ async def create_table(request: Request, site: Site, body: NewTable) -> TableKey
 
 
 @endpoints("POST", "/api/tables/import", status=201)
-async def import_table(request: Request, site: Site, upload: bytes) -> TableKeys:
+async def import_table(request: Request, site: Site, upload: Upload) -> TableKeys:
     """Make a table from an export."""
+    if site.importing.locked():
+        raise RefusedError("too-fast", "The server is busy with other imports. Try again soon.")
     site.new_tables.spend(client_of(request.scope))
-
-    def unpacked() -> tuple[Story, list[Event]]:
-        archive = read_export(decoded(upload, "The file", limits.EXPORT_BYTES), "The file")
-        return Story(archive.table, archive.events), archive.events
-
-    return await _stored(site, *await asyncio.to_thread(unpacked))
+    async with site.importing:
+        return await _stored(site, *await asyncio.to_thread(_unpacked, await upload()))
 
 
 @endpoints("GET", "/api/tables", ("owner",))
@@ -77,6 +76,11 @@ async def delete_table(site: Site, visit: Visit) -> None:
     async with visit.room.lock:
         await site.storage.write(site.storage.store.delete, visit.room.id)
         visit.room.close(DELETED)
+
+
+def _unpacked(export: bytes) -> tuple[Story, list[Event]]:
+    archive = read_export(decoded(export, "The file", limits.EXPORT_BYTES), "The file")
+    return Story(archive.table, archive.events), archive.events
 
 
 def _set_up(wish: NewTable) -> Table:
