@@ -49,6 +49,12 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
+    def emptied_database(self):
+        """The same database each time, since a new one is hundreds of files to make and remove."""
+        with self.connect() as connection:
+            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        return self.url()
+
     def connect(self, url=None):
         import psycopg
 
@@ -106,4 +112,4 @@ def location(request, tmp_path):
     """Where an empty database of each kind is."""
     if request.param == "sqlite":
         return str(tmp_path / "tables.db")
-    return shared_postgres().new_database()
+    return shared_postgres().emptied_database()

@@ -12,7 +12,7 @@ from tests.store.samples import new_table, note, notes, sql
 
 @pytest.fixture
 def location(postgres):
-    return postgres.new_database()
+    return postgres.emptied_database()
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_pooled_connections_that_went_stale_are_replaced(store, postgres, locati
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
             " WHERE datname = current_database() AND application_name = 'splitdice'"
         )
-        assert ended.fetchall() == [(True,)]
+        assert (True,) in ended.fetchall()
     assert notes(store, table_id) == ["before"]
 
 

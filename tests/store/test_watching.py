@@ -43,13 +43,13 @@ def test_our_own_writes_wake_nobody_here(store):
 
 
 def test_a_change_without_a_notification_is_found_by_the_slow_check(postgres):
-    with Store(postgres.new_database()) as store, watching(store, 0.1) as next_call:
+    with Store(postgres.emptied_database()) as store, watching(store, 0.1) as next_call:
         sql(store, "DELETE FROM tables")
         assert [next_call(), next_call()] == [None, None]
 
 
 def test_a_watcher_listens_again_after_a_crash(postgres, caplog):
-    location = postgres.new_database()
+    location = postgres.emptied_database()
     with Store(location) as store, Store(location) as other, watching(store) as next_call:
         table_id = new_table(store)
         postgres.crash()
