@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from splitdice.errors import SplitdiceError, StorageError
+from splitdice.errors import SplitdiceError
 from splitdice.text import printable, unknown
 
 SECTIONS = {
@@ -41,7 +41,7 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except SplitdiceError as error:
             click.echo(printable(str(error)), err=True)
-            ctx.exit(1 if isinstance(error, StorageError) else 2)
+            ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("\nStopped.", err=True)
             ctx.exit(130)
