@@ -1,0 +1,76 @@
+// Load one server on loopback. node client.js PLAN, where the plan is JSON from run.py.
+// It prints a line when timing begins, and then the results as JSON.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import * as servers from "./seats.js";
+
+const PATIENCE_MS = 20_000;
+const WARM_UP_MS = 2_000;
+const plan = JSON.parse(process.argv[2]);
+const url = `http://127.0.0.1:${plan.port}`;
+const tally = { sent: 0, delivered: 0 };
+
+/** A table, as a function that makes one move and gives the time until all four seats have it. */
+async function seated(made) {
+  const progress = [];
+  let check = () => {};
+  const heard = (seat, reached) => {
+    progress[seat] = reached;
+    check();
+  };
+  const table = await servers[plan.server](url, heard, plan, made);
+  return async () => {
+    const before = [...progress];
+    const start = performance.now();
+    let timer;
+    const arrival = new Promise((resolve) => {
+      timer = setTimeout(resolve, PATIENCE_MS, null);
+      check = () => progress.every((at, n) => at > before[n]) && resolve(performance.now() - start);
+    });
+    tally.sent += 1;
+    const [took] = await Promise.all([arrival, table.move()]);
+    clearTimeout(timer);
+    if (took !== null) tally.delivered += 1;
+    return took;
+  };
+}
+
+/** Every table moves once a second, each at its own moment, drawn from one fixed sequence. */
+async function crowd() {
+  const tables = [];
+  while (tables.length < plan.tables) {
+    const some = Math.min(20, plan.tables - tables.length);
+    tables.push(...(await Promise.all(Array.from({ length: some }, () => seated()))));
+  }
+  const timed = performance.now() + WARM_UP_MS;
+  const end = timed + plan.seconds * 1000;
+  setTimeout(() => console.log("timing"), WARM_UP_MS);
+  const times = [];
+  let seed = 1;
+  const play = async (move) => {
+    seed = (seed * 48271) % 2147483647;
+    for (let due = timed - WARM_UP_MS + (seed % 1000); due < end; due += 1000) {
+      await sleep(Math.max(0, due - performance.now()));
+      const took = performance.now() < end + PATIENCE_MS ? await move() : null;
+      if (took === null) return;
+      if (due >= timed) times.push(took);
+    }
+  };
+  await Promise.all(tables.map(play));
+  return [times];
+}
+
+/** The given tables take turns, so that whatever else the machine does falls on all alike. */
+async function turns() {
+  const tables = [];
+  for (const made of plan.given) tables.push(await seated(made));
+  console.log("timing");
+  const times = tables.map(() => []);
+  for (let n = 0; n < plan.moves; n += 1) {
+    for (const [place, move] of tables.entries()) times[place].push(await move());
+  }
+  return times;
+}
+
+const times = await (plan.given ? turns() : crowd());
+process.stdout.write(`${JSON.stringify({ ...tally, times })}\n`, () => process.exit());
