@@ -24,8 +24,9 @@ def chromium_path():
     return os.environ.get("SPLITDICE_CHROMIUM") or next(filter(None, on_path), None)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright holds this thread's event loop while it runs, so it stops with each module."""
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         try:
@@ -37,7 +38,7 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with Serving(tmp_path_factory.mktemp("browser") / "tables.db") as server:
         yield server

@@ -129,13 +129,15 @@ def test_rolled_faces_are_set_against_fair_dice(party):
     ann.roll()
     expect(ann.felt.get_by_role("button")).to_have_count(100)
     ann.check_width()
-    ann.menu("Are the dice fair?")
-    expect(ann.sheet.get_by_role("heading", level=3)).to_have_text(["50 blue dice", "50 red dice"])
-    expect(ann.sheet).to_contain_text("Fair dice are at least this uneven")
+    ann.press("Menu")
+    ann.sheet.get_by_role("link", name="Are the dice fair?").click()
+    expect(ann.page.get_by_role("heading", level=2)).to_have_text(["50 blue dice", "50 red dice"])
+    expect(ann.page.get_by_text("Fair dice are at least this uneven")).to_have_count(2)
+    ann.check_page()
     cases = [(0.5, 1), (3, 2), (11.07, 5), (30, 19), (140, 99), (900, 5)]
     chances = ann.page.evaluate(
         """async cases => {
-          const { chanceOfStraying } = await import("/static/table/faces.js");
+          const { chanceOfStraying } = await import("/static/front/faces.js");
           return cases.map(one => chanceOfStraying(...one));
         }""",
         cases,

@@ -38,7 +38,8 @@ def test_secrets_are_put_away_before_the_device_is_passed(party):
     device.sees("Ann", "Village", 1)
     device.press("Pass to Bo")
     expect(device.button("I am Bo")).to_be_visible()
-    assert "Ann" not in device.page.locator("body").text_content()
+    for secret in ("Pressure", "keeps", "blue 6"):
+        assert secret not in device.page.content()
     device.press("I am Bo")
     device.seated("Bo").reads("Ann gets 8")
     assert "+1 Village" not in device.page.content()
@@ -88,6 +89,18 @@ def test_a_lost_seat_and_a_replaced_invitation(party):
     lost.page.goto(gm.sheet.get_by_label("Invite link").input_value())
     lost.join("Bo")
     found.reads("Bo joins")
+
+
+def test_a_link_is_copied_where_plain_http_has_no_clipboard(party):
+    (gm,) = party.table("classic")
+    gm.page.evaluate("delete Navigator.prototype.clipboard")
+    link = gm.link()
+    gm.press("Invite")
+    gm.press("Copy")
+    expect(gm.button("Copied")).to_be_visible()
+    gm.press("Close")
+    gm.narration.press("ControlOrMeta+V")
+    expect(gm.narration).to_have_value(link)
 
 
 def test_a_shared_screen_watches_and_cannot_act(party):

@@ -23,3 +23,8 @@ def set_up(request: Request) -> HTMLResponse:
 @router.get("/t/{table_id}")
 def table(request: Request) -> HTMLResponse:
     return templates.TemplateResponse(request, "table.html")
+
+
+@router.get("/t/{table_id}/faces")
+def faces(request: Request) -> HTMLResponse:
+    return templates.TemplateResponse(request, "faces.html")

@@ -44,9 +44,12 @@ export function placesOf(some, dice) {
   return places.includes(-1) ? null : places;
 }
 
+const MOST_INLINE = 12;
 const RUN = /\b([BR]\d{1,3}(?: [BR]\d{1,3})+)\b/;
 const read = (run) => run.split(" ").map((one) => [one[0] === "B" ? "blue" : "red", +one.slice(1)]);
 
-/** The game's own words, with each run of notation such as `B2 R5` drawn as dice. */
+/** The game's own words, with each short run of notation such as `B2 R5` drawn as dice. */
 export const withDice = (text, draw = diceRow) =>
-  text.split(RUN).map((part, n) => (n % 2 ? draw(read(part)) : part));
+  text
+    .split(RUN)
+    .map((part, n) => (n % 2 && read(part).length <= MOST_INLINE ? draw(read(part)) : part));

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { panel } from "../parts/panels.js";
 import { isAloft } from "./felt.js";
-import { chosen } from "./picking.js";
+import { chosen } from "./options.js";
 import { mainPrompt, table } from "./state.js";
 
 /** Where the picked option would leave the meters, unless a further choice decides that. */

@@ -3,7 +3,7 @@
 import { api, requestId } from "../lib/api.js";
 import { button, field, h, submitted } from "../lib/dom.js";
 import { holdKey, remember } from "../lib/keys.js";
-import { changed, route, seatKeys, table } from "./state.js";
+import { changed, route, seatKeys, seatName, table } from "./state.js";
 
 const NAME_LENGTH = 60;
 
@@ -19,18 +19,24 @@ export const closedDoor = (message, retry) => () =>
     ),
   );
 
-export function handOver(held, view, enter) {
-  const name = held.seat
-    ? (view.characters.find(({ seat }) => seat === held.seat)?.name ?? "the next player")
-    : `the ${view.has_gm ? "GM" : "host"}`;
-  return () =>
+/** `view` is the last seat's, and lends nothing but the names. */
+export function handOver(held, view, sit) {
+  const name = seatName(held.seat, view);
+  const other = (one) =>
+    one.seat !== held.seat &&
+    button(`Pass to ${seatName(one.seat, view)}`, () =>
+      changed({ door: handOver(one, view, sit) }),
+    );
+  return () => [
     h(
       "div.felt.door",
       { id: "move", tabindex: -1 },
       h("h1", `Pass to ${name}`),
       h("p", "What comes next is secret. Everyone else, look away."),
-      button(`I am ${name}`, enter, { class: "primary" }),
-    );
+      button(`I am ${name}`, () => sit(held), { class: "primary" }),
+    ),
+    h("details", h("summary", "Someone else"), h("div.menu", seatKeys().map(other))),
+  ];
 }
 
 export function joinDoor(key, { title, premise, players, unclaimed, seats_free }, sit) {
@@ -55,7 +61,7 @@ export function joinDoor(key, { title, premise, players, unclaimed, seats_free }
     }
   }
 
-  const own = seatKeys().findLast(({ role }) => role === "seat");
+  const own = seatKeys().at(-1);
   const name = { name: "name", required: true, maxlength: NAME_LENGTH, autocomplete: "nickname" };
   return () =>
     h(

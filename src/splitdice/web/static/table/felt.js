@@ -4,7 +4,7 @@ import { button, h } from "../lib/dom.js";
 import { die, placesOf, spelled, spoken, unrolled, withDice } from "../parts/dice.js";
 import { ladder } from "../parts/ladder.js";
 import { lines } from "./lines.js";
-import { tapDie } from "./picking.js";
+import { tapDie } from "./options.js";
 import { pickFor, seatName, table } from "./state.js";
 
 const MOST_TOLD = 3;

@@ -7,8 +7,7 @@ import { redrawSheet, sheetIsOpen } from "../parts/sheet.js";
 import { board, cast } from "./cast.js";
 import { closedDoor, handOver, joinDoor } from "./doors.js";
 import { journal } from "./journal.js";
-import { masthead } from "./masthead.js";
-import { showBlueAs } from "./menu.js";
+import { masthead, showBlueAs } from "./menu.js";
 import { sit } from "./session.js";
 import { stage } from "./stage.js";
 import { changed, isDue, onChange, route, table } from "./state.js";
@@ -78,8 +77,7 @@ async function resume() {
   // There is no telling who is holding a shared device now.
   const { view } = await api(route("/view"), { key: held.key }).catch(() => ({}));
   const shared = keys.filter(({ role }) => role === "seat" || (role === "gm" && view?.has_gm));
-  if (view?.secretive && shared.length > 1)
-    changed({ door: handOver(held, view, () => sit(held)) });
+  if (view?.secretive && shared.length > 1) changed({ door: handOver(held, view, sit) });
   else sit(held, { seek: !last });
 }
 

@@ -1,27 +1,27 @@
-// What is seldom needed: other seats, preferences, and running the table.
+// The bar across the top, and the menus behind it for what is seldom needed.
 
 import { download } from "../lib/api.js";
 import { button, field, h } from "../lib/dom.js";
 import { forgetTable, recall, remember } from "../lib/keys.js";
+import { icon } from "../parts/icons.js";
 import { openManual } from "../parts/manual.js";
 import { openSheet } from "../parts/sheet.js";
-import { openFaces } from "./faces.js";
-import { openSeatLink } from "./invite.js";
+import { openInvite, openSeatLink } from "./invite.js";
 import { attempt, move } from "./moves.js";
 import { isHousekeeping, sideButton } from "./prompt.js";
 import { sit, switchTo } from "./session.js";
-import { ask, hostKey, hostTitle, route, seatKeys, seatName, table } from "./state.js";
+import { ask, hostKey, hostTitle, route, seatKeys, seatName, table, watching } from "./state.js";
 
 const BLUES = ["blue", "green", "purple"];
 
-export const openRules = () => openManual(route("/manual"), `table=${table.id}`, table.held.key);
+const openRules = () => openManual(route("/manual"), `table=${table.id}`, table.held.key);
 
 export function showBlueAs(colour = BLUES[0]) {
   remember("blue", colour);
   document.documentElement.dataset.blue = colour;
 }
 
-export function openSeats() {
+function openSeats() {
   const seat = (held) =>
     button(`Play as ${seatName(held.seat)}`, () => switchTo(held), {
       "aria-pressed": held.seat === table.view.seat,
@@ -89,13 +89,13 @@ function hostTools() {
 
 const housekeeping = () => table.view.prompts.filter(isHousekeeping).map((one) => sideButton(one));
 
-export function openMenu() {
+function openMenu() {
   const blue = (colour) => h("option", { selected: colour === recall("blue") }, colour);
   openSheet("Menu", () => [
     h(
       "div.menu",
       table.view.seat > 0 && housekeeping(),
-      button("Are the dice fair?", openFaces),
+      h("a.button", { href: `/t/${table.id}/faces` }, "Are the dice fair?"),
       h("a.button", { href: "/" }, "All tables"),
     ),
     field(
@@ -104,4 +104,31 @@ export function openMenu() {
     ),
     hostKey() && hostTools(),
   ]);
+}
+
+const tool = (name, label, onclick) =>
+  button([icon(name), h("span.label", label)], onclick, {
+    key: name,
+    class: "quiet",
+    "aria-label": label,
+  });
+
+export function masthead() {
+  const { view } = table;
+  const home = h(
+    "a.brand",
+    { href: "/" },
+    h("img", { src: "/static/icon.svg", alt: "All tables", width: 28, height: 28 }),
+  );
+  if (!view || table.door) return h("header.masthead", home);
+  const who = watching() ? "Watching" : `Playing as ${seatName(view.seat)}`;
+  return h(
+    "header.masthead",
+    home,
+    h("div.titles", h("h1", view.title), h("p", who)),
+    !watching() && seatKeys().length > 1 && tool("seats", "Switch seat", openSeats),
+    hostKey() && tool("invite", "Invite", openInvite),
+    tool("rules", "Rules", openRules),
+    tool("menu", "Menu", openMenu),
+  );
 }

@@ -7,8 +7,7 @@ import { adviceButton, adviceNote } from "./advice.js";
 import { fields, submitForm } from "./forms.js";
 import { openKeypad } from "./keypad.js";
 import { answer } from "./moves.js";
-import { confirmation, optionList } from "./options.js";
-import { chosen } from "./picking.js";
+import { chosen, confirmation, optionList } from "./options.js";
 import { pickFor, table } from "./state.js";
 
 /** The main button is never `disabled`, which would drop the keyboard's focus between moves. */

@@ -22,6 +22,8 @@ let live = null;
 let sitting = 0;
 let pushes = 0;
 
+const engaged = () => sheetIsOpen() || document.activeElement.matches("input, textarea, select");
+
 export const tellOthers = (message) => table.proxy === null && live?.send(message);
 
 /**
@@ -34,7 +36,7 @@ export function sit(held, { proxy = null, seek = false } = {}) {
   forgetLines();
   const mine = ++sitting;
   remember(`key.${table.id}`, held.key, "sessionStorage");
-  // The last seat's view stays up for a moment, so that the page does not flash, but takes no moves.
+  // The last seat's view stays up for a moment, so that nothing flashes, but it takes no moves.
   Object.assign(table, { held, proxy, door: null, next: null, tab: null, pick: null });
   changed({ problem: "", busy: true });
   let first = true;
@@ -65,7 +67,7 @@ export function sit(held, { proxy = null, seek = false } = {}) {
 export function switchTo(held) {
   if (!table.view.secretive) return sit(held);
   stand();
-  changed({ door: handOver(held, table.view, () => sit(held)), view: null });
+  changed({ door: handOver(held, table.view, sit), view: null });
 }
 
 function stand() {
@@ -105,15 +107,17 @@ function show(view) {
   noteTable(table.id, { title: view.title, players, seen: Date.now() });
   const news = takeLines(view.journal);
   if (due && due.stamp !== wasDue?.stamp) announce([`Your move: ${due.text}`]);
+  if (news.some(({ kind }) => kind === "ending") && !engaged()) scrollTo(0, 0);
   changed();
   return news;
 }
 
 /** Returns a function that shows a reply's view, unless a push has overtaken it by then. */
 export function awaitView() {
-  const then = `${sitting} ${pushes}`;
+  const [mine, heard] = [sitting, pushes];
   // Pushes show the GM's own view, so they overtake nothing while the GM answers for another.
-  return (view) => view && (table.proxy !== null || then === `${sitting} ${pushes}`) && show(view);
+  return (view) =>
+    view && mine === sitting && (table.proxy !== null || heard === pushes) && show(view);
 }
 
 /** With several seats on one device, go to whoever must act. `answered` is our own last prompt. */
@@ -121,12 +125,12 @@ export async function follow(answered) {
   const { view, proxy } = table;
   if (proxy !== null && answered?.urgency === "due" && !view.prompts.some(isDue)) sit(table.held);
   if (!view || proxy !== null || watching() || seatKeys().length < 2) return;
+  const mine = sitting;
   const held = await nextSeat(view, answered).catch(() => null);
-  if (view.seat !== table.view?.seat) return;
-  const engaged = sheetIsOpen() || document.activeElement.matches("input, textarea, select");
+  if (mine !== sitting) return;
   const ended = answered && character(view.seat)?.retired;
   // Secrets and endings deserve a look before the device moves on.
-  if (held && !view.secretive && !engaged && !ended) sit(held);
+  if (held && !view.secretive && !engaged() && !ended) sit(held);
   else if (held || answered || view.prompts.some(isDue)) changed({ next: held });
 }
 

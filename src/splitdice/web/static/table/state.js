@@ -43,10 +43,11 @@ export const watching = () => table.held.role === "watch";
 /** The GM's key, which serves for running the table whichever seat is on show. */
 export const hostKey = () => (watching() ? undefined : keyTo(0)?.key);
 
-export const character = (seat) => table.view.characters.find((one) => one.seat === seat);
-export const hostTitle = () => (table.view.has_gm ? "GM" : "host");
-export const seatName = (seat) =>
-  seat ? (character(seat)?.name ?? "a player who left") : `the ${hostTitle()}`;
+export const character = (seat, view = table.view) =>
+  view.characters.find((one) => one.seat === seat);
+export const hostTitle = (view = table.view) => (view.has_gm ? "GM" : "host");
+export const seatName = (seat, view) =>
+  seat ? (character(seat, view)?.name ?? "a player who left") : `the ${hostTitle(view)}`;
 
 export const isDue = (prompt) => prompt.urgency === "due";
 export const isMain = (prompt) => prompt.urgency !== "side";

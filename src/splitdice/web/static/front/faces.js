@@ -1,9 +1,9 @@
 // The faces that this table has rolled, set against what fair dice would give.
 
-import { h } from "../lib/dom.js";
+import { api } from "../lib/api.js";
+import { byId, h, morph } from "../lib/dom.js";
+import { heldTable, recall } from "../lib/keys.js";
 import { diceRow } from "../parts/dice.js";
-import { openSheet } from "../parts/sheet.js";
-import { ask } from "./state.js";
 
 // With fewer rolls of each face than this, the chi-squared test says little.
 const FEWEST_EXPECTED = 5;
@@ -51,9 +51,9 @@ function tally([colour, counts]) {
       ),
     );
   return h(
-    "section.panel",
+    "section.card.panel",
     { class: colour },
-    h("h3", `${rolled} ${colour} ${rolled === 1 ? "die" : "dice"}`),
+    h("h2", `${rolled} ${colour} ${rolled === 1 ? "die" : "dice"}`),
     h("p.soft", verdict(counts, expected)),
     h(
       "table.tally",
@@ -70,15 +70,16 @@ function tally([colour, counts]) {
   );
 }
 
-export function openFaces() {
-  const draw = ({ counts }) => [
-    h(
-      "p",
-      "The server rolls with the operating system’s random generator. Real dice, and rolls kept secret from you, are not counted.",
-    ),
-    Object.keys(counts).length
-      ? Object.entries(counts).map(tally)
-      : h("p.notice", "It has rolled nothing here yet."),
-  ];
-  openSheet("Are the dice fair?", draw, () => ask("/faces"));
-}
+const id = location.pathname.split("/")[2];
+// The seat that this tab was last showing, so that no other seat's secret rolls are counted.
+const key = recall(`key.${id}`, "sessionStorage") ?? heldTable(id).keys.at(-1)?.key;
+const show = (...content) => morph(byId("tallies"), content);
+
+byId("back").href = `/t/${id}`;
+api(`/tables/${id}/faces`, { key }).then(
+  ({ counts }) => {
+    const tallies = Object.entries(counts).map(tally);
+    show(tallies.length ? tallies : h("p.notice", "It has rolled nothing here yet."));
+  },
+  (error) => show(h("p.problem", { role: "alert" }, error.message)),
+);
