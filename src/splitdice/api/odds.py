@@ -44,18 +44,22 @@ def simulate(
     strategy: str | Sequence[str] = "total",
     *,
     stories: int | None = None,
+    pool: str | None = None,
+    keep: int | None = None,
     players: int | None = None,
     max_rolls: int | None = None,
     divider: str | None = None,
     answers: Mapping[str, str] | None = None,
+    actions: Sequence[str] = (),
     start: Mapping[str, int] | None = None,
     seed: int | None = None,
 ) -> Simulation:
     """Estimate how whole games go by playing `stories` of them, or as many as take seconds.
 
     Given several strategies, the seats take them in turn. `answers` fixes the reply to a game's
-    own questions, and `start` sets every character's tracks. Each estimate has a `value` and
-    the `low` and `high` of its 95% confidence interval.
+    own questions, `actions` such as `spend light=1` are taken before each roll, and `start` sets
+    every character's tracks. Each estimate has a `value`, and the `low` and `high` of its 95%
+    confidence interval.
 
     >>> found = simulate("fight-the-machine", "blue", stories=1000, seed=1)
     >>> found.method, found.endings["blue"].value, found.rolls.value
@@ -70,10 +74,13 @@ def simulate(
         rules,
         [parse_strategy(text, rules) for text in texts],
         stories=stories,
+        pool=pool,
+        keep=keep,
         players=players,
         max_rolls=max_rolls,
         divider=divider,
         answers=answers,
+        actions=[actions] if isinstance(actions, str) else actions,
         start=start,
         seed=seed,
     )

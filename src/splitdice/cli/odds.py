@@ -19,6 +19,8 @@ from splitdice.cli.results import (
     csv_option,
     divider_option,
     exact_option,
+    keep_option,
+    pool_option,
     print_report,
 )
 from splitdice.cli.stories import strategy_option
@@ -30,14 +32,15 @@ if TYPE_CHECKING:
     from splitdice.analysis.odds import Odds
 
 _ROWS_ON_SCREEN = 21
+_COLUMNS_ON_SCREEN = 5
 _RARE = Fraction(1, 20_000)
 
 
 @click.command()
 @game_argument
 @strategy_option
-@click.option("--pool", help="Roll other dice, such as 2B1R, 3B3Rd8 or 3d6.")
-@click.option("--keep", type=int, help="Keep this many dice.")
+@pool_option
+@keep_option
 @divider_option
 @click.option("--against", metavar="POOL", help="Oppose the roll with this pool.")
 @click.option("--against-strategy", metavar="LIST", help="The opponent's strategy, if it differs.")
@@ -151,31 +154,30 @@ def _sections(rules: Rules, odds: "Odds", *, whole: bool) -> Iterator[Section]:
             yield Bars("Wounds dealt", opposed.dealt)
             yield Bars("Wounds taken", opposed.taken)
     if odds.loyalty:
-        yield _loyalty(rules, odds, measure, can_succeed)
-        unit = "points" if odds.lean else "dice kept"
-        tracks = " A track's column is its mean change." if odds.loyalty[0].tracks else ""
-        yield f"Drift is blue {unit} less red {unit} in a roll.{tracks}"
+        yield from _loyalty(rules, odds, measure, can_succeed)
     yield from _notes(rules, odds)
 
 
-def _loyalty(rules: Rules, odds: "Odds", measure: str, can_succeed: bool) -> Grid:
-    moved = [name for name in rules.tracks if any(p.tracks.get(name) for p in odds.loyalty)]
-    success = ["Success"] if can_succeed else []
-    return Grid(
-        "The price of loyalty",
-        ["Strategy", *success, measure, "Drift", *(f"Δ {track_label(rules, n)}" for n in moved)],
-        [
-            [
-                price.strategy,
-                *([price.success] if can_succeed else []),
-                price.mean,
-                price.drift,
-                *map(price.tracks.get, moved),
-            ]
-            for price in odds.loyalty
-        ],
-        percents=success,
-    )
+def _loyalty(rules: Rules, odds: "Odds", measure: str, can_succeed: bool) -> Iterator[Section]:
+    prices, success = odds.loyalty, {"Success": [price.success for price in odds.loyalty]}
+    columns = [
+        *(success.items() if can_succeed else ()),
+        (measure, [price.mean for price in prices]),
+        ("Drift", [price.drift for price in prices]),
+    ]
+    changes = [
+        (f"Δ {track_label(rules, name)}", [price.tracks[name] for price in prices])
+        for name in rules.tracks
+        if all(price.tracks for price in prices) and any(price.tracks[name] for price in prices)
+    ]
+    columns += changes
+    for first in range(0, len(columns), _COLUMNS_ON_SCREEN):
+        names, cells = zip(*columns[first : first + _COLUMNS_ON_SCREEN], strict=True)
+        rows = list(zip((price.strategy for price in prices), *cells, strict=True))
+        yield Grid("The price of loyalty", ["Strategy", *names], rows, percents=list(success))
+    unit = "points" if odds.lean else "dice kept"
+    tracks = " Δ is a track's mean change." if changes else ""
+    yield f"Drift is blue {unit} less red {unit} in a roll.{tracks}"
 
 
 def _without_tails(chances: Mapping[int, Fraction]) -> dict[Any, Fraction]:

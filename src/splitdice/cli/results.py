@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the numbers as CSV.")
 exact_option = click.option("--exact", is_flag=True, help="Give fractions such as 119/144.")
 
+pool_option = click.option("--pool", help="Roll other dice, such as 2B1R, 3B3Rd8 or 3d6.")
+keep_option = click.option("--keep", type=int, help="Keep this many dice.")
 divider_option = click.option(
     "--divider", metavar="NAME", help="Who cuts: spiteful (default), generous, red, blue or random."
 )
@@ -187,6 +189,7 @@ class _Table:
                 header_style="underline",
                 justify="left" if index in words else "right",
                 overflow="crop" if is_bar else "fold",
+                no_wrap=not index and all(len(row[0]) <= self._out.width // 3 for row in rows),
             )
         for row in rows:
             table.add_row(*map(plain, row))

@@ -17,6 +17,8 @@ from splitdice.cli.results import (
     check_format,
     csv_option,
     divider_option,
+    keep_option,
+    pool_option,
     print_report,
 )
 from splitdice.cli.stories import start_option
@@ -46,6 +48,8 @@ _MANY_UNFINISHED = 0.01
 @click.option("--stories", type=int, help="How many to play. Default: a few seconds' worth.")
 @click.option("--players", type=int, help="How many sit at the table. Default: the fewest.")
 @click.option("--max-rolls", type=int, help="Stop a story that has not ended after this many.")
+@pool_option
+@keep_option
 @divider_option
 @click.option(
     "--answer",
@@ -53,6 +57,13 @@ _MANY_UNFINISHED = 0.01
     multiple=True,
     metavar="QUESTION=ANSWER",
     help="Fix a reply, such as lesson=refuse, or one for each seat, such as split=4/2.",
+)
+@click.option(
+    "--action",
+    "actions",
+    multiple=True,
+    metavar='"NAME FIELD=VALUE"',
+    help='Take a side action before each roll, such as assault or "spend light=1".',
 )
 @start_option
 @seed_option
@@ -66,8 +77,11 @@ def command(
     stories: int | None,
     players: int | None,
     max_rolls: int | None,
+    pool: str | None,
+    keep: int | None,
     divider: str | None,
     answers: tuple[str, ...],
+    actions: tuple[str, ...],
     start: tuple[str, ...],
     seed: int | None,
     settings: dict[str, SettingValue],
@@ -87,10 +101,13 @@ def command(
             rules,
             [parse_strategy(text, rules) for text in strategies or ["total"]],
             stories=stories,
+            pool=pool,
+            keep=keep,
             players=players,
             max_rolls=max_rolls,
             divider=divider,
             answers=dict(map(_read_answer, answers)),
+            actions=actions,
             start=read_start(start),
             seed=seed,
             progress=progress,
@@ -199,6 +216,8 @@ def _sections(rules: Rules, found: "Simulation") -> Iterator[Section]:
     yield "Each ± and each Low to High is a 95% confidence interval."
     if unfinished and found.never.value > _MANY_UNFINISHED:
         yield "Some stories were stopped. If they are only slow to end, raise --max-rolls."
+        if rules.flow != "split":
+            yield "If an ending needs a side action, such as spending dice, add it with --action."
     if not can_end(game):
         yield "This game has no ending, so --max-rolls sets the length. For one roll, use odds."
     elif game.solo_arc and alone:

@@ -1,6 +1,5 @@
 """The charts of each kind of answer."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -33,6 +32,7 @@ _MOST_NAMES = 12
 _MOST_TRACKS = 4
 _UNSEEN = 1e-5
 _MAP_SIDE = 25
+_LONGEST_SYMBOL = 3
 _NO_ENDING = "no ending"
 _SYMBOLS = {"red-pair": "RR", "red-high": "R", "tie": "T", "blue-high": "B", "blue-pair": "BB"}
 
@@ -291,8 +291,10 @@ def _ending_tone(rules: Rules, ending: str) -> Tone:
 
 
 def _map_keys(moves: list[str]) -> list[MapKey]:
-    """A symbol for each move that recalls its first lean, and a number where that is not enough."""
-    stems = [_SYMBOLS.get(re.split("[ ,]", move)[0], "") for move in moves]
+    """A symbol for each move that recalls its leans, and a number where that is not enough."""
+    named = [move.partition(" (")[0].replace(",", "").split() for move in moves]
+    stems = ["/".join(_SYMBOLS[w] for w in words if w in _SYMBOLS) for words in named]
+    stems = [stem if len(stem) <= _LONGEST_SYMBOL else "" for stem in stems]
     keys = []
     for place, (stem, move) in enumerate(zip(stems, moves, strict=True)):
         number = "" if stem and stems.count(stem) == 1 else stems[: place + 1].count(stem)

@@ -38,7 +38,6 @@ _STYLE: dict[Any, Any] = {
     "hatch.linewidth": 0.6,
     "svg.fonttype": "none",
     "svg.hashsalt": "splitdice",
-    "pdf.fonttype": 42,
 }
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _PANEL_WIDTH = 6.0
@@ -162,14 +161,15 @@ def _bars(axes: Axes, chart: BarChart) -> None:
         )
         ends.append(high)
     axes.set_yticks(range(len(ends)), [_short(bar.label, 20, lines=2) for bar in chart.bars])
-    axes.set_ylim(max(len(ends), 3) - 0.5, -0.5)
+    margin = 0.5 + max(0, 4 - len(ends)) / 2
+    axes.set_ylim(len(ends) - 1 + margin, -margin)
     axes.set_xlim(0, 1.2 * max(ends))
     estimated = any(bar.interval for bar in chart.bars)
     axes.set_xlabel("Chance, with its 95% interval" if estimated else "Chance")
     _percent_axis(axes)
 
 
-def _percent_tick(chance: float, _place: int) -> str:
+def _percent_tick(chance: float, _place: float) -> str:
     return f"{100 * chance:.6g}%"
 
 
@@ -196,8 +196,12 @@ def _loyalty(panel: SubFigure, chart: LoyaltyChart) -> Axes:
     colours = [_COLOURS["blue" if row.drift > 0 else "red"] for row in rows]
     marks = drift.barh(places, [row.drift for row in rows], height=0.65, color=colours)
     drift.bar_label(marks, [f"{row.drift:+.2f}" if row.drift else "0" for row in rows], padding=4)
-    reach = 1.45 * max(0.1, *(abs(row.drift) for row in rows))
-    sides = f"← {_short(chart.red, 16)} (red)     {_short(chart.blue, 16)} (blue) →"
+    reach = 1.55 * max(0.1, *(abs(row.drift) for row in rows))
+    red, blue = (
+        name if name.casefold() == colour else f"{_short(name, 16)} ({colour})"
+        for name, colour in ((chart.red, "red"), (chart.blue, "blue"))
+    )
+    sides = f"← {red}     {blue} →"
     drift.set(xlim=(-reach, reach), xlabel=f"{chart.drift_label}\n{sides}")
     drift.axvline(0, color=_INK, linewidth=0.8)
     drift.spines["left"].set_visible(False)
@@ -249,4 +253,10 @@ def _map(panel: SubFigure, chart: MapChart) -> Axes:
 
 
 def _short(text: str, width: int, lines: int = 1) -> str:
-    return fill(printable(text), width, max_lines=lines, placeholder="…")
+    """`text` wrapped to fit. The middle gives way, since joint endings differ only at an end."""
+    text, kept = printable(text), len(text) // 2
+    wrapped = fill(text, width)
+    while wrapped.count("\n") >= lines:
+        kept = min(kept, width * lines // 2) - 1
+        wrapped = fill(f"{text[:kept]}…{text[-kept:]}", width)
+    return wrapped

@@ -18,6 +18,7 @@ from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, Unread
 from splitdice.games.catalogue import load_rules, rules_from
 from splitdice.rules.schema import Stages, Track
 from splitdice.rules.scoring import moved
+from tests.analysis.brute_keeps import pool_rules
 
 TANGLED = rules_from(
     """
@@ -187,6 +188,38 @@ def test_a_rest_heals_those_who_start_hurt():
     assert found.shared["action_points"] == (2, 2, 2)
 
 
+def test_spending_dice_agrees_with_the_odds_of_the_bigger_pool():
+    game = load_game("force-dice", {"dark_dice": "asking", "goal": 2})
+    found = simulate(game, actions=["ask", "spend dark=1"], stories=300, seed=1)
+    assert list(found.endings) == ["dark"]
+    assert near(found.rolls, 2 / odds(game, pool="1B2R").lean["red-pair"])
+    assert "ask, then spend dark=1" in found.assumptions[-1]
+
+
+def test_an_action_is_skipped_while_it_is_not_allowed():
+    found = simulate("force-dice", "blue", actions="spend light=1", max_rolls=9, stories=3, seed=1)
+    tracks = found.seats[0].tracks
+    assert (tracks["force"].value, tracks["light_dice"].value) == (2, 0)
+
+
+def test_assaults_break_every_prisoner_who_keeps_pairs():
+    found = simulate("the-village", "red", players=2, actions=["assault"], stories=5, seed=1)
+    assert found.endings["confessed"].value == 1
+
+
+def test_a_roll_too_big_for_odds_is_estimated():
+    found = simulate("classic", "success,blue", pool="7B7R", max_rolls=1, stories=5_000, seed=1)
+    assert near(found.seats[0].successes, odds("classic", pool="7B7R").success)
+    assert found.assumptions == ["Each roll is 7B7R, keeping 2."]
+
+
+def test_costly_rolls_shorten_the_default_limit():
+    scoring = 'tracks.heat = { max = 20, at_max = "burnt" }\nper_die.red = { heat = 1 }'
+    rules = pool_rules(20, 20, 20, success=(80, 120), extra=scoring)
+    found = simulate(Game(rules), "success", stories=2, seed=1)
+    assert found.endings["burnt"].value == 1 and found.max_rolls < 10_000
+
+
 def test_a_story_that_never_ends_is_stopped():
     found = simulate("the-village", "red", stories=300, max_rolls=50, seed=1)
     assert (found.never.value, found.rolls, found.endings) == (1, None, {})
@@ -226,6 +259,11 @@ def test_intervals_match_scipy():
         ("classic", {"start": {"green": 1}}, NotFoundError, "green"),
         ("classic", {"strategy": ["red", "blue"], "players": 1}, UnreadableError, "2 strategies"),
         ("cosmic-balance", {"players": 2}, IllegalMoveError, "takes 3 players"),
+        ("dice-pool", {"actions": ["opose"], "stories": 2}, UnreadableError, '"oppose"'),
+        ("dice-pool", {"actions": ["target 3"]}, UnreadableError, "light=1"),
+        ("dice-pool", {"actions": ["target hit=3"]}, UnreadableError, '"hits"'),
+        ("force-dice", {"actions": ["ask"], "max_rolls": 1}, IllegalMoveError, "dark dice come"),
+        ("skirmish", {"pool": "4R"}, UnreadableError, "its own pools"),
         ("stakes", {}, IllegalMoveError, "Use stakes"),
         ("skirmish", {"answers": {"splat": "1"}, "stories": 2}, UnreadableError, '"split"'),
         ("skirmish", {"answers": {"split": "9"}, "stories": 2}, UnreadableError, 'answer "9"'),

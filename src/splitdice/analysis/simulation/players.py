@@ -16,7 +16,7 @@ from splitdice.analysis.simulation.choosing import Chooser
 from splitdice.analysis.strategy import Strategy
 from splitdice.dice.die import Dice, pool_of, spelled
 from splitdice.dice.keeps import read_keep
-from splitdice.errors import UnreadableError
+from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.rules.prompts import (
     AnyField,
     AnyPrompt,
@@ -34,7 +34,7 @@ from splitdice.rules.prompts import (
 )
 from splitdice.rules.schema import Rules
 from splitdice.rules.state import Seat
-from splitdice.text import folded, unknown
+from splitdice.text import folded, quoted, unknown
 
 _KEEPS_WEIGHED = 30
 _ROLLS_REMEMBERED = 20_000
@@ -121,7 +121,7 @@ class Players:
             case Choose():
                 return self._choose(prompt)
             case Form():
-                return {field.id: self._fill(field) for field in prompt.fields}
+                return {field.id: self.fill(field) for field in prompt.fields}
 
     def assumptions(self) -> list[str]:
         """How each kind of question that has come up was answered."""
@@ -183,7 +183,7 @@ class Players:
                 return option.key
         return None
 
-    def _fill(self, field: AnyField) -> FieldValue:
+    def fill(self, field: AnyField) -> FieldValue:
         """A field's default, or else anything that it takes."""
         if isinstance(field, Text | File):
             return "Something" if field.default is None else field.default
@@ -193,6 +193,8 @@ class Players:
         if isinstance(field, Number):
             return self._chance.randint(field.min, field.max)
         keys = [option.key for option in field.options if not option.barred]
+        if not keys and not isinstance(field, PickMany):
+            raise IllegalMoveError(f"{quoted(field.label)} has no answer that is allowed.")
         if isinstance(field, PickMany):
             return self._chance.sample(keys, field.min)
         return self._chance.choice(keys)

@@ -13,11 +13,13 @@ import numpy as np
 
 from splitdice.analysis.dividers import DIVIDER_TEXTS, parse_divider
 from splitdice.analysis.lengths import Span
+from splitdice.analysis.pools import pool_notation, with_pool
+from splitdice.analysis.simulation.actions import Routine, read_action
 from splitdice.analysis.simulation.estimates import Estimate, Tallies, Tally, mean, share
 from splitdice.analysis.simulation.players import Players
 from splitdice.analysis.simulation.solo import SoloStories
 from splitdice.analysis.simulation.tables import TableStories
-from splitdice.analysis.solo import left_out, starting
+from splitdice.analysis.solo import starting
 from splitdice.analysis.strategy import Strategy
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.catalogue import game_for
@@ -100,23 +102,32 @@ def simulate_stories(
     strategies: Sequence[Strategy] = (Strategy(),),
     *,
     stories: int | None = None,
+    pool: str | None = None,
+    keep: int | None = None,
     players: int | None = None,
     max_rolls: int | None = None,
     divider: str | None = None,
     answers: Mapping[str, str] | None = None,
+    actions: Sequence[str] = (),
     start: Mapping[str, int] | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Simulation:
     """Play `stories` games, or as many as take a few seconds. Seats take `strategies` in turn."""
+    if pool is not None or keep is not None:
+        if rules.flow == "duel" or rules.procedure == "lesson":
+            raise UnreadableError(
+                f"{rules.title} makes its own pools. Leave out --pool and --keep."
+            )
+        rules = with_pool(rules, pool, keep)
     game, cutter = game_for(rules), parse_divider(divider, rules)
     seats = _seats(game, players, len(strategies))
     strategies = list(islice(cycle(strategies), seats))
     seed = SystemRandom().randrange(10**9) if seed is None else seed
     chance = Random(seed)
-    alone = seats == 1 and not answers and (game.solo_arc or cutter is not None)
+    alone = seats == 1 and not (answers or actions) and (game.solo_arc or cutter is not None)
     limit = _limit(game, max_rolls, seats, alone=alone)
-    assumptions, table = [], None
+    assumptions, table, habits = [], None, list(map(read_action, actions))
     source: SoloStories | TableStories
     if alone:
         generator = np.random.default_rng(chance.getrandbits(128))
@@ -127,12 +138,23 @@ def simulate_stories(
             assumptions.append("Where a keep has several effects, players pick at random.")
     else:
         table = Players(rules, strategies, cutter, answers or {}, chance)
-        source = TableStories(game, table, seats, starting(rules, start), limit)
-    tallies = _run(source, stories, progress, table)
+        source = TableStories(
+            game, table, Routine(habits, table), seats, starting(rules, start), limit
+        )
+    if max_rolls is None:
+        limit = source.limit = min(limit, source.longest)
+    tallies = _run(source, stories, progress)
     if table:
         assumptions += table.assumptions()
-    if rules.flow != "split":
-        assumptions.append((alone and left_out(rules)) or "Nobody takes a side action.")
+    if pool is not None or keep is not None:
+        assumptions.append(
+            f"Each roll is {pool_notation(rules.dice.pool)}, keeping {rules.dice.keep}."
+        )
+    if habits:
+        assumptions.append(f"Before each roll, where allowed: {', then '.join(map(str, habits))}.")
+    elif rules.flow != "split":
+        stop = ", and a story stops at its first ending" if alone else ""
+        assumptions.append(f"Nobody takes a side action{stop}.")
     return _estimates(tallies, strategies, seed, limit, assumptions, own_result=_has_result(game))
 
 
@@ -188,19 +210,18 @@ def _run(
     source: SoloStories | TableStories,
     stories: int | None,
     progress: Progress | None,
-    table: Players | None,
 ) -> Tallies:
     if stories is not None and stories < 1:
         raise UnreadableError(f"Simulate at least one story, not {stories:,}.")
-    if source.trial_work > source.budget:
+    if source.limit > source.longest:
         raise LimitError(
-            "Even a few stories of this many rolls could be past the budget. "
-            "Stop them sooner with --max-rolls, or use fewer dice."
+            f"Even a few stories of {source.limit:,} rolls could be past the budget. "
+            f"Keep --max-rolls to {source.longest:,} or less."
         )
     report = progress or (lambda done, total: None)
     tallies = Tallies([Tally() for _ in range(source.seats)])
     trial = min(source.trial, stories or source.trial)
-    source.play(trial, tallies, lambda done: report(done, stories or source.usual))
+    source.play(trial, tallies, lambda done: report(done, stories or trial))
     each = max(1.0, tallies.work / trial)
     total = stories or max(trial, min(source.usual, _rounded(source.usual_work / each)))
     if total > source.budget / each:
@@ -211,8 +232,8 @@ def _run(
         )
     for stop in (min(total, _STORIES_TO_MEET_EVERY_QUESTION), total):
         source.play(stop - tallies.stories, tallies, lambda done: report(done, total))
-        if table:
-            table.check_answers()
+        if isinstance(source, TableStories):
+            source.check()
     return tallies
 
 

@@ -23,7 +23,6 @@ _STEPS_BETWEEN_REPORTS = 64
 
 class SoloStories:
     seats = 1
-    trial = 200
     usual = 100_000
     usual_work = 150_000_000
     budget = 20_000_000_000
@@ -37,10 +36,11 @@ class SoloStories:
         limit: int,
         chance: Generator,
     ) -> None:
-        self._rules, self._start, self._limit, self._chance = rules, start, limit, chance
+        self._rules, self._start, self.limit, self._chance = rules, start, limit, chance
         self._tracks = list(rules.tracks.values())
         self._steps = steps_for(rules, strategy, divider)
         self._cost = self._steps.cost + len(self._tracks) // 3
+        self.trial = max(10, min(200, 1_000_000 // self._cost))
         self._batch = max(self.trial, _BATCH // self._steps.cost)
         self._kinds = list(map(self._kind, self._tracks, start))
         self._staged = [index for index, track in enumerate(self._tracks) if track.stages.at]
@@ -52,9 +52,9 @@ class SoloStories:
         ]
 
     @property
-    def trial_work(self) -> int:
-        """The most that the trial stories can cost."""
-        return self._limit * (self.trial * self._cost + _WORK_OF_A_STEP)
+    def longest(self) -> int:
+        """The most rolls that the trial stories could run to within the budget."""
+        return self.budget // (self.trial * self._cost + _WORK_OF_A_STEP)
 
     def play(self, count: int, tallies: Tallies, report: Callable[[float], None]) -> None:
         """Add `count` stories to `tallies`, and report now and then how many are done."""
@@ -66,9 +66,9 @@ class SoloStories:
         # A column for each track, then the peak of each that has stages, and then the successes.
         places = [*range(len(self._tracks)), *self._staged]
         columns = [np.full(count, self._start[n], self._kinds[n]) for n in places]
-        columns.append(np.zeros(count, _holding(self._limit)))
+        columns.append(np.zeros(count, _holding(self.limit)))
         finished: list[Columns] = []
-        for rolls in range(1, self._limit + 1):
+        for rolls in range(1, self.limit + 1):
             playing = len(columns[0])
             tallies.work += playing * self._cost
             *changes, successes = self._steps.draw(playing, self._chance)
@@ -89,7 +89,7 @@ class SoloStories:
                 if not len(going):
                     break
             if rolls % _STEPS_BETWEEN_REPORTS == 0:
-                report(tallies.stories + count - playing * (1 - rolls / self._limit))
+                report(tallies.stories + count - playing * (1 - rolls / self.limit))
         self._count(
             [np.concatenate(parts) for parts in zip(*finished, columns, strict=True)], tallies
         )
@@ -115,7 +115,7 @@ class SoloStories:
     def _kind(self, track: Track, start: int) -> type[Any]:
         if track.min is None or track.max is None:
             edges = abs(start) + abs(track.min or 0) + abs(track.max or 0)
-            return _holding(edges + self._steps.largest * self._limit)
+            return _holding(edges + self._steps.largest * self.limit)
         return _holding(max(abs(track.min), abs(track.max)) + self._steps.largest)
 
 

@@ -86,7 +86,7 @@ def _tickets(kinds: int, count: int, chance: Generator) -> NDArray[np.intp]:
     spare = (quarters >= kinds).nonzero()[0]
     if len(spare):
         quarters[spare] = chance.random(len(spare)) * kinds
-    return quarters.astype(np.intp)
+    return np.asarray(quarters, np.intp)
 
 
 class RolledSteps:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from splitdice.analysis.simulation.actions import Routine
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.players import Players
 from splitdice.dice.keeps import read_keep
@@ -29,9 +30,16 @@ class TableStories:
     budget = 5_000_000
 
     def __init__(
-        self, game: Game[Any], players: Players, seats: int, start: Values, limit: int
+        self,
+        game: Game[Any],
+        players: Players,
+        routine: Routine,
+        seats: int,
+        start: Values,
+        limit: int,
     ) -> None:
-        self._game, self._players, self._limit, self.seats = game, players, limit, seats
+        self._game, self._players, self.limit, self.seats = game, players, limit, seats
+        self._routine = routine
         self._cost = 1 + (game.rules.dice.pool.size + seats) // 10
         position = machine.start(game)
         for seat in range(1, seats + 1):
@@ -42,9 +50,14 @@ class TableStories:
         self._start = machine.position_at(game, step.state)
 
     @property
-    def trial_work(self) -> int:
-        """About the most that the trial stories can cost."""
-        return 3 * self.trial * self._limit * self._cost
+    def longest(self) -> int:
+        """About the most rolls that the trial stories could run to within the budget."""
+        return self.budget // ((3 + len(self._routine.actions)) * self.trial * self._cost)
+
+    def check(self) -> None:
+        """Refuse a fixed answer or an action that the stories so far had no use for."""
+        self._players.check_answers()
+        self._routine.check()
 
     def play(self, count: int, tallies: Tallies, report: Callable[[float], None]) -> None:
         """Add `count` games to `tallies`, and report after each how many are done."""
@@ -56,11 +69,17 @@ class TableStories:
         position, opener, rolls = self._start, GM, 0
         successes: Counter[Seat] = Counter()
         unscored: set[Seat] = set()
-        for _ in range(_MOVES_FOR_EACH_ROLL * (self._limit + self.seats)):
+        actions = list(self._routine.actions)
+        for _ in range((_MOVES_FOR_EACH_ROLL + 2 * len(actions)) * (self.limit + self.seats)):
             prompt = None if position.outcome else _next_prompt(position, opener)
-            if prompt is None or (rolls >= self._limit and _begins_a_roll(prompt)):
+            if prompt is None or (rolls >= self.limit and _begins_a_roll(prompt)):
                 break
-            opener = prompt.seat if prompt.urgency == "open" else opener
+            tallies.work += self._cost
+            if prompt.urgency == "open" and actions:
+                position = self._routine.take(actions.pop(0), position, prompt.seat)
+                continue
+            if prompt.urgency == "open":
+                opener, actions = prompt.seat, list(self._routine.actions)
             answer = self._players.answer(prompt)
             rolls += isinstance(prompt, Throw)
             before, (position, facts) = position.state, machine.apply(position, prompt, answer)
@@ -72,7 +91,6 @@ class TableStories:
                     reading = read_keep(fact.dice, self._game.rules.dice.hit)
                     band = self._game.band(before, fact.seat, reading)
                     successes[fact.seat] += bool(band and band.success)
-            tallies.work += self._cost
         self._count(position, rolls, successes, tallies)
 
     def _count(
