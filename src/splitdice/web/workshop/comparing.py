@@ -8,13 +8,22 @@ from msgspec.structs import replace
 
 from splitdice.reports.charts import Bar, BarChart, Chart, Numbers
 from splitdice.reports.figures import csv_text
-from splitdice.web.workshop.messages import Exhibit
+from splitdice.web.workshop.messages import Exhibit, Figure
 
 if TYPE_CHECKING:
     from splitdice.analysis.arcs import Arc
     from splitdice.analysis.lengths import Lengths
 
 _SHARED_BARS = 24
+
+
+def beside_pinned(figure: Figure, pinned: list[Figure]) -> Figure:
+    twin = next((other for other in pinned if other.label == figure.label), None)
+    if twin is None:
+        return figure
+    # Shares such as 60% / 40% mean nothing under other names than their own.
+    renamed = "/" in twin.value + figure.value and twin.note != figure.note
+    return replace(figure, pinned=f"{twin.value} {twin.note}" if renamed else twin.value)
 
 
 def exhibit(chart: Chart, pinned: Chart | None) -> Exhibit:

@@ -29,8 +29,8 @@ blue-pair = { blue = 2 }"""
 
 _CANCEL = """\
 # One track that runs both ways, so that points of one colour erase the other's.
-[tracks.pull]
-label = "The pull"
+[tracks.allegiance]
+label = "Allegiance"
 colour = "blue"
 min = "-$$goal"
 max = "$$goal"
@@ -39,11 +39,11 @@ at_max = $blue_ending
 
 # What each lean adds to the track. A list of effects would be the player's choice.
 [score]
-red-pair = { pull = -2 }
-red-high = { pull = -1 }
+red-pair = { allegiance = -2 }
+red-high = { allegiance = -1 }
 tie = {}
-blue-high = { pull = 1 }
-blue-pair = { pull = 2 }"""
+blue-high = { allegiance = 1 }
+blue-pair = { allegiance = 2 }"""
 
 
 def first_rules(idea: Idea) -> str:

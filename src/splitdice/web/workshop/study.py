@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from splitdice.analysis import solo
 from splitdice.analysis.aims import aims_of, ending_names, parse_aim
 from splitdice.analysis.arcs import Arc, solve_arc
-from splitdice.analysis.best import Best, solve_best
+from splitdice.analysis.best import solve_best
 from splitdice.analysis.findings import findings
 from splitdice.analysis.odds import Odds, roll_odds
 from splitdice.analysis.strategy import parse_strategy
@@ -92,13 +92,12 @@ def study(inquiry: Inquiry) -> Study:
     pinned = {chart.id: chart for chart in before.charts}
     if now.arc and before.arc:
         charts, pinned = comparing.with_shared_lengths(charts, pinned, now.arc, before.arc)
-    was = {figure.label: figure.value for figure in before.figures}
     return Study(
         strategy=strategy,
         strategies=tuple(Choice(*entry) for entry in strategies.items()),
         aim=aim,
         aims=tuple(Choice(*entry) for entry in aims.items()),
-        figures=tuple(replace(one, pinned=was.get(one.label, "")) for one in now.figures),
+        figures=tuple(comparing.beside_pinned(one, before.figures) for one in now.figures),
         exhibits=tuple(comparing.exhibit(chart, pinned.get(chart.id)) for chart in charts),
         findings=(*_hidden_mistakes(rules), *(Remark(f.kind, f.text) for f in findings(rules))),
         gaps=tuple(gaps),
@@ -165,34 +164,28 @@ def _version(source: str, strategy: str, aim: str) -> _Version:
     if _aims(rules):
         _add_stories(version, strategy, aim)
     elif ending_names(rules):
-        version.gaps.append(
-            "Here a story turns on more than one character's rolls, so only one roll is charted. "
-            "To estimate its stories, download the rules and run splitdice simulate on them."
-        )
+        version.gaps.append("Players affect each other here, so only one roll is charted.")
     else:
         version.gaps.append("No track has an ending, so only one roll is charted.")
-    said, meant = f"Strategy: {strategy}", f"Strategy: {words[strategy]} ({strategy})"
+    said, meant = f"Strategy: {strategy}", f"Strategy: {words[strategy]}"
     version.charts = [replace(c, strategy=c.strategy.replace(said, meant)) for c in version.charts]
     return version
 
 
 def _add_stories(version: _Version, strategy: str, aim: str) -> None:
-    rules = _alone(version.rules)
-    if rules is not version.rules:
-        procedure = version.rules.procedure
-        version.gaps.append(f"Stories are charted for plain rolls, without the {procedure}.")
-    if left_out := solo.left_out(rules):
-        version.gaps.append(left_out)
+    rules, charts = _alone(version.rules), []
     with version.unless_too_big("whole stories"):
         version.arc = solve_arc(rules, parse_strategy(strategy))
-        version.charts += arc_charts(rules, version.arc)
+        charts += arc_charts(rules, version.arc)
         version.figures += _story_figures(version.arc)
     if version.arc and aim in _aims(rules):
         with version.unless_too_big("best play"):
-            best = solve_best(rules, aim)
-            for chart in best_charts(rules, best):
-                note = "; ".join(filter(None, (_best_text(rules, best), chart.note)))
-                version.charts.append(replace(chart, note=note))
+            charts += best_charts(rules, solve_best(rules, aim))
+    procedure = version.rules.procedure
+    caveat = solo.left_out(rules) if procedure == "plain" else f"This leaves out the {procedure}."
+    for chart in charts:
+        assumed = f"{chart.strategy}. {caveat}" if caveat else chart.strategy
+        version.charts.append(replace(chart, strategy=assumed))
 
 
 def _roll_figures(rules: Rules, odds: Odds) -> Iterator[Figure]:
@@ -212,20 +205,11 @@ def _story_figures(arc: Arc) -> Iterator[Figure]:
         yield Figure("Story length", "endless", f"{percent(arc.never, 0)} of stories never end")
     else:
         known = spread and spread.high and spread.high < 10**9
-        usual = f", most from {spread.low:,} to {spread.high:,}" if spread and known else ""
+        usual = f", and mostly {spread.low:,}–{spread.high:,}" if spread and known else ""
         yield Figure("Story length", f"{decimal_text(arc.rolls, 1)} rolls", f"on average{usual}")
     if likeliest := sorted(list(arc.endings)[:2]):
         shares = " / ".join(percent(arc.endings[name], 0) for name in likeliest)
         yield Figure("Endings", shares, " / ".join(likeliest))
-
-
-def _best_text(rules: Rules, best: Best) -> str:
-    aim = parse_aim(best.aim, rules)
-    if best.value is None:
-        return f"Playing for {aim.text}, the mean number of {aim.measure} is infinite"
-    if aim.ending:
-        return f"Best play reaches {aim.text} in {percent(best.value, 1)} of stories"
-    return f"Best play averages {decimal_text(best.value, 1)} {aim.measure} a story"
 
 
 def _hidden_mistakes(rules: Rules) -> Iterator[Remark]:

@@ -30,11 +30,10 @@ function paired(chart, pinned) {
 
 export function barChart(chart, pinned, words) {
   const bars = paired(chart, pinned);
-  const most = Math.max(1e-9, ...bars.flatMap((bar) => [bar.chance, bar.was ?? 0]));
-  return chart.numeric ? columns(chart, bars, most) : rows(chart, bars, most, words);
+  return chart.numeric ? columns(chart, bars) : rows(chart, bars, words);
 }
 
-function rows(chart, bars, most, words) {
+function rows(chart, bars, words) {
   const step = bars[0]?.was == null ? 36 : 47;
   const row = ({ label, chance, was, tone }, n) =>
     h(
@@ -42,14 +41,16 @@ function rows(chart, bars, most, words) {
       { key: label, transform: `translate(1 ${n * step})` },
       h("text", { y: 13 }, clipped(words(label), was == null ? 42 : 30)),
       h("text.end", { x: WIDTH - 2, y: 13 }, percent(chance), was != null && ` (was ${percent(was)})`),
-      h("rect.mark", { class: `tone-${tone}`, y: 18, height: 11, rx: 2, width: ((WIDTH - 2) * chance) / most }),
-      was != null && h("rect.was", { y: 32, height: 7, width: ((WIDTH - 2) * was) / most }),
+      h("rect.whole", { y: 18, height: 11, rx: 2, width: WIDTH - 2 }),
+      h("rect.mark", { class: `tone-${tone}`, y: 18, height: 11, rx: 2, width: (WIDTH - 2) * chance }),
+      was != null && h("rect.was", { y: 32, height: 7, width: (WIDTH - 2) * was }),
     );
   const told = bars.map((bar) => `${words(bar.label)} ${percent(bar.chance)}`).join(", ");
   return canvas(bars.length * step, `${chart.title}: ${told}`, bars.map(row));
 }
 
-function columns(chart, bars, most) {
+function columns(chart, bars) {
+  const most = Math.max(1e-9, ...bars.flatMap((bar) => [bar.chance, bar.was ?? 0]));
   const [left, floor, tall] = [36, 160, 140];
   const unit = 10 ** Math.floor(Math.log10(most / 4));
   const tick = [1, 2, 5, 10].map((n) => n * unit).find((size) => most / size <= 4);

@@ -110,6 +110,21 @@ export function fillControls(root) {
   }
 }
 
+const FORM_WORDS = [
+  [/^This key is missing\. /, ""],
+  ["Write something between the quotes.", "Fill it in."],
+  ["an at_max or an at_min", "an ending at its top or its bottom"],
+  ["at_min or at_max", "track"],
+  ["Use per_die or per_pip.", "Score for each die or pip instead."],
+  ["Add a line such as hit = 4 under [dice].", "Say under Dice what counts as one."],
+  ["Use tune", "Move the endings"],
+  [/(above|between min and) max\b/, "$1 the top"],
+  [/(above|below|between) min\b/, "$1 the bottom"],
+];
+
+/** A message about the file, in the words that the form uses for the same things. */
+export const inFormWords = (message) => FORM_WORDS.reduce((said, [from, to]) => said.replace(from, to), message);
+
 /** Put a mistake beside the narrowest part of the form that holds its key. */
 export function placeMistake(root, { key, problem }) {
   const holds = (place) => same(place, key.slice(0, place.length)) && ["", ".", "["].includes(key.charAt(place.length));
@@ -118,7 +133,7 @@ export function placeMistake(root, { key, problem }) {
   const longest = Math.max(0, ...nodes.map(reach));
   const nearest = nodes.filter((node) => longest && reach(node) === longest);
   const node = nearest.find((one) => one.contains(document.activeElement)) ?? nearest.at(-1);
-  const note = h("p.problem.mistake", { id: "mistake", key: "mistake" }, node || !key ? problem : `${key}: ${problem}`);
+  const note = h("p.problem.mistake", { id: "mistake", key: "mistake" }, node || !key ? inFormWords(problem) : `${key}: ${problem}`);
   if (!node) return root.prepend(note);
   // After the row of fields, which has room for a sentence where one narrow field has not.
   const row = node.matches(".entry") && node.closest(".fields");

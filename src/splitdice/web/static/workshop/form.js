@@ -24,9 +24,7 @@ export function form() {
     bands(),
     dice(),
     settings(),
-    section("How to play", { open: false, ...at(["manual"]) }, "For the rules page and the printed sheet. Leave it empty to have it written from the dice.",
-      lines("Steps, one to a line", ["manual", "play"], { rows: 8 }),
-    ),
+    manual(),
     unseen.length > 0 && h("p.soft", `This game also has ${unseen.map(([, words]) => words).join(" and ")}, which you can change as TOML.`),
   ];
 }
@@ -37,6 +35,18 @@ function game() {
     text("Title", ["title"], { ...NAME, read: (typed) => typed.trim() || "Untitled" }),
     text("What it is about", ["premise"], { rows: 2 }),
     h("div.fields.wide", force("red", "Red"), force("blue", "Blue")),
+  );
+}
+
+function manual() {
+  const about = written(["manual"])
+    ? "For the rules page and the printed sheet. These words do not follow your changes, so check any numbers in them."
+    : "For the rules page and the printed sheet. With no steps, they are written from the dice.";
+  return section("How to play", { open: Boolean(written(["manual"])), ...at(["manual"]) }, about,
+    lines("Steps, one to a line", ["manual", "play"]),
+    text("An example of play", ["manual", "example"], { rows: 2 }),
+    lines("Rulings, one to a line", ["manual", "rulings"]),
+    text("Credit", ["manual", "credit"], { rows: 2 }),
   );
 }
 

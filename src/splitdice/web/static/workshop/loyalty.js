@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { WIDTH, canvas, clipped, percent } from "./bars.js";
 
 const GAIN = 105;
-const [CENTRE, REACH] = [255, 82];
+const [CENTRE, REACH] = [240, 82];
 
 export function loyaltyChart(chart, pinned, words) {
   const bySuccess = chart.rows[0].success != null;
@@ -35,7 +35,7 @@ export function loyaltyChart(chart, pinned, words) {
     h("text.faint", { y: 11 }, bySuccess ? "Chance of success" : chart.mean_label),
     h("text.mid.faint", { x: CENTRE, y: 11 }, chart.drift_label),
     h("text.end", { x: CENTRE - 5, y: 27 }, `← ${clipped(chart.red, 13)}`),
-    h("text", { x: CENTRE + 5, y: 27 }, `${clipped(chart.blue, 10)} →`),
+    h("text", { x: CENTRE + 5, y: 27 }, `${clipped(chart.blue, 12)} →`),
     h("line.rule", { x2: WIDTH, y1: 33, y2: 33 }),
     chart.rows.map(row),
   ]);

@@ -6,7 +6,7 @@ import { holdKey, noteTable, takeFromLink } from "../lib/keys.js";
 import { openSheet } from "../parts/sheet.js";
 import { bench, isBusy, open, settled, undo } from "./bench.js";
 import { draftOf, lastDraft, savedDrafts } from "./drafts.js";
-import { fillControls, placeMistake } from "./fields.js";
+import { fillControls, inFormWords, placeMistake } from "./fields.js";
 import { form } from "./form.js";
 import { linkTo, rulesFrom, saveFile, stem } from "./links.js";
 import { results, resultsDependOn } from "./results.js";
@@ -27,7 +27,9 @@ function draw() {
   byId("main").classList.toggle("bench", !page.starting);
   if (page.starting) return morph(byId("main"), notice, startPage(begin));
 
-  morph(byId("main"), toolbar(), notice, h("div.panes", { key: "panes", class: page.charts && "charting" }, editor(), shown), status());
+  // Text that is not TOML has no form, so it can only be mended as text.
+  if (bench.read && !bench.outline) page.editor = "text";
+  morph(byId("main"), toolbar(), notice, h("div.panes", { key: "panes", class: `${page.editor}${page.charts ? " charting" : ""}` }, editor(), shown), status());
   const sources = resultsDependOn();
   if (sources.some((source, n) => source !== drawnFrom[n])) morph(shown, results());
   drawnFrom = sources;
@@ -65,10 +67,8 @@ const toolbar = () =>
   );
 
 function editor() {
-  // Text that is not TOML has no form, so it can only be mended as text.
-  const asText = page.editor === "text" || (bench.read && !bench.outline);
+  const asText = page.editor === "text";
   const tab = (label, facts, pressed, extra) => button(label, () => (show(facts), scrollTo(0, 0)), { "aria-pressed": pressed, ...extra });
-  if (asText) page.editor = "text";
   return h(
     "section.editor",
     { "aria-label": "The rules" },
@@ -89,11 +89,12 @@ function editor() {
 function status() {
   const { mistake, problem, study, refusal } = bench;
   const figures = study?.figures.filter(({ label }) => label !== "Temptation").map(({ label, value }) => h("span", `${label} `, h("b", value)));
-  const trouble = problem || mistake?.problem;
+  const trouble = problem || (mistake && (page.editor === "form" ? inFormWords(mistake.problem) : mistake.problem));
   return h(
     "footer.status",
     { class: trouble && "troubled" },
     h("p", { role: "status" }, trouble || refusal || figures),
+    mistake && study && h("span.soft.behind", "The charts show the last version with no mistake."),
     mistake && !problem && button("Show me", goToMistake, { class: "small" }),
   );
 }

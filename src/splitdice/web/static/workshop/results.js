@@ -4,9 +4,10 @@ import { button, field, h } from "../lib/dom.js";
 import { grid } from "../parts/grid.js";
 import { barChart, percent } from "./bars.js";
 import { ask, bench, retype } from "./bench.js";
+import { inFormWords } from "./fields.js";
 import { saveFile, stem } from "./links.js";
 import { loyaltyChart } from "./loyalty.js";
-import { mapChart } from "./map.js";
+import { isWide, mapChart } from "./map.js";
 import { LEANS } from "./scoring.js";
 
 const ORDER = ["endings", "lengths", "totals", "hits", "leans", "reds", "loyalty", "policy"];
@@ -29,14 +30,20 @@ export const resultsDependOn = () => {
 
 export function results() {
   const { study, refusal, mistake } = bench;
-  const behind = study && "These charts are for the last version that could be worked out.";
-  const warning = (refusal || mistake) && h("p.notice", { key: "behind" }, refusal || "The rules have a mistake.", " ", behind, " ",
-    !mistake && button("Try again", () => ask({}), { class: "small" }));
-  if (!study) return warning || h("p.soft", "Working out the odds…");
+  const warning =
+    refusal &&
+    h(
+      "p.notice.refusal",
+      { key: "refusal" },
+      refusal,
+      study && " The charts show the last version that could be worked out.",
+      button("Try again", () => ask({}), { class: "small" }),
+    );
+  if (!study) return warning || h("p.soft", mistake ? "The charts will come once the mistake is mended." : "Working out the odds…");
   const exhibits = [...study.exhibits].sort((a, b) => ORDER.indexOf(a.chart.id) - ORDER.indexOf(b.chart.id));
   return [
     warning,
-    h("div.controls", { key: "controls" }, chooser("The player’s strategy", "strategy", study.strategies), pinning()),
+    h("div.controls", { key: "controls" }, chooser("Strategy", "strategy", study.strategies), pinning()),
     h("dl.figures", study.figures.map(figure)),
     findings(study),
     h("div.exhibits", { key: "exhibits" }, exhibits.map(exhibit)),
@@ -58,7 +65,7 @@ function pinning() {
   return h(
     "div.row",
     button("Unpin", () => ask({ pinned: null })),
-    moved && [button("Pin this instead", pin), button("Go back to pinned", () => retype(pinned, null))],
+    moved && [button("Pin this", pin), button("Go back to pinned", () => retype(pinned, null))],
     !moved && h("span.soft", "Pinned. Now change a rule."),
   );
 }
@@ -72,7 +79,7 @@ const findings = ({ findings, gaps }) =>
     h("h2", "Findings"),
     h(
       "ul",
-      findings.map(({ kind, text }) => h("li", { class: kind === "skipped" ? "soft" : "warning" }, text)),
+      findings.map(({ kind, text }) => h("li", { class: kind === "skipped" ? "soft" : "warning" }, inFormWords(text))),
       !findings.length && h("li.fine", "Nothing in these rules looks amiss."),
       gaps.map((gap) => h("li.soft", gap)),
     ),
@@ -94,7 +101,7 @@ function exhibit({ chart, pinned, numbers, csv }) {
   const download = () => saveFile(`${stem(bench.draft.title)}-${chart.id}.csv`, `\ufeff${csv}`, "text/csv");
   return h(
     "section.card.exhibit",
-    { key: chart.id, "aria-label": chart.title },
+    { key: chart.id, class: isMap && [chart, pinned].some((one) => one && isWide(one)) && "wide", "aria-label": chart.title },
     h("header", h("h2", chart.title), h("p.soft", chart.strategy)),
     isMap && chooser("Playing for", "aim", bench.study.aims),
     chart.note && h("p.note", chart.note),

@@ -11,7 +11,7 @@ const DICE = { plain: "Two plain dice", split: "A split roll" };
 
 const outcomeOf = (name, side) => ({ id: requestId(), name, side, target: null, wandering: false, tags: [] });
 const fresh = () => ({
-  outcomes: [outcomeOf("You get what you came for", "good"), outcomeOf("You are hurt", "bad")],
+  outcomes: [outcomeOf("Get the prize", "good"), outcomeOf("Get hurt", "bad")],
   approach: "neutral",
   tone: "standard",
   dice: "plain",

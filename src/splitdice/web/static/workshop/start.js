@@ -9,7 +9,7 @@ import { deleteDraft, draftOf, savedDrafts } from "./drafts.js";
 
 const CONTESTS = [
   ["race", "They race", "Each has its own track, and the first to fill ends the story."],
-  ["cancel", "They cancel", "A tug of war: points for one erase the other’s."],
+  ["cancel", "They cancel", "A tug of war: points for one erase the other’s, so a wary player can hold the middle."],
 ];
 const page = { games: null, problems: {}, busy: false };
 
@@ -49,7 +49,7 @@ export function startPage(begin) {
         "form.card.stack",
         { key: "game", onsubmit: submitted(from("game", rulesOfGame)) },
         h("h2", "Or start from a game"),
-        field("Game", h("select", { name: "game", required: true }, page.games.map(({ id, title }) => h("option", { value: id }, title)))),
+        field("Game", h("select", { key: page.games.length, name: "game", required: true }, page.games.map(({ id, title }) => h("option", { value: id }, title)))),
         h("button", "Change this game"),
         problem("game"),
       ),
@@ -61,7 +61,7 @@ export function startPage(begin) {
 
 function questions() {
   const force = (colour, label, example) =>
-    field([emblem(colour), ` ${label}`], h("input", { name: colour, "aria-label": label, placeholder: `Such as ${example}`, maxlength: 60, required: true, autocomplete: "off" }));
+    field([emblem(colour), ` ${label}`], h("input", { name: colour, "aria-label": label, placeholder: `${example}?`, maxlength: 60, required: true, autocomplete: "off" }));
   const contest = ([value, name, about], n) =>
     h("label.check", h("input", { type: "radio", name: "contest", value, checked: !n }), h("span", name, h("small", about)));
   return [

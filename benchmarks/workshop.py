@@ -1,0 +1,94 @@
+"""Time an edit in the workshop's form, to redrawn charts, against a plain load of the front page.
+
+Both are timed by the browser's own clock, turn and turn about. The page load has a warm cache and
+stops at the `load` event. The edit stops once the frame that shows the new charts is painted.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import duration, hardware, print_table
+from playwright.sync_api import BrowserContext, sync_playwright
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.serving import Serving
+
+TARGET = 3
+EDITS = {
+    "classic": ("Top, Red", (11, 10)),
+    "classic-pips": ("Top, Red", (61, 60)),
+    "mutant-angst": ("Top, Allegiance", (12, 10)),
+    "the-village": ("Top, Village", (6, 5)),
+    "horizon": ("Fate: Two red", (3, 2)),
+    "dice-pool": ("Sides", (8, 6)),
+}
+_TYPE_AND_WAIT = """(input, value) => new Promise((done) => {
+  const results = document.querySelector(".results");
+  const before = results.textContent;
+  const started = performance.now();
+  new MutationObserver((_, observer) => {
+    if (results.ariaBusy !== "false") return;
+    observer.disconnect();
+    const redrawn = results.textContent !== before && !results.querySelector(".refusal");
+    requestAnimationFrame(() => setTimeout(() => done([performance.now() - started, redrawn])));
+  }).observe(results, { attributeFilter: ["aria-busy"] });
+  input.value = value;
+  input.dispatchEvent(new Event("input"));
+})"""
+_LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventStart"
+
+
+def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
+    """The median seconds of an edit and of a page load, after one of each to warm up."""
+    workshop, front = context.new_page(), context.new_page()
+    workshop.goto("/workshop")
+    workshop.get_by_role("combobox").select_option(game)
+    workshop.get_by_role("button", name="Change this game").click()
+    workshop.wait_for_selector(".results[aria-busy=false] .exhibit")
+    label, values = EDITS[game]
+    edits, loads = [], []
+    for run in range(runs + 1):
+        # A new title makes each version one that the server has not cached.
+        workshop.get_by_label("Title").evaluate(_TYPE_AND_WAIT, f"Run {run}")
+        field = workshop.get_by_label(label, exact=True)
+        milliseconds, redrawn = field.evaluate(_TYPE_AND_WAIT, values[run % 2])
+        if not redrawn:
+            sys.exit(f"The charts of {game} did not change.")
+        edits.append(milliseconds / 1000)
+        front.goto("/")
+        loads.append(front.evaluate(_LOAD_TIME) / 1000)
+        front.wait_for_selector("#games li")
+    return statistics.median(edits[1:]), statistics.median(loads[1:])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=15, help="edits to take the median of")
+    runs, ratios = max(parser.parse_args().runs, 1), []
+    chromium = os.environ.get("SPLITDICE_CHROMIUM") or shutil.which("chromium")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Serving(Path(folder) / "tables.db") as server,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium) as browser,
+    ):
+
+        def row(game: str) -> list[str]:
+            size = {"width": 1366, "height": 768}
+            with browser.new_context(base_url=server.url, viewport=size) as context:
+                edit, load = timed(context, game, runs)
+            ratios.append(edit / load)
+            return [game, duration(edit), duration(load), f"{edit / load:.1f}x", f"{TARGET}x"]
+
+        print(f"{hardware()}, Chromium {browser.version}\n")
+        print_table(["game", "edit to charts", "page load", "ratio", "at most"], map(row, EDITS))
+    sys.exit(max(ratios) > TARGET)
+
+
+if __name__ == "__main__":
+    main()
