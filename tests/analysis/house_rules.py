@@ -42,3 +42,22 @@ def current():
 
 def house(*lines):
     return rules_from("\n".join(["format = 1", 'title = "House"', *lines]), "house")
+
+
+def uphill(goal):
+    """A track that is pushed away from its ending however the player keeps."""
+    return house(
+        "dice = { red = 1, blue = 1 }",
+        f'tracks.doom = {{ max = {goal}, at_max = "doom" }}',
+        "score.red-high = [{ doom = 1 }, { doom = 2 }]",
+        "score.tie.doom = -2",
+        "score.blue-high = [{ doom = -2 }, { doom = -3 }]",
+    )
+
+
+def wager(win, loss, tie=0):
+    """A purse with no top."""
+    return house(
+        'tracks.purse = { start = 3, at_min = "broke" }',
+        f"score = {{ red-high.purse = {win}, tie.purse = {tie}, blue-high.purse = {loss} }}",
+    )

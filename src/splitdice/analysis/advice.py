@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import comb
 from threading import Lock
 
 import numpy as np
@@ -17,13 +18,14 @@ from splitdice.analysis.grid import move_of
 from splitdice.analysis.linear import Number
 from splitdice.analysis.optimum import Optimum
 from splitdice.analysis.strategy import succeeds
-from splitdice.dice.die import Dice, spelled
-from splitdice.dice.keeps import distinct_keeps, offered_keeps, read_keep
+from splitdice.dice.die import Dice, ordered, spelled
+from splitdice.dice.keeps import distinct_keeps, read_keep
 from splitdice.rules import scoring
 from splitdice.rules.schema import Effect, Rules
 from splitdice.rules.scoring import Values
 from splitdice.text import listed
 
+_KEEPS_WEIGHED = 252
 _SOLUTIONS_KEPT = 32
 _STATES_KEPT = 2_000_000
 
@@ -73,11 +75,9 @@ def advice(
     wanted = parse_aim(aim or default_aim(rules), rules)
     start = dict(zip(rules.tracks, values, strict=True))
     solo.starting(rules, start)
-    rule = rules.dice
-    keeps = distinct_keeps(dice, rule.keep) if rule.keep <= 2 or len(dice) <= 10 else None
     weighed = [
         entry
-        for keep in keeps or offered_keeps(dice, rule.keep, rule.hit)
+        for keep in _keeps(dice, rules.dice.keep)
         for entry in _weighed(rules, wanted, values, keep, exact)
     ]
     sign = -1 if wanted.kind == "shortest" else 1
@@ -106,6 +106,16 @@ def worth_text(measure: str, worth: Number | None) -> str:
     if worth is None:
         return f"unlimited {measure}"
     return f"{float(worth):.1%}" if measure == "chance" else f"{float(worth):,.2f} {measure}"
+
+
+def _keeps(dice: Dice, count: int) -> list[Dice]:
+    """Every distinct keep, or from a big pool the highest dice for each number of reds."""
+    if count <= 2 or comb(len(dice), count) <= _KEEPS_WEIGHED:
+        return list(distinct_keeps(dice, count))
+    red = [die for die in reversed(dice) if die.colour == "red"]
+    others = [die for die in reversed(dice) if die.colour != "red"]
+    splits = range(max(0, count - len(others)), min(count, len(red)) + 1)
+    return [ordered(red[:reds] + others[: count - reds]) for reds in splits]
 
 
 def _weighed(
@@ -138,8 +148,10 @@ def _weighed(
 def _rank(solved: Optimum, state: int, option: Option, worth: Number | None) -> int:
     """The option's place in the policy, where that says more than its worth does."""
     options = solved.choices.options
-    if solved.policy is None or worth == 0 or (worth and solved.aim.measure == "rolls"):
+    if worth == 0 or (worth and solved.aim.measure == "rolls"):
         return 0
+    if solved.policy is None:
+        return int(not any(option.move))
     return int(solved.policy[options.index(option), state]) if option in options else len(options)
 
 

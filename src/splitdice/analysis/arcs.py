@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import isclose, lcm
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from splitdice.analysis import budgets, graphs, linear, solo
+from splitdice.analysis import budgets, counted, graphs, keeping, linear, solo
 from splitdice.analysis.grid import Grid, Mask, Move, live_tracks, move_of
 from splitdice.analysis.lengths import Lengths, story_lengths
 from splitdice.analysis.linear import Arithmetic, Number, Numbers
@@ -70,6 +71,7 @@ def solve_arc(
         flow = _flow(grid, moves, exact=exact)
     never = flow.never + (flow.beyond if flow.beyond > _NEGLIGIBLE else 0)
     endings = {name: linear.plain(chance) for name, chance in flow.endings.items()}
+    rolls = None if never or not endings else linear.plain(flow.rolls)
     spread = None
     if lengths:
         chances = np.array([weight / moves.denominator for weight in moves.weights.values()])
@@ -81,7 +83,7 @@ def solve_arc(
             sorted(endings.items(), key=lambda item: (-round(float(item[1]), 12), item[0]))
         ),
         never=linear.plain(never),
-        rolls=None if never or not endings else linear.plain(flow.rolls),
+        rolls=rolls,
         lengths=spread,
         states=flow.grid.size,
     )
@@ -89,10 +91,11 @@ def solve_arc(
 
 def strategy_moves(rules: Rules, strategy: Strategy) -> tuple[tuple[str, ...], Weighted[Move]]:
     """The tracks that can end the story under `strategy`, and what one roll does to them."""
-    kept = [
-        (effects(rules, reading), weight)
-        for reading, weight in kept_readings(rules, strategy).weights.items()
-    ]
+    if counted.suffices(rules):
+        readings = keeping.kept(rules, strategy).reds.by(partial(counted.reading, rules))
+    else:
+        readings = kept_readings(rules, strategy)
+    kept = [(effects(rules, reading), weight) for reading, weight in readings.weights.items()]
     tracks = live_tracks(rules, (effect for choice, _ in kept for effect in choice))
     scale = lcm(*(len(choice) for choice, _ in kept))
     weights: Counter[Move] = Counter()

@@ -8,6 +8,10 @@ TRANSITIONS = 25_000_000
 """States times the different things that a keep can do to those tracks."""
 COMPARISONS = 2_000_000_000
 """States times the keeps on all menus, for best play."""
+MENUS = 50_000
+"""Different sets of choices that a roll can offer."""
+MENU_TABLE = 20_000_000
+"""Those menus times the different things that a keep can do."""
 ELIMINATION = 40_000_000_000
 """States times the square of the bandwidth, where tracks move both ways."""
 POLICY_ENTRIES = 2_000_000
@@ -24,11 +28,11 @@ class TooBigError(LimitError):
     """A job past a budget."""
 
 
-def check_size(size: int, budget: int, what: str) -> None:
+def check_size(size: int, budget: int, what: str, fix: str = "Shorten the tracks") -> None:
     if size > budget:
         raise TooBigError(
             f"Solving this takes {_rounded(size)} {what}, and the budget is {budget:,}. "
-            "Shorten the tracks, or estimate with simulate."
+            f"{fix}, or estimate with simulate."
         )
 
 

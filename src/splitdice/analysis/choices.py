@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from splitdice.analysis import budgets, counted
 from splitdice.analysis.grid import Indices, Mask, Move, live_tracks, move_of
 from splitdice.analysis.linear import Numbers
 from splitdice.analysis.menus import Weighted, lean_menus, menus
@@ -49,7 +50,10 @@ class Choices:
             for offer in offers
         }
         collapsed = self.offered.by(self._undominated)
-        self.options = sorted({option for menu in collapsed.weights for option in menu})
+        options = {option for menu in collapsed.weights for option in menu}
+        # Ties go to the later option, and waiting must lose them or it could go on for ever.
+        self.options = sorted(options, key=lambda option: (any(option.move), option))
+        self.still: Mask = np.array([not any(option.move) for option in self.options])
         self.moves = sorted({option.move for option in self.options})
         rows = {move: row for row, move in enumerate(self.moves)}
         self.move_rows: Indices = np.array([rows[option.move] for option in self.options])
@@ -70,18 +74,19 @@ class Choices:
     @cached_property
     def offers(self) -> Mask:
         """Which moves (columns) each menu (a row) has."""
+        size = len(self.menus) * len(self.moves)
+        budgets.check_size(size, budgets.MENU_TABLE, "menu entries", "Use fewer or smaller dice")
         offers = np.zeros((len(self.menus), len(self.moves)), bool)
         np.put_along_axis(offers, self.move_rows[self.menus], True, axis=1)
         return offers
 
     def leans(self, move: Move) -> tuple[Lean, ...]:
         """The leans that can make `move`."""
-        found = {
-            offer.lean
-            for offer, options in self.options_of.items()
-            if any(option.move == move for option in options)
-        }
-        return tuple(lean for lean in LEANS if lean in found)
+        return tuple(lean for lean in LEANS if (lean, move) in self._made)
+
+    @cached_property
+    def _made(self) -> set[tuple[Lean | None, Move]]:
+        return {(offer.lean, one.move) for offer, made in self.options_of.items() for one in made}
 
     def effect(self, move: Move) -> Effect:
         return {name: change for name, change in zip(self.tracks, move, strict=True) if change}
@@ -114,7 +119,7 @@ def ranked(worth: NDArray[Any], barred: Mask | None = None) -> Ranks:
 def _offers(rules: Rules, successes: bool) -> Weighted[frozenset[Offer]]:
     ending = {name for name, track in rules.tracks.items() if track.at_min or track.at_max}
     tables = (rules.per_die, rules.per_pip, rules.per_hit)
-    counted = {name for table in tables for effect in table.values() for name in effect}
+    tallied = {name for table in tables for effect in table.values() for name in effect}
 
     def offer(reading: Reading, success: bool) -> Offer:
         changes = (
@@ -123,7 +128,15 @@ def _offers(rules: Rules, successes: bool) -> Weighted[frozenset[Offer]]:
         )
         return Offer(reading.lean, tuple(changes), success and successes)
 
-    if counted & ending or rules.dice.keep != 2:
+    if counted.suffices(rules) and (rules.dice.hit or not successes):
+        by_reds = counted.reds_menus(rules, successes=successes)
+        known = {
+            (reds, success): offer(counted.reading(rules, reds), success)
+            for reds in range(rules.dice.keep + 1)
+            for success in (False, True)
+        }
+        return by_reds.by(lambda menu: frozenset(known[entry] for entry in menu))
+    if tallied & ending or rules.dice.keep != 2:
         return menus(rules, lambda reading: offer(reading, succeeds(rules, reading)))
     by_lean = {
         (lean, success): offer(Reading(0, lean, 0, _NO_SHARE, _NO_SHARE), success)

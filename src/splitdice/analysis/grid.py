@@ -46,10 +46,14 @@ class Axis:
     values: NDArray[np.int64]
     cut_short: bool
     """Whether the track has no bound on one side, so that `values` stop at a horizon."""
+    floored: bool
+    """Whether a stage already reached stops it short of its `min`."""
 
     @property
     def direction(self) -> int:
-        """1 if it only rises, -1 if it only falls, and 0 if it moves both ways."""
+        """1 if it only rises, -1 if it only falls, and 0 if it can come back to a value."""
+        if self.floored:
+            return 0
         return (max(self.changes) > 0) - (min(self.changes) < 0)
 
     @cached_property
@@ -98,7 +102,8 @@ def _axis(name: str, track: Track, changes: tuple[int, ...], start: int, horizon
     budgets.check_size(sum(map(len, runs)) * len(changes), budgets.TRANSITIONS, "transitions")
     values = np.sort(np.concatenate([np.arange(run.start, run.stop, step) for run in runs]))
     cut_short = (falls and track.min is None and floor is None) or (rises and track.max is None)
-    return Axis(name, track, changes, values, cut_short)
+    floored = falls and floor is not None and floor != track.min
+    return Axis(name, track, changes, values, cut_short, floored)
 
 
 class Grid:

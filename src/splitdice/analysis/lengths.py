@@ -21,11 +21,11 @@ _UNLISTED = 1e-12
 _DROPPED = 1e-19
 # Work is counted in transitions, and a roll has a fixed cost besides.
 _ROLL_COST = 2_000
-_FIRST_EFFORT = 20_000_000
-_LAST_EFFORT = 400_000_000
+_EFFORTS = (20_000_000, 100_000_000, 400_000_000)
 _TAIL_SPANS = 1_000
 _KRYLOV_SIZES = (40, 60)
 _KRYLOV_STATES = 300_000
+_KRYLOV_STAY = 1e10
 
 
 class Span(NamedTuple):
@@ -73,11 +73,13 @@ def story_lengths(grid: Grid, chances: _Floats, passing: Mask | None, ends: floa
     tail = None
     # On one-way tracks the walk's work is in proportion to the states, so it may run its course.
     allowance = 150 * grid.targets.size if grid.one_way else 0
-    for effort in (_FIRST_EFFORT + allowance, _LAST_EFFORT + allowance):
-        if walk.run(effort):
+    for effort in _EFFORTS:
+        if walk.run(effort + allowance):
             break
-        if tail := walk.steady_tail() or walk.projected_tail():
+        tail = walk.steady_tail() or walk.projected_tail()
+        if tail and abs(sum(walk.ended) + tail(0) - ends) < 1e-7:
             break
+        tail = None
     sums = list(accumulate(walk.ended))
     done, rolls = sums[-1], len(walk.ended) - 1
     first = next((roll for roll, chance in enumerate(walk.ended) if chance), rolls + 1)
@@ -113,10 +115,8 @@ class _Walk:
         )
         self._states: Indices = np.array([grid.start])[self._passing[[grid.start]]]
         self._mass = np.ones(len(self._states))
-        self._sums, self._marks = (
-            np.zeros(len(self._passing)),
-            np.zeros(len(self._passing), bool),
-        )
+        self._sums = np.zeros(len(self._passing))
+        self._marks = np.zeros(len(self._passing), bool)
         self._work = 0
         self.ended = [0.0]
         self.left = float(self._mass.sum())
@@ -170,13 +170,17 @@ class _Walk:
         It is trusted only if two sizes of projection agree.
         """
         grid, states = self._grid, self._passing.nonzero()[0]
-        if len(states) > _KRYLOV_STATES:
+        # Without loops the walk is near its end already, and the factors could be dense.
+        if len(states) > _KRYLOV_STATES or (grid.one_way and len(grid.axes) > 2):
             return None
         targets = grid.targets[:, states]
         inside = linear.within(targets, states, np.full(len(self._passing), -1))
         try:
             equations = linear.SparseLU(inside, np.broadcast_to(self._chances, targets.shape))
         except linear.ImpreciseError:
+            return None
+        stays = equations.values(np.ones(len(states)))
+        if not ((stays > 0) & (stays < _KRYLOV_STAY)).all():
             return None
         will_end = equations.values((self._chances * np.isin(targets, self._endings)).sum(axis=0))
         mass = np.zeros(len(states))
@@ -185,7 +189,7 @@ class _Walk:
         seen = basis @ will_end * np.linalg.norm(mass)
         rough, fine = (_modes(projection[:size, :size], seen[:size]) for size in _KRYLOV_SIZES)
         reach = _first(fine, _UNLISTED)
-        if reach is None or abs(will_end).max() > 1 + 1e-7:
+        if reach is None:
             return None
         probes = [reach >> shift for shift in range(reach.bit_length() + 1)]
         return fine if all(abs(rough(n) - fine(n)) < 1e-9 for n in probes) else None

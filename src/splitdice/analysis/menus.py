@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from splitdice.analysis import sweeps
+from splitdice.analysis import budgets, sweeps
 from splitdice.analysis.rolls import Rolls, all_rolls, listable
 from splitdice.analysis.strategy import Strategy, succeeds
 from splitdice.dice.die import Pool
@@ -85,6 +85,7 @@ def menus(
     found: Counter[bytes] = Counter()
     for row, weight in zip(whole_rows, rolls.weights.tolist(), strict=True):
         found[row] += weight
+    budgets.check_size(len(found), budgets.MENUS, "menus", "Use fewer or smaller dice")
     return Weighted.of(
         {
             frozenset(keys[n] for n in memoryview(row).cast("i") if n < len(keys)): weight

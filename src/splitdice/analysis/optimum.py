@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from splitdice.analysis import budgets, graphs, linear
+from splitdice.analysis import budgets, graphs, induction, linear
 from splitdice.analysis.aims import Aim
 from splitdice.analysis.choices import Choices, Ranks, ranked
 from splitdice.analysis.grid import Grid, Indices, Mask
@@ -17,7 +17,6 @@ from splitdice.analysis.linear import Arithmetic, Number, Numbers
 
 _PASSES = 4
 """Rounds of policy iteration that a budget allows for."""
-_SLAB = 500_000
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,8 @@ class Optimum:
         gains = _gains(self.choices, self.aim).astype(self.values.dtype) * (self.scale or 1)
         worth = self.values[self.grid.targets[:, states]][self.choices.move_rows] + gains
         if self.scale is None:
-            # Ties fall the same way everywhere, rather than as rounding has it.
-            worth += abs(worth) * np.linspace(0, 1e-13, len(worth))[:, None]
+            # Ties fall to the later option as exact ones do, rather than as rounding has it.
+            worth += abs(worth) * np.linspace(0, 1e-12, len(worth))[:, None]
         return ranked(worth)
 
 
@@ -56,8 +55,14 @@ def optimum(
     """Solve `grid` for `aim`. Passing the horizon of a boundless track is worth `beyond`."""
     budgets.check_size(grid.size * choices.menus.size, budgets.COMPARISONS, "comparisons")
     prizes = [beyond if name is None else int(name == aim.ending) for name in grid.endings]
-    if grid.one_way and all(map(any, grid.moves)):
-        return _induction(grid, choices, aim, prizes, exact)
+    gains = _gains(choices, aim)
+    if _suits_induction(grid, choices, gains, exact):
+        endless = np.zeros(grid.size + len(prizes), bool)
+        if exact:
+            values, scale = induction.in_integers(grid, choices, gains, prizes)
+            return Optimum(grid, choices, aim, values, endless, scale)
+        values = induction.in_floats(grid, choices, gains, prizes)
+        return Optimum(grid, choices, aim, values, endless)
     budgets.check_size(grid.size * len(choices.options), budgets.TRANSITIONS, "transitions")
     work = grid.size * choices.menus.size * _PASSES * 2
     budgets.check_size(work, budgets.COMPARISONS, "comparisons")
@@ -78,34 +83,14 @@ def _gains(choices: Choices, aim: Aim) -> Numbers:
     return (choices.successes.astype(np.int64) + each_roll)[:, None]
 
 
-def _induction(grid: Grid, choices: Choices, aim: Aim, prizes: list[int], exact: bool) -> Optimum:
-    """Work back from the endings, a wavefront at a time, where every move is a step on.
-
-    Exact values are whole numbers over one denominator. Long numbers are only sorted, and the
-    menus are then settled on their ranks.
-    """
-    denominator = choices.denominator
-    if exact:
-        bits = grid.most_rolls * denominator.bit_length()
-        steps = grid.size * (len(choices.options) * 3 + 6) * (bits // 30 + 50)
-        budgets.check_exact(bits, grid.size, steps)
-    scale = denominator**grid.most_rolls if exact else 1
-    values = np.zeros(grid.size + len(prizes), object if exact else float)
-    values[grid.size :] = [prize * scale for prize in prizes]
-    gains = _gains(choices, aim).astype(values.dtype) * scale
-    chances = linear.FLOATS.chances(choices.weights, denominator)
-    columns, width = choices.menus.T.copy(), 1 + _SLAB // choices.menus.size
-    for layer in reversed(grid.layers()):
-        for first in range(0, len(layer), width):
-            states = layer[first : first + width]
-            worth = values.take(grid.targets.take(states, axis=1)).take(choices.move_rows, axis=0)
-            worth += gains
-            if exact:
-                values[states] = (choices.shares(ranked(worth)) * worth).sum(axis=0) // denominator
-            else:
-                values[states] = chances @ worth.take(columns, axis=0).max(axis=0)
-    endless = np.zeros(len(values), bool)
-    return Optimum(grid, choices, aim, values, endless, scale if exact else None)
+def _suits_induction(grid: Grid, choices: Choices, gains: Numbers, exact: bool) -> bool:
+    if not (grid.one_way and grid.tracks):
+        return False
+    still = choices.still
+    if still[choices.menus].any(axis=1).all() and (gains[still] > 0).any():
+        return False
+    # Waiting takes a few passes over each wavefront, which thin ones do not repay.
+    return exact or not still.any() or sum(grid.shape) <= max(500, grid.size // 20)
 
 
 class _Iteration:
@@ -151,8 +136,7 @@ class _Iteration:
         away[inside] = graphs.distances(targets, goal, by_staying)[inside] - len(over)
         to_end = graphs.distances(targets, over)[targets][choices.move_rows]
         # Of equally good ways to last, the plainest is to stand still or to back away.
-        still = np.array([not any(option.move) for option in choices.options])[:, None]
-        nudge = still / 2 + 0.25 / (1 + 1 / (1 + to_end))
+        nudge = choices.still[:, None] / 2 + 0.25 / (1 + 1 / (1 + to_end))
         lasting = paying * len(over) - away[targets][choices.move_rows] + nudge
         self.policy = ranked(
             np.where(self.endless[:size], lasting, -to_end), inside[:size] & ~staying

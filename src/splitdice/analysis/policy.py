@@ -181,7 +181,7 @@ class Policy:
         worth = solved.values[targets] + gains
         level = (worth.max(axis=0) - worth.min(axis=0)) * 10**12 <= abs(worth).max(axis=0)
         # Where play can loop, keeps of equal worth still differ in whether they get anywhere.
-        if solved.policy is not None and len(choices.options) > 1:
+        if (solved.policy is not None or choices.still.any()) and len(choices.options) > 1:
             level &= (worth.max(axis=0) == 0) & ~solved.endless[targets].any(axis=0)
         return np.asarray(level, bool)
 
