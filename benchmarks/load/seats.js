@@ -23,7 +23,10 @@ function ask(url, body, { key, agent } = {}) {
         else reject(new Error(`${reply.statusCode} ${text}`));
       });
     });
-    request.on("error", reject).end(JSON.stringify(body));
+    // As a browser does, try again if the server had just closed an idle connection.
+    const again = () => resolve(ask(url, body, { key, agent }));
+    request.on("error", (error) => (request.reusedSocket ? again() : reject(error)));
+    request.end(JSON.stringify(body));
   });
 }
 

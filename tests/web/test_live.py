@@ -44,6 +44,22 @@ def test_a_hover_goes_to_the_others_and_an_onlookers_goes_nowhere(host):
     )
 
 
+def test_a_move_on_the_socket_is_checked_and_acts_once(host):
+    gm, ann, _ = host.table()
+    socket, onlooker = ann.listen(), gm.link("watch").listen()
+    roll = {"type": "answer", "prompt": "roll", "stamp": ann.view()["prompts"][0]["stamp"]}
+    onlooker.send(**roll, request="1")
+    assert onlooker.next()["error"]["code"] == "forbidden"
+    socket.send(**roll, request="1", seat=2)
+    assert socket.next()["error"]["code"] == "forbidden"
+    for request in "112":
+        socket.send(**roll, request=request)
+    push, done, again, stale = socket.so_far()
+    assert push["view"]["prompts"][0]["type"] == "keep"
+    assert done == again == {"type": "done", "request": "1"}
+    assert (stale["request"], stale["error"]["code"]) == ("2", "stale")
+
+
 def test_a_bad_message_is_refused_and_the_socket_goes_on(host):
     _, ann, _ = host.table()
     socket = ann.listen()

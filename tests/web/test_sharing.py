@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sqlite3
+import threading
 from contextlib import closing, contextmanager
 from time import monotonic
 
@@ -144,6 +145,29 @@ def test_only_a_key_brings_a_table_into_memory_and_only_a_socket_keeps_it(tmp_pa
         assert [table in rooms for table in keys] == [True, True, False]
         rooms.let_go(monotonic() + 1)
         assert [table in rooms for table in keys] == [False, True, False]
+
+    in_process(tmp_path, scene)
+
+
+def test_a_table_that_is_slow_to_open_is_opened_once_and_holds_up_no_other(tmp_path):
+    async def scene(rooms, keys, store):
+        (long, long_key), other, _ = keys.items()
+        replayed, opened, open_table = threading.Event(), [], store.open
+
+        def slowly(table_id):
+            opened.append(table_id)
+            assert table_id != long or replayed.wait(30)
+            return open_table(table_id)
+
+        store.open = slowly
+        arrivals = asyncio.gather(*(rooms.enter(long, long_key) for _ in range(8)))
+        while not opened:
+            await asyncio.sleep(0.01)
+        room, _ = await rooms.enter(*other)
+        await room.submit(Join(name="Ann"))
+        assert not arrivals.done()
+        replayed.set()
+        assert len({room for room, _ in await arrivals}) == opened.count(long) == 1
 
     in_process(tmp_path, scene)
 

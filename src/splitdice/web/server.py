@@ -20,7 +20,8 @@ from splitdice.web.site import Site
 def listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, place = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.socket(family, socket.SOCK_STREAM)
+        # asyncio turns off Nagle's delay only on sockets that name their protocol.
+        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     except (OSError, UnicodeError):
         raise UnreadableError(f"{quoted(host)} is not an address. Check --host.") from None
     try:
@@ -77,6 +78,7 @@ def _tune_process() -> None:
     # What start-up made lives for good, and the collector's pauses need not go over it.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(5000)
     if sys.platform != "win32":
         import resource
 

@@ -43,6 +43,8 @@ async def make_move(visit: Visit, body: Move) -> Moved:
         await visit.make(body, seat)
     except StaleMoveError as error:
         raise RefusedError("stale", str(error), audience.view(seat)) from None
+    # The whole table is waiting for the pushes, so they go out before the reply.
+    await asyncio.sleep(0)
     return Moved(audience.view(seat))
 
 
