@@ -40,6 +40,7 @@ class Choices:
     """Every roll as a menu of options. Successes are told apart only if `successes` count."""
 
     def __init__(self, rules: Rules, *, successes: bool) -> None:
+        self._rules = rules
         self.offered = _offers(rules, successes)
         offers = {offer for menu in self.offered.weights for offer in menu}
         self.tracks = live_tracks(
@@ -90,6 +91,10 @@ class Choices:
 
     def effect(self, move: Move) -> Effect:
         return {name: change for name, change in zip(self.tracks, move, strict=True) if change}
+
+    def harmless(self, move: Move) -> bool:
+        """Whether `move` brings no ending nearer, wherever the tracks stand."""
+        return not live_tracks(self._rules, [self.effect(move)])
 
     def shares(self, ranks: Ranks) -> Numbers:
         """The weight of the rolls on which each option is taken at each state."""

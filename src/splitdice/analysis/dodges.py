@@ -7,7 +7,7 @@ import numpy as np
 
 from splitdice.analysis import graphs, solo
 from splitdice.analysis.choices import Choices
-from splitdice.analysis.grid import Grid, Mask, Move
+from splitdice.analysis.grid import Grid, Mask
 from splitdice.dice.keeps import LEANS, Lean
 from splitdice.rules.schema import Rules
 from splitdice.rules.scoring import effect_text
@@ -19,19 +19,12 @@ _MIXED = frozenset({"red-high", "tie", "blue-high"})
 
 def blind_dodge(rules: Rules, choices: Choices) -> str | None:
     """A dodge that needs no look at the tracks: every roll has a keep that nears no ending."""
-
-    def harmless(move: Move) -> bool:
-        return not any(
-            rules.tracks[name].at_max if change > 0 else rules.tracks[name].at_min
-            for name, change in choices.effect(move).items()
-        )
-
-    safe = np.array([harmless(move) for move in choices.moves])
+    safe = np.array([choices.harmless(move) for move in choices.moves])
     if not (choices.offers & safe).any(axis=1).all():
         return None
     verdicts: dict[Lean | None, list[list[bool]]] = {}
     for offer, options in choices.options_of.items():
-        verdicts.setdefault(offer.lean, []).append([harmless(one.move) for one in options])
+        verdicts.setdefault(offer.lean, []).append([choices.harmless(o.move) for o in options])
     leans = [lean for lean in LEANS if lean in verdicts and all(map(any, verdicts[lean]))]
     if not _always_offered(choices, leans):
         return "Every ending can be dodged: each roll has a keep that brings none of them nearer."

@@ -79,7 +79,7 @@ def _waiting_floats(moving_on: Numbers, waiting: Numbers, chances: Numbers) -> N
         last, found = found, chances @ np.where(waits, waiting, moving_on) / (chances @ ~waits)
         slack = abs(found) * _ROUNDING
         if (found <= last + slack).all():
-            return found
+            return np.asarray(found)
         waits = found - slack + waiting > moving_on
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from splitdice.analysis import linear
+from splitdice.analysis import budgets, linear
 from splitdice.analysis.grid import Grid, Indices, Mask
 
 _Floats: TypeAlias = NDArray[np.float64]
@@ -170,8 +170,9 @@ class _Walk:
         It is trusted only if two sizes of projection agree.
         """
         grid, states = self._grid, self._passing.nonzero()[0]
-        # Without loops the walk is near its end already, and the factors could be dense.
-        if len(states) > _KRYLOV_STATES or (grid.one_way and len(grid.axes) > 2):
+        # This factors all layers at once, so the band spans every track but the longest.
+        band = grid.size // max(grid.shape) * max(axis.stride for axis in grid.axes)
+        if len(states) > _KRYLOV_STATES or grid.size * band**2 > budgets.ELIMINATION:
             return None
         targets = grid.targets[:, states]
         inside = linear.within(targets, states, np.full(len(self._passing), -1))

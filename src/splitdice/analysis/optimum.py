@@ -120,6 +120,13 @@ class _Iteration:
     def _prolong(self, aim: Aim, over: Mask) -> None:
         """Find where play can gain for ever, and head there. Elsewhere start by ending soon."""
         targets, choices, size = self._grid.targets, self._choices, self._grid.size
+        harmless = np.array([choices.harmless(option.move) for option in choices.options])
+        gainful = harmless & (self._gains[:, 0] > 0)
+        if gainful.any() and harmless[choices.menus].any(axis=1).all():
+            # One order then serves everywhere, and it is the easiest to read.
+            order = ranked((gainful * 4 + harmless * 2 + choices.still)[:, None])
+            self.endless, self.policy = ~over, order.repeat(size, axis=1)
+            return
         if aim.kind == "longest":
             haven = graphs.keepable(targets, choices.offers, ~over)
             staying = paying = (haven[targets] & haven[:size])[choices.move_rows]

@@ -27,7 +27,7 @@ def check_solo(rules: Rules) -> None:
     if game_for(rules).solo_arc:
         return
     if rules.flow == "stakes":
-        problem = "is one roll against targets. Use stakes for its odds, such as: stakes 5+ 8-"
+        problem = "is one roll against targets. Use stakes, as in `stakes 5+ 8-`, for its odds"
     elif rules.procedure != "plain":
         problem = (
             f"uses the {rules.procedure} procedure, in which players affect each other. "
