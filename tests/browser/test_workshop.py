@@ -91,11 +91,13 @@ def test_a_new_game_is_built_in_the_form_and_played(party):
 
 def test_the_form_and_the_text_stay_in_step_through_mistakes_and_reloads(party):
     gm, before = Designer(party).start_from("classic"), builtin_source("classic")
+    gm.page.locator(".results").evaluate("pane => pane.scrollTop = 300")
     gm.field("Top, Red").clear()
     gm.field("Top, Red").press_sequentially("12")
     expect(gm.field("Top, Blue")).to_have_value("12")
     length = f"{race(12, 12)['rolls']:.1f} rolls"
     expect(gm.figure("Story length")).to_contain_text(length)
+    assert gm.page.locator(".results").evaluate("pane => pane.scrollTop") > 200
     source = gm.text()
     assert source == before.replace("default = 10", "default = 12")
 
@@ -120,6 +122,12 @@ def test_the_form_and_the_text_stay_in_step_through_mistakes_and_reloads(party):
 
 def test_parts_are_added_and_removed_and_the_result_is_downloaded_and_printed(party):
     gm = Designer(party).start_from("classic")
+    gm.fill("Dice kept", 3)
+    expect(gm.mistake).to_contain_text("Only a keep of two")
+    gm.press("Stop scoring by the colours of a pair")
+    expect(gm.mistake).to_have_count(0)
+    for _ in range(2):
+        gm.press("Undo")
     gm.press("Add a track")
     gm.fill("Track 3: Two blue", -1)
     gm.press("Add a choice for One of each, equal")

@@ -32,7 +32,8 @@ def reviewed(source: str) -> Draft:
         draft_rules(source)
     except RulesError as error:
         line = _line_of(source, outline, error.key) if outline else error.line
-        return Draft(source, outline and outline.file, Mistake(error.problem, error.key, line))
+        mistake = Mistake(error.problem, error.key, line)
+        return Draft(source, outline.file if outline else None, mistake)
     return Draft(source, outline.file, None)
 
 

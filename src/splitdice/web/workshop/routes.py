@@ -4,6 +4,7 @@ import asyncio
 from functools import cache
 from typing import Any
 
+import msgspec
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, HTMLResponse, Response
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from splitdice.web.endpoints import READERS, Endpoints
 from splitdice.web.guard import client_of
 from splitdice.web.messages import HouseRules
 from splitdice.web.pages import templates
-from splitdice.web.site import site_of
+from splitdice.web.site import Site, site_of
 from splitdice.web.visit import Visit
 from splitdice.web.workshop.calculator import stakes_ladder
 from splitdice.web.workshop.drafts import draft_rules, reviewed
@@ -36,6 +37,8 @@ from splitdice.web.workshop.messages import (
 
 router = APIRouter(include_in_schema=False)
 endpoints = Endpoints()
+_SHORT_FILE = 8_000
+"""A file this short is too quick to slow a table, so it need not wait for the analysis process."""
 _schema_text = cache(rules_schema_text)
 
 
@@ -89,8 +92,7 @@ async def edit_draft(request: Request, body: Edit) -> Draft:
 
     A mistake in the rules is part of the reply, not a refusal.
     """
-    # Reading alone is quick, and need not wait for the analysis process to start.
-    if not body.changes and body.rolls is None:
+    if not body.changes and body.rolls is None and len(body.rules) <= _SHORT_FILE:
         return await asyncio.to_thread(reviewed, body.rules)
     draft: Draft = await _worked(request, "revise", body)
     return draft
@@ -113,16 +115,16 @@ async def calculate_stakes(body: StakesWish) -> Ladder:
 
 
 @endpoints("POST", "/api/sheets")
-async def make_sheet(body: SheetWish) -> Sheet:
+async def make_sheet(site: Site, body: SheetWish) -> Sheet:
     """Get the sheet for pencil play of a built-in game or a rules file."""
-    return await asyncio.to_thread(lambda: _sheet(_wished(body)))
+    return await _sheet(site, await asyncio.to_thread(_wished, body))
 
 
 @endpoints("GET", "/api/tables/{table}/sheet", READERS)
-async def table_sheet(visit: Visit) -> Sheet:
+async def table_sheet(site: Site, visit: Visit) -> Sheet:
     """Get the sheet for pencil play of this table's game, under its settings and names."""
     story = visit.room.story
-    return await asyncio.to_thread(_sheet, replace(story.game.rules, forces=story.state.forces))
+    return await _sheet(site, replace(story.game.rules, forces=story.state.forces))
 
 
 async def _worked(request: Request, function: str, job: Job) -> Any:
@@ -139,5 +141,8 @@ def _wished(wish: SheetWish) -> Rules:
     raise UnreadableError("Name either a game, by its id, or the text of a rules file.")
 
 
-def _sheet(rules: Rules) -> Sheet:
-    return Sheet(rules.title, sheet_markup(rules))
+async def _sheet(site: Site, rules: Rules) -> Sheet:
+    if len(rules.source) <= _SHORT_FILE:
+        return Sheet(rules.title, await asyncio.to_thread(sheet_markup, rules))
+    markup = await site.worker.run(object(), "splitdice.reports.sheet:sheet_markup", rules)
+    return Sheet(rules.title, msgspec.json.decode(markup, type=str))

@@ -62,8 +62,14 @@ export function ask(wishes) {
   bench.redraw();
 }
 
-/** Resolves once every edit so far is in the text. */
+/** Resolves once the server has read every edit so far. */
 export const settled = () => sending;
+
+/** The text with every change in it. This needs no server unless a change is still on its way. */
+export async function wholeText() {
+  if (bench.draft.pending.length) await sending;
+  return bench.draft.rules;
+}
 
 export const isBusy = () => Boolean(sending) || bench.studying;
 
@@ -93,8 +99,9 @@ async function send() {
 
 async function sendEdits(draft) {
   const { rules, pending, strategy } = draft;
+  // Tuning goes alone, so that a refusal of it takes no other change with it.
   const tuning = pending.findIndex((one) => one.rolls);
-  const taken = pending.slice(0, Math.min(tuning + 1 || Infinity, MOST_CHANGES));
+  const taken = pending.slice(0, tuning < 0 ? MOST_CHANGES : Math.min(tuning || 1, MOST_CHANGES));
   const changes = taken.filter((one) => one.path);
   const body = { client, rules, changes, rolls: taken.at(-1)?.rolls, strategy: bench.study?.strategy ?? strategy };
   const reply = await api("/workshop/edits", { body }).catch((error) => error);

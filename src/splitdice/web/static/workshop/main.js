@@ -4,7 +4,7 @@ import { api } from "../lib/api.js";
 import { button, byId, field, h, morph } from "../lib/dom.js";
 import { holdKey, noteTable, takeFromLink } from "../lib/keys.js";
 import { openSheet } from "../parts/sheet.js";
-import { bench, isBusy, open, settled, undo } from "./bench.js";
+import { bench, isBusy, open, settled, undo, wholeText } from "./bench.js";
 import { draftOf, lastDraft, savedDrafts } from "./drafts.js";
 import { fillControls, inFormWords, placeMistake } from "./fields.js";
 import { form } from "./form.js";
@@ -14,8 +14,19 @@ import { startPage } from "./start.js";
 import { textEditor } from "./text.js";
 
 const page = { starting: true, editor: "form", charts: false, notice: "", opening: false };
-const shown = h("section.results.stack", { "aria-label": "What the rules do", tabindex: 0 });
-let drawnFrom = [];
+const editorPane = h("section.editor", { "aria-label": "The rules" });
+const resultsPane = h("section.results.stack", { "aria-label": "What the rules do", tabindex: 0 });
+const panes = h("div", { key: "panes" }, editorPane, resultsPane);
+const editors = { form: h("div.stack.sheaf", { key: "form" }), text: h("div.stack.sheaf", { key: "text" }) };
+const drawnFrom = new Map();
+
+/** The big parts are drawn only when something that they show has changed. */
+function drawPart(root, sources, build) {
+  if (sources.every((source, n) => source === drawnFrom.get(root)?.[n])) return false;
+  drawnFrom.set(root, sources);
+  morph(root, build());
+  return true;
+}
 
 function show(facts) {
   Object.assign(page, facts);
@@ -29,24 +40,35 @@ function draw() {
 
   // Text that is not TOML has no form, so it can only be mended as text.
   if (bench.read && !bench.outline) page.editor = "text";
-  morph(byId("main"), toolbar(), notice, h("div.panes", { key: "panes", class: `${page.editor}${page.charts ? " charting" : ""}` }, editor(), shown), status());
-  const sources = resultsDependOn();
-  if (sources.some((source, n) => source !== drawnFrom[n])) morph(shown, results());
-  drawnFrom = sources;
-  shown.setAttribute("aria-busy", isBusy());
-  if (byId("toml") && byId("toml").value !== bench.draft.rules) byId("toml").value = bench.draft.rules;
-  if (!byId("form")) return;
+  panes.className = `panes ${page.editor}${page.charts ? " charting" : ""}`;
+  morph(byId("main"), toolbar(), notice, panes, status());
+  morph(editorPane, tabs(), editors[page.editor]);
+  drawPart(resultsPane, resultsDependOn(), results);
+  resultsPane.setAttribute("aria-busy", isBusy());
+  (page.editor === "form" ? drawForm : drawText)();
+}
+
+function drawForm() {
+  const { outline, mistake, study } = bench;
+  const drawn = drawPart(editors.form, [outline, mistake, study?.aims.length > 0], () => outline && form());
+  if (drawn && mistake) placeMistake(editors.form, mistake);
   fill();
-  if (bench.mistake) placeMistake(byId("form"), bench.mistake);
+}
+
+function drawText() {
+  const { draft, mistake } = bench;
+  drawPart(editors.text, [draft.rules, draft.pending.length, mistake], textEditor);
+  if (byId("toml").value !== draft.rules) byId("toml").value = draft.rules;
 }
 
 function fill() {
-  if (byId("form") && !bench.draft.pending.length) fillControls(byId("form"));
+  if (bench.outline && !bench.draft.pending.length) fillControls(editors.form);
 }
 
 function begin(draft, notice = "") {
   Object.assign(page, { starting: false, editor: "form", charts: false, notice });
   open(draft);
+  editorPane.scrollTop = resultsPane.scrollTop = 0;
   scrollTo(0, 0);
   document.querySelector("h1").focus();
 }
@@ -59,29 +81,22 @@ const toolbar = () =>
       "div.row",
       button("New or open", () => show({ starting: true, notice: "" })),
       h("a.button", { href: "/workshop/stakes" }, "Stakes"),
-      button("Share", () => openSheet("Share these rules", sharing, async () => (await settled(), linkTo(bench.draft.rules)))),
+      button("Share", () => openSheet("Share these rules", sharing, () => wholeText().then(linkTo))),
       button("Download", download),
       h("a.button", { href: `/sheet?draft=${bench.draft.id}`, target: "_blank" }, "Print"),
       button("Play these rules", play, { class: "primary", "aria-disabled": page.opening }),
     ),
   );
 
-function editor() {
-  const asText = page.editor === "text";
+function tabs() {
   const tab = (label, facts, pressed, extra) => button(label, () => (show(facts), scrollTo(0, 0)), { "aria-pressed": pressed, ...extra });
+  const editing = (editor) => page.editor === editor && !page.charts;
   return h(
-    "section.editor",
-    { "aria-label": "The rules" },
-    h(
-      "div.tabs",
-      tab("Form", { editor: "form", charts: false }, !asText && !page.charts, { disabled: bench.read && !bench.outline }),
-      tab("TOML", { editor: "text", charts: false }, asText && !page.charts),
-      tab("Charts", { charts: true }, page.charts, { class: "narrow-only" }),
-      button("Undo", undo, { class: "quiet", disabled: !bench.history.length }),
-    ),
-    asText
-      ? h("div.stack.sheaf", { key: "text" }, textEditor())
-      : bench.outline && h("div.stack.sheaf", { key: bench.draft.id, id: "form" }, form()),
+    "div.tabs",
+    tab("Form", { editor: "form", charts: false }, editing("form"), { disabled: bench.read && !bench.outline }),
+    tab("TOML", { editor: "text", charts: false }, editing("text")),
+    tab("Charts", { charts: true }, page.charts, { class: "narrow-only" }),
+    button("Undo", undo, { class: "quiet", disabled: !bench.history.length }),
   );
 }
 
@@ -124,8 +139,8 @@ function sharing(link) {
 }
 
 async function download() {
-  await settled();
-  saveFile(`${stem(bench.draft.title)}.toml`, bench.draft.rules, "application/toml");
+  const rules = await wholeText();
+  saveFile(`${stem(bench.draft.title)}.toml`, rules, "application/toml");
 }
 
 async function play() {

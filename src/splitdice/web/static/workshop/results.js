@@ -25,7 +25,7 @@ function spelledOut(text) {
 /** All that `results` reads, by which the page knows when to draw them again. */
 export const resultsDependOn = () => {
   const { draft, study, refusal, mistake } = bench;
-  return [study, refusal, Boolean(mistake), draft.id, draft.pinned, draft.pinned === draft.good, [...tablesOpen].join()];
+  return [study, refusal, Boolean(mistake && !study), draft.id, draft.pinned, draft.pinned === draft.good, [...tablesOpen].join()];
 };
 
 export function results() {

@@ -16,14 +16,19 @@ export const LEANS = {
 const COUNTED = { per_die: "die", per_pip: "pip", per_hit: "hit" };
 
 export function scoring() {
-  if (!trackKeys().length) return section("Scoring", at(["score"]), "Add a track, and then say here what moves it.");
   const hasLean = numberAt(["dice", "keep"], 2) === 2 && !numberAt(["dice", "plain"]);
   const scored = Object.keys(written(["score"]) ?? {}).length > 0;
-  const tables = Object.keys(COUNTED).filter((table) => table !== "per_hit" || written([table]) || numberAt(["dice", "hit"]) > 0);
+  const countsHits = numberAt(["dice", "hit"]) > 0;
+  const leftOver = [
+    !hasLean && scored && h("p", button("Stop scoring by the colours of a pair", () => change(["score"], null))),
+    !countsHits && written(["per_hit"]) && h("p", at(["per_hit"]), button("Stop scoring for hits", () => change(["per_hit"], null))),
+  ];
+  if (!trackKeys().length) return section("Scoring", at(["score"]), "Add a track, and then say here what moves it.", leftOver);
+  const tables = Object.keys(COUNTED).filter((table) => table !== "per_hit" || countsHits);
   const counting = !hasLean || tables.some((table) => written([table]));
   return section("Scoring", at(["score"]), "The points that each keep adds to each track. A minus takes points away.",
     hasLean && Object.keys(LEANS).map(lean),
-    !hasLean && scored && h("p", button("Stop scoring by the colours of a pair", () => change(["score"], null))),
+    leftOver,
     h(
       "details",
       { key: `counted ${counting}`, open: counting },
