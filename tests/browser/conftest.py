@@ -9,12 +9,23 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.browser.people import PATIENCE, Party
 from tests.serving import Serving
 
-QUIET = [
+# This list replaces Playwright's own, so it repeats the features that would use the network. The
+# rest draw Chromium's own toolbar for every context, which is slow.
+UNWANTED_FEATURES = (
+    "AimEnabled,AutofillServerCommunication,DialMediaRouteProvider,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "Translate,InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "WebUIOmniboxAimPopup,WebUIOmniboxPopup,WebUIReloadButton"
+)
+FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    "--disable-gpu",
+    f"--disable-features={UNWANTED_FEATURES}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
@@ -30,7 +41,7 @@ def browser():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+            browser = playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS)
         except Error as error:
             give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up(f"Chromium did not start. Install it, or set SPLITDICE_CHROMIUM.\n{error}")
