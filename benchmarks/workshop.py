@@ -53,6 +53,8 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
     label, values = EDITS[game]
     edits, loads = [], []
     for run in range(runs + 1):
+        # A tab in the background gets only a frame a second.
+        workshop.bring_to_front()
         # A new title makes each version one that the server has not cached.
         workshop.get_by_label("Title").evaluate(_TYPE_AND_WAIT, f"Run {run}")
         field = workshop.get_by_label(label, exact=True)
@@ -60,6 +62,7 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
         if not redrawn:
             sys.exit(f"The charts of {game} did not change.")
         edits.append(milliseconds / 1000)
+        front.bring_to_front()
         front.goto("/")
         loads.append(front.evaluate(_LOAD_TIME) / 1000)
         front.wait_for_selector("#games li")

@@ -31,7 +31,7 @@ def test_a_track_too_long_for_boxes_is_a_running_total():
 
 def test_the_ladder_has_both_columns_and_starts_where_the_tone_says():
     text = words(load_rules("stakes", {"tone": "horror"}))
-    assert "8+ 42% start 8 8− 72% 7+ 58% 7 7− 58% start" in text
+    assert "8+ (42%) start 8 8− (72%) 7+ (58%) 7 7− (58%) start" in text
     assert "tone is horror" in text
 
 

@@ -117,6 +117,7 @@ const FORM_WORDS = [
   ["at_min or at_max", "track"],
   ["Use per_die or per_pip.", "Score for each die or pip instead."],
   ["Add a line such as hit = 4 under [dice].", "Say under Dice what counts as one."],
+  ["arc --best longest shows", "The map of best play for the longest story shows"],
   ["Use tune", "Move the endings"],
   [/(above|between min and) max\b/, "$1 the top"],
   [/(above|below|between) min\b/, "$1 the bottom"],

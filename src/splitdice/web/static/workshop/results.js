@@ -81,7 +81,7 @@ const findings = ({ findings, gaps }) =>
       "ul",
       findings.map(({ kind, text }) => h("li", { class: kind === "skipped" ? "soft" : "warning" }, inFormWords(text))),
       !findings.length && h("li.fine", "Nothing in these rules looks amiss."),
-      gaps.map((gap) => h("li.soft", gap)),
+      gaps.map((gap) => h("li", { class: gap.includes("Too big") ? "warning" : "soft" }, gap)),
     ),
   );
 
