@@ -30,7 +30,7 @@ export function promptForm(prompt) {
     {
       key: "prompt",
       "data-prompt": prompt.id,
-      onsubmit: submitted((_, form) => rest.ready !== false && act(form)),
+      onsubmit: submitted((_, form) => act(form)),
     },
     adviceNote(prompt),
     h("div.stack.answers", { key: `${table.view.seat} ${prompt.id}` }, body),
@@ -48,7 +48,9 @@ function choosing(prompt) {
   return {
     body: optionList(prompt),
     ready: Boolean(choice),
-    act: () => answer(prompt, choice.option.key),
+    // With nothing picked, the button leads to the list, which may be below the fold.
+    act: (form) =>
+      choice ? answer(prompt, choice.option.key) : form.scrollIntoView({ block: "nearest" }),
     beside: adviceButton(prompt),
     ...(choice ? confirmation(prompt, choice) : { label: idle }),
   };
