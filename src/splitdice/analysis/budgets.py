@@ -14,6 +14,8 @@ MENU_TABLE = 20_000_000
 """Those menus times the different things that a keep can do."""
 ELIMINATION = 40_000_000_000
 """States times the square of the bandwidth, where tracks move both ways."""
+STEPS_AN_ITERATION = 100
+"""What iterating costs instead, in those steps, for each transition and each value on a track."""
 POLICY_ENTRIES = 2_000_000
 """States times the keeps in each order of preference, when a whole policy is printed."""
 EXACT_BITS = 500_000

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from splitdice.analysis import budgets, linear
 from splitdice.analysis.grid import Grid, Indices, Mask
+from splitdice.analysis.sparse import ImpreciseError, SparseLU
 
 _Floats: TypeAlias = NDArray[np.float64]
 _Tail: TypeAlias = Callable[[int], float]
@@ -177,8 +178,8 @@ class _Walk:
         targets = grid.targets[:, states]
         inside = linear.within(targets, states, np.full(len(self._passing), -1))
         try:
-            equations = linear.SparseLU(inside, np.broadcast_to(self._chances, targets.shape))
-        except linear.ImpreciseError:
+            equations = SparseLU(inside, np.broadcast_to(self._chances, targets.shape))
+        except ImpreciseError:
             return None
         stays = equations.values(np.ones(len(states)))
         if not ((stays > 0) & (stays < _KRYLOV_STAY)).all():

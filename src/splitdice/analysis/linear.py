@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from splitdice.analysis import budgets
 from splitdice.analysis.grid import Grid, Indices
+from splitdice.analysis.sparse import ImpreciseError, float_equations
 from splitdice.errors import LimitError
 
 Number: TypeAlias = float | Fraction
@@ -27,10 +28,6 @@ _FLOAT_LAYER = 4_000
 _DECIMAL_DIGITS = (50, 150, 500, 2_000)
 _STEPS_A_DECIMAL = 150
 _STEPS_A_FRACTION = 1_500
-
-
-class ImpreciseError(ArithmeticError):
-    """The numbers in use are too short for these equations."""
 
 
 class Equations(Protocol):
@@ -63,8 +60,8 @@ class Arithmetic:
 
     def equations(self, targets: Indices, chances: Numbers) -> Equations:
         """`targets` and `chances` have a row for each move. A target past the last state leaves."""
-        solver = SparseLU if self.kind is float else _Elimination
-        equations = solver(targets, chances)
+        solver = float_equations if self.kind is float else _Elimination
+        equations: Equations = solver(targets, chances)
         if self.kind is not Fraction:
             stays = equations.values(self.zeros(targets.shape[1]) + 1)
             if not ((stays > 0) & (stays < self.longest_stay)).all():
@@ -95,14 +92,18 @@ def precisely(solve: Callable[[Arithmetic], T], grid: Grid, passes: int = 1) -> 
             except ImpreciseError:
                 continue
     raise budgets.TooBigError(
-        "These stories can last for millions of rolls or far more, and solving them accurately "
-        "is past the budget for a game of this size. Shorten the tracks."
+        "These stories can last so long that solving them accurately is past the budget for a "
+        "game of this size. Shorten the tracks, or estimate with simulate."
     )
 
 
 def check_elimination(grid: Grid, passes: int) -> None:
+    """Iterating can stand in for one pass. Best play takes many, over far longer stories."""
     work = grid.size * grid.bandwidth**2 * passes
-    budgets.check_size(work, budgets.ELIMINATION, "steps of elimination")
+    if passes == 1:
+        iterations = sum(grid.shape) * budgets.STEPS_AN_ITERATION
+        work = min(work, grid.size * len(grid.moves) * iterations)
+    budgets.check_size(work, budgets.ELIMINATION, "steps")
 
 
 def check_fractions(grid: Grid, denominator: int, passes: int = 1) -> None:
@@ -140,40 +141,6 @@ def within(targets: NDArray[Any], states: Indices, places: Indices) -> Indices:
     places[states] = -1
     found[found < 0] = len(states)
     return found
-
-
-class SparseLU:
-    def __init__(self, targets: Indices, chances: Numbers) -> None:
-        from scipy.sparse import csc_array
-        from scipy.sparse.linalg import splu
-
-        size = targets.shape[1]
-        own = np.arange(size)
-        moving = targets != own
-        inside = moving & (targets < size) & (chances > 0)
-        # Summing the ways out, not taking the way back from 1, keeps a rare exit accurate.
-        entries = np.vstack([(chances * moving).sum(axis=0), -chances]).T
-        kept = np.vstack([np.ones(size, bool), inside]).T
-        starts = np.concatenate([[0], kept.sum(axis=1).cumsum()])
-        columns = np.vstack([own, targets]).T[kept]
-        transposed = csc_array((entries[kept], columns, starts), shape=(size, size))
-        narrow = np.abs(targets - own)[inside].max(initial=0) <= 32
-        try:
-            self._factors: Any = splu(
-                transposed,
-                permc_spec="NATURAL" if narrow else "MMD_AT_PLUS_A",
-                diag_pivot_thresh=0,
-                panel_size=1 if narrow else None,
-                options={"SymmetricMode": True},
-            )
-        except RuntimeError as singular:
-            raise ImpreciseError from singular
-
-    def values(self, gains: Numbers) -> Numbers:
-        return np.asarray(self._factors.solve(gains, "T"))
-
-    def visits(self, arrivals: Numbers) -> Numbers:
-        return np.asarray(self._factors.solve(arrivals))
 
 
 class _Elimination:
