@@ -11,6 +11,7 @@ from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
 from splitdice.reports.document import markdown
 from splitdice.reports.manual import manual_page
 from splitdice.rules import schema
+from splitdice.rules.json_schema import rules_schema_text
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MARK = "<!-- From here on, scripts/write_docs.py writes this page. -->\n\n"
@@ -87,7 +88,7 @@ def pages() -> dict[Path, str]:
     """Each page as it should be: what was written above its mark, then what the code says."""
     made = {f"games/{game}.md": markdown(manual_page(load_rules(game))) for game in GAME_IDS}
     made |= {"games/README.md": game_index(), "commands.md": commands(), "rules-file.md": keys()}
-    found = {}
+    found = {DOCS / "rules.schema.json": rules_schema_text()}
     for name, text in made.items():
         path = DOCS / name
         written = path.read_text("utf-8").partition(MARK)[0] if path.exists() else ""

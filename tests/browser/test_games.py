@@ -171,8 +171,9 @@ def test_a_short_rest(party):
     ann.choose("B5 R2")
     ann.page.get_by_role("checkbox", name="Bo").check()
     ann.confirm()
-    expect(gm.card("Ann")).to_contain_text("Hit points15")
-    expect(gm.card("Bo")).to_contain_text("Hit points8")
+    gm.sees("Ann", "Hit points", 15)
+    gm.sees("Bo", "Hit points", 8)
+    expect(gm.meter("Bo", "Hit points")).to_have_attribute("aria-valuemax", "20")
 
 
 def test_a_dice_pool_kept_die_by_die(party):

@@ -6,7 +6,7 @@ import pytest
 
 from splitdice.errors import RulesError
 from splitdice.games.catalogue import GAME_IDS, builtin_source, rules_from
-from splitdice.rules.json_schema import rules_schema, rules_schema_text
+from splitdice.rules.json_schema import rules_schema
 
 ROOT = Path(__file__).parents[2]
 FILES = {game: builtin_source(game) for game in GAME_IDS} | {
@@ -18,11 +18,6 @@ HEAD = 'format = 1\ntitle = "T"\n'
 def faults(source):
     validator = jsonschema_rs.validator_for(rules_schema())
     return [error.message for error in validator.iter_errors(tomllib.loads(source))]
-
-
-def test_the_published_copy_is_current():
-    """To renew it: python -m splitdice.rules.json_schema > docs/rules.schema.json"""
-    assert (ROOT / "docs" / "rules.schema.json").read_text("utf-8") == rules_schema_text()
 
 
 @pytest.mark.parametrize("name", FILES)

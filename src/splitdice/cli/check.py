@@ -3,9 +3,8 @@ import click
 from splitdice.cli.drawing import aligned
 from splitdice.cli.options import json_option, settings_option
 from splitdice.cli.output import console, plain, print_json
-from splitdice.errors import RulesError
-from splitdice.games.catalogue import load_rules, rules_from
-from splitdice.rules.schema import Rules, SettingValue
+from splitdice.games.catalogue import hidden_mistakes, load_rules
+from splitdice.rules.schema import SettingValue
 
 
 @click.command()
@@ -15,7 +14,8 @@ from splitdice.rules.schema import Rules, SettingValue
 def command(file: str, settings: dict[str, SettingValue], as_json: bool) -> None:
     """Find the mistakes and loopholes in a rules file or a built-in game."""
     rules = load_rules(file, settings)
-    _check_every_choice(rules, file)
+    for mistake in hidden_mistakes(rules, file):
+        raise mistake
 
     from splitdice.analysis.findings import findings
 
@@ -30,14 +30,3 @@ def command(file: str, settings: dict[str, SettingValue], as_json: bool) -> None
         out.print(aligned(("-", plain(finding.text)) for finding in found))
     else:
         out.print("Nothing in it looks amiss.")
-
-
-def _check_every_choice(rules: Rules, origin: str) -> None:
-    """A mistake may hide in a part of the file that only another setting brings in."""
-    for name, setting in rules.settings.items():
-        for choice in setting.choices:
-            try:
-                rules_from(rules.source, rules.id, {**rules.values, name: choice}, origin)
-            except RulesError as error:
-                problem = f"With {name} = {choice}: {error.problem}"
-                raise RulesError(problem, origin, error.key, error.line) from None

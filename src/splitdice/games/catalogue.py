@@ -1,6 +1,6 @@
 """Find a game's rules by id or path, and the flow that plays them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from splitdice.errors import NotFoundError, RulesError
 from splitdice.rules.files import read_file
 from splitdice.rules.loader import parse_rules
 from splitdice.rules.schema import Rules, SettingValue
+from splitdice.rules.settings import STANDARD_SETTINGS
 from splitdice.text import folded, unknown
 
 if TYPE_CHECKING:
@@ -71,6 +72,17 @@ def rules_from(
     if rules.flow != "split":
         _check_flow(rules, origin or game_id)
     return rules
+
+
+def hidden_mistakes(rules: Rules, origin: str = "") -> Iterator[RulesError]:
+    """Mistakes in the parts of a file that only another value of a setting brings in."""
+    for name, setting in rules.settings.items():
+        for choice in () if name in STANDARD_SETTINGS else setting.choices:
+            try:
+                rules_from(rules.source, rules.id, {**rules.values, name: choice})
+            except RulesError as error:
+                yield RulesError(f"With {name} = {choice}: {error.problem}", origin, error.key)
+                break
 
 
 def game_for(rules: Rules) -> "Game[Any]":

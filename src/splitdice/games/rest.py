@@ -26,6 +26,7 @@ class Camp(Struct, frozen=True):
 
 class Rest(SplitGame[Camp]):
     allows_secrets = False
+    draws_tracks = ("max_hp",)
     needs_tracks = ("hp", "max_hp")
     needs_shared = ("action_points", "guards")
     needs_numbers = ("hp_scale",)
@@ -48,6 +49,11 @@ class Rest(SplitGame[Camp]):
             throw = self.throw(state, GM)
             yield replace(throw, text=f"The party rests. {throw.text}", label="Roll for a rest")
         yield from self._gm_actions(state, party)
+
+    def top(self, state: State[Camp], seat: Seat, track: str) -> int | None:
+        return (
+            self.value(state, seat, "max_hp") if track == "hp" else super().top(state, seat, track)
+        )
 
     def thrown(self, seat: Seat, step: Step[Camp], dice: Dice) -> None:
         self.set_value(step, GM, "guards", 0)

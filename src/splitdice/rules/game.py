@@ -32,7 +32,7 @@ class Game(ABC, Generic[Flow]):
     allows_secrets = True
     """False if the flow's own facts would give a secret track away."""
     draws_tracks: tuple[str, ...] = ()
-    """Shared tracks that `panels` shows in its own way, so that they get no meter."""
+    """Tracks that the game shows in its own way, so that they get no meter."""
     needs_tracks: tuple[str, ...] = ()
     needs_shared: tuple[str, ...] = ()
     needs_numbers: tuple[str, ...] = ()
@@ -101,6 +101,10 @@ class Game(ABC, Generic[Flow]):
     def confidants(self, state: State[Flow], seat: Seat) -> Audience:
         """Who may see a seat's dice, its secret tracks, and an ending that has not retired it."""
         return (GM, seat) if self.secretive else None
+
+    def top(self, state: State[Flow], seat: Seat, track: str) -> int | None:
+        """Where a track's meter ends for this seat."""
+        return self.rules.tracks[track].max
 
     def band(self, state: State[Flow], seat: Seat, reading: Reading) -> Band | None:
         return scoring.band_of(self.rules, reading)

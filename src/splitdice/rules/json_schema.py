@@ -1,4 +1,4 @@
-"""The rules file as JSON Schema, for editors. `python -m splitdice.rules.json_schema` prints it.
+"""The rules file as JSON Schema, for editors.
 
 It describes the file as it is written, where `schema` describes it once settings are applied.
 """
@@ -106,7 +106,3 @@ def _mapping(kind: kinds.DictType) -> Schema:
 
 def _table_of(value: Schema) -> Schema:
     return {"type": "object", "additionalProperties": value}
-
-
-if __name__ == "__main__":
-    print(rules_schema_text(), end="")

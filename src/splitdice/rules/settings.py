@@ -109,7 +109,7 @@ def with_variants(
             except RulesError as error:
                 shaper.refuse(f"when.{name}.{written}", error.problem)
             if value == shaper.settings[name]:
-                document = _overlaid(document, overlay)
+                document = overlaid(document, overlay)
     return document
 
 
@@ -132,11 +132,12 @@ def _as_number_or_word(value: SettingValue) -> SettingValue:
     return value if number is None else number
 
 
-def _overlaid(base: dict[str, Any], overlay: dict[str, Any]) -> dict[str, Any]:
+def overlaid(base: dict[str, Any], overlay: dict[str, Any]) -> dict[str, Any]:
+    """`base` with the keys of `overlay` laid over it, table within table."""
     merged = dict(base)
     for key, value in overlay.items():
         # A lean's effect is replaced whole, so that a variant can take a change away.
         if isinstance(value, dict) and isinstance(base.get(key), dict) and key not in LEANS:
-            value = _overlaid(base[key], value)
+            value = overlaid(base[key], value)
         merged[key] = value
     return merged

@@ -41,6 +41,7 @@ def character_views(position: Position, viewer: Seat) -> tuple[CharacterView, ..
         meters = [
             _meter(position, seat, name, character.tracks, character.peaks)
             for name in _readable_tracks(position, confided)
+            if name not in game.draws_tracks
         ]
         sheet = () if position.seats_to_fill else game.sheet(state, seat, viewer)
         ending = character.ending if confided else None
@@ -52,7 +53,7 @@ def character_views(position: Position, viewer: Seat) -> tuple[CharacterView, ..
                 retired=character.retired,
                 ending=ending,
                 ending_text=ending_text(game.rules, ending) if ending else "",
-                hidden=len(meters) < len(_readable_tracks(position, True)),
+                hidden=not confided and any(track.secret for track in game.rules.tracks.values()),
                 panels=(*meters, *sheet),
             )
         )
@@ -109,7 +110,7 @@ def _meter(position: Position, seat: Seat, name: str, values: Values, peaks: Val
         label,
         values[index],
         track.min,
-        track.max,
+        game.top(state, seat, name),
         track.colour,
         low,
         high,

@@ -9,7 +9,7 @@ from msgspec import inspect as kinds
 from splitdice.dice.keeps import LEANS
 from splitdice.rules.files import parse_toml
 from splitdice.rules.schema import RulesFile, Setting
-from splitdice.rules.settings import _overlaid as overlaid
+from splitdice.rules.settings import overlaid
 from splitdice.rules.shaping import schema_key
 from splitdice.text import folded, whole_number
 from splitdice.web.workshop.toml_text import Path

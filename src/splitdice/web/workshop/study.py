@@ -15,13 +15,12 @@ from splitdice.analysis.findings import findings
 from splitdice.analysis.odds import Odds, roll_odds
 from splitdice.analysis.strategy import parse_strategy
 from splitdice.analysis.tuning import tune
-from splitdice.errors import LimitError, RulesError
-from splitdice.games.catalogue import game_for, rules_from
+from splitdice.errors import LimitError
+from splitdice.games.catalogue import game_for, hidden_mistakes, rules_from
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts
 from splitdice.reports.charts import Chart
 from splitdice.reports.figures import decimal_text, percent
 from splitdice.rules.schema import Rules
-from splitdice.rules.settings import STANDARD_SETTINGS
 from splitdice.web.workshop import comparing
 from splitdice.web.workshop.drafts import changed, draft_rules, reviewed
 from splitdice.web.workshop.ideas import first_rules
@@ -99,7 +98,10 @@ def study(inquiry: Inquiry) -> Study:
         aims=tuple(Choice(*entry) for entry in aims.items()),
         figures=tuple(comparing.beside_pinned(one, before.figures) for one in now.figures),
         exhibits=tuple(comparing.exhibit(chart, pinned.get(chart.id)) for chart in charts),
-        findings=(*_hidden_mistakes(rules), *(Remark(f.kind, f.text) for f in findings(rules))),
+        findings=(
+            *(Remark("mistake", str(error)) for error in hidden_mistakes(rules)),
+            *(Remark(f.kind, f.text) for f in findings(rules)),
+        ),
         gaps=tuple(gaps),
     )
 
@@ -210,14 +212,3 @@ def _story_figures(arc: Arc) -> Iterator[Figure]:
     if likeliest := sorted(list(arc.endings)[:2]):
         shares = " / ".join(percent(arc.endings[name], 0) for name in likeliest)
         yield Figure("Endings", shares, " / ".join(likeliest))
-
-
-def _hidden_mistakes(rules: Rules) -> Iterator[Remark]:
-    """Those in a part of the file that only another setting brings in."""
-    for name in sorted(rules.settings.keys() - set(STANDARD_SETTINGS)):
-        for choice in rules.settings[name].choices:
-            try:
-                rules_from(rules.source, rules.id, {name: choice})
-            except RulesError as error:
-                yield Remark("mistake", f"With {name} = {choice}, {error.key}: {error.problem}")
-                break

@@ -38,8 +38,6 @@ export function cast() {
 
 export function board() {
   const all = table.view.panels;
-  const scales = all.filter(({ type }) => type === "scales");
-  const weighed = ({ label, colour }) => scales.some((one) => one[`${colour}_label`] === label);
   const draw = (one) => panel(one, shifts());
   const card = (one) =>
     h(
@@ -49,7 +47,7 @@ export function board() {
     );
   // Pictures of how things stand come first, and small panels share a card.
   const pictures = all.filter(({ type }) => type === "ladder" || type === "scales");
-  const small = all.filter((one) => one.type === "tags" || (one.type === "meter" && !weighed(one)));
+  const small = all.filter(({ type }) => type === "tags" || type === "meter");
   return (
     all.length > 0 &&
     h(
