@@ -54,7 +54,7 @@ class Iterated:
         return _solved(self._transposed.T, gains)
 
     def visits(self, arrivals: NDArray[Any]) -> NDArray[Any]:
-        return np.maximum(_solved(self._transposed, arrivals), 0)
+        return _solved(self._transposed, arrivals).clip(min=0)
 
 
 def _solved(matrix: Any, wanted: NDArray[Any]) -> NDArray[Any]:

@@ -24,7 +24,7 @@ _WHEN = "[when.SETTING.VALUE] is laid over the rest of the file when a setting h
 def rules_schema() -> Schema:
     file = _schema(kinds.type_info(RulesFile))
     # A variant need not repeat what the file has, and cannot change what picks the variant.
-    variant = file | {"required": [], "properties": {}}
+    variant: Schema = file | {"required": [], "properties": {}}
     for name in file["properties"].keys() - {"format", "settings"}:
         variant["properties"][name] = {"$ref": f"#/properties/{name}"}
     variant["properties"] = dict(sorted(variant["properties"].items()))
