@@ -41,7 +41,7 @@ SERVERS = {
 
 @click.command(help=__doc__)
 @click.option("--tables", "sizes", multiple=True, default=(100, 500), type=click.IntRange(1, 1000))
-@click.option("--seconds", default=12, type=click.IntRange(2, 120))
+@click.option("--seconds", default=10, type=click.IntRange(2, 120))
 @click.option("--server", "servers", multiple=True, default=[*SERVERS], type=click.Choice(SERVERS))
 @click.option(
     "--events", default=50_000, type=click.IntRange(0, 200_000), help="0 skips that part."

@@ -78,7 +78,8 @@ def _tune_process() -> None:
     # What start-up made lives for good, and the collector's pauses need not go over it.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5000)
+    # Young objects go in small batches, which no move notices, and full passes are rare.
+    gc.set_threshold(400, 4, 250)
     if sys.platform != "win32":
         import resource
 
