@@ -108,3 +108,9 @@ def test_a_secret_track_in_house_rules_is_seen_by_its_player_and_the_gm_alone():
     for seat, sees in {1: True, GM: True, 2: False, ONLOOKER: False}.items():
         assert bool(play.view(seat).characters[0].panels) == sees
         assert any("R5" in text for text in play.told(seat)) == sees
+
+
+def test_a_prompt_that_anyone_may_answer_waits_for_nobody_else():
+    play = Play("short-rest", "Ann", "Bo").say(GM, ROLL)
+    assert [len(play.view(seat).waiting) for seat in (1, 2, GM)] == [0, 0, 2]
+    assert [waiting.seat for waiting in Play("skirmish", "Ann", "Bo").view(1).waiting] == [2]

@@ -103,10 +103,12 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         for seat, roll in enumerate(state.rolls)
         if roll and hears(game.confidants(state, seat), viewer)
     )
+    due = position.due
     waiting = dict.fromkeys(
         Waiting(prompt.seat, f"{state.name(prompt.seat)} is {prompt.waiting or 'to decide'}")
-        for prompt in position.due
-        if prompt.seat != viewer
+        for prompt in due
+        # A prompt that the viewer may answer too waits for nobody else.
+        if replace(prompt, seat=viewer) not in due
     )
     meters = [meter for meter in shared_meters(position) if meter.track not in game.draws_tracks]
     return View(

@@ -40,7 +40,7 @@ _WANDERING = "wandering"
 _GOOD = Text(id="good", label="Good outcome", default="Success")
 _BAD = Text(
     id="bad",
-    label="Bad outcomes or none, as in Hurt; Traced 10-; Patrol (wandering)",
+    label="Bad outcomes: none, or a list such as Hurt; Traced 10-; Patrol (wandering)",
     default="Trouble",
 )
 _KINDS = (
