@@ -1,0 +1,62 @@
+"""What each released format stored must open whole for ever. Add folders here, but edit none.
+
+A folder holds an export of every game, one database with all of those tables, a rules file, a
+scene file, and `expected.json`: where each story stood, and a GM key that opened it.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import splitdice
+from splitdice.games.catalogue import GAME_IDS
+from splitdice.store.keys import Keys, digest_of
+from splitdice.store.tables import Store
+
+FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
+STORIES = [
+    pytest.param(folder, game, story, id=f"{folder.name}-{game}")
+    for folder in FOLDERS
+    for game, story in json.loads((folder / "expected.json").read_text("utf-8")).items()
+]
+
+
+def check_story(run, folder, game, story, db):
+    state = json.loads(run("play", "--resume", story["table"], "--db", db, "--json").stdout)
+    standing = [[one["name"], one["tracks"], one["ending"]] for one in state["characters"]]
+    assert (standing, state["shared"]) == (story["characters"], story["shared"])
+    exported = json.loads((folder / f"{game}.json").read_text("utf-8"))
+    with Store(db) as store:
+        table = store.open(story["table"])
+        assert json.loads(msgspec.json.encode(table.log.read())) == exported["events"]
+        asked = [[p.seat, p.id] for p in table.story.position.prompts if p.urgency != "side"]
+        assert asked == story["asked"]
+
+
+@pytest.mark.parametrize(("folder", "game", "story"), STORIES)
+def test_the_database_opens(run, tmp_path, folder, game, story):
+    db = shutil.copy(folder / "tables.db", tmp_path)
+    check_story(run, folder, game, story, db)
+    with Store(db) as store:
+        assert Keys(store.database).grants(story["table"])[digest_of(story["key"])].role == "gm"
+
+
+@pytest.mark.parametrize(("folder", "game", "story"), STORIES)
+def test_the_export_imports(run, tmp_path, folder, game, story):
+    assert run("import", folder / f"{game}.json", "--db", tmp_path / "new.db").exit_code == 0
+    check_story(run, folder, game, story, tmp_path / "new.db")
+
+
+def test_the_first_formats_files_load():
+    first = FOLDERS[0]
+    tie = splitdice.load_game(first / "rules.toml").roll("B2 B3 R3 R5").keep("B3 R3")
+    assert (tie.band, tie.effects) == ("gaffe", ({"poet": 1}, {"heir": 1}))
+    hack = splitdice.stakes(first / "scene.toml", approach="reckless")
+    assert list(hack.targets.values()) == ["5+", "8-"]
+
+
+def test_every_game_is_here():
+    assert set(GAME_IDS) <= {story.values[1] for story in STORIES}
