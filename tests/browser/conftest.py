@@ -31,7 +31,7 @@ FLAGS = [
 
 def chromium_path():
     """None leaves it to Playwright, which has its own after `playwright install chromium`."""
-    on_path = map(shutil.which, ("chromium", "chromium-browser"))
+    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     return os.environ.get("SPLITDICE_CHROMIUM") or next(filter(None, on_path), None)
 
 

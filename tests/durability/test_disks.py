@@ -65,7 +65,7 @@ def test_a_terminal_on_a_full_disk_stops_at_the_line_it_could_not_save(location,
         table_id = new_table(store)
     sitting, lines = terminal(location, table_id).ready(), [f"n{n}" for n in range(30)]
     limit_files(sitting.process.pid, 40_000)
-    assert sitting.type(*(f"/note {line}" for line in lines)).finish() == 1
+    assert sitting.type(*(f"/note {line}" for line in lines)).finish() == 2
     assert "the disk is full" in sitting.output and "Saved" not in sitting.output
     assert story(location, table_id) == lines[: sitting.output.count("> /note") - 1] != []
 
@@ -94,7 +94,7 @@ def test_a_read_only_disk_can_be_read_and_says_why_it_takes_no_move(location, te
     with Serving(location, preexec_fn=heed_file_modes) as server:
         assert "Before." in json.dumps(ann.view(server))
         assert ann.note(server, "After.").status_code == 503
-        assert sitting.finish() == 1
+        assert sitting.finish() == 2
         assert "Before." in sitting.output
         assert "read-only" in sitting.output and "read-only" in server.output
 

@@ -1,10 +1,11 @@
+import sys
 from collections import Counter
 
 import click
 
 from splitdice.cli.options import db_option, json_option
 from splitdice.cli.output import print_json
-from splitdice.errors import StorageError, UnreadableError
+from splitdice.errors import UnreadableError
 from splitdice.store.copying import Outcome, copy_tables
 from splitdice.store.tables import Store
 from splitdice.text import counted, listed, printable
@@ -42,4 +43,5 @@ def command(to: str, db: str | None, as_json: bool) -> None:
         summary = f"{counted(len(copies), 'table')}: {listed(parts)}" if copies else "no tables"
         click.echo(printable(f"{route}, {summary}."))
     if problems := [copy.problem for copy in copies if copy.problem]:
-        raise StorageError("\n".join(problems))
+        click.echo(printable("\n".join(problems)), err=True)
+        sys.exit(1)

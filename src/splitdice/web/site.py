@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 
 from starlette.requests import HTTPConnection
 
@@ -36,7 +35,8 @@ class Site:
         loop = asyncio.get_running_loop()
         caretaker = asyncio.create_task(self.rooms.look_after())
         watcher = Watcher(
-            self.storage.store, partial(loop.call_soon_threadsafe, self.rooms.suspect)
+            self.storage.store,
+            lambda table_id: loop.call_soon_threadsafe(self.rooms.suspect, table_id),
         )
         watcher.start()
         try:

@@ -69,7 +69,7 @@ def test_a_mistake_under_another_setting_is_a_finding():
     source = builtin_source("horizon").replace("{ fate = -2 }", "{ fat = -2 }")
     first = study(Inquiry(rules=source)).findings[0]
     assert first.kind == "mistake"
-    assert first.text.startswith("With recovery = full")
+    assert first.text.startswith("score.blue-pair.fat: With recovery = full")
 
 
 @pytest.mark.parametrize(("contest", "kinds"), [("race", []), ("cancel", ["dodge"])])

@@ -52,8 +52,7 @@ class SeatEstimates:
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation:
-    """Estimates from math import gcd
-    from random play. A story is one whole game, of one player or of several."""
+    """Estimates from random play. A story is one whole game, of one player or of several."""
 
     strategy: str
     seed: int

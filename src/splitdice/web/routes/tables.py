@@ -10,6 +10,7 @@ from splitdice import limits
 from splitdice.errors import StorageError, UnreadableError
 from splitdice.games.catalogue import builtin_source, rules_from
 from splitdice.rules.files import decoded
+from splitdice.rules.prompts import FieldValue
 from splitdice.rules.state import GM
 from splitdice.table.archive import export_text, read_export
 from splitdice.table.log import Answer, Event, Header
@@ -91,9 +92,13 @@ def _set_up(wish: NewTable) -> Table:
     else:
         raise UnreadableError("Give either `game`, a game's id, or `rules`, a rules file's text.")
     table = Table.in_memory(rules, wish.players)
-    named = (wish.forces or {}).items()
-    if renamed := {c: n for c, n in named if n.strip() not in ("", getattr(rules.forces, c))}:
-        table.submit(Answer(seat=GM, prompt="forces", value={**renamed}))
+    renamed: dict[str, FieldValue] = {
+        colour: name
+        for colour, name in (wish.forces or {}).items()
+        if name.strip() not in ("", getattr(rules.forces, colour))
+    }
+    if renamed:
+        table.submit(Answer(seat=GM, prompt="forces", value=renamed))
     return table
 
 
