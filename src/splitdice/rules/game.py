@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from typing import Generic
 
 from msgspec.structs import replace
@@ -42,6 +43,8 @@ class Game(ABC, Generic[Flow]):
         self.rules = rules
         self.secretive = any(track.secret for track in rules.tracks.values())
         """Whether seats keep things from each other, so a shared screen must be handed over."""
+        # Every preview describes its keep again, and a game has few keeps.
+        self._keep_option = lru_cache(128)(partial(keep_option, rules))
         self._shared = tuple(track.shared for track in rules.tracks.values())
 
     @abstractmethod
@@ -112,7 +115,7 @@ class Game(ABC, Generic[Flow]):
     def describe(self, state: State[Flow], seat: Seat, keep: Dice) -> Option:
         """A keep as a list of options shows it."""
         reading = read_keep(keep, self.rules.dice.hit)
-        return keep_option(self.rules, keep, self.band(state, seat, reading))
+        return self._keep_option(keep, self.band(state, seat, reading))
 
     def values(self, state: State[Flow], seat: Seat) -> Values:
         """Every track as `seat` has it, shared ones included."""

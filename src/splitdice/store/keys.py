@@ -24,6 +24,17 @@ _SHOWN: tuple[TableRole, ...] = ("invite", "watch")
 _GRANTS = select(keys.c.digest, keys.c.role, keys.c.seat, keys.c.status).where(
     keys.c.table_id == bindparam("id")
 )
+_MARKS = (
+    select(
+        tables.c.id,
+        func.coalesce(last_number + 1, 0),
+        func.count(keys.c.digest),
+        func.max(keys.c.digest),
+    )
+    .select_from(tables.outerjoin(keys))
+    .where(tables.c.id.in_(bindparam("ids", expanding=True)))
+    .group_by(tables.c.id)
+)
 
 
 class Grant(NamedTuple):
@@ -64,19 +75,9 @@ class Keys:
 
     def marks(self, table_ids: Collection[str]) -> dict[str, Mark]:
         """The mark of each of these tables that still exists."""
-        query = (
-            select(
-                tables.c.id,
-                func.coalesce(last_number + 1, 0),
-                func.count(keys.c.digest),
-                func.max(keys.c.digest),
-            )
-            .select_from(tables.outerjoin(keys))
-            .where(tables.c.id.in_(table_ids))
-            .group_by(tables.c.id)
-        )
         with self._database.reading() as connection:
-            return {row[0]: Mark(*row[1:]) for row in connection.execute(query).all()}
+            rows = connection.execute(_MARKS, {"ids": list(table_ids)}).all()
+        return {row[0]: Mark(*row[1:]) for row in rows}
 
     def first_keys(self, table_id: str, seats: Sequence[Seat] = ()) -> list[str]:
         """A GM key, then a spare key for each of `seats`."""

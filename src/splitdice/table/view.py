@@ -103,13 +103,6 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         for seat, roll in enumerate(state.rolls)
         if roll and hears(game.confidants(state, seat), viewer)
     )
-    due = position.due
-    waiting = dict.fromkeys(
-        Waiting(prompt.seat, f"{state.name(prompt.seat)} is {prompt.waiting or 'to decide'}")
-        for prompt in due
-        # A prompt that the viewer may answer too waits for nobody else.
-        if replace(prompt, seat=viewer) not in due
-    )
     meters = [meter for meter in shared_meters(position) if meter.track not in game.draws_tracks]
     return View(
         table=story.header.id,
@@ -125,13 +118,25 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         characters=character_views(position, viewer),
         panels=() if position.seats_to_fill else (*game.panels(state, viewer), *meters),
         rolls=rolls,
-        prompts=tuple(prompt_view(story, prompt) for prompt in position.offered(viewer)),
-        waiting=tuple(waiting),
+        prompts=_prompt_views(story, viewer),
+        waiting=_waiting(story, viewer),
         outcome=position.outcome,
         undo=_undo_view(story, viewer),
         advice_possible=game.solo_arc,
         advice_allowed=story.advice_allowed,
         journal=tuple(story.journal.lines(viewer, story.journal.length(viewer) - lines)),
+    )
+
+
+def view_beside(story: Story, viewer: Seat, other: View) -> View:
+    """`view_of` in a game without secrets, where most of it is as in `other`, another seat's."""
+    assert not story.game.secretive
+    return replace(
+        other,
+        seat=viewer,
+        prompts=_prompt_views(story, viewer),
+        waiting=_waiting(story, viewer),
+        undo=_undo_view(story, viewer),
     )
 
 
@@ -155,6 +160,21 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
 def keep_view(story: Story, prompt: Keep, keep: str) -> OptionView:
     """A keep that a player picked die by die, shown like a listed one."""
     return _option_view(story, prompt, prompt.describe(checked_keep(prompt, keep)))
+
+
+def _prompt_views(story: Story, viewer: Seat) -> tuple[PromptView, ...]:
+    return tuple(prompt_view(story, prompt) for prompt in story.position.offered(viewer))
+
+
+def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
+    due, state = story.position.due, story.state
+    waits = (
+        Waiting(prompt.seat, f"{state.name(prompt.seat)} is {prompt.waiting or 'to decide'}")
+        for prompt in due
+        # A prompt that the viewer may answer too waits for nobody else.
+        if replace(prompt, seat=viewer) not in due
+    )
+    return tuple(dict.fromkeys(waits))
 
 
 def _option_view(story: Story, prompt: AnyPrompt, option: Option) -> OptionView:

@@ -10,7 +10,7 @@ from splitdice.rules.state import Seat
 from splitdice.rules.step import hears
 from splitdice.store.keys import Grant
 from splitdice.table.story import Story
-from splitdice.table.view import View, view_of
+from splitdice.table.view import View, view_beside, view_of
 from splitdice.web.messages import Hovered, HoverPush, ViewPush
 from splitdice.web.outbox import Outbox, encoded
 
@@ -42,7 +42,8 @@ class Audience:
             self._latest = story.length, {}
         views = self._latest[1]
         if seat not in views:
-            views[seat] = view_of(story, seat, TAIL)
+            other = None if story.game.secretive else next(iter(views.values()), None)
+            views[seat] = view_beside(story, seat, other) if other else view_of(story, seat, TAIL)
         if lines == TAIL:
             return views[seat]
         journal = story.journal.lines(seat, story.journal.length(seat) - lines)

@@ -79,7 +79,7 @@ def _tune_process() -> None:
     gc.collect()
     gc.freeze()
     # Young objects go in small batches, which no move notices, and full passes are rare.
-    gc.set_threshold(400, 4, 250)
+    gc.set_threshold(50, 0, 50_000)
     if sys.platform != "win32":
         import resource
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from time import monotonic
-from typing import ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from splitdice.errors import StorageError
 from splitdice.store.keys import Keys
@@ -17,6 +19,11 @@ T = TypeVar("T")
 _log = logging.getLogger("splitdice")
 
 
+class _Append(NamedTuple):
+    row: tuple[str, int, Event]
+    kept: asyncio.Future[bool]
+
+
 class Storage:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -24,8 +31,7 @@ class Storage:
         self._readers = ThreadPoolExecutor(4, "reader")
         # Writes queue here, since SQLite makes rival writers sleep and try again.
         self._writer = ThreadPoolExecutor(1, "writer")
-        self._waiting: list[tuple[tuple[str, int, Event], asyncio.Future[bool]]] = []
-        self._committing: asyncio.Task[None] | None = None
+        self._waiting: deque[_Append] = deque()
         self._quiet_until = 0.0
 
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -36,39 +42,50 @@ class Storage:
 
     async def append(self, table_id: str, number: int, event: Event) -> bool:
         """Like `Store.append`. Events that arrive during one commit all go in the next."""
-        kept: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._waiting.append(((table_id, number, event), kept))
-        if self._committing is None:
-            self._committing = asyncio.create_task(self._commit())
-        return await kept
+        loop = asyncio.get_running_loop()
+        kept: asyncio.Future[bool] = loop.create_future()
+        self._waiting.append(_Append((table_id, number, event), kept))
+        self._writer.submit(self._commit, loop)
+        with self._logged():
+            return await kept
+
+    async def on(
+        self, threads: ThreadPoolExecutor, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        with self._logged():
+            return await asyncio.wrap_future(threads.submit(work, *args, **kwargs))
 
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
         self._writer.shutdown()
 
-    async def _commit(self) -> None:
-        while batch := self._waiting:
-            self._waiting = []
+    def _commit(self, loop: asyncio.AbstractEventLoop) -> None:
+        """The writer takes each batch itself, so the disk never waits for a busy event loop."""
+        if batch := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+            outcomes: Sequence[bool | Exception]
             try:
-                results = await self.write(self.store.append_many, [row for row, _ in batch])
+                outcomes = self.store.append_many([one.row for one in batch])
             except Exception as error:
-                for _, kept in batch:
-                    if not kept.done():
-                        kept.set_exception(error)
-            else:
-                for (_, kept), result in zip(batch, results, strict=True):
-                    if not kept.done():
-                        kept.set_result(result)
-        self._committing = None
+                outcomes = [error] * len(batch)
+            loop.call_soon_threadsafe(_settle, batch, outcomes)
 
-    async def on(
-        self, threads: ThreadPoolExecutor, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
+    @contextmanager
+    def _logged(self) -> Iterator[None]:
         try:
-            return await asyncio.wrap_future(threads.submit(work, *args, **kwargs))
+            yield
         except StorageError as error:
             # A full disk fails every request, and need not fill the log too.
             if monotonic() > self._quiet_until:
                 self._quiet_until = monotonic() + 10
                 _log.error("%s", error)
             raise
+
+
+def _settle(batch: Sequence[_Append], outcomes: Sequence[bool | Exception]) -> None:
+    for (_, kept), outcome in zip(batch, outcomes, strict=True):
+        if kept.cancelled():
+            continue
+        if isinstance(outcome, Exception):
+            kept.set_exception(outcome)
+        else:
+            kept.set_result(outcome)
