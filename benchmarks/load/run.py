@@ -11,6 +11,7 @@ import os
 import subprocess
 import tempfile
 import time
+from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
@@ -18,6 +19,7 @@ from statistics import median, quantiles
 import click
 import httpx
 
+from benchmarks.harness import hardware
 from splitdice.dice.die import generator
 from splitdice.games.catalogue import load_rules
 from splitdice.rules.prompts import Keep
@@ -37,36 +39,43 @@ SERVERS = {
     "file": "boardgame.io, file store",
     "memory": "boardgame.io, in memory",
 }
+COLUMNS = (
+    "tables",
+    "server",
+    "moves",
+    "lost",
+    "median ms",
+    "p99 ms",
+    "p99 by round",
+    "CPU ms a move",
+    "peak MB",
+)
+Run = namedtuple("Run", "times lost cpu_seconds peak_mb")
 
 
 @click.command(help=__doc__)
 @click.option("--tables", "sizes", multiple=True, default=(100, 500), type=click.IntRange(1, 1000))
-@click.option("--seconds", default=10, type=click.IntRange(2, 120))
+@click.option("--seconds", default=10, type=click.IntRange(2, 120), help="For each round.")
+@click.option("--rounds", default=3, type=click.IntRange(1, 20), help="Servers take turns in each.")
 @click.option("--server", "servers", multiple=True, default=[*SERVERS], type=click.Choice(SERVERS))
 @click.option(
     "--events", default=50_000, type=click.IntRange(0, 200_000), help="0 skips that part."
 )
 @click.option("--folder", type=click.Path(exists=True, file_okay=False), help="For the databases.")
-def main(sizes, seconds, servers, events, folder):
+def main(sizes, seconds, rounds, servers, events, folder):
     if not (HERE / "node_modules").exists():
         flags = ["--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts", "--omit=peer"]
         subprocess.run(["npm", "install", *flags], cwd=HERE, check=True, stdout=subprocess.DEVNULL)
-    columns = [
-        "tables",
-        "server",
-        "moves",
-        "lost",
-        "median ms",
-        "p99 ms",
-        "CPU ms a move",
-        "peak MB",
-    ]
-    print_row(*columns)
-    print_row(*["---"] * len(columns))
+    print(f"{hardware()}\n")
+    print_row(*COLUMNS)
+    print_row(*["---"] * len(COLUMNS))
     for size in sizes:
-        for server in servers:
+        runs = {server: [] for server in servers}
+        for server in servers * rounds:
             with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                print_row(size, SERVERS[server], *crowd(server, size, seconds, Path(scratch)))
+                runs[server].append(crowd(server, size, seconds, Path(scratch)))
+        for server, results in runs.items():
+            print_row(size, SERVERS[server], *pooled(results))
     if events:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             long_story(events, Path(scratch) / "tables.db")
@@ -89,13 +98,20 @@ def crowd(server, tables, seconds, scratch):
             result = drive(process, plan | {"server": "boardgame", "port": port})
         lost = result["sent"] - result["delivered"]
     [times] = result["times"]
+    return Run(times, lost, result["cpu"], result["mb"])
+
+
+def pooled(runs):
+    times = [took for run in runs for took in run.times]
+    worst = sorted(p99(run.times) for run in runs)
     return (
-        len(times),
-        lost,
+        f"{len(times):,}",
+        sum(run.lost for run in runs),
         median(times),
         p99(times),
-        result["cpu"] * 1000 / len(times),
-        result["mb"],
+        f"{worst[0]:.1f} to {worst[-1]:.1f}",
+        sum(run.cpu_seconds for run in runs) * 1000 / len(times),
+        max(run.peak_mb for run in runs),
     )
 
 

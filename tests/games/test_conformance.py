@@ -16,7 +16,7 @@ from splitdice.table.archive import export_text, read_export
 from splitdice.table.log import Join, Note, Undo
 from splitdice.table.story import Story
 from splitdice.table.table import Table
-from splitdice.table.view import view_of
+from splitdice.table.view import view_beside, view_of
 from tests.games.random_play import open_keys, random_answer
 
 MOVES = 120
@@ -51,9 +51,12 @@ def check_position(story):
                 keys = open_keys(prompt)
                 assert len(set(keys)) == len(keys) > 0
                 for key in keys:
-                    machine.apply(position, prompt, key)
-    for viewer in everyone(story):
-        msgspec.json.encode(view_of(story, viewer, lines=3))
+                    after = machine.apply(position, prompt, key).position
+                    assert machine.foresee(position, prompt, key).state == after.state
+    views = [view_of(story, viewer, lines=3) for viewer in everyone(story)]
+    msgspec.json.encode(views)
+    if not story.game.secretive:
+        assert [view_beside(story, view.seat, views[-1]) for view in views] == views
     return main
 
 

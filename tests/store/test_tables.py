@@ -45,6 +45,14 @@ def test_a_batch_keeps_what_it_can(store):
     assert store.append_many([]) == []
 
 
+@pytest.mark.parametrize(("known", "number"), [(True, 0), (True, 2), (False, 0)])
+def test_one_event_that_is_not_next_keeps_no_other_out(store, known, number):
+    first, odd, last = (new_table(store) for _ in range(3))
+    batch = [(first, 1, note("a")), (odd if known else "deleted", number, note("x"))]
+    assert store.append_many([*batch, (last, 1, note("b"))]) == [True, False, True]
+    assert [notes(store, table) for table in (first, odd, last)] == [["a"], [], ["b"]]
+
+
 def test_the_same_words_from_another_writer_are_not_taken_for_ours(store):
     assert store.append(new_table(store, "hello"), 1, note("hello")) is False
 

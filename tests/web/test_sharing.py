@@ -172,13 +172,26 @@ def test_a_table_that_is_slow_to_open_is_opened_once_and_holds_up_no_other(tmp_p
     in_process(tmp_path, scene)
 
 
-def test_moves_that_arrive_together_share_a_commit(tmp_path):
+def test_moves_that_arrive_during_one_commit_share_the_next(tmp_path):
     async def scene(rooms, keys, store):
         batches, append_many = [], store.append_many
-        store.append_many = lambda batch: batches.append(len(batch)) or append_many(batch)
-        opened = [(await rooms.enter(*pair))[0] for pair in keys.items()]
-        await asyncio.gather(*(room.submit(Join(name="Ann")) for room in opened))
-        assert batches == [3]
+        writing, written = threading.Event(), threading.Event()
+
+        def slowly(batch):
+            batches.append(len(batch))
+            writing.set()
+            assert written.wait(30)
+            return append_many(batch)
+
+        store.append_many = slowly
+        first, *others = [(await rooms.enter(*pair))[0] for pair in keys.items()]
+        moves = [asyncio.create_task(first.submit(Join(name="Ann")))]
+        assert await asyncio.to_thread(writing.wait, 30)
+        moves += [asyncio.create_task(room.submit(Join(name="Ann"))) for room in others]
+        await asyncio.sleep(0)
+        written.set()
+        await asyncio.gather(*moves)
+        assert batches == [1, 2]
         assert store.lengths(keys) == dict.fromkeys(keys, 1)
 
     in_process(tmp_path, scene)

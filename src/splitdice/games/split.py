@@ -1,7 +1,8 @@
 """The split roll, for any rules file: throw, keep, pick an effect, score."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,10 +11,10 @@ from splitdice.dice.keeps import Reading, offered_keeps, read_keep
 from splitdice.games.effects import effect_options
 from splitdice.rules import scoring
 from splitdice.rules.game import Game
-from splitdice.rules.prompts import AnyPrompt, Choose, Keep, Throw, Urgency
+from splitdice.rules.prompts import AnyPrompt, Choose, Keep, Option, Throw, Urgency
 from splitdice.rules.schema import Effect
 from splitdice.rules.state import Flow, Roll, Seat, State
-from splitdice.rules.step import Step
+from splitdice.rules.step import Audience, Step
 from splitdice.text import counted
 
 
@@ -47,18 +48,7 @@ class SplitGame(Game[Flow]):
         self.check_endings(step, seat)
 
     def throw(self, state: State[Flow], seat: Seat, urgency: Urgency = "open") -> Throw:
-        pool = self.pool(state, seat)
-        return Throw(
-            id="roll",
-            seat=seat,
-            text=f"Roll {pool}",
-            label="Roll",
-            urgency=urgency,
-            waiting="to roll",
-            pool=pool,
-            only=self.confidants(state, seat),
-            then=partial(self.thrown, seat),
-        )
+        return _throw(self, seat, urgency, self.pool(state, seat), self.confidants(state, seat))
 
     def thrown(self, seat: Seat, step: Step[Flow], dice: Dice) -> None:
         step.state = step.state.with_roll(seat, Roll(dice))
@@ -88,20 +78,18 @@ class SplitGame(Game[Flow]):
 
     def result_text(self, state: State[Flow], seat: Seat, keep: Dice) -> str:
         """What a keep comes to, with nothing of its colours: `8, success`."""
-        option = self.describe(state, seat, keep)
-        measure = str(option.total) if option.hits is None else counted(option.hits, "hit")
-        return f"{measure}, {option.band}" if option.band else measure
+        return _result_text(self.describe(state, seat, keep))
 
     def tell_keep(self, step: Step[Flow], seat: Seat, keep: Dice, effect: Effect) -> None:
         state, name = step.state, step.state.name(seat)
-        result, only = self.result_text(state, seat, keep), self.confidants(state, seat)
-        reading = read_keep(keep, self.rules.dice.hit)
-        band = self.band(state, seat, reading)
+        option, only = self.describe(state, seat, keep), self.confidants(state, seat)
+        result = _result_text(option)
+        band = self.band(state, seat, read_keep(keep, self.rules.dice.hit))
         flavour = f" {band.text}" if band and band.text else ""
         if only is not None:
             step.tell(f"{name} gets {result}.{flavour}", seat, "keep")
             flavour = ""
-        details = [result, self.describe(state, seat, keep).detail]
+        details = [result, option.detail]
         if self.rules.tracks:
             details.append(self.effect_text(state, seat, effect))
         told = f"{name} keeps {spelled(keep)}: {'; '.join(filter(None, details))}.{flavour}"
@@ -125,10 +113,32 @@ class SplitGame(Game[Flow]):
     def _score(self, seat: Seat, step: Step[Flow], effect: Effect) -> None:
         roll = step.state.rolls[seat]
         assert roll is not None
-        self.tell_keep(step, seat, roll.keep, effect)
+        if not step.unheard:
+            self.tell_keep(step, seat, roll.keep, effect)
         step.state = step.state.with_roll(seat, None)
         self.change(step, seat, effect)
         self.scored(step, seat, roll)
+
+
+@lru_cache(maxsize=512)
+def _throw(game: SplitGame[Any], seat: Seat, urgency: Urgency, pool: Pool, only: Audience) -> Throw:
+    """Cached because every position, previews included, offers one to each idle seat."""
+    return Throw(
+        id="roll",
+        seat=seat,
+        text=f"Roll {pool}",
+        label="Roll",
+        urgency=urgency,
+        waiting="to roll",
+        pool=pool,
+        only=only,
+        then=partial(game.thrown, seat),
+    )
+
+
+def _result_text(option: Option) -> str:
+    measure = str(option.total) if option.hits is None else counted(option.hits, "hit")
+    return f"{measure}, {option.band}" if option.band else measure
 
 
 class Plain(SplitGame[None]):

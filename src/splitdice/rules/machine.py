@@ -112,6 +112,13 @@ def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
     return _settled(position.game, step)
 
 
+def foresee(position: Position, prompt: Choose | Keep, key: str) -> Position:
+    """Where `apply` would lead with one of the prompt's own options, without its facts."""
+    step = Step(position.state, unheard=True)
+    _handle(step, prompt, key)
+    return _settled(position.game, step).position
+
+
 def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
     match prompt:
         case Throw():

@@ -27,10 +27,12 @@ class Fact(Struct, frozen=True):
 class Step(Generic[Flow]):
     """The scratch pad that a prompt's handler writes on. The state it began with is untouched."""
 
-    __slots__ = ("facts", "state")
+    __slots__ = ("facts", "state", "unheard")
 
-    def __init__(self, state: State[Flow]) -> None:
+    def __init__(self, state: State[Flow], *, unheard: bool = False) -> None:
         self.state = state
+        self.unheard = unheard
+        """Whether the facts will be thrown away, so that wording them can be skipped."""
         self.facts: list[Fact] = []
 
     def tell(

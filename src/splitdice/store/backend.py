@@ -1,8 +1,8 @@
 """What the store needs from a kind of database, beyond the SQL that they share."""
 
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -10,6 +10,9 @@ from splitdice.errors import StorageError
 
 LOCK_SECONDS = 10.0
 """How long a write waits for another writer."""
+
+EventRow: TypeAlias = dict[str, object]
+"""A row of `events`, with its columns in order."""
 
 
 class ConnectionLostError(StorageError):
@@ -29,6 +32,9 @@ class Backend(Protocol):
     def reading(self) -> AbstractContextManager[Connection]: ...
 
     def writing(self) -> AbstractContextManager[Connection]: ...
+
+    def append_at_once(self, rows: Sequence[EventRow]) -> bool:
+        """Add events durably by a shortcut, if there is one and each is its table's next."""
 
     def begin_snapshot(self, connection: Connection) -> None:
         """Have a reader see one moment, until it is closed."""

@@ -3,7 +3,7 @@
 import os
 import re
 import sqlite3
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from splitdice.errors import NotFoundError, StorageError
 from splitdice.store import upgrading
-from splitdice.store.backend import Backend
+from splitdice.store.backend import Backend, EventRow
 from splitdice.store.sqlite import SQLite
 
 _LOCATIONS = "Give the path of a SQLite file, or a URL like postgresql://user@host/database."
@@ -60,6 +60,11 @@ class Database:
             if table_ids:
                 self._backend.lock_tables(connection, table_ids)
             yield connection
+
+    def append_at_once(self, rows: Sequence[EventRow]) -> bool:
+        """Whether a shortcut has added all of these events. If not, it has added none."""
+        with self._explained():
+            return self._backend.append_at_once(rows)
 
     def notify(self, connection: Connection, *table_ids: str) -> None:
         """Wake other processes' watchers of these tables, if and when this transaction commits."""

@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -67,6 +67,10 @@ class Postgres:
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self._engine.begin()
+
+    def append_at_once(self, rows: Sequence[backend.EventRow]) -> bool:
+        """There is no shortcut, since a write must lock its tables and announce itself."""
+        return False
 
     def begin_snapshot(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")

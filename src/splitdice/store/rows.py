@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from splitdice.store.backend import DamagedTableError
+from splitdice.store.backend import DamagedTableError, EventRow
 from splitdice.table.log import Event, Header
 
 _T = TypeVar("_T")
@@ -17,7 +17,7 @@ def as_json(value: Header | Event) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def event_row(table_id: str, number: int, event: Event) -> dict[str, object]:
+def event_row(table_id: str, number: int, event: Event) -> EventRow:
     kind = event.__struct_config__.tag
     return {"table_id": table_id, "number": number, "kind": kind, "body": as_json(event)}
 

@@ -4,8 +4,9 @@ import errno
 import os
 import sqlite3
 import time
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from threading import Lock
 
@@ -16,6 +17,7 @@ from splitdice.errors import StorageError
 from splitdice.store import backend
 
 _POLL_SECONDS = 0.1
+_ROWS_AT_ONCE = 32
 
 _FULL = "cannot be written: the disk is full. Free some space, then try again."
 _READ_ONLY = (
@@ -91,12 +93,7 @@ class SQLite:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        # SQLite would go on writing to a file that nobody can open again.
-        if not self.path.exists() or self.path.stat().st_ino != self._inode:
-            raise StorageError(
-                f"The database {self.name} was moved, replaced or deleted while in use. "
-                "Put it back, or start splitdice again."
-            )
+        self._check_in_place()
         with self._as_writer() as connection:
             driver = _driver(connection)
             try:
@@ -107,6 +104,19 @@ class SQLite:
                 # A failed COMMIT can leave the transaction open, and the file locked.
                 if not connection.invalidated and driver.in_transaction:
                     driver.rollback()
+
+    def append_at_once(self, rows: Sequence[backend.EventRow]) -> bool:
+        """One statement is its own transaction. Each more would wait for the interpreter's lock."""
+        if len(rows) > _ROWS_AT_ONCE:
+            return False
+        self._check_in_place()
+        with self._as_writer() as connection:
+            try:
+                values = [value for row in rows for value in row.values()]
+                _driver(connection).execute(_appending(len(rows)), values)
+            except sqlite3.IntegrityError:
+                return False
+        return True
 
     def begin_snapshot(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
@@ -149,6 +159,16 @@ class SQLite:
                 self._writer.close()
                 self._writer = None
         self._engine.dispose()
+
+    def _check_in_place(self) -> None:
+        """SQLite would go on writing to a file that nobody can open again."""
+        with suppress(FileNotFoundError):
+            if self.path.stat().st_ino == self._inode:
+                return
+        raise StorageError(
+            f"The database {self.name} was moved, replaced or deleted while in use. "
+            "Put it back, or start splitdice again."
+        )
 
     @contextmanager
     def _as_writer(self) -> Iterator[Connection]:
@@ -205,6 +225,18 @@ class SQLite:
             isolation_level=None,
             check_same_thread=False,
         )
+
+
+@cache
+def _appending(count: int) -> str:
+    """A number that is not its table's next becomes NULL, which fails the whole statement."""
+    rows = (
+        f"(?{n}, (SELECT ?{n + 1} WHERE ?{n + 1} = "
+        f"(SELECT coalesce(max(number) + 1, 0) FROM events WHERE table_id = ?{n})), "
+        f"?{n + 2}, ?{n + 3})"
+        for n in range(1, 4 * count, 4)
+    )
+    return f"INSERT INTO events (table_id, number, kind, body) VALUES {', '.join(rows)}"
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

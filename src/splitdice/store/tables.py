@@ -118,8 +118,8 @@ class Store:
         One stays out if its number is not its table's next, if the table is gone, or if an
         earlier one of the same table stayed out. The rest go in regardless.
         """
-        if not batch:
-            return []
+        if not batch or self.database.append_at_once([event_row(*entry) for entry in batch]):
+            return [True] * len(batch)
         deadline, in_doubt = time.monotonic() + RECONNECT_SECONDS, False
         while True:
             try:

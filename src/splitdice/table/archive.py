@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.errors import LimitError, SplitdiceError, UnreadableError
 from splitdice.rules.files import plain_lines
-from splitdice.table.log import FORMAT, Event, Header
+from splitdice.table.log import FORMAT, TIME_FORMAT, Event, Header
 from splitdice.table.story import Story
 from splitdice.text import checked
 
@@ -85,7 +85,7 @@ def _check_labels(archive: Archive) -> None:
     checked(header.game, "The game's id", limits.LINE_LENGTH)
     for time in {header.created, *(event.at for event in archive.events)}:
         try:
-            valid = datetime.fromisoformat(time).strftime("%Y-%m-%dT%H:%M:%SZ") == time
+            valid = datetime.fromisoformat(time).strftime(TIME_FORMAT) == time
         except ValueError:
             valid = False
         if not valid:

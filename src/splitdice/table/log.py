@@ -1,8 +1,8 @@
 """What a table stores: a header, then events. A table's state is its log replayed."""
 
 import secrets
+import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Protocol, TypeAlias
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from splitdice.rules.schema import Rules, SettingValue
 from splitdice.rules.state import Seat
 
 FORMAT = 1
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -100,4 +101,4 @@ def new_table_id() -> str:
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return time.strftime(TIME_FORMAT, time.gmtime())

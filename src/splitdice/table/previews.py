@@ -5,7 +5,7 @@ from msgspec import Struct
 from splitdice.errors import SplitdiceError
 from splitdice.rules import machine, scoring
 from splitdice.rules.machine import Position
-from splitdice.rules.prompts import AnyPrompt, Choose
+from splitdice.rules.prompts import Choose, Keep
 from splitdice.rules.state import GM, Seat
 
 
@@ -24,19 +24,18 @@ class Preview(Struct, frozen=True, omit_defaults=True):
     warning: str = ""
 
 
-def previews(position: Position, prompt: AnyPrompt, value: str) -> tuple[Preview, ...]:
+def previews(position: Position, prompt: Choose | Keep, key: str) -> tuple[Preview, ...]:
     """One preview, or one for each effect that the player would then choose among."""
     if prompt.blind:
         return ()
     try:
-        after = machine.apply(position, prompt, value).position
+        after = machine.foresee(position, prompt, key)
     except SplitdiceError:
         return ()
     ends = [after]
     for effect in after.due:
         if effect.follows_keep and effect.seat == prompt.seat and isinstance(effect, Choose):
-            keys = [option.key for option in effect.options if not option.barred]
-            ends = [machine.apply(after, effect, key).position for key in keys]
+            ends = [machine.foresee(after, effect, o.key) for o in effect.options if not o.barred]
     return tuple(dict.fromkeys(_preview(position, end, prompt.seat) for end in ends))
 
 

@@ -177,7 +177,7 @@ def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
     return tuple(dict.fromkeys(waits))
 
 
-def _option_view(story: Story, prompt: AnyPrompt, option: Option) -> OptionView:
+def _option_view(story: Story, prompt: Choose | Keep, option: Option) -> OptionView:
     return OptionView(option, () if option.barred else previews(story.position, prompt, option.key))
 
 

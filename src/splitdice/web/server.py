@@ -78,7 +78,8 @@ def _tune_process() -> None:
     # What start-up made lives for good, and the collector's pauses need not go over it.
     gc.collect()
     gc.freeze()
-    # Young objects go in small batches, which no move notices, and full passes are rare.
+    # A move frees about as much as it makes, so the usual thresholds let young objects pile up
+    # into pauses of many milliseconds. These take them a move at a time, and keep full passes rare.
     gc.set_threshold(50, 0, 50_000)
     if sys.platform != "win32":
         import resource
