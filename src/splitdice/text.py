@@ -3,8 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from splitdice.errors import LimitError, UnreadableError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
@@ -62,6 +66,20 @@ def counted(count: int, one: str, many: str = "") -> str:
     ('1 die', '2 hits')
     """
     return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def percent(chance: "float | Fraction", places: int = 2) -> str:
+    """A chance as people read it. Only the impossible is 0%, and only the certain 100%.
+
+    >>> percent(119 / 144), percent(0), percent(1e-9), percent(1 - 1e-9)
+    ('82.64%', '0%', '<0.01%', '>99.99%')
+    """
+    if chance <= 0 or chance >= 1:
+        return "0%" if chance <= 0 else "100%"
+    step, shown = 10.0**-places, round(100 * float(chance), places)
+    if shown < step:
+        return f"<{step:.{places}f}%"
+    return f">{100 - step:.{places}f}%" if shown >= 100 else f"{shown:.{places}f}%"
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

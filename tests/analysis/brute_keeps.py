@@ -43,6 +43,12 @@ def best_of(items, key):
     return [item for item in items if key(item) == top]
 
 
+def liked_keeps(rules, strategy, dice):
+    """The keeps of one roll that a strategy may pick, each with its number of physical ways."""
+    keeps = list(combinations(dice, rules.dice.keep))
+    return Counter(best_of(keeps, lambda k: strategy.rank(rules, read_keep(k, rules.dice.hit))))
+
+
 def brute_readings(rules, strategy):
     chances = Counter()
     for dice, chance in every_roll(rules).items():

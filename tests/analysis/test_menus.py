@@ -12,6 +12,7 @@ from splitdice.analysis.strategy import parse_strategy
 from splitdice.dice.die import Die, ordered
 from splitdice.dice.keeps import read_keep
 from splitdice.errors import LimitError, UnreadableError
+from tests.analysis.brute_keeps import liked_keeps
 from tests.analysis.house_rules import house
 
 
@@ -30,7 +31,7 @@ def test_kept_readings_equal_each_roll_played_out(dice, wins):
     for text in ["total", "total,blue", "random,red", "blue,total", "success,total,red", "red"]:
         strategy, expected = parse_strategy(text), Counter()
         for roll, count in rolls.items():
-            keeps = strategy.keeps(rules, roll)
+            keeps = liked_keeps(rules, strategy, roll)
             for keep, ways in keeps.items():
                 expected[read_keep(keep)] += Fraction(count * ways, 3**5 * sum(keeps.values()))
         assert kept_readings(rules, strategy).chances() == expected, text

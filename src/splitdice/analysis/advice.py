@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import json
 
 from splitdice.analysis import solo
-from splitdice.analysis.aims import Aim, aims_of, parse_aim
+from splitdice.analysis.aims import Aim, parse_aim
 from splitdice.analysis.best import solve_from
 from splitdice.analysis.choices import Option
 from splitdice.analysis.grid import move_of
@@ -61,7 +61,7 @@ class Advice:
 
 def default_aim(rules: Rules) -> str:
     """Successes where the game has them, and otherwise a long story."""
-    return "successes" if "successes" in aims_of(rules) else "longest"
+    return "successes" if rules.can_succeed else "longest"
 
 
 def advice(

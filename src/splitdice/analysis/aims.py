@@ -33,14 +33,12 @@ class Aim:
 
 def ending_names(rules: Rules) -> list[str]:
     """The endings that the tracks bring, each once."""
-    names = (name for track in rules.tracks.values() for name in (track.at_min, track.at_max))
-    return list(dict.fromkeys(filter(None, names)))
+    return list(dict.fromkeys(name for track in rules.tracks.values() for _, name in track.endings))
 
 
 def aims_of(rules: Rules) -> list[str]:
     """The aims that suit these rules, but for endings that come together."""
-    succeeds = any(band.success for band in rules.bands)
-    plain = [aim for aim in _PLAIN if succeeds or aim != "successes"]
+    plain = [aim for aim in _PLAIN if rules.can_succeed or aim != "successes"]
     return [*plain, *(f"ending:{name}" for name in ending_names(rules))]
 
 
@@ -52,7 +50,7 @@ def parse_aim(text: str, rules: Rules) -> Aim:
         case "shortest", "":
             return Aim("shortest")
         case "successes", "":
-            if "successes" not in aims_of(rules):
+            if not rules.can_succeed:
                 raise IllegalMoveError(
                     f"No band of {rules.title} is a success. Mark one with success = true, "
                     "or aim for longest or shortest."

@@ -122,7 +122,7 @@ def ranked(worth: NDArray[Any], barred: Mask | None = None) -> Ranks:
 
 
 def _offers(rules: Rules, successes: bool) -> Weighted[frozenset[Offer]]:
-    ending = {name for name, track in rules.tracks.items() if track.at_min or track.at_max}
+    ending = {name for name, track in rules.tracks.items() if track.endings}
     tables = (rules.per_die, rules.per_pip, rules.per_hit)
     tallied = {name for table in tables for effect in table.values() for name in effect}
 

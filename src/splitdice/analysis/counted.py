@@ -17,7 +17,7 @@ def suffices(rules: Rules) -> bool:
         for effect in table.values()
         for name in effect
     ]
-    by_faces = any(track.at_min or track.at_max for track in tracks)
+    by_faces = any(track.endings for track in tracks)
     return rules.dice.keep > 2 and not rules.dice.plain and not by_faces
 
 

@@ -98,5 +98,5 @@ def _named(leans: frozenset[str]) -> str:
 
 def _endings_text(rules: Rules, choices: Choices) -> str:
     tracks = [rules.tracks[name] for name in choices.tracks]
-    names = dict.fromkeys(name for one in tracks for name in (one.at_min, one.at_max) if name)
+    names = dict.fromkeys(name for one in tracks for _, name in one.endings)
     return listed([f'"{name}"' for name in names], "or")

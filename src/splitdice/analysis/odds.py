@@ -132,8 +132,7 @@ def price_of_loyalty(
     rule, prices = rules.dice, []
     if not (rule.red and rule.blue):
         return []
-    can_succeed = any(band.success for band in rules.bands)
-    names = [name for name in _RED_TO_BLUE if can_succeed or "success" not in name]
+    names = [name for name in _RED_TO_BLUE if rules.can_succeed or "success" not in name]
     if rule.hit:
         names += ["hits,red", "hits,blue"]
     for name in dict.fromkeys([*names, str(strategy or "total")]):

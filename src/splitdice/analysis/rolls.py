@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splitdice.dice.die import Die, Pool
-from splitdice.dice.keeps import Reading, Share, read_keep
+from splitdice.dice.die import Pool
+from splitdice.dice.keeps import Reading, Share, reading_of
 from splitdice.errors import LimitError
 
 KEEPS_LISTED = 12_000_000
@@ -48,7 +48,9 @@ def all_rolls(pool: Pool, keep: int, hit: int | None = None) -> Rolls:
         index = len(readings) + red[:, None, :, None] * len(other_shares) + other[None, :, None, :]
         columns.append(index.reshape(len(red) * len(other), -1))
         readings += [
-            _reading(one, two, plain=bool(pool.plain)) for one in red_shares for two in other_shares
+            reading_of(one, two, plain=bool(pool.plain))
+            for one in red_shares
+            for two in other_shares
         ]
     weights = np.outer(np.array(red_weights, kind), np.array(other_weights, kind))
     return Rolls(readings, np.hstack(columns), weights.ravel())
@@ -76,14 +78,3 @@ def _shares(
     seen = np.bincount(codes.ravel()) > 0
     shares = [Share(taken, *divmod(code, taken + 1)) for code in seen.nonzero()[0].tolist()]
     return shares, (seen.cumsum(dtype=np.int32) - 1)[codes]
-
-
-def _reading(red: Share, other: Share, *, plain: bool) -> Reading:
-    if plain:
-        return Reading(other.pips, None, other.hits, red, red)
-    lean = None
-    if red.dice + other.dice == 2:
-        lean = read_keep(
-            (Die("blue", other.pips),) * other.dice + (Die("red", red.pips),) * red.dice
-        ).lean
-    return Reading(red.pips + other.pips, lean, red.hits + other.hits, red, other)

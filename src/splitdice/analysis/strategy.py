@@ -1,12 +1,9 @@
 """Strategies: how a player who is not a person picks a keep."""
 
-from collections import Counter
 from dataclasses import dataclass
-from math import comb, prod
 from typing import Literal, TypeAlias, get_args
 
-from splitdice.dice.die import Dice
-from splitdice.dice.keeps import LEANS, Reading, distinct_keeps, read_keep
+from splitdice.dice.keeps import LEANS, Reading
 from splitdice.errors import UnreadableError
 from splitdice.rules.schema import Rules
 from splitdice.rules.scoring import band_of
@@ -47,19 +44,6 @@ class Strategy:
     def rank(self, rules: Rules, reading: Reading) -> tuple[int, ...]:
         """A key that is greatest for the keeps that this strategy likes best."""
         return tuple(_liking(preference, rules, reading) for preference in self.deciding)
-
-    def keeps(self, rules: Rules, dice: Dice) -> dict[Dice, int]:
-        """The keeps of a small roll that it may pick, each with its number of physical ways."""
-        ranks = {
-            keep: self.rank(rules, read_keep(keep, rules.dice.hit))
-            for keep in distinct_keeps(dice, rules.dice.keep)
-        }
-        best, held = max(ranks.values()), Counter(dice)
-        return {
-            keep: prod(comb(held[die], taken) for die, taken in Counter(keep).items())
-            for keep, rank in ranks.items()
-            if rank == best
-        }
 
 
 def parse_strategy(text: str, rules: Rules | None = None) -> Strategy:

@@ -61,7 +61,7 @@ def tune(
     solo.check_solo(rules)
     if not 1 <= rolls <= LONGEST:
         raise LimitError(f"A story cannot be tuned to {rolls} rolls. Use 1 to {LONGEST:,}.")
-    if not _distances(rules):
+    if not rules.ending_distances:
         raise IllegalMoveError(
             f"{rules.title} has no ending to tune. Give a track an at_max or an at_min."
         )
@@ -85,7 +85,7 @@ def _knobs(rules: Rules, wanted: str | None) -> list[_Knob]:
     moving = {name: knob for name, knob in knobs.items() if _moves_endings(rules, knob)}
     if moving:
         return [moving["goal"]] if "goal" in moving else list(moving.values())
-    furthest = max(_distances(rules))
+    furthest = max(rules.ending_distances)
     return [_Knob(None, range(1, limits.NUMBER + 1), furthest, partial(_stretched, rules))]
 
 
@@ -97,23 +97,13 @@ def _moves_endings(rules: Rules, knob: _Knob) -> bool:
     at = knob.goals.index(knob.now)
     for goal in knob.goals[max(at - 1, 0) : at + 2]:
         with suppress(RulesError):
-            if _distances(knob.turned(goal)) != _distances(rules):
+            if knob.turned(goal).ending_distances != rules.ending_distances:
                 return True
     return False
 
 
-def _distances(rules: Rules) -> list[int]:
-    """How far each ending lies from its track's start."""
-    return [
-        abs(bound - track.start)
-        for track in rules.tracks.values()
-        for bound, ending in ((track.min, track.at_min), (track.max, track.at_max))
-        if ending and bound is not None
-    ]
-
-
 def _stretched(rules: Rules, goal: int) -> Rules:
-    furthest = max(_distances(rules))
+    furthest = max(rules.ending_distances)
 
     def stretch(track: Track) -> Track:
         def place(value: int) -> int:

@@ -130,7 +130,6 @@ def _document(rules: Rules, odds: "Odds") -> dict[str, Any]:
 
 def _sections(rules: Rules, odds: "Odds", *, whole: bool) -> Iterator[Section]:
     measure = "Mean hits" if odds.hits else "Mean total"
-    can_succeed = any(band.success for band in rules.bands)
     for title, chances in (("Total", odds.total), ("Hits", odds.hits)):
         if chances:
             yield Bars(title, chances if whole else _without_tails(chances))
@@ -140,9 +139,9 @@ def _sections(rules: Rules, odds: "Odds", *, whole: bool) -> Iterator[Section]:
         yield Bars("Red dice kept", odds.reds if whole else _without_tails(odds.reds))
     if odds.bands:
         yield Bars("Band", odds.bands)
-    figures = {"Success": odds.success} if can_succeed else {}
+    figures = {"Success": odds.success} if rules.can_succeed else {}
     yield Figures("In all", {**figures, measure: odds.mean}, percents=list(figures))
-    if odds.temptation and can_succeed:
+    if odds.temptation and rules.can_succeed:
         shares = {f"Loyal to {colour}": share for colour, share in odds.temptation.items()}
         yield Figures("Temptation: only the other colour succeeds", shares, percents=list(shares))
     if opposed := odds.opposed:
@@ -154,14 +153,14 @@ def _sections(rules: Rules, odds: "Odds", *, whole: bool) -> Iterator[Section]:
             yield Bars("Wounds dealt", opposed.dealt)
             yield Bars("Wounds taken", opposed.taken)
     if odds.loyalty:
-        yield from _loyalty(rules, odds, measure, can_succeed)
+        yield from _loyalty(rules, odds, measure)
     yield from _notes(rules, odds)
 
 
-def _loyalty(rules: Rules, odds: "Odds", measure: str, can_succeed: bool) -> Iterator[Section]:
+def _loyalty(rules: Rules, odds: "Odds", measure: str) -> Iterator[Section]:
     prices, success = odds.loyalty, {"Success": [price.success for price in odds.loyalty]}
     columns = [
-        *(success.items() if can_succeed else ()),
+        *(success.items() if rules.can_succeed else ()),
         (measure, [price.mean for price in prices]),
         ("Drift", [price.drift for price in prices]),
     ]
@@ -207,5 +206,5 @@ def _notes(rules: Rules, odds: "Odds") -> Iterator[str]:
         yield "For a round's wounds, add --against POOL. For whole games, use `splitdice simulate`."
     elif not game_for(rules).solo_arc:
         yield "For whole games, use `splitdice simulate`."
-    elif any(track.at_min or track.at_max for track in rules.tracks.values()):
+    elif rules.ending_distances:
         yield "For whole stories and their endings, use `splitdice arc`."

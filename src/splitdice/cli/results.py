@@ -14,7 +14,8 @@ import click
 
 from splitdice.cli.output import console, plain, print_json
 from splitdice.errors import LimitError, UnreadableError
-from splitdice.reports.figures import Cell, csv_text, decimal_text, fraction_text, percent
+from splitdice.reports.figures import Cell, csv_text, decimal_text, fraction_text
+from splitdice.text import percent
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -81,8 +82,7 @@ class Report:
 
 def changed_settings(rules: "Rules") -> dict[str, str]:
     """A line for a report's head that lists the settings off their defaults, if any are."""
-    values = rules.values.items()
-    changed = [f"{name}={value}" for name, value in values if value != rules.settings[name].default]
+    changed = [f"{name}={value}" for name, value in rules.changed_settings.items()]
     return {"Settings": ", ".join(changed)} if changed else {}
 
 

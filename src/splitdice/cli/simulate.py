@@ -200,7 +200,7 @@ def _sections(rules: Rules, found: "Simulation") -> Iterator[Section]:
             yield _bars(f"{who}ending", seat.endings)
         if seat.stages:
             yield _bars(f"{who}stages reached" if who else "Stages reached", seat.stages)
-        own = {"Successes": seat.successes} if any(band.success for band in rules.bands) else {}
+        own = {"Successes": seat.successes} if rules.can_succeed else {}
         own |= {f"{track_label(rules, name)} at the end": at for name, at in seat.tracks.items()}
         means |= {f"Seat {number}: " * (not alone) + label: at for label, at in own.items()}
     if found.rolls:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.results import Bars, Figures, Section
+from splitdice.cli.results import Bars, Figures, Section, changed_settings
 from splitdice.rules.schema import Rules
 
 if TYPE_CHECKING:
@@ -33,11 +33,10 @@ def about(rules: Rules, strategy: str, start: Mapping[str, int]) -> dict[str, st
     """The head of a report: the strategy, the start and any settings that were changed."""
     from splitdice.analysis.solo import left_out, position_text
 
-    changed = [f"{k}={v}" for k, v in rules.values.items() if v != rules.settings[k].default]
     lines = {
         "Strategy": strategy,
         "From": position_text(rules, start),
-        "Settings": ", ".join(changed),
+        **changed_settings(rules),
         "Note": left_out(rules),
     }
     return {label: text for label, text in lines.items() if text}

@@ -47,6 +47,13 @@ def read_keep(keep: Dice, hit: int | None = None) -> Reading:
     return Reading(whole.pips, _lean(red, blue), whole.hits, red, blue)
 
 
+def reading_of(red: Share, other: Share, *, plain: bool) -> Reading:
+    """`read_keep`, from the shares of the red dice and of the rest, which are blue or `plain`."""
+    if plain:
+        return Reading(other.pips, None, other.hits, red, red)
+    return Reading(red.pips + other.pips, _lean(red, other), red.hits + other.hits, red, other)
+
+
 def _lean(red: Share, blue: Share) -> Lean | None:
     if red.dice + blue.dice != 2:
         return None

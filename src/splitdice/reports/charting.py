@@ -16,9 +16,10 @@ from splitdice.reports.charts import (
     MapKey,
     Tone,
 )
-from splitdice.reports.figures import decimal_text, percent
+from splitdice.reports.figures import decimal_text
 from splitdice.rules.schema import Rules
 from splitdice.rules.scoring import track_label
+from splitdice.text import percent
 
 if TYPE_CHECKING:
     from splitdice.analysis.arcs import Arc
@@ -56,9 +57,8 @@ def odds_charts(rules: Rules, odds: "Odds") -> list[Chart]:
             )
         )
 
-    can_succeed = any(band.success for band in rules.bands)
     summary = f"Mean {decimal_text(odds.mean)}"
-    summary += f"; success {percent(odds.success, 1)}" if can_succeed else ""
+    summary += f"; success {percent(odds.success, 1)}" if rules.can_succeed else ""
     if odds.hits:
         add("hits", "Hits", "Hits", _banded(rules, odds.hits), summary)
     else:
@@ -83,7 +83,7 @@ def odds_charts(rules: Rules, odds: "Odds") -> list[Chart]:
             f"By {other.measure}, against {other.pool} with {other.strategy}",
         )
     if odds.loyalty:
-        charts.append(_loyalty(rules, odds, can_succeed))
+        charts.append(_loyalty(rules, odds))
     return charts
 
 
@@ -201,7 +201,7 @@ def _seen(chances: Mapping[int, Fraction]) -> dict[int, float]:
     return {value: floats[value] for value in range(common[0], common[-1] + 1)}
 
 
-def _loyalty(rules: Rules, odds: "Odds", can_succeed: bool) -> LoyaltyChart:
+def _loyalty(rules: Rules, odds: "Odds") -> LoyaltyChart:
     return LoyaltyChart(
         id="loyalty",
         title="The price of loyalty",
@@ -213,7 +213,7 @@ def _loyalty(rules: Rules, odds: "Odds", can_succeed: bool) -> LoyaltyChart:
         rows=tuple(
             Loyalty(
                 price.strategy,
-                float(price.success) if can_succeed else None,
+                float(price.success) if rules.can_succeed else None,
                 float(price.mean),
                 float(price.drift),
                 price.strategy == odds.strategy,

@@ -1,4 +1,4 @@
-"""Numbers as text: percentages, exact fractions of any length, and CSV."""
+"""Numbers as text: decimals, exact fractions of any length, and CSV."""
 
 import csv
 import io
@@ -22,20 +22,6 @@ def fraction_text(value: Fraction) -> str:
     # `str` refuses integers of more than 4,300 digits, and Decimal does not.
     top = f"{Decimal(value.numerator):f}"
     return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator):f}"
-
-
-def percent(chance: float | Fraction, places: int = 2) -> str:
-    """A chance as people read it. Only the impossible is 0%, and only the certain 100%.
-
-    >>> percent(119 / 144), percent(0), percent(1e-9), percent(1 - 1e-9)
-    ('82.64%', '0%', '<0.01%', '>99.99%')
-    """
-    if chance <= 0 or chance >= 1:
-        return "0%" if chance <= 0 else "100%"
-    step, shown = 10.0**-places, round(100 * float(chance), places)
-    if shown < step:
-        return f"<{step:.{places}f}%"
-    return f">{100 - step:.{places}f}%" if shown >= 100 else f"{shown:.{places}f}%"
 
 
 def decimal_text(value: float | Fraction, places: int = 2) -> str:

@@ -41,7 +41,7 @@ def _line_markdown(line: Line) -> str:
         text = f"**{text}**"
     if line.undone:
         text = f"~~{text}~~"
-    if remarks := [*line.remarks, *["secret"] * line.secret]:
+    if remarks := line.remarks:
         text += f" *({', '.join(remarks)})*"
     return f"> **{escaped(line.speaker)}**: {text}" if line.kind == "note" else f"- {text}"
 

@@ -117,9 +117,8 @@ def _span(track: Track) -> str:
 
 
 def _notes(track: Track) -> Iterator[str]:
-    for bound, ending in ((track.min, track.at_min), (track.max, track.at_max)):
-        if ending:
-            yield f"ending {ending} at {bound}"
+    for bound, ending in track.endings:
+        yield f"ending {ending} at {bound}"
     if stages := [
         f"{name} ({at})" for at, name in zip(track.stages.at, track.stages.names, strict=True)
     ]:

@@ -15,8 +15,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Patch
 
 from splitdice.reports.charts import BarChart, Chart, LoyaltyChart, MapChart, Tone
-from splitdice.reports.figures import percent
-from splitdice.text import printable
+from splitdice.text import percent, printable
 
 _COLOURS: dict[Tone, str] = {
     "red": "#c9342c",

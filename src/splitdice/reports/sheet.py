@@ -12,10 +12,9 @@ from splitdice.games.stakes.odds import total_weights
 from splitdice.games.stakes.targets import LADDER, TONES, tone_of
 from splitdice.reports import manual
 from splitdice.reports.document import Grid
-from splitdice.reports.figures import percent
 from splitdice.reports.sheet_tracks import printed_tracks
 from splitdice.rules.schema import Forces, Rules
-from splitdice.text import printable
+from splitdice.text import percent, printable
 
 ASSETS = Path(__file__).with_name("templates")
 
@@ -60,7 +59,7 @@ def sheet_markup(rules: Rules) -> str:
         steps=manual.how_to_play(rules),
         rulings=_rulings(rules),
         forces=_forces(rules),
-        changed={n: v for n, v in rules.values.items() if v != rules.settings[n].default},
+        changed=rules.changed_settings,
         scoring=_scoring(rules),
         sample_keeps=_sample_keeps(rules),
         bands=_bands(rules),

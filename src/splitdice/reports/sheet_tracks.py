@@ -38,9 +38,7 @@ def printed_tracks(rules: Rules) -> list[PrintedTrack]:
             notes=_notes(rules, track),
             stages=list(zip(track.stages.at, track.stages.names, strict=True)),
             endings=[
-                (bound, ending, rules.endings.get(ending, ""))
-                for bound, ending in ((track.min, track.at_min), (track.max, track.at_max))
-                if ending and bound is not None
+                (bound, ending, rules.endings.get(ending, "")) for bound, ending in track.endings
             ],
         )
         for name, track in rules.tracks.items()
@@ -63,7 +61,7 @@ def _boxes(track: Track) -> list[Box]:
 
 
 def _kind(track: Track, value: int) -> str:
-    if (track.at_min and value == track.min) or (track.at_max and value == track.max):
+    if value in dict(track.endings):
         return "ending"
     if value == track.start:
         return "start"

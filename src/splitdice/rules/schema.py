@@ -89,6 +89,12 @@ class Track(Struct, frozen=True):
     shared: Annotated[bool, _about("Whether the whole table has one, not each character.")] = False
     personal: Annotated[bool, _about("Whether each player may rename it and its stages.")] = False
 
+    @property
+    def endings(self) -> list[tuple[int, str]]:
+        """Each bound that brings an ending, with that ending."""
+        ends = (self.min, self.at_min), (self.max, self.at_max)
+        return [(bound, ending) for bound, ending in ends if ending and bound is not None]
+
 
 class Band(Struct, frozen=True):
     """What a range of totals means."""
@@ -147,6 +153,20 @@ class Rules(RulesFile, frozen=True, kw_only=True):
     id: str
     source: str
     values: dict[str, SettingValue]
+
+    @property
+    def can_succeed(self) -> bool:
+        return any(band.success for band in self.bands)
+
+    @property
+    def ending_distances(self) -> list[int]:
+        """How far each ending lies from its track's start. Empty if no track has one."""
+        return [abs(at - track.start) for track in self.tracks.values() for at, _ in track.endings]
+
+    @property
+    def changed_settings(self) -> dict[str, SettingValue]:
+        """The settings that are off their defaults."""
+        return {n: value for n, value in self.values.items() if value != self.settings[n].default}
 
     def number(self, setting: str) -> int:
         """The value of a setting that is a number."""

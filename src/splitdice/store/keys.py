@@ -13,7 +13,7 @@ from splitdice.rules.state import GM, ONLOOKER, Seat
 from splitdice.store.database import Database
 from splitdice.store.rows import event_row
 from splitdice.store.schema import events, keys, last_number, tables
-from splitdice.store.tables import lengths_in
+from splitdice.store.tables import GONE, lengths_in
 from splitdice.table.log import Event
 
 TableRole: TypeAlias = Literal["gm", "seat", "invite", "watch"]
@@ -140,7 +140,7 @@ class Keys:
 
 def _check_table(connection: Connection, table_id: str) -> None:
     if connection.scalar(select(tables.c.id).where(tables.c.id == table_id)) is None:
-        raise NotFoundError("There is no such table. It may have been deleted.")
+        raise NotFoundError(GONE)
 
 
 def _live(table_id: str, role: TableRole, seat: Seat) -> ColumnElement[bool]:

@@ -24,7 +24,7 @@ from splitdice.text import folded, listed, quoted, unknown
 RECONNECT_SECONDS = 5.0
 """How long a move waits for a database that has gone away, which covers a restart."""
 
-_GONE = "There is no such table. It may have been deleted."
+GONE = "There is no such table. It may have been deleted."
 _IDS_AT_ONCE = 500
 # Anything else cannot be an id, and may not even be text that a database accepts.
 _ID = re.compile(r"[!-~]{1,32}")
@@ -69,11 +69,11 @@ class Store:
 
     def header(self, table_id: str) -> Header:
         if not _ID.fullmatch(table_id):
-            raise NotFoundError(_GONE)
+            raise NotFoundError(GONE)
         with self.database.reading() as connection:
             header = connection.scalar(select(tables.c.header).where(tables.c.id == table_id))
         if header is None:
-            raise NotFoundError(_GONE)
+            raise NotFoundError(GONE)
         return header_from(table_id, header)
 
     def find(self, typed_id: str) -> str:

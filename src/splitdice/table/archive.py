@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.errors import LimitError, SplitdiceError, UnreadableError
 from splitdice.rules.files import plain_lines
-from splitdice.table.log import FORMAT, TIME_FORMAT, Event, Header
+from splitdice.table.log import FORMAT, TIME_FORMAT, Event, Header, is_table_id
 from splitdice.table.story import Story
 from splitdice.text import checked
 
@@ -80,7 +79,7 @@ def _decoded(text: str) -> Archive:
 def _check_labels(archive: Archive) -> None:
     """A checksum is easy to redo, so what replay never reads is checked here."""
     header = archive.table
-    if not re.fullmatch("[a-z0-9]{1,32}", header.id) or header.format < 1:
+    if not is_table_id(header.id) or header.format < 1:
         raise UnreadableError("Its table has no valid id or format.")
     checked(header.game, "The game's id", limits.LINE_LENGTH)
     for time in {header.created, *(event.at for event in archive.events)}:

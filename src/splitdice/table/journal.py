@@ -37,7 +37,12 @@ class Line(Struct, frozen=True, omit_defaults=True):
     @property
     def remarks(self) -> list[str]:
         """What a reader should know about how the line came to be."""
-        flags = {"typed in": self.typed, "answered by the GM": self.by_gm, "undone": self.undone}
+        flags = {
+            "typed in": self.typed,
+            "answered by the GM": self.by_gm,
+            "undone": self.undone,
+            "secret": self.secret,
+        }
         return [remark for remark, applies in flags.items() if applies]
 
 

@@ -1,5 +1,6 @@
 """What a table stores: a header, then events. A table's state is its log replayed."""
 
+import re
 import secrets
 import time
 from collections.abc import Sequence
@@ -98,6 +99,10 @@ def new_header(rules: Rules) -> Header:
 
 def new_table_id() -> str:
     return "".join(secrets.choice(_ID_LETTERS) for _ in range(8))
+
+
+def is_table_id(text: str) -> bool:
+    return re.fullmatch("[a-z0-9]{1,32}", text) is not None
 
 
 def now() -> str:

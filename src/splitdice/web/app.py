@@ -19,13 +19,13 @@ from splitdice.web import pages
 from splitdice.web.guard import Guard
 from splitdice.web.openapi import description
 from splitdice.web.refusals import RefusedError, json_reply, refusal
-from splitdice.web.routes import advice, games, health, live, play, seats, tables
+from splitdice.web.routes import advice, games, health, live, play, seats, sheets, tables
 from splitdice.web.site import Site
 from splitdice.web.workshop import routes as workshop
 
 ENDPOINTS = [
     endpoint
-    for module in (play, advice, seats, tables, games, workshop, health)
+    for module in (play, advice, seats, tables, games, sheets, workshop, health)
     for endpoint in module.endpoints
 ]
 _log = logging.getLogger("splitdice")

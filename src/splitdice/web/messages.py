@@ -88,6 +88,20 @@ class NewTable(Sent, frozen=True, kw_only=True):
     players: Annotated[tuple[str, ...], Meta(max_length=limits.PLAYERS)] = ()
 
 
+class SheetWish(Sent, frozen=True, kw_only=True):
+    """Give either `game`, a built-in id, or `rules`, the text of a rules file."""
+
+    game: str | None = None
+    rules: str | None = None
+
+
+class Sheet(Struct, frozen=True):
+    """`html` is one element, which `/sheet.css` styles."""
+
+    title: str
+    html: str
+
+
 class SeatKey(Struct, frozen=True):
     seat: Seat
     name: str

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
-import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from time import monotonic
 
 from splitdice.errors import NotFoundError, StorageError
 from splitdice.store.keys import Grant, digest_of
+from splitdice.store.tables import GONE
+from splitdice.table.log import is_table_id
 from splitdice.web.refusals import RefusedError
 from splitdice.web.room import Room
 from splitdice.web.storage import Storage
@@ -20,7 +21,7 @@ _log = logging.getLogger("splitdice")
 
 
 def checked_id(table_id: str) -> str:
-    if not re.fullmatch("[a-z0-9]{1,32}", table_id):
+    if not is_table_id(table_id):
         raise NotFoundError("There is no such table. Check the link.")
     return table_id
 
@@ -105,7 +106,7 @@ class Rooms:
             room = await asyncio.shield(self._opening[table_id])
             await room.refresh()
         if digest not in room.grants:
-            raise NotFoundError("There is no such table. It may have been deleted.")
+            raise NotFoundError(GONE)
         return room
 
     async def _load(self, table_id: str, grants: dict[str, Grant]) -> Room:

@@ -10,7 +10,7 @@ from splitdice.analysis.simulation.choosing import Chooser
 from splitdice.analysis.strategy import parse_strategy
 from splitdice.dice.notation import read_dice
 from splitdice.errors import LimitError
-from tests.analysis.brute_keeps import pool_rules
+from tests.analysis.brute_keeps import liked_keeps, pool_rules
 
 ROLLS = ["B1 B3 B3 B5 R3 R4 R6", "B2 B2 B4 B6 R1 R4 R4"]
 STRATEGIES = "random total total,red red,total success success,blue blue,success success,total,red"
@@ -32,7 +32,7 @@ def test_tied_physical_keeps_are_equally_likely(rules, strategy):
         faces = np.tile([die.face for die in dice], (draws, 1))
         kept = Chooser(rules, strategy).kept(faces, chance).tolist()
         seen = Counter(tuple(d for d, k in zip(dice, row, strict=True) if k) for row in kept)
-        ways = strategy.keeps(rules, dice)
+        ways = liked_keeps(rules, strategy, dice)
         assert set(seen) == set(ways)
         expected = [draws * count / sum(ways.values()) for count in ways.values()]
         assert len(ways) == 1 or chisquare([seen[keep] for keep in ways], expected).pvalue > 1e-4

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.stakes.attempt import Attempt, Outcome, bare_outcomes
-from splitdice.games.stakes.ladder import ladder, percent
+from splitdice.games.stakes.ladder import brief_chance, ladder
 from splitdice.games.stakes.odds import odds, total_weights
 from splitdice.games.stakes.targets import Target, read_target
 
@@ -140,7 +140,7 @@ def test_the_ladder_says_what_it_assumes():
 
 def test_rounding_never_looks_certain():
     slim = Fraction(1, 10**6)
-    assert (percent(slim), percent(1 - slim)) == ("<0.1%", ">99.9%")
+    assert (brief_chance(slim), brief_chance(1 - slim)) == ("<0.1%", ">99.9%")
 
 
 def test_outcomes_must_be_told_apart():

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from splitdice.errors import SplitdiceError, UnreadableError
 from splitdice.games.catalogue import GAME_IDS, builtin_source
+from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop import toml_text
-from splitdice.web.workshop.drafts import changed, draft_rules, reviewed
+from splitdice.web.workshop.drafts import changed, reviewed
 from splitdice.web.workshop.messages import Change
 
 CLASSIC = builtin_source("classic")
@@ -86,11 +87,11 @@ def test_a_change_touches_only_its_own_line(change, lines):
 def test_a_number_that_follows_a_setting_changes_the_setting():
     source = edit(builtin_source("mutant-angst"), "tracks", "allegiance", "min", -7)
     assert 'min = "-$goal"\nmax = "$goal"' in source
-    assert draft_rules(source).tracks["allegiance"].max == 7
+    assert house_rules(source).tracks["allegiance"].max == 7
 
 
 def test_a_detached_number_leaves_the_setting_and_its_other_uses_alone():
-    rules = draft_rules(edit(CLASSIC, "tracks", "red", "max", 7, detach=True))
+    rules = house_rules(edit(CLASSIC, "tracks", "red", "max", 7, detach=True))
     assert (rules.tracks["red"].max, rules.tracks["blue"].max, rules.values["goal"]) == (7, 10, 10)
 
 
@@ -98,7 +99,7 @@ def test_a_detached_number_leaves_the_setting_and_its_other_uses_alone():
 def test_every_form_of_setting_takes_a_new_default(form):
     source = f'format = 1\ntitle = "T"\n[settings]\nn = {form}\n[tracks.a]\nmax = "$n"\n'
     assert reviewed(source).outline["settings"]["n"]["default"] == 3
-    assert draft_rules(edit(source, "tracks", "a", "max", 4)).tracks["a"].max == 4
+    assert house_rules(edit(source, "tracks", "a", "max", 4)).tracks["a"].max == 4
 
 
 def test_a_value_from_a_variant_is_shown_and_changed_where_it_is_written():
@@ -106,40 +107,40 @@ def test_a_value_from_a_variant_is_shown_and_changed_where_it_is_written():
     assert reviewed(source).outline["score"]["tie"] == {}
     after = edit(source, "score", "tie", "fate", -3)
     assert difference(source, after) == ["- tie = {}", "+ tie = { fate = -3 }"]
-    assert draft_rules(edit(after, "score", "red-pair", "fate", 5)).score["red-pair"] == {"fate": 5}
+    assert house_rules(edit(after, "score", "red-pair", "fate", 5)).score["red-pair"] == {"fate": 5}
 
 
 def test_a_track_that_only_a_variant_has_can_be_edited():
     source = edit(builtin_source("stakes"), "settings", "dice", "default", "split")
     source = edit(source, "tracks", "red", "start", 2)
-    assert draft_rules(source).tracks["red"].start == 2
+    assert house_rules(source).tracks["red"].start == 2
     assert "tracks" not in tomllib.loads(source)
 
 
 def test_removing_a_track_removes_its_scoring_and_ending_in_every_variant_but_no_comment():
     before = builtin_source("horizon")
     source = edit(before, "tracks", "fate", None)
-    rules = draft_rules(edit(source, "settings", "recovery", "default", "full"))
+    rules = house_rules(edit(source, "settings", "recovery", "default", "full"))
     assert (rules.tracks, rules.endings, any(rules.score.values())) == ({}, {}, False)
     assert comments(source) == comments(before)
 
 
 def test_an_ending_keeps_its_text_when_renamed():
     source = edit(CLASSIC, "tracks", "red", "at_max", "burnt out")
-    assert draft_rules(source).endings["burnt out"].startswith("The red force")
+    assert house_rules(source).endings["burnt out"].startswith("The red force")
     source = edit(source, "tracks", "red", "at_max", "text", 'Ash.\n"Only" ash.')
-    assert set(draft_rules(source).endings) == {"blue", "burnt out"}
-    assert draft_rules(source).endings["burnt out"] == 'Ash.\n"Only" ash.'
+    assert set(house_rules(source).endings) == {"blue", "burnt out"}
+    assert house_rules(source).endings["burnt out"] == 'Ash.\n"Only" ash.'
 
 
 def test_an_ending_that_another_track_brings_keeps_its_text():
     source = edit(edit(CLASSIC, "tracks", "red", "at_max", "blue"), "tracks", "red", "at_max", None)
-    assert list(draft_rules(source).endings) == ["blue"]
+    assert list(house_rules(source).endings) == ["blue"]
 
 
 def test_bands_come_and_go():
     source = edit(edit(CLASSIC, "bands", 4, None), "bands", 4, {"name": "top", "from": 11})
-    assert [band.name for band in draft_rules(edit(source, "bands", 0, None)).bands] == [
+    assert [band.name for band in house_rules(edit(source, "bands", 0, None)).bands] == [
         *("failure", "edge", "success", "top")
     ]
     assert source.index('name = "top"') < source.index("[endings]")
@@ -160,7 +161,7 @@ def test_a_file_in_any_style_can_be_edited():
         ("bands", 0, "to", 9),
     ]:
         source = edit(source, *change)
-    rules = draft_rules(source)
+    rules = house_rules(source)
     assert (rules.dice.red, rules.dice.sides, rules.forces.blue) == (4, 8, "Shore")
     assert [(t.start, t.max, t.at_max) for t in rules.tracks.values()] == [
         *((0, 4, "Done"), (1, 6, None), (0, 5, None))
@@ -189,7 +190,7 @@ def test_setting_any_value_changes_that_value_and_nothing_else(game):
 
 @pytest.mark.parametrize("game", GAME_IDS)
 def test_the_outline_of_a_built_in_game_has_its_tracks_and_no_mistake(game):
-    draft, rules = reviewed(builtin_source(game)), draft_rules(builtin_source(game))
+    draft, rules = reviewed(builtin_source(game)), house_rules(builtin_source(game))
     assert draft.mistake is None
     assert list(draft.outline.get("tracks", ())) == list(rules.tracks)
 

@@ -6,7 +6,7 @@ import pytest
 
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import GAME_IDS, builtin_source
-from splitdice.web.workshop.drafts import draft_rules
+from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop.messages import Edit, Idea, Inquiry
 from splitdice.web.workshop.study import begin, revise, study
 from tests.web.workshop.by_brute_force import race
@@ -75,7 +75,7 @@ def test_a_mistake_under_another_setting_is_a_finding():
 @pytest.mark.parametrize(("contest", "kinds"), [("race", []), ("cancel", ["dodge"])])
 def test_three_answers_make_even_rules_of_the_right_length(contest, kinds):
     draft = begin(Idea(red='Love + "war"', blue="$goal", contest=contest, rolls=20))
-    assert draft_rules(draft.rules).forces.red == 'Love + "war"'
+    assert house_rules(draft.rules).forces.red == 'Love + "war"'
     found = study(Inquiry(rules=draft.rules))
     figures = {figure.label: figure.value for figure in found.figures}
     assert len(set(figures["Endings"].split(" / "))) == 1
@@ -92,7 +92,7 @@ def test_the_forces_need_two_names(red, blue):
 @pytest.mark.parametrize("game", ["classic", "cut-and-choose"])
 def test_tuning_picks_the_goal_that_comes_nearest(game):
     nearest = min(range(3, 9), key=lambda goal: abs(race(goal, goal)["rolls"] - 6))
-    rules = draft_rules(revise(Edit(rules=builtin_source(game), rolls=6)).rules)
+    rules = house_rules(revise(Edit(rules=builtin_source(game), rolls=6)).rules)
     assert rules.values["goal"] == nearest
 
 
@@ -102,5 +102,5 @@ def test_tuning_stretches_tracks_that_follow_no_setting():
     tuned = revise(Edit(rules=source, rolls=30))
     length = next(f for f in study(Inquiry(rules=tuned.rules)).figures if f.label == "Story length")
     assert float(length.value.split()[0]) == pytest.approx(30, abs=2)
-    poet = draft_rules(tuned.rules).tracks["poet"]
+    poet = house_rules(tuned.rules).tracks["poet"]
     assert poet.stages.at[-1] == poet.max > 8

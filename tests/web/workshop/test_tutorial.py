@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from splitdice.web.workshop.drafts import changed, draft_rules
+from splitdice.web.sent_rules import house_rules
+from splitdice.web.workshop.drafts import changed
 from splitdice.web.workshop.messages import Change, Idea, Inquiry
 from splitdice.web.workshop.study import begin, study
 
@@ -28,11 +29,11 @@ def row(step, source):
 
 def test_the_steps_give_the_figures_and_end_at_the_file():
     source = begin(Idea(red="Greed", blue="Crew", contest="race", rolls=8)).rules
-    assert draft_rules(source).values["goal"] == 8
+    assert house_rules(source).values["goal"] == 8
     for step, edits in enumerate(STEPS, 1):
         source = changed(source, [Change(path=p, value=v, detach=True) for p, v in edits.items()])
         assert row(step, source) in PAGE
-    built, printed = draft_rules(source), draft_rules(FILE)
+    built, printed = house_rules(source), house_rules(FILE)
     assert (built.tracks, built.score) == (printed.tracks, printed.score)
     assert row(len(STEPS), FILE) in PAGE
 

@@ -159,7 +159,7 @@ def simulate_stories(
 
 def can_end(game: Game[Any]) -> bool:
     """Whether the game has any ending to play to."""
-    return _has_result(game) or any(t.at_min or t.at_max for t in game.rules.tracks.values())
+    return _has_result(game) or bool(game.rules.ending_distances)
 
 
 def _has_result(game: Game[Any]) -> bool:
@@ -192,17 +192,10 @@ def _limit(game: Game[Any], max_rolls: int | None, seats: int, *, alone: bool) -
                 f"A story can stop after 1 to {MOST_ROLLS:,} rolls, not {max_rolls:,}."
             )
         return max_rolls
-    spans = [
-        abs(bound - track.start)
-        for track in game.rules.tracks.values()
-        for bound, ending in ((track.min, track.at_min), (track.max, track.at_max))
-        if ending and bound is not None
-    ]
     if not can_end(game):
         return SESSION_ROLLS
-    if alone:
-        return min(MOST_ROLLS, max(10_000, 10 * max(spans, default=0)))
-    return seats * max(500, 10 * max(spans, default=0))
+    ample = 10 * max(game.rules.ending_distances, default=0)
+    return min(MOST_ROLLS, max(10_000, ample)) if alone else seats * max(500, ample)
 
 
 def _run(

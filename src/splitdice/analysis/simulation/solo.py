@@ -45,10 +45,7 @@ class SoloStories:
         self._kinds = list(map(self._kind, self._tracks, start))
         self._staged = [index for index, track in enumerate(self._tracks) if track.stages.at]
         self._bounds = [
-            (index, bound)
-            for index, track in enumerate(self._tracks)
-            for bound, ending in ((track.min, track.at_min), (track.max, track.at_max))
-            if ending and bound is not None
+            (index, bound) for index, track in enumerate(self._tracks) for bound, _ in track.endings
         ]
 
     @property

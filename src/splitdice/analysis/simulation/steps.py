@@ -12,8 +12,7 @@ from splitdice.analysis.dividers import Divider, kept_after_cut
 from splitdice.analysis.menus import Weighted, kept_readings
 from splitdice.analysis.simulation.choosing import Chooser
 from splitdice.analysis.strategy import Strategy, succeeds
-from splitdice.dice.die import Die
-from splitdice.dice.keeps import Reading, Share, read_keep
+from splitdice.dice.keeps import Reading, Share, reading_of
 from splitdice.errors import LimitError
 from splitdice.rules import scoring
 from splitdice.rules.schema import Rules
@@ -117,15 +116,7 @@ class RolledSteps:
         if shares not in self._known:
             if len(self._known) >= _READINGS_REMEMBERED:
                 self._known.clear()
-            self._known[shares] = _alternatives(self._rules, self._reading(shares))
+            other, red = Share(*shares[:3]), Share(*shares[3:])
+            reading = reading_of(red, other, plain=bool(self._rules.dice.plain))
+            self._known[shares] = _alternatives(self._rules, reading)
         return self._known[shares]
-
-    def _reading(self, shares: tuple[int, ...]) -> Reading:
-        blue, red = Share(*shares[:3]), Share(*shares[3:])
-        if self._rules.dice.plain:
-            return Reading(blue.pips, None, blue.hits, red, red)
-        lean = None
-        if self._rules.dice.keep == 2:
-            pair = (Die("blue", blue.pips),) * blue.dice + (Die("red", red.pips),) * red.dice
-            lean = read_keep(pair).lean
-        return Reading(red.pips + blue.pips, lean, red.hits + blue.hits, red, blue)

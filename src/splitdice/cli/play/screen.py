@@ -65,7 +65,7 @@ class Screen:
                 text = plain(f"{line.speaker}: ", "bold") + plain(line.text, "italic")
             if line.undone:
                 text.stylize("strike dim")
-            if remarks := [*line.remarks, *["secret"] * line.secret]:
+            if remarks := line.remarks:
                 text += plain(f" ({', '.join(remarks)})", "dim not strike")
             self.show(text)
 

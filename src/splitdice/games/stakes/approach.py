@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from splitdice.games.stakes.attempt import Attempt, Trade
 from splitdice.games.stakes.framing import stakes_text
-from splitdice.games.stakes.ladder import percent
+from splitdice.games.stakes.ladder import brief_chance
 from splitdice.games.stakes.odds import chance_of, odds
 from splitdice.games.stakes.state import (
     Action,
@@ -88,7 +88,7 @@ def rethink(step: Step[Board], _: object) -> None:
 def _prospects(attempt: Attempt, dice: int) -> str:
     chances = odds(attempt, dice)
     return ", ".join(
-        f"{outcome.name} {attempt.target(outcome)} ({percent(chance_of(place, chances))})"
+        f"{outcome.name} {attempt.target(outcome)} ({brief_chance(chance_of(place, chances))})"
         for place, outcome in enumerate(attempt.outcomes)
     )
 

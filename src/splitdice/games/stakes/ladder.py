@@ -9,6 +9,7 @@ from splitdice.games.stakes.attempt import Attempt
 from splitdice.games.stakes.odds import Combination, chance_of, odds, worst_first
 from splitdice.games.stakes.targets import APPROACHES
 from splitdice.rules.panels import Ladder, Notebook, Pawn
+from splitdice.text import percent
 
 # A fraction of four dice is the longest that still reads at a glance.
 _LONGEST_DENOMINATOR = 6**4
@@ -34,7 +35,7 @@ def ladder(
             side=outcome.side,
             target=target.number,
             label=str(target),
-            chance=percent(chance_of(place, chances)) + when,
+            chance=brief_chance(chance_of(place, chances)) + when,
             working=attempt.working(outcome),
         )
         for place, (outcome, target) in enumerate(
@@ -70,18 +71,14 @@ def combination_text(attempt: Attempt, combination: Combination) -> str:
     return " + ".join(names) or _NOTHING
 
 
-def percent(chance: Fraction) -> str:
-    """A chance in brief. Rounding never makes it look certain or impossible."""
-    if chance in (0, 1):
-        return "certain" if chance else "impossible"
-    text = f"{float(chance):.1%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+def brief_chance(chance: Fraction) -> str:
+    return "certain" if chance == 1 else percent(chance, 1) if chance else "impossible"
 
 
 def chance_text(chance: Fraction) -> str:
     if 1 < chance.denominator <= _LONGEST_DENOMINATOR:
-        return f"{percent(chance)} ({chance})"
-    return percent(chance)
+        return f"{brief_chance(chance)} ({chance})"
+    return brief_chance(chance)
 
 
 def _comparison(attempt: Attempt, dice: int, retry: bool) -> Notebook:

@@ -6,9 +6,10 @@ from functools import cache
 from splitdice.games.catalogue import GAME_IDS, builtin_source, game_for, rules_from
 from splitdice.reports.document import Block
 from splitdice.reports.manual import manual_page
-from splitdice.rules.schema import Rules, SettingValue
+from splitdice.rules.schema import Rules
 from splitdice.web.endpoints import Endpoints
 from splitdice.web.messages import GameEntry, HouseRules, Players
+from splitdice.web.sent_rules import house_rules
 
 endpoints = Endpoints()
 
@@ -25,14 +26,16 @@ async def game_manual(game: str) -> list[Block]:
     return manual_page(await asyncio.to_thread(_builtin, game))
 
 
+@endpoints("GET", "/api/games/{game}/rules")
+async def game_rules(game: str) -> HouseRules:
+    """Get the rules file of a built-in game."""
+    return HouseRules(rules=await asyncio.to_thread(builtin_source, game))
+
+
 @endpoints("POST", "/api/rules")
 async def check_rules(body: HouseRules) -> GameEntry:
     """Check a rules file, and get what set-up would offer for it."""
     return await asyncio.to_thread(lambda: _entry(house_rules(body.rules)))
-
-
-def house_rules(source: str, settings: dict[str, SettingValue] | None = None) -> Rules:
-    return rules_from(source, "house-rules", settings, origin="The rules file")
 
 
 @cache

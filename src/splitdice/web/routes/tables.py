@@ -7,8 +7,7 @@ from contextlib import suppress
 from starlette.requests import Request
 
 from splitdice import limits
-from splitdice.errors import StorageError, UnreadableError
-from splitdice.games.catalogue import builtin_source, rules_from
+from splitdice.errors import StorageError
 from splitdice.rules.files import decoded
 from splitdice.rules.prompts import FieldValue
 from splitdice.rules.state import GM
@@ -22,7 +21,7 @@ from splitdice.web.messages import NewTable, SeatKey, TableEntry, TableKeys
 from splitdice.web.refusals import RefusedError
 from splitdice.web.room import DELETED
 from splitdice.web.rooms import checked_id
-from splitdice.web.routes.games import house_rules
+from splitdice.web.sent_rules import sent_rules
 from splitdice.web.site import Site
 from splitdice.web.visit import Visit
 
@@ -85,12 +84,7 @@ def _unpacked(export: bytes) -> tuple[Story, list[Event]]:
 
 
 def _set_up(wish: NewTable) -> Table:
-    if wish.game is not None and wish.rules is None:
-        rules = rules_from(builtin_source(wish.game), wish.game, wish.settings)
-    elif wish.rules is not None and wish.game is None:
-        rules = house_rules(wish.rules, wish.settings)
-    else:
-        raise UnreadableError("Give either `game`, a game's id, or `rules`, a rules file's text.")
+    rules = sent_rules(wish.game, wish.rules, wish.settings)
     table = Table.in_memory(rules, wish.players)
     renamed: dict[str, FieldValue] = {
         colour: name

@@ -1,1 +1,1 @@
-"""The designer's workshop, the stakes calculator and the printed sheet."""
+"""The designer's workshop and the stakes calculator."""

@@ -7,29 +7,24 @@ from typing import Any
 from tomlkit.exceptions import TOMLKitError
 
 from splitdice.errors import RulesError, UnreadableError
-from splitdice.games.catalogue import rules_from
 from splitdice.rules.files import plain_lines
-from splitdice.rules.schema import Rules
 from splitdice.rules.shaping import schema_key
 from splitdice.text import folded, quoted
+from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop import toml_text
 from splitdice.web.workshop.messages import Change, Draft, Mistake
-from splitdice.web.workshop.outline import ORIGIN, Outline
+from splitdice.web.workshop.outline import Outline
 from splitdice.web.workshop.toml_text import Path
 
 _SCORING = ("score", "per_die", "per_pip", "per_hit")
 _ENDS = ("at_min", "at_max")
 
 
-def draft_rules(source: str) -> Rules:
-    return rules_from(source, "house-rules", origin=ORIGIN)
-
-
 def reviewed(source: str) -> Draft:
     source, outline = plain_lines(source), None
     try:
         outline = Outline(source)
-        draft_rules(source)
+        house_rules(source)
     except RulesError as error:
         line = _line_of(source, outline, error.key) if outline else error.line
         mistake = Mistake(error.problem, error.key, line)

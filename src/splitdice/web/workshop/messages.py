@@ -75,20 +75,6 @@ class Inquiry(Job, frozen=True, kw_only=True):
     aim: str = ""
 
 
-class SheetWish(Sent, frozen=True, kw_only=True):
-    """Give either `game`, a built-in id, or `rules`, the text of a rules file."""
-
-    game: str | None = None
-    rules: str | None = None
-
-
-class Sheet(Struct, frozen=True):
-    """`html` is one element, which `/sheet.css` styles."""
-
-    title: str
-    html: str
-
-
 class StakesTag(Sent, frozen=True, kw_only=True):
     name: str
     helps: bool

@@ -12,9 +12,9 @@ from splitdice.rules.schema import RulesFile, Setting
 from splitdice.rules.settings import overlaid
 from splitdice.rules.shaping import schema_key
 from splitdice.text import folded, whole_number
+from splitdice.web.sent_rules import ORIGIN
 from splitdice.web.workshop.toml_text import Path
 
-ORIGIN = "The rules file"
 _FILE = kinds.type_info(RulesFile)
 _LARGEST_EXACT = 2**53
 

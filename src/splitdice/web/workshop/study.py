@@ -19,10 +19,12 @@ from splitdice.errors import LimitError
 from splitdice.games.catalogue import game_for, hidden_mistakes, rules_from
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts
 from splitdice.reports.charts import Chart
-from splitdice.reports.figures import decimal_text, percent
+from splitdice.reports.figures import decimal_text
 from splitdice.rules.schema import Rules
+from splitdice.text import percent
+from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop import comparing
-from splitdice.web.workshop.drafts import changed, draft_rules, reviewed
+from splitdice.web.workshop.drafts import changed, reviewed
 from splitdice.web.workshop.ideas import first_rules
 from splitdice.web.workshop.messages import (
     Change,
@@ -79,7 +81,7 @@ def revise(edit: Edit) -> Draft:
 
 
 def study(inquiry: Inquiry) -> Study:
-    rules = draft_rules(inquiry.rules)
+    rules = house_rules(inquiry.rules)
     strategies, aims = _strategies(rules), _aims(rules)
     strategy = inquiry.strategy if inquiry.strategy in strategies else "total"
     aim = inquiry.aim if inquiry.aim in aims else next(iter(aims), "")
@@ -107,7 +109,7 @@ def study(inquiry: Inquiry) -> Study:
 
 
 def _tuned(source: str, rolls: int, strategy: str) -> str:
-    rules = _alone(draft_rules(source))
+    rules = _alone(house_rules(source))
     tuning = tune(rules, rolls, parse_strategy(strategy, rules))
     if tuning.setting:
         default = Change(path=("settings", tuning.setting, "default"), value=tuning.goal)
@@ -133,7 +135,7 @@ def _alone(rules: Rules) -> Rules:
 def _strategies(rules: Rules) -> dict[str, str]:
     lacking = {
         "hits": not rules.dice.hit,
-        "success": not any(band.success for band in rules.bands),
+        "success": not rules.can_succeed,
         **dict.fromkeys(("red", "blue"), not (rules.dice.red and rules.dice.blue)),
     }
     return {
@@ -154,7 +156,7 @@ def _aims(rules: Rules) -> dict[str, str]:
 @lru_cache(maxsize=16)
 def _version(source: str, strategy: str, aim: str) -> _Version:
     """Cached, since the pinned rules come again with every edit."""
-    rules = draft_rules(source)
+    rules = house_rules(source)
     version, words = _Version(rules), _strategies(rules)
     if strategy not in words:
         version.gaps.append(f"The strategy {strategy} does not suit them.")
@@ -191,7 +193,7 @@ def _add_stories(version: _Version, strategy: str, aim: str) -> None:
 
 
 def _roll_figures(rules: Rules, odds: Odds) -> Iterator[Figure]:
-    if not any(band.success for band in rules.bands):
+    if not rules.can_succeed:
         yield Figure("Mean hits" if odds.hits else "Mean total", decimal_text(odds.mean), "a roll")
         return
     yield Figure("Success", percent(odds.success, 1), "of rolls succeed")
