@@ -81,8 +81,8 @@ def test_a_lost_seat_and_a_replaced_invitation(party):
     old = gm.link()
     gm.press("Invite")
     expect(gm.sheet).to_contain_text("works on this computer only")
-    gm.sheet.get_by_text("Shared screen and new links").click()
-    gm.press("Replace both links")
+    gm.sheet.get_by_text("Other screens and new links").click()
+    gm.press("Replace the invite and watch links")
     expect(gm.sheet.get_by_label("Invite link")).not_to_have_value(old)
     lost.page.goto(old)
     expect(lost.button("Try again")).to_be_visible()
@@ -111,6 +111,15 @@ def test_a_shared_screen_watches_and_cannot_act(party):
     expect(screen.page.get_by_role("button")).to_have_text(["Rules", "Menu", "Download"])
     screen.press("Menu")
     expect(screen.sheet).not_to_contain_text("Delete")
+
+
+def test_the_gm_takes_the_seat_to_a_second_device(party):
+    laptop, ann = party.table("classic", "Ann")
+    phone = party.person(laptop.link("Your own link")).seated("the GM")
+    phone.tell("From the phone.")
+    laptop.tell("From the laptop.")
+    ann.reads("From the phone.")
+    ann.reads("From the laptop.")
 
 
 def test_export_delete_and_import(party, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -22,6 +23,17 @@ def play(run):
 def test_two_rolls(play):
     state = play("classic --players Ann", ROLL, "B3 R5", ROLL, "B3 R3")
     assert (state["Ann"]["tracks"], state["Ann"]["ending"]) == ({"red": 2, "blue": 1}, None)
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_the_parting_command_picks_the_table_up(run, tmp_path, elsewhere):
+    place = ["--db", tmp_path / "our tables.db"] * elsewhere
+    parting = run("play", "classic", "--players", "Ann", *place, stdin=f"{ROLL}\nR3 R5\n").stdout
+    command = parting.rpartition("with: splitdice ")[2].strip()
+    assert ("--db" in command) == elsewhere
+    assert command in run("tables", *place).stdout
+    state = json.loads(run(*shlex.split(command), "--json").stdout)
+    assert state["characters"][0]["tracks"] == {"red": 2, "blue": 0}
 
 
 def test_a_bad_answer_gets_the_same_prompt_again(play):

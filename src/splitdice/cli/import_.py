@@ -5,6 +5,7 @@ import click
 from splitdice import limits
 from splitdice.cli.options import db_option, json_option
 from splitdice.cli.output import print_json
+from splitdice.cli.resuming import resume_command
 from splitdice.rules.files import read_file
 from splitdice.store.tables import Store
 from splitdice.table.archive import read_export
@@ -25,4 +26,4 @@ def command(file: Path, db: str | None, as_json: bool) -> None:
     if as_json:
         print_json({"table": table_id})
     else:
-        click.echo(f"Imported. Pick it up with `splitdice play --resume {table_id}`.")
+        click.echo(f"Imported. Pick it up with `{resume_command(table_id, db, store)}`.")

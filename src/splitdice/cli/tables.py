@@ -5,6 +5,7 @@ import click
 from splitdice.cli.drawing import grid
 from splitdice.cli.options import db_option, json_option
 from splitdice.cli.output import console, print_json
+from splitdice.cli.resuming import resume_command
 from splitdice.store.tables import Store
 
 
@@ -26,7 +27,7 @@ def command(db: str | None, as_json: bool) -> None:
         (t.id, t.title, ", ".join(t.players), str(t.events), _local_time(t.updated)) for t in tables
     ]
     out.print(grid(("table", "game", "players", "moves", "last played"), rows))
-    out.print(f"\nPick one up with `splitdice play --resume {tables[0].id}`.")
+    click.echo(f"\nPick one up with `{resume_command(tables[0].id, db, store)}`.")
 
 
 def _local_time(stored: str) -> str:

@@ -9,6 +9,7 @@ from splitdice.cli.play.keyboard import Keyboard
 from splitdice.cli.play.screen import Screen
 from splitdice.cli.play.setup import set_up
 from splitdice.cli.play.sitting import Sitting
+from splitdice.cli.resuming import resume_command
 from splitdice.dice.die import generator
 from splitdice.games.catalogue import load_rules
 from splitdice.rules.schema import SettingValue
@@ -67,4 +68,5 @@ def command(
                 "outcome": position.outcome,
             }
         )
-    screen.say(f"\nSaved. Pick it up with: splitdice play --resume {table_id}")
+    else:
+        click.echo(f"\nSaved. Pick it up with: {resume_command(table_id, db, store)}")

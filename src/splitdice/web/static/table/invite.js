@@ -48,12 +48,14 @@ function invitation(links) {
       h("a.button", { href: new URL(links.invite).hash }, "Add a player on this device"),
     h(
       "details",
-      h("summary", "Shared screen and new links"),
+      h("summary", "Other screens and new links"),
       h(
         "div.stack",
         h("p.soft", "This link shows the table with no secrets and no buttons."),
         link("Watch link", links.watch),
-        button("Replace both links", replace, { class: "danger" }),
+        h("p.soft", "This one is your own seat, for another of your devices. Keep it private."),
+        link("Your own link", links.watch.replace(/#.*/, `#key=${hostKey()}`)),
+        button("Replace the invite and watch links", replace, { class: "danger" }),
       ),
     ),
   ];
