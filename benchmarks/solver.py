@@ -24,23 +24,22 @@ def loaded(game, **settings):
 
 
 def our_arc(game, strategy, *, exact=False, lengths=False, **settings):
-    from splitdice.analysis.arcs import solve_arc
-    from splitdice.analysis.strategy import parse_strategy
+    from splitdice import Game, arc
 
-    rules = loaded(game, **settings)
+    ready = Game(loaded(game, **settings))
 
     def work():
-        arc = solve_arc(rules, parse_strategy(strategy), exact=exact, lengths=lengths)
-        return {**arc.endings, "rolls": arc.rolls}
+        story = arc(ready, strategy, exact=exact)
+        return story.lengths.median if lengths else {**story.endings, "rolls": story.rolls}
 
     return work
 
 
 def our_best(game, aim, *, exact=False, **settings):
-    from splitdice.analysis.best import solve_best
+    from splitdice import Game, best
 
-    rules = loaded(game, **settings)
-    return lambda: solve_best(rules, aim, exact=exact).value
+    ready = Game(loaded(game, **settings))
+    return lambda: best(ready, aim, exact=exact).value
 
 
 def storm_arc(game, strategy, **settings):
@@ -116,9 +115,12 @@ def growth(runs, cpu):
 
     def rows():
         for question, (side, sizes) in GROWTH.items():
-            each = []
-            for goal, states in sizes.items():
-                seconds = timed(partial(side, goal=goal), runs=runs, cpu=cpu).seconds
+            each, sides = [], [partial(side, goal=goal) for goal in sizes]
+            # The sizes take turns, so that a slow spell of the machine does not look like growth.
+            rounds = [[timed(one, runs=1, cpu=cpu).seconds for one in sides] for _ in range(runs)]
+            for states, seconds in zip(
+                sizes.values(), map(min, zip(*rounds, strict=True)), strict=True
+            ):
                 each.append(seconds / states)
                 yield question, f"{states:,}", duration(seconds), f"{each[-1] * 1e9:,.0f} ns"
             linear.append(each[-1] <= each[0] * MOST_GROWTH)

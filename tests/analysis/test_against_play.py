@@ -121,7 +121,7 @@ def check_arc(explored, strategy):
         return [(chance, result, False) for result, chance in found.items()]
 
     endings, never, rolls, _ = outcome(explored.start, steps)
-    exact = solve_arc(rules, parse_strategy(strategy), exact=True, lengths=False)
+    exact = solve_arc(rules, parse_strategy(strategy), exact=True)
     assert (exact.endings, exact.never, exact.rolls) == (endings, never, rolls)
     arc = solve_arc(rules, parse_strategy(strategy))
     assert arc.endings == {name: about(chance) for name, chance in endings.items()}

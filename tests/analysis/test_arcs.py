@@ -138,7 +138,7 @@ def test_a_very_long_walk_has_the_quantiles_of_a_short_one_scaled_up():
 
 
 def test_an_ending_far_uphill_keeps_all_its_digits():
-    story, exact = arc(uphill(110)), arc(uphill(110), exact=True, lengths=False)
+    story, exact = arc(uphill(110)), arc(uphill(110), exact=True)
     assert exact.rolls > 10**17
     assert story.rolls == pytest.approx(float(exact.rolls), rel=1e-12)
     assert story.lengths.median / story.rolls == pytest.approx(0.693147, abs=1e-6)

@@ -80,7 +80,7 @@ def test_a_game_too_big_to_search_says_so_and_keeps_what_is_cheap():
 def test_no_nearby_goal_is_better_than_the_tuned_one(game, rolls):
     tuning = tune(load_rules(game), rolls)
     for goal in range(max(1, tuning.goal - 3), tuning.goal + 4):
-        mean = solve_arc(load_rules(game, {"goal": goal}), lengths=False).rolls
+        mean = solve_arc(load_rules(game, {"goal": goal})).rolls
         assert abs(mean - rolls) >= abs(tuning.arc.rolls - rolls) - 1e-9
     assert tuning.changes == {"goal": tuning.goal}
 

@@ -1,10 +1,10 @@
 """How a story goes under a fixed strategy: its endings and its length."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import isclose, lcm
 from typing import Any, NamedTuple
 
@@ -34,10 +34,14 @@ class Arc:
     """The chance of no ending."""
     rolls: Number | None
     """The mean number of rolls, or None if that is infinite."""
-    lengths: Lengths | None
-    """The distribution of the number of rolls, unless it was not asked for."""
     states: int
+    _find_lengths: Callable[[], Lengths] = field(repr=False, compare=False)
     method: str = "solved"
+
+    @cached_property
+    def lengths(self) -> Lengths:
+        """The distribution of the number of rolls. It costs more than all the rest, so it waits."""
+        return self._find_lengths()
 
 
 class _Flow(NamedTuple):
@@ -58,9 +62,8 @@ def solve_arc(
     start: Mapping[str, int] | None = None,
     *,
     exact: bool = False,
-    lengths: bool = True,
 ) -> Arc:
-    """Follow one character from `start` to an ending. Leaving out `lengths` saves time."""
+    """Follow one character from `start` to an ending."""
     solo.check_solo(rules)
     strategy, values = strategy or Strategy(), solo.starting(rules, start)
     tracks, moves = strategy_moves(rules, strategy)
@@ -72,10 +75,8 @@ def solve_arc(
     never = flow.never + (flow.beyond if flow.beyond > _NEGLIGIBLE else 0)
     endings = {name: linear.plain(chance) for name, chance in flow.endings.items()}
     rolls = None if never or not endings else linear.plain(flow.rolls)
-    spread = None
-    if lengths:
-        chances = np.array([weight / moves.denominator for weight in moves.weights.values()])
-        spread = story_lengths(flow.grid, chances, flow.passing, float(sum(endings.values())))
+    chances = np.array([weight / moves.denominator for weight in moves.weights.values()])
+    ends = float(sum(endings.values()))
     return Arc(
         strategy=str(strategy),
         start=dict(zip(rules.tracks, values, strict=True)),
@@ -84,8 +85,8 @@ def solve_arc(
         ),
         never=linear.plain(never),
         rolls=rolls,
-        lengths=spread,
         states=flow.grid.size,
+        _find_lengths=partial(story_lengths, flow.grid, chances, flow.passing, ends),
     )
 
 

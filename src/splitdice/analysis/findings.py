@@ -117,7 +117,7 @@ def _held_up(rules: Rules, ending: str) -> bool:
 
 
 def _of_balance(rules: Rules, possible: set[str]) -> Iterator[Finding]:
-    arc = solve_arc(rules, lengths=False)
+    arc = solve_arc(rules)
     player = "a player who keeps the highest total, whatever its colours"
     if len(possible) > 1 and arc.endings:
         name, chance = next(iter(arc.endings.items()))

@@ -130,9 +130,7 @@ def _tuned(rules: Rules, knob: _Knob, rolls: float, strategy: Strategy) -> Tunin
     def mean(index: int) -> float | None:
         """None where the rules are not valid, and infinite where they are endless or too big."""
         try:
-            return float(
-                solve_arc(knob.turned(knob.goals[index]), strategy, lengths=False).rolls or inf
-            )
+            return float(solve_arc(knob.turned(knob.goals[index]), strategy).rolls or inf)
         except RulesError:
             return None
         except LimitError as error:

@@ -64,7 +64,6 @@ def command(
 
 
 def _report(rules: Rules, arc: "Arc") -> Report:
-    assert arc.lengths is not None
     spans = [{"from": first, "to": last, "p": chance} for first, last, chance in arc.lengths.spans]
     return Report(
         f"{rules.title}: one character's story",

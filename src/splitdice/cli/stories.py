@@ -57,7 +57,7 @@ def best_play_text(rules: Rules, aim: str) -> str:
 def arc_sections(arc: "Arc") -> Iterator[Section]:
     yield Bars("Ending", {**arc.endings, **({"(none)": arc.never} if arc.never else {})})
     figures: dict[str, Any] = {"Mean": "infinite" if arc.rolls is None else arc.rolls}
-    if arc.lengths and arc.endings:
+    if arc.endings:
         unknown = "not worked out" if arc.lengths.later > 1e-9 else "never"
         low, median, high = (
             unknown if rolls is None else _rolls_text(rolls)
@@ -68,10 +68,10 @@ def arc_sections(arc: "Arc") -> Iterator[Section]:
 
 
 def length_sections(arc: "Arc", *, whole: bool) -> Iterator[Section]:
-    if arc.lengths and arc.lengths.spans:
+    if arc.lengths.spans:
         spans = arc.lengths.spans if whole else arc.lengths.binned()
         yield Bars("Ends on roll", {_span_text(span): span.chance for span in spans})
-    if arc.lengths and arc.lengths.later > 1e-9:
+    if arc.lengths.later > 1e-9:
         yield (
             f"Lengths were followed only as far as the budget allows: {arc.lengths.later:.1%} of "
             "stories end later. The endings and the mean count every story."
@@ -79,18 +79,16 @@ def length_sections(arc: "Arc", *, whole: bool) -> Iterator[Section]:
 
 
 def arc_document(arc: "Arc") -> dict[str, Any]:
-    document: dict[str, Any] = {
+    return {
         "method": arc.method,
         "strategy": arc.strategy,
         "from": arc.start,
         "endings": arc.endings,
         "never": arc.never,
         "rolls": arc.rolls,
+        "median": arc.lengths.median,
+        "range": [arc.lengths.low, arc.lengths.high],
     }
-    if arc.lengths:
-        document["median"] = arc.lengths.median
-        document["range"] = [arc.lengths.low, arc.lengths.high]
-    return document
 
 
 def _span_text(span: "Span") -> str:

@@ -93,7 +93,7 @@ def arc_charts(rules: Rules, arc: "Arc") -> list[Chart]:
     bars = [Bar(name, float(p), _ending_tone(rules, name)) for name, p in arc.endings.items()]
     never = [Bar(_NO_ENDING, float(arc.never), "muted")] if arc.never else []
     charts: list[Chart] = [_names("endings", "Endings", "Ending", said, bars, never)]
-    if arc.lengths and arc.lengths.spans:
+    if arc.lengths.spans:
         spread = arc.lengths
         mean = "infinite" if arc.rolls is None else decimal_text(arc.rolls, 1)
         note = _length_note(f"Mean {mean}", spread.low, spread.median, spread.high)

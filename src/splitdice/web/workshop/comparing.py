@@ -11,7 +11,6 @@ from splitdice.reports.figures import csv_text
 from splitdice.web.workshop.messages import Exhibit, Figure
 
 if TYPE_CHECKING:
-    from splitdice.analysis.arcs import Arc
     from splitdice.analysis.lengths import Lengths
 
 _SHARED_BARS = 24
@@ -47,12 +46,12 @@ def _named(numbers: Numbers) -> list[tuple[str, int]]:
 
 
 def with_shared_lengths(
-    charts: list[Chart], pinned: dict[str, Chart], arc: "Arc", pinned_arc: "Arc"
+    charts: list[Chart], pinned: dict[str, Chart], now: "Lengths", before: "Lengths"
 ) -> tuple[list[Chart], dict[str, Chart]]:
     """Both versions' charts, with story lengths gathered into the same bars."""
-    if not (arc.lengths and arc.lengths.spans and pinned_arc.lengths and pinned_arc.lengths.spans):
+    if not (now.spans and before.spans):
         return charts, pinned
-    spans = arc.lengths.binned(cover=0.99) + pinned_arc.lengths.binned(cover=0.99)
+    spans = now.binned(cover=0.99) + before.binned(cover=0.99)
     first, last = min(span.first for span in spans), max(span.last for span in spans)
     width = -(-(last - first + 1) // _SHARED_BARS)
     edges = range((first - 1) // width * width, last + width, width)
@@ -63,8 +62,8 @@ def with_shared_lengths(
         return replace(chart, bars=_bars(lengths, edges))
 
     return (
-        [gathered(chart, arc.lengths) for chart in charts],
-        {name: gathered(chart, pinned_arc.lengths) for name, chart in pinned.items()},
+        [gathered(chart, now) for chart in charts],
+        {name: gathered(chart, before) for name, chart in pinned.items()},
     )
 
 

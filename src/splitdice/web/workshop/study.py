@@ -12,6 +12,7 @@ from splitdice.analysis.aims import aims_of, ending_names, parse_aim
 from splitdice.analysis.arcs import Arc, solve_arc
 from splitdice.analysis.best import solve_best
 from splitdice.analysis.findings import findings
+from splitdice.analysis.lengths import Lengths
 from splitdice.analysis.odds import Odds, roll_odds
 from splitdice.analysis.strategy import parse_strategy
 from splitdice.analysis.tuning import tune
@@ -61,7 +62,7 @@ class _Version:
     charts: list[Chart] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
-    arc: Arc | None = None
+    lengths: Lengths | None = None
 
     @contextmanager
     def unless_too_big(self, what: str) -> Iterator[None]:
@@ -91,8 +92,8 @@ def study(inquiry: Inquiry) -> Study:
         before = _version(inquiry.pinned, strategy, aim)
         gaps += [f"Pinned rules: {gap}" for gap in before.gaps if gap not in now.gaps]
     pinned = {chart.id: chart for chart in before.charts}
-    if now.arc and before.arc:
-        charts, pinned = comparing.with_shared_lengths(charts, pinned, now.arc, before.arc)
+    if now.lengths and before.lengths:
+        charts, pinned = comparing.with_shared_lengths(charts, pinned, now.lengths, before.lengths)
     return Study(
         strategy=strategy,
         strategies=tuple(Choice(*entry) for entry in strategies.items()),
@@ -179,10 +180,11 @@ def _version(source: str, strategy: str, aim: str) -> _Version:
 def _add_stories(version: _Version, strategy: str, aim: str) -> None:
     rules, charts = _alone(version.rules), []
     with version.unless_too_big("whole stories"):
-        version.arc = solve_arc(rules, parse_strategy(strategy))
-        charts += arc_charts(rules, version.arc)
-        version.figures += _story_figures(version.arc)
-    if version.arc and aim in _aims(rules):
+        arc = solve_arc(rules, parse_strategy(strategy))
+        version.lengths = arc.lengths
+        charts += arc_charts(rules, arc)
+        version.figures += _story_figures(arc)
+    if version.lengths and aim in _aims(rules):
         with version.unless_too_big("best play"):
             charts += best_charts(rules, solve_best(rules, aim))
     procedure = version.rules.procedure
@@ -208,8 +210,8 @@ def _story_figures(arc: Arc) -> Iterator[Figure]:
     if arc.rolls is None:
         yield Figure("Story length", "endless", f"{percent(arc.never, 0)} of stories never end")
     else:
-        known = spread and spread.high and spread.high < 10**9
-        usual = f", and mostly {spread.low:,}–{spread.high:,}" if spread and known else ""
+        known = spread.high and spread.high < 10**9
+        usual = f", and mostly {spread.low:,}–{spread.high:,}" if known else ""
         yield Figure("Story length", f"{decimal_text(arc.rolls, 1)} rolls", f"on average{usual}")
     if likeliest := sorted(list(arc.endings)[:2]):
         shares = " / ".join(percent(arc.endings[name], 0) for name in likeliest)
