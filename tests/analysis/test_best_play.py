@@ -85,6 +85,11 @@ def test_the_map_agrees_with_the_order_at_each_position():
     assert policy.map(limit=3).across.values == (0, 4, 7)
 
 
+def test_the_map_names_no_lean_where_every_keep_ends_the_story():
+    chart = solve_best(MACHINE, "successes", {"red": 8, "blue": 8}).policy.map()
+    assert chart.indifferent == ((False, False), (False, True))
+
+
 def test_aims_that_make_no_sense_are_refused():
     with pytest.raises(UnreadableError, match='Did you mean "longest"'):
         solve_best(MACHINE, "longst")

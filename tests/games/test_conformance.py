@@ -128,4 +128,5 @@ def test_every_game_has_its_page(game_id):
     rules = load_rules(game_id)
     manual = rules.manual
     assert all([rules.premise, manual.play, manual.example, manual.rulings, manual.credit])
+    assert "$" not in "".join([*manual.play, manual.example, *manual.rulings])
     assert all(setting.help for setting in rules.settings.values())

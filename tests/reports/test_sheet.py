@@ -82,3 +82,19 @@ def test_the_command_will_not_write_html_under_a_misleading_name(run, tmp_path, 
     result = run("sheet", "classic", "-o", tmp_path / name, "--force")
     assert (result.exit_code, (tmp_path / name).exists()) == (2, False)
     assert "A sheet is HTML" in result.stderr
+
+
+def test_the_rules_in_brief_follow_the_settings():
+    sheet = sheet_markup(load_rules("fight-the-machine", {"goal": 6}))
+    assert "At 6 red the hunters" in sheet
+    assert "At 10" not in sheet
+
+
+def test_only_a_setting_is_filled_into_the_steps():
+    source = """
+        format = 1
+        title = "Wager"
+        settings = { pot = 3 }
+        manual = { play = ["Stake $pot, or $5, but not $pots."] }
+    """
+    assert rules_from(source, "wager").manual.play == ("Stake 3, or $5, but not $pots.",)

@@ -53,7 +53,7 @@ class PolicyMap:
     first: tuple[tuple[int, ...], ...]
     """The move to hope for, as an index into `legend`."""
     indifferent: tuple[tuple[bool, ...], ...]
-    """Whether every keep is worth the same there."""
+    """Whether every move leads to the same worth there."""
     sacrifice: tuple[tuple[bool, ...], ...]
     """Whether it is right there, on some rolls, to pass over a success."""
     values: tuple[tuple[float | None, ...], ...]
@@ -115,7 +115,7 @@ class Policy:
             tuple(map(tuple, np.reshape(table, cells.shape).tolist()))
             for table in (
                 choices.move_rows[ranks.argmin(axis=0)],
-                self._indifferent(cells.ravel()),
+                self._indifferent(cells.ravel(), successes=False),
                 taken < possible,
             )
         )
@@ -140,7 +140,7 @@ class Policy:
         shares = self._choices.shares(ranks)
         # Options that are never taken are left out, which makes more positions alike.
         orders = np.where(shares > 0, ranks, len(ranks)).argsort(axis=0, kind="stable").T.tolist()
-        used = (shares > 0).sum(axis=0) * ~self._indifferent(states)
+        used = (shares > 0).sum(axis=0) * ~self._indifferent(states, successes=True)
         runs = [
             (order, [state for state, _ in run])
             for order, run in groupby(
@@ -174,11 +174,12 @@ class Policy:
         spread = np.linspace(0, len(places) - 1, min(limit, len(places)))
         return np.asarray(places[spread.round().astype(int)])
 
-    def _indifferent(self, states: Indices) -> Mask:
+    def _indifferent(self, states: Indices, *, successes: bool) -> Mask:
+        """Whether every keep is worth the same, with or without its own success counted."""
         solved, choices = self._solved, self._choices
         targets = self._grid.targets[:, states][choices.move_rows]
         gains = choices.successes[:, None].astype(solved.values.dtype) * (solved.scale or 1)
-        worth = solved.values[targets] + gains
+        worth = solved.values[targets] + gains * successes
         level = (worth.max(axis=0) - worth.min(axis=0)) * 10**12 <= abs(worth).max(axis=0)
         # Where play can loop, keeps of equal worth still differ in whether they get anywhere.
         if (solved.policy is not None or choices.still.any()) and len(choices.options) > 1:

@@ -89,7 +89,7 @@ def _map_sections(rules: Rules, chart: PolicyMap) -> Iterator[Section]:
     yield Grid(title, ["", *map(str, chart.across.values)], rows)
     legend = {mark: chart.legend[move] for move, mark in marks.items()}
     if any(map(any, chart.indifferent)):
-        legend["."] = "any keep is as good as another"
+        legend["."] = "the colours make no difference"
     if any(map(any, chart.sacrifice)):
         legend["*"] = "here it sometimes pays to pass over a success"
     yield Figures("", legend)

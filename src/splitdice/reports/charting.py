@@ -113,7 +113,7 @@ def best_charts(rules: Rules, best: "Best") -> list[Chart]:
     used = sorted({move for row in rows for move in row}, key=lambda move: (move < 0, move))
     legend = _map_keys([found.legend[move] for move in used if move >= 0])
     if -1 in used:
-        legend.append(MapKey("=", "any keep is as good as another", "muted"))
+        legend.append(MapKey("=", "the colours make no difference", "muted"))
     cells = tuple(
         tuple(map(MapCell, map(used.index, moves), sacrifices, values))
         for moves, sacrifices, values in zip(rows, found.sacrifice, found.values, strict=True)

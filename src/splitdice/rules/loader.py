@@ -14,6 +14,7 @@ from splitdice.rules.settings import (
     declared_settings,
     standard_settings,
     with_seven,
+    with_values,
     with_variants,
 )
 from splitdice.rules.shaping import Shaper, schema_key
@@ -52,6 +53,7 @@ def parse_rules(
         "settings": settings,
         "procedure": values.get("procedure", file.procedure),
         "bands": with_seven(file.bands, values.get("seven", "edge")),
+        "manual": with_values(file.manual, values),
     }
     return Rules(**asdict(file) | settled, id=game_id, source=source, values=values)
 

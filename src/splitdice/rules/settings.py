@@ -1,5 +1,6 @@
 """A file's settings: which there are, the values chosen, and the parts that depend on them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from splitdice.dice.keeps import LEANS
 from splitdice.errors import RulesError
-from splitdice.rules.schema import Band, Name, RulesFile, Setting, SettingValue
+from splitdice.rules.schema import Band, Manual, Name, RulesFile, Setting, SettingValue
 from splitdice.rules.shaping import Shaper, schema_key
 from splitdice.text import folded, listed, quoted, unknown, whole_number
 
@@ -111,6 +112,17 @@ def with_variants(
             if value == shaper.settings[name]:
                 document = overlaid(document, overlay)
     return document
+
+
+def with_values(manual: Manual, values: Mapping[str, SettingValue]) -> Manual:
+    """`manual` with each `$name` in its steps and rulings as that setting's value."""
+
+    def filled(text: str) -> str:
+        return re.sub(r"\$(\w+)", lambda found: str(values.get(found[1], found[0])), text)
+
+    return replace(
+        manual, play=tuple(map(filled, manual.play)), rulings=tuple(map(filled, manual.rulings))
+    )
 
 
 def with_seven(bands: tuple[Band, ...], seven: SettingValue) -> tuple[Band, ...]:
