@@ -45,6 +45,23 @@ def test_a_move_whose_reply_is_lost_is_retried_and_acts_once(party):
     expect(ann.journal.get_by_text("Said once.")).to_have_count(1)
 
 
+def test_a_move_sent_again_after_a_server_error_acts_once(party):
+    (ann,) = party.players("classic", "Ann")
+
+    def fail_after_saving(route):
+        route.fetch()
+        route.fulfill(status=502)
+
+    ann.page.route("**/moves", fail_after_saving, times=1)
+    ann.narration.fill("Said once.")
+    ann.press("Tell")
+    expect(ann.page.get_by_role("alert")).to_contain_text("error 502")
+    ann.tell("Said once.")
+    ann.tell("And then this.")
+    ann.reads("And then this.")
+    assert ann.journal.get_by_text("Said once.").count() == 1
+
+
 def test_going_offline_and_back(party):
     ann, bo = party.players("classic", "Ann", "Bo")
     bo.page.context.set_offline(True)

@@ -8,7 +8,7 @@ import { ask, changed, table } from "./state.js";
 const RETRY_WAITS = [300, 1000, 2000, 4000];
 const DOUBLE_TAP = { milliseconds: 450, pixels: 40 };
 
-// A move whose fate is unknown keeps its id, so that sending it again cannot act twice.
+// A move keeps its id until it is acknowledged, since even an error may hide one that was saved.
 let unsettled = null;
 let lastTap = null;
 let movingTap = null;
@@ -49,7 +49,6 @@ export async function move(body) {
     unsettled = null;
     return true;
   } catch (error) {
-    if (error.status) unsettled = null;
     show(error.view);
     report(error.message);
     return false;
