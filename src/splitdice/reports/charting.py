@@ -279,9 +279,9 @@ def _ending_tone(rules: Rules, ending: str) -> Tone:
     """The colour whose pair moves a track toward this ending."""
     pulls: Counter[Tone] = Counter()
     for colour in ("red", "blue"):
-        choice = rules.score.get("red-pair" if colour == "red" else "blue-pair", ())
+        paired = rules.lean_effects("red-pair" if colour == "red" else "blue-pair")
         counted = (table.get(colour, {}) for table in (rules.per_die, rules.per_pip, rules.per_hit))
-        for effect in (*(choice if isinstance(choice, tuple) else (choice,)), *counted):
+        for effect in (*paired, *counted):
             for name, change in effect.items():
                 track = rules.tracks[name]
                 pulls[colour] += change * ((track.at_max == ending) - (track.at_min == ending))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from splitdice import limits
 from splitdice.dice.keeps import LEANS
 from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph, filled_grid
-from splitdice.rules.schema import Band, Effect, Rules, Setting, Track
+from splitdice.rules.schema import Band, Rules, Setting, Track
 from splitdice.rules.scoring import effect_text, track_label
 from splitdice.text import listed
 
@@ -70,11 +70,7 @@ def how_to_play(rules: Rules) -> tuple[str, ...]:
 def scoring_grid(rules: Rules) -> Grid | None:
     rows = []
     for lean in LEANS if rules.score or rules.leans else ():
-        choice: Effect | tuple[Effect, ...] = rules.score.get(lean, {})
-        effects = [
-            effect_text(rules, e) for e in (choice if isinstance(choice, tuple) else [choice])
-        ]
-        effects = list(dict.fromkeys(effects))
+        effects = list(dict.fromkeys(effect_text(rules, e) for e in rules.lean_effects(lean)))
         effect = effects[0] if len(effects) == 1 else f"your choice: {'; or '.join(effects)}"
         rows.append((f"{_KEPT[lean]} ({lean})", effect, rules.leans.get(lean, "")))
     for unit, table in (("die", rules.per_die), ("pip", rules.per_pip), ("hit", rules.per_hit)):

@@ -146,6 +146,11 @@ class RulesFile(Struct, frozen=True, kw_only=True):
     endings: Annotated[dict[Name, str], _about("The text of each ending.")] = {}
     manual: Annotated[Manual, _about("The game's page.")] = Manual()
 
+    def lean_effects(self, lean: Lean | None) -> tuple[Effect, ...]:
+        """The effects that a lean offers, of which a player picks one."""
+        choice = self.score.get(lean, {}) if lean else {}
+        return choice if isinstance(choice, tuple) else (choice,)
+
 
 class Rules(RulesFile, frozen=True, kw_only=True):
     """A rules file with its settings applied, its stages spelled out and its bands closed."""

@@ -26,9 +26,7 @@ def effects(rules: Rules, reading: Reading) -> tuple[Effect, ...]:
         for force, effect in table.items():
             share = reading.red if force == "red" else reading.blue
             counted = combined(counted, effect, share[part])
-    choice = rules.score.get(reading.lean, {}) if reading.lean else {}
-    alternatives = choice if isinstance(choice, tuple) else (choice,)
-    return tuple(combined(counted, effect) for effect in alternatives)
+    return tuple(combined(counted, effect) for effect in rules.lean_effects(reading.lean))
 
 
 def combined(first: Effect, second: Effect, times: int = 1) -> Effect:

@@ -83,8 +83,8 @@ def _track_mistakes(track: Track, file: RulesFile) -> Iterator[tuple[str, str]]:
 
 
 def _effects(file: RulesFile) -> Iterator[tuple[str, Effect]]:
-    for lean, choice in file.score.items():
-        for effect in choice if isinstance(choice, tuple) else (choice,):
+    for lean in file.score:
+        for effect in file.lean_effects(lean):
             yield f"score.{lean}", effect
     for table in ("per_die", "per_pip", "per_hit"):
         for colour, effect in getattr(file, table).items():

@@ -43,15 +43,19 @@ def export_text(header: Header, events: Sequence[Event]) -> str:
 
 def read_export(text: str, origin: str) -> Archive:
     """The table in an export, once all of it has been checked and replayed."""
+    return replay_export(text, origin)[0]
+
+
+def replay_export(text: str, origin: str) -> tuple[Archive, Story]:
+    """`read_export`, with the story that checking it has replayed."""
     if len(text) > limits.EXPORT_BYTES:
         raise LimitError(f"{origin} is larger than the limit of {limits.EXPORT_BYTES >> 20} MB.")
     try:
         archive = _decoded(plain_lines(text))
         _check_labels(archive)
-        Story(archive.table, archive.events)
+        return archive, Story(archive.table, archive.events)
     except SplitdiceError as error:
         raise UnreadableError(f"{origin} was not imported. {error}") from None
-    return archive
 
 
 def _decoded(text: str) -> Archive:

@@ -11,7 +11,7 @@ from splitdice.errors import StorageError
 from splitdice.rules.files import decoded
 from splitdice.rules.prompts import FieldValue
 from splitdice.rules.state import GM
-from splitdice.table.archive import export_text, read_export
+from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Answer, Event, Header
 from splitdice.table.story import Story
 from splitdice.table.table import Table
@@ -79,8 +79,8 @@ async def delete_table(site: Site, visit: Visit) -> None:
 
 
 def _unpacked(export: bytes) -> tuple[Story, list[Event]]:
-    archive = read_export(decoded(export, "The file", limits.EXPORT_BYTES), "The file")
-    return Story(archive.table, archive.events), archive.events
+    archive, story = replay_export(decoded(export, "The file", limits.EXPORT_BYTES), "The file")
+    return story, archive.events
 
 
 def _set_up(wish: NewTable) -> Table:

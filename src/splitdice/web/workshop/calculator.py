@@ -2,7 +2,7 @@
 
 from splitdice import limits
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.games.stakes.attempt import Attempt, Outcome, Placement, check_outcomes
+from splitdice.games.stakes.attempt import Attempt, Outcome, Placement
 from splitdice.games.stakes.ladder import ladder
 from splitdice.games.stakes.targets import read_target
 from splitdice.rules.panels import Ladder
@@ -27,7 +27,6 @@ def stakes_ladder(wish: StakesWish) -> Ladder:
                     f"{quoted(earlier.outcome)}. Remove one of the two."
                 )
             placements[folded(label)] = Placement(label, name, tag.helps)
-    check_outcomes(outcomes)
     attempt = Attempt(tuple(outcomes), tuple(placements.values()), wish.approach, wish.tone)
     return ladder(attempt, 4 if wish.dice == "split" else 2)
 

@@ -34,7 +34,11 @@ export async function api(path, options) {
 
 /** Save a reply as a file. A plain link could not carry the key. */
 export async function download(path, name, options) {
-  const href = URL.createObjectURL(await (await request(path, options)).blob());
+  saveBlob(name, await (await request(path, options)).blob());
+}
+
+export function saveBlob(name, blob) {
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

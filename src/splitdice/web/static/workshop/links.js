@@ -1,5 +1,7 @@
 // Rules as a link. They ride in the fragment, which a browser does not send to the server.
 
+import { saveBlob } from "../lib/api.js";
+
 const MOST_BYTES = 512 * 1024;
 
 export async function linkTo(rules) {
@@ -27,11 +29,7 @@ export async function rulesFrom(fragment) {
   throw new Error("That link holds more than a rules file may.");
 }
 
-export function saveFile(name, text, type) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+export const saveFile = (name, text, type) => saveBlob(name, new Blob([text], { type }));
 
 /** A title as the stem of a file's name. */
 export const stem = (title) =>
