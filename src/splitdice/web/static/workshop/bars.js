@@ -14,7 +14,8 @@ export function percent(chance, places = 1) {
   return shown >= 100 ? `>${(100 - step).toFixed(places)}%` : `${shown}%`;
 }
 
-export const clipped = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+export const clipped = (text, most) =>
+  [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
 export const canvas = (height, label, children, width = WIDTH) =>
   h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label }, children);
@@ -25,7 +26,12 @@ function paired(chart, pinned) {
   const labels = [...new Set([...chart.bars, ...(pinned?.bars ?? [])].map((bar) => bar.label))];
   const place = (label) => parseFloat(label.replaceAll(",", ""));
   if (chart.numeric) labels.sort((a, b) => place(a) - place(b));
-  return labels.map((label) => ({ chance: 0, ...find(chart, label), label, was: pinned && (find(pinned, label)?.chance ?? 0) }));
+  return labels.map((label) => ({
+    chance: 0,
+    ...find(chart, label),
+    label,
+    was: pinned && (find(pinned, label)?.chance ?? 0),
+  }));
 }
 
 export function barChart(chart, pinned, words) {
@@ -40,9 +46,20 @@ function rows(chart, bars, words) {
       "g",
       { key: label, transform: `translate(1 ${n * step})` },
       h("text", { y: 13 }, clipped(words(label), was == null ? 42 : 30)),
-      h("text.end", { x: WIDTH - 2, y: 13 }, percent(chance), was != null && ` (was ${percent(was)})`),
+      h(
+        "text.end",
+        { x: WIDTH - 2, y: 13 },
+        percent(chance),
+        was != null && ` (was ${percent(was)})`,
+      ),
       h("rect.whole", { y: 18, height: 11, rx: 2, width: WIDTH - 2 }),
-      h("rect.mark", { class: `tone-${tone}`, y: 18, height: 11, rx: 2, width: (WIDTH - 2) * chance }),
+      h("rect.mark", {
+        class: `tone-${tone}`,
+        y: 18,
+        height: 11,
+        rx: 2,
+        width: (WIDTH - 2) * chance,
+      }),
       was != null && h("rect.was", { y: 32, height: 7, width: (WIDTH - 2) * was }),
     );
   const told = bars.map((bar) => `${words(bar.label)} ${percent(bar.chance)}`).join(", ");
@@ -65,9 +82,16 @@ function columns(chart, bars) {
     const fits = middle(n) + (label.length * LETTER) / 2 <= WIDTH;
     return h(
       "g",
-      was != null && h("rect.was", { x: x - width, y: y(was), width: width - 1, height: floor - y(was) }),
+      was != null &&
+        h("rect.was", { x: x - width, y: y(was), width: width - 1, height: floor - y(was) }),
       h("rect.mark", { class: `tone-${tone}`, x, y: y(chance), width, height: floor - y(chance) }),
-      step > 22 && was == null && h("text.mid.faint", { x: middle(n), y: y(chance) - 4 }, chance < 0.005 && chance ? "<1" : Math.round(100 * chance)),
+      step > 22 &&
+        was == null &&
+        h(
+          "text.mid.faint",
+          { x: middle(n), y: y(chance) - 4 },
+          chance < 0.005 && chance ? "<1" : Math.round(100 * chance),
+        ),
       n % every === 0 && fits && h("text.mid", { x: middle(n), y: floor + 14 }, label),
     );
   };
@@ -80,21 +104,36 @@ function columns(chart, bars) {
     const x = Math.min(Math.max((from + to) / 2, half), WIDTH - half);
     return h(
       "g",
-      h("path.bracket", { d: `M${from} ${floor + 18}v4H${to}v-4M${(from + to) / 2} ${floor + 22}v${n % 2 ? 15 : 3}` }),
+      h("path.bracket", {
+        d: `M${from} ${floor + 18}v4H${to}v-4M${(from + to) / 2} ${floor + 22}v${n % 2 ? 15 : 3}`,
+      }),
       h("text.mid", { x, y: floor + (n % 2 ? 48 : 35) }, name),
     );
   };
   const foot = floor + (groups.length ? 66 : 32);
   const peak = bars.reduce((best, bar) => (bar.chance > best.chance ? bar : best));
-  return canvas(foot + 4, `${chart.title}. The likeliest is ${peak.label}, at ${percent(peak.chance)}.`, [
-    ticks.map((chance) => [
-      h("line.rule", { x1: left, x2: WIDTH, y1: y(chance), y2: y(chance) }),
-      h("text.end.faint", { x: left - 4, y: y(chance) + 4 }, `${Number((100 * chance).toPrecision(2))}%`),
-    ]),
-    bars.map(column),
-    groups.map(bracket),
-    h("text.mid.faint", { x: (left + WIDTH) / 2, y: foot }, chart.axis, bars.some((bar) => bar.tone === "good") && " (✓ succeeds)"),
-  ]);
+  return canvas(
+    foot + 4,
+    `${chart.title}. The likeliest is ${peak.label}, at ${percent(peak.chance)}.`,
+    [
+      ticks.map((chance) => [
+        h("line.rule", { x1: left, x2: WIDTH, y1: y(chance), y2: y(chance) }),
+        h(
+          "text.end.faint",
+          { x: left - 4, y: y(chance) + 4 },
+          `${Number((100 * chance).toPrecision(2))}%`,
+        ),
+      ]),
+      bars.map(column),
+      groups.map(bracket),
+      h(
+        "text.mid.faint",
+        { x: (left + WIDTH) / 2, y: foot },
+        chart.axis,
+        bars.some((bar) => bar.tone === "good") && " (✓ succeeds)",
+      ),
+    ],
+  );
 }
 
 function groupsOf(bars) {

@@ -22,7 +22,14 @@ let latestStudy = 0;
 let lastTouched = null;
 
 export function open(draft) {
-  const blank = { outline: null, mistake: null, problem: "", study: null, refusal: "", studied: "" };
+  const blank = {
+    outline: null,
+    mistake: null,
+    problem: "",
+    study: null,
+    refusal: "",
+    studied: "",
+  };
   Object.assign(bench, blank, { draft, history: [], studying: false, read: false });
   lastTouched = null;
   latestStudy += 1;
@@ -103,11 +110,18 @@ async function sendEdits(draft) {
   const tuning = pending.findIndex((one) => one.rolls);
   const taken = pending.slice(0, tuning < 0 ? MOST_CHANGES : Math.min(tuning || 1, MOST_CHANGES));
   const changes = taken.filter((one) => one.path);
-  const body = { client, rules, changes, rolls: taken.at(-1)?.rolls, strategy: bench.study?.strategy ?? strategy };
+  const body = {
+    client,
+    rules,
+    changes,
+    rolls: taken.at(-1)?.rolls,
+    strategy: bench.study?.strategy ?? strategy,
+  };
   const reply = await api("/workshop/edits", { body }).catch((error) => error);
   if (draft !== bench.draft || pending !== draft.pending) return;
   const failed = reply instanceof Error;
-  const passing = failed && (reply.status === 0 || [409, 429].includes(reply.status) || reply.status > 500);
+  const passing =
+    failed && (reply.status === 0 || [409, 429].includes(reply.status) || reply.status > 500);
   bench.problem = failed && reply.status !== 409 ? reply.message : "";
   if (passing) {
     unread = true;
@@ -116,10 +130,18 @@ async function sendEdits(draft) {
   }
   pending.splice(0, taken.length);
   unread ||= pending.length > 0;
-  if (failed && !taken.length) Object.assign(bench, { outline: null, mistake: { problem: reply.message, key: "" }, problem: "" });
+  if (failed && !taken.length)
+    Object.assign(bench, {
+      outline: null,
+      mistake: { problem: reply.message, key: "" },
+      problem: "",
+    });
   if (!failed) {
     Object.assign(bench, { outline: reply.outline, mistake: reply.mistake });
-    Object.assign(draft, { rules: reply.rules, title: String(reply.outline?.title || draft.title) });
+    Object.assign(draft, {
+      rules: reply.rules,
+      title: String(reply.outline?.title || draft.title),
+    });
     if (!reply.mistake) draft.good = reply.rules;
   }
   bench.read = true;
@@ -138,7 +160,12 @@ async function study() {
   if (mine !== latestStudy) return;
   if (reply.code === "superseded") return sending || study();
   const failed = reply instanceof Error;
-  Object.assign(bench, failed ? { refusal: reply.message, studied: "" } : { study: reply, refusal: "", studied: question });
+  Object.assign(
+    bench,
+    failed
+      ? { refusal: reply.message, studied: "" }
+      : { study: reply, refusal: "", studied: question },
+  );
   bench.studying = false;
   bench.redraw();
 }
@@ -146,7 +173,13 @@ async function study() {
 // Another tab has changed this draft, and carrying on from the old text would undo its work.
 addEventListener("storage", () => {
   const theirs = bench.draft && savedDraft(bench.draft.id);
-  if (!theirs || theirs.pending.length || theirs.seen <= bench.draft.seen || theirs.rules === bench.draft.rules) return;
+  if (
+    !theirs ||
+    theirs.pending.length ||
+    theirs.seen <= bench.draft.seen ||
+    theirs.rules === bench.draft.rules
+  )
+    return;
   remember(null);
   bench.draft = theirs;
   touch(false);

@@ -13,7 +13,10 @@ export const savedDraft = (id) => recall(`draft.${id}`);
 
 /** The latest first. */
 export const savedDrafts = () =>
-  ids().map(savedDraft).filter(Boolean).sort((a, b) => b.seen - a.seen);
+  ids()
+    .map(savedDraft)
+    .filter(Boolean)
+    .sort((a, b) => b.seen - a.seen);
 
 export function saveDraft(draft) {
   remember(`draft.${draft.id}`, Object.assign(draft, { seen: Date.now() }));
@@ -23,11 +26,15 @@ export function saveDraft(draft) {
 
 export function deleteDraft(id) {
   remember(`draft.${id}`, null);
-  remember("drafts", ids().filter((other) => other !== id));
+  remember(
+    "drafts",
+    ids().filter((other) => other !== id),
+  );
 }
 
 /** The one that this tab had open, or else the latest. */
-export const lastDraft = () => savedDraft(recall("open-draft", "sessionStorage")) ?? savedDrafts()[0];
+export const lastDraft = () =>
+  savedDraft(recall("open-draft", "sessionStorage")) ?? savedDrafts()[0];
 
 /** A new draft, unless one has these very rules. */
 export const draftOf = (rules) =>

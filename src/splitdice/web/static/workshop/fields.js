@@ -10,11 +10,17 @@ export const entry = (table, name) =>
   table?.[Object.hasOwn(table, name) ? name : Object.keys(table).find((key) => same(key, name))];
 
 export const written = (path) =>
-  path.reduce((node, step) => (node && typeof node === "object" ? entry(node, step) : undefined), bench.outline);
+  path.reduce(
+    (node, step) => (node && typeof node === "object" ? entry(node, step) : undefined),
+    bench.outline,
+  );
 
 /** A path as a mistake names it: `bands[2].to`. */
 const keyOf = (path) =>
-  path.map((step) => (typeof step === "number" ? `[${step + 1}]` : `.${step}`)).join("").slice(1);
+  path
+    .map((step) => (typeof step === "number" ? `[${step + 1}]` : `.${step}`))
+    .join("")
+    .slice(1);
 
 /** The setting that a value such as `-$goal` follows, and the number that this comes to. */
 function followed(value) {
@@ -26,10 +32,17 @@ function followed(value) {
 export const numberAt = (path, usual) => followed(written(path))?.number ?? written(path) ?? usual;
 
 /** Props for an element beside which mistakes at or below `path` are shown. */
-export const at = (path, also) => ({ "data-at": JSON.stringify([keyOf(path), also].filter(Boolean)) });
+export const at = (path, also) => ({
+  "data-at": JSON.stringify([keyOf(path), also].filter(Boolean)),
+});
 
 function labelled(label, path, control, help, also) {
-  return h("div.entry", { key: keyOf(path), ...at(path, also) }, h("label.field", h("span", label), control), help);
+  return h(
+    "div.entry",
+    { key: keyOf(path), ...at(path, also) },
+    h("label.field", h("span", label), control),
+    help,
+  );
 }
 
 const hint = (text) => text && h("p.soft", text);
@@ -43,11 +56,18 @@ export function number(label, path, { usual = "", empty, placeholder, help, name
     placeholder,
     "aria-label": name,
     "data-value": Number.isFinite(value) ? value : "",
-    oninput: ({ target }) => target.value !== "" && change(path, Number(target.value) || (link ? 0 : zero)),
+    oninput: ({ target }) =>
+      target.value !== "" && change(path, Number(target.value) || (link ? 0 : zero)),
     onchange: ({ target }) => target.value === "" && empty !== undefined && change(path, empty),
   });
   const untie = () => change(path, link.number, true);
-  const tie = link && h("p.soft.tie", `Tied to “${link.name}” `, button("Untie", untie, { "aria-label": `Untie ${name ?? label}` }));
+  const tie =
+    link &&
+    h(
+      "p.soft.tie",
+      `Tied to “${link.name}” `,
+      button("Untie", untie, { "aria-label": `Untie ${name ?? label}` }),
+    );
   return labelled(label, path, control, tie || hint(help), link && `settings.${link.name}`);
 }
 
@@ -78,7 +98,10 @@ export function pick(label, path, choices, help) {
   const chosen = choices.findIndex(([value]) => same(value, written(path)));
   const control = h(
     "select",
-    { "data-value": Math.max(chosen, 0), onchange: ({ target }) => change(path, choices[target.value][0]) },
+    {
+      "data-value": Math.max(chosen, 0),
+      onchange: ({ target }) => change(path, choices[target.value][0]),
+    },
     choices.map(([, words], n) => h("option", { value: n }, words)),
   );
   return labelled(label, path, control, hint(help));
@@ -95,10 +118,18 @@ export function flag(label, path, name) {
 }
 
 export const remove = (what, path, value = null) =>
-  button("Remove", () => change(path, value), { class: "quiet danger small", "aria-label": `Remove ${what}` });
+  button("Remove", () => change(path, value), {
+    class: "quiet danger small",
+    "aria-label": `Remove ${what}`,
+  });
 
 export const section = (title, props, about, ...children) =>
-  h("details.card.part", { key: title, open: true, ...props }, h("summary", h("h2", title)), h("div.stack", hint(about), children));
+  h(
+    "details.card.part",
+    { key: title, open: true, ...props },
+    h("summary", h("h2", title)),
+    h("div.stack", hint(about), children),
+  );
 
 /** Show each control's value, except in the one that is being typed in. */
 export function fillControls(root) {
@@ -124,24 +155,37 @@ const FORM_WORDS = [
 ];
 
 /** A message about the file, in the words that the form uses for the same things. */
-export const inFormWords = (message) => FORM_WORDS.reduce((said, [from, to]) => said.replace(from, to), message);
+export const inFormWords = (message) =>
+  FORM_WORDS.reduce((said, [from, to]) => said.replace(from, to), message);
 
 /** Put a mistake beside the narrowest part of the form that holds its key. */
 export function placeMistake(root, { key, problem }) {
-  const holds = (place) => same(place, key.slice(0, place.length)) && ["", ".", "["].includes(key.charAt(place.length));
-  const reach = (node) => Math.max(0, ...JSON.parse(node.dataset.at).filter(holds).map((place) => place.length));
+  const holds = (place) =>
+    same(place, key.slice(0, place.length)) && ["", ".", "["].includes(key.charAt(place.length));
+  const reach = (node) =>
+    Math.max(
+      0,
+      ...JSON.parse(node.dataset.at)
+        .filter(holds)
+        .map((place) => place.length),
+    );
   const nodes = [...root.querySelectorAll("[data-at]")];
   const longest = Math.max(0, ...nodes.map(reach));
   const nearest = nodes.filter((node) => longest && reach(node) === longest);
   const node = nearest.find((one) => one.contains(document.activeElement)) ?? nearest.at(-1);
-  const note = h("p.problem.mistake", { id: "mistake", key: "mistake" }, node || !key ? inFormWords(problem) : `${key}: ${problem}`);
+  const note = h(
+    "p.problem.mistake",
+    { id: "mistake", key: "mistake" },
+    node || !key ? inFormWords(problem) : `${key}: ${problem}`,
+  );
   if (!node) return root.prepend(note);
   // After the row of fields, which has room for a sentence where one narrow field has not.
   const row = node.matches(".entry") && node.closest(".fields");
   if (row) row.after(note);
   else if (node.matches("details")) node.firstChild.after(note);
   else node.append(note);
-  for (let shut = node.closest("details"); shut; shut = shut.parentNode.closest("details")) shut.open = true;
+  for (let shut = node.closest("details"); shut; shut = shut.parentNode.closest("details"))
+    shut.open = true;
   const control = node.matches(".entry") && node.querySelector("input, select, textarea");
   if (!control) return;
   control.setAttribute("aria-invalid", true);

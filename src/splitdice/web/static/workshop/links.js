@@ -24,7 +24,9 @@ export async function rulesFrom(fragment) {
       parts.push(value);
     }
   } catch {
-    throw new Error("That link is damaged, perhaps cut short. Ask for it again, or for the rules file.");
+    throw new Error(
+      "That link is damaged, perhaps cut short. Ask for it again, or for the rules file.",
+    );
   }
   throw new Error("That link holds more than a rules file may.");
 }
@@ -33,4 +35,7 @@ export const saveFile = (name, text, type) => saveBlob(name, new Blob([text], { 
 
 /** A title as the stem of a file's name. */
 export const stem = (title) =>
-  title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "house-rules";
+  title
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+    ?.join("-") ?? "house-rules";

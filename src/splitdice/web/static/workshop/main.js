@@ -17,7 +17,10 @@ const page = { starting: true, editor: "form", charts: false, notice: "", openin
 const editorPane = h("section.editor", { "aria-label": "The rules" });
 const resultsPane = h("section.results.stack", { "aria-label": "What the rules do", tabindex: 0 });
 const panes = h("div", { key: "panes" }, editorPane, resultsPane);
-const editors = { form: h("div.stack.sheaf", { key: "form" }), text: h("div.stack.sheaf", { key: "text" }) };
+const editors = {
+  form: h("div.stack.sheaf", { key: "form" }),
+  text: h("div.stack.sheaf", { key: "text" }),
+};
 const drawnFrom = new Map();
 
 /** The big parts are drawn only when something that they show has changed. */
@@ -34,7 +37,14 @@ function show(facts) {
 }
 
 function draw() {
-  const notice = page.notice && h("p.notice.row.spread", { key: "notice", role: "status" }, page.notice, button("Dismiss", () => show({ notice: "" }), { class: "small" }));
+  const notice =
+    page.notice &&
+    h(
+      "p.notice.row.spread",
+      { key: "notice", role: "status" },
+      page.notice,
+      button("Dismiss", () => show({ notice: "" }), { class: "small" }),
+    );
   byId("main").classList.toggle("bench", !page.starting);
   if (page.starting) return morph(byId("main"), notice, startPage(begin));
 
@@ -50,7 +60,11 @@ function draw() {
 
 function drawForm() {
   const { outline, mistake, study } = bench;
-  const drawn = drawPart(editors.form, [outline, mistake, study?.aims.length > 0], () => outline && form());
+  const drawn = drawPart(
+    editors.form,
+    [outline, mistake, study?.aims.length > 0],
+    () => outline && form(),
+  );
   if (drawn && mistake) placeMistake(editors.form, mistake);
   fill();
 }
@@ -81,7 +95,9 @@ const toolbar = () =>
       "div.row",
       button("New or open", () => show({ starting: true, notice: "" })),
       h("a.button", { href: "/workshop/stakes" }, "Stakes"),
-      button("Share", () => openSheet("Share these rules", sharing, () => wholeText().then(linkTo))),
+      button("Share", () =>
+        openSheet("Share these rules", sharing, () => wholeText().then(linkTo)),
+      ),
       button("Download", download),
       h("a.button", { href: `/sheet?draft=${bench.draft.id}`, target: "_blank" }, "Print"),
       button("Play these rules", play, { class: "primary", "aria-disabled": page.opening }),
@@ -89,11 +105,14 @@ const toolbar = () =>
   );
 
 function tabs() {
-  const tab = (label, facts, pressed, extra) => button(label, () => (show(facts), scrollTo(0, 0)), { "aria-pressed": pressed, ...extra });
+  const tab = (label, facts, pressed, extra) =>
+    button(label, () => (show(facts), scrollTo(0, 0)), { "aria-pressed": pressed, ...extra });
   const editing = (editor) => page.editor === editor && !page.charts;
   return h(
     "div.tabs",
-    tab("Form", { editor: "form", charts: false }, editing("form"), { disabled: bench.read && !bench.outline }),
+    tab("Form", { editor: "form", charts: false }, editing("form"), {
+      disabled: bench.read && !bench.outline,
+    }),
     tab("TOML", { editor: "text", charts: false }, editing("text")),
     tab("Charts", { charts: true }, page.charts, { class: "narrow-only" }),
     button("Undo", undo, { class: "quiet", disabled: !bench.history.length }),
@@ -103,8 +122,12 @@ function tabs() {
 /** Always in view: what is wrong, or else, on a phone, the headline figures. */
 function status() {
   const { mistake, problem, study, refusal } = bench;
-  const figures = study?.figures.filter(({ label }) => label !== "Temptation").map(({ label, value }) => h("span", `${label} `, h("b", value)));
-  const trouble = problem || (mistake && (page.editor === "form" ? inFormWords(mistake.problem) : mistake.problem));
+  const figures = study?.figures
+    .filter(({ label }) => label !== "Temptation")
+    .map(({ label, value }) => h("span", `${label} `, h("b", value)));
+  const trouble =
+    problem ||
+    (mistake && (page.editor === "form" ? inFormWords(mistake.problem) : mistake.problem));
   return h(
     "footer.status",
     { class: trouble && "troubled" },
@@ -118,7 +141,9 @@ function goToMistake() {
   show({ charts: false });
   const { line } = bench.mistake;
   const text = byId("toml");
-  const start = text?.value.split("\n", (line ?? 1) - 1).reduce((length, one) => length + one.length + 1, 0);
+  const start = text?.value
+    .split("\n", (line ?? 1) - 1)
+    .reduce((length, one) => length + one.length + 1, 0);
   text?.setSelectionRange(start, start);
   document.querySelector("[aria-invalid=true]")?.focus({ preventScroll: true });
   byId("mistake").scrollIntoView({ block: "center" });
@@ -132,8 +157,16 @@ function sharing(link) {
   };
   const onlyHere = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
   return [
-    field("Link", h("input", { id: "link", readonly: true, value: link }), "The link holds the rules as they are now. Whoever opens it gets a copy of their own."),
-    onlyHere && h("p.notice", "This address works only on a computer that runs splitdice. For anyone else, start it with “splitdice serve --lan”, or send them the downloaded file."),
+    field(
+      "Link",
+      h("input", { id: "link", readonly: true, value: link }),
+      "The link holds the rules as they are now. Whoever opens it gets a copy of their own.",
+    ),
+    onlyHere &&
+      h(
+        "p.notice",
+        "This address works only on a computer that runs splitdice. For anyone else, start it with “splitdice serve --lan”, or send them the downloaded file.",
+      ),
     h("p", button("Copy", copy, { class: "primary" })),
   ];
 }
@@ -162,7 +195,11 @@ async function arrive() {
   const shared = takeFromLink("rules");
   try {
     const kept = savedDrafts().length ? " Your other drafts are under “New or open”." : "";
-    if (shared) return begin(draftOf(await rulesFrom(shared)), `These rules came by link, and this copy is yours.${kept}`);
+    if (shared)
+      return begin(
+        draftOf(await rulesFrom(shared)),
+        `These rules came by link, and this copy is yours.${kept}`,
+      );
   } catch (error) {
     page.notice = error.message;
   }

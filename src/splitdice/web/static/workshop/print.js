@@ -7,13 +7,21 @@ import { bestKey } from "../lib/keys.js";
 import { savedDraft } from "./drafts.js";
 
 function wanted() {
-  const { table, draft, game = "classic" } = Object.fromEntries(new URLSearchParams(location.search));
+  const {
+    table,
+    draft,
+    game = "classic",
+  } = Object.fromEntries(new URLSearchParams(location.search));
   if (table) {
     const key = bestKey(table);
-    if (!key) throw new Error("This browser has no link to that table. Open the table first, then press Print there.");
+    if (!key)
+      throw new Error(
+        "This browser has no link to that table. Open the table first, then press Print there.",
+      );
     return api(`/tables/${encodeURIComponent(table)}/sheet`, { key });
   }
-  if (draft && !savedDraft(draft)) throw new Error("That draft is not in this browser. Open it in the workshop first.");
+  if (draft && !savedDraft(draft))
+    throw new Error("That draft is not in this browser. Open it in the workshop first.");
   return api("/sheets", { body: draft ? { rules: savedDraft(draft).rules } : { game } });
 }
 

@@ -25,7 +25,15 @@ function spelledOut(text) {
 /** All that `results` reads, by which the page knows when to draw them again. */
 export const resultsDependOn = () => {
   const { draft, study, refusal, mistake } = bench;
-  return [study, refusal, Boolean(mistake && !study), draft.id, draft.pinned, draft.pinned === draft.good, [...tablesOpen].join()];
+  return [
+    study,
+    refusal,
+    Boolean(mistake && !study),
+    draft.id,
+    draft.pinned,
+    draft.pinned === draft.good,
+    [...tablesOpen].join(),
+  ];
 };
 
 export function results() {
@@ -39,11 +47,25 @@ export function results() {
       study && " The charts show the last version that could be worked out.",
       button("Try again", () => ask({}), { class: "small" }),
     );
-  if (!study) return warning || h("p.soft", mistake ? "The charts will come once the mistake is mended." : "Working out the odds…");
-  const exhibits = [...study.exhibits].sort((a, b) => ORDER.indexOf(a.chart.id) - ORDER.indexOf(b.chart.id));
+  if (!study)
+    return (
+      warning ||
+      h(
+        "p.soft",
+        mistake ? "The charts will come once the mistake is mended." : "Working out the odds…",
+      )
+    );
+  const exhibits = [...study.exhibits].sort(
+    (a, b) => ORDER.indexOf(a.chart.id) - ORDER.indexOf(b.chart.id),
+  );
   return [
     warning,
-    h("div.controls", { key: "controls" }, chooser("Strategy", "strategy", study.strategies), pinning()),
+    h(
+      "div.controls",
+      { key: "controls" },
+      chooser("Strategy", "strategy", study.strategies),
+      pinning(),
+    ),
     h("dl.figures", study.figures.map(figure)),
     findings(study),
     h("div.exhibits", { key: "exhibits" }, exhibits.map(exhibit)),
@@ -51,11 +73,16 @@ export function results() {
 }
 
 const chooser = (label, wish, choices) =>
-  field(label, h(
-    "select",
-    { key: JSON.stringify(choices), onchange: ({ target }) => ask({ [wish]: target.value }) },
-    choices.map(({ name, text }) => h("option", { value: name, selected: name === bench.study[wish] }, text)),
-  ));
+  field(
+    label,
+    h(
+      "select",
+      { key: JSON.stringify(choices), onchange: ({ target }) => ask({ [wish]: target.value }) },
+      choices.map(({ name, text }) =>
+        h("option", { value: name, selected: name === bench.study[wish] }, text),
+      ),
+    ),
+  );
 
 function pinning() {
   const { pinned, good } = bench.draft;
@@ -71,7 +98,12 @@ function pinning() {
 }
 
 const figure = ({ label, value, note, pinned }) =>
-  h("div.card", { key: label }, h("dt.eyebrow", label), h("dd", h("b", value), h("p.soft", note), pinned && h("p.pinned", `Pinned: ${pinned}`)));
+  h(
+    "div.card",
+    { key: label },
+    h("dt.eyebrow", label),
+    h("dd", h("b", value), h("p.soft", note), pinned && h("p.pinned", `Pinned: ${pinned}`)),
+  );
 
 const findings = ({ findings, gaps }) =>
   h(
@@ -79,7 +111,9 @@ const findings = ({ findings, gaps }) =>
     h("h2", "Findings"),
     h(
       "ul",
-      findings.map(({ kind, text }) => h("li", { class: kind === "skipped" ? "soft" : "warning" }, inFormWords(text))),
+      findings.map(({ kind, text }) =>
+        h("li", { class: kind === "skipped" ? "soft" : "warning" }, inFormWords(text)),
+      ),
       !findings.length && h("li.fine", "Nothing in these rules looks amiss."),
       gaps.map((gap) => h("li", { class: gap.includes("Too big") ? "warning" : "soft" }, gap)),
     ),
@@ -87,7 +121,8 @@ const findings = ({ findings, gaps }) =>
 
 function drawing(chart, pinned) {
   const strategy = (name) => bench.study.strategies.find((one) => one.name === name)?.text ?? name;
-  if (chart.kind === "bars") return barChart(chart, pinned, chart.id === "leans" ? spelledOut : String);
+  if (chart.kind === "bars")
+    return barChart(chart, pinned, chart.id === "leans" ? spelledOut : String);
   if (chart.kind === "loyalty") return loyaltyChart(chart, pinned, strategy);
   return [mapChart(chart, spelledOut), pinned && [h("h3", "Pinned"), mapChart(pinned, spelledOut)]];
 }
@@ -98,18 +133,30 @@ function exhibit({ chart, pinned, numbers, csv }) {
     tablesOpen[target.open ? "add" : "delete"](chart.id);
     bench.redraw();
   };
-  const download = () => saveFile(`${stem(bench.draft.title)}-${chart.id}.csv`, `\ufeff${csv}`, "text/csv");
+  const download = () =>
+    saveFile(`${stem(bench.draft.title)}-${chart.id}.csv`, `\ufeff${csv}`, "text/csv");
   return h(
     "section.card.exhibit",
-    { key: chart.id, class: isMap && [chart, pinned].some((one) => one && isWide(one)) && "wide", "aria-label": chart.title },
+    {
+      key: chart.id,
+      class: isMap && [chart, pinned].some((one) => one && isWide(one)) && "wide",
+      "aria-label": chart.title,
+    },
     h("header", h("h2", chart.title), h("p.soft", chart.strategy)),
     isMap && chooser("Playing for", "aim", bench.study.aims),
     chart.note && h("p.note", chart.note),
-    pinned && (!isMap || pinned.note) && h("p.pinned", !isMap && h("span.hollow"), "Pinned", pinned.note && `: ${pinned.note}`),
+    pinned &&
+      (!isMap || pinned.note) &&
+      h("p.pinned", !isMap && h("span.hollow"), "Pinned", pinned.note && `: ${pinned.note}`),
     drawing(chart, pinned),
     h(
       "footer",
-      h("details", { ontoggle: toggle, open: tablesOpen.has(chart.id) }, h("summary", "Numbers"), tablesOpen.has(chart.id) && table(chart.title, numbers)),
+      h(
+        "details",
+        { ontoggle: toggle, open: tablesOpen.has(chart.id) },
+        h("summary", "Numbers"),
+        tablesOpen.has(chart.id) && table(chart.title, numbers),
+      ),
       button("CSV", download, { class: "quiet small", "aria-label": `CSV of ${chart.title}` }),
     ),
   );
@@ -118,7 +165,9 @@ function exhibit({ chart, pinned, numbers, csv }) {
 function table(title, { columns, rows, percents }) {
   const shown = (value, n) => {
     if (typeof value !== "number") return value ?? (columns[n] === "Value" ? "infinite" : "");
-    return percents.includes(columns[n]) ? percent(value, 2) : value.toLocaleString("en", { maximumFractionDigits: 3 });
+    return percents.includes(columns[n])
+      ? percent(value, 2)
+      : value.toLocaleString("en", { maximumFractionDigits: 3 });
   };
   return grid({ title: `Numbers of ${title}`, columns, rows: rows.map((row) => row.map(shown)) });
 }

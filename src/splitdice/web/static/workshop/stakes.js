@@ -6,10 +6,21 @@ import { recall, remember } from "../lib/keys.js";
 import { ladder } from "../parts/ladder.js";
 
 const APPROACHES = { careful: "Careful", neutral: "Neutral", reckless: "Reckless" };
-const TONES = { standard: "Standard: 7+ and 6-", grim: "Grim: 7+ and 7-", horror: "Horror: 8+ and 7-" };
+const TONES = {
+  standard: "Standard: 7+ and 6-",
+  grim: "Grim: 7+ and 7-",
+  horror: "Horror: 8+ and 7-",
+};
 const DICE = { plain: "Two plain dice", split: "A split roll" };
 
-const outcomeOf = (name, side) => ({ id: requestId(), name, side, target: null, wandering: false, tags: [] });
+const outcomeOf = (name, side) => ({
+  id: requestId(),
+  name,
+  side,
+  target: null,
+  wandering: false,
+  tags: [],
+});
 const fresh = () => ({
   outcomes: [outcomeOf("Get the prize", "good"), outcomeOf("Get hurt", "bad")],
   approach: "neutral",
@@ -29,42 +40,82 @@ async function update(target = {}, changes = {}) {
   const body = { ...stakes, outcomes: stakes.outcomes.map(({ id, ...outcome }) => outcome) };
   const reply = await api("/workshop/stakes", { body }).catch((error) => error);
   if (mine !== latest) return;
-  Object.assign(page, reply instanceof Error ? { problem: reply.message } : { panel: reply, problem: "" });
+  Object.assign(
+    page,
+    reply instanceof Error ? { problem: reply.message } : { panel: reply, problem: "" },
+  );
   draw();
 }
 
 function draw() {
-  const approach = ([name, words]) => button(words, () => update(stakes, { approach: name }), { "aria-pressed": stakes.approach === name });
-  const pawns = page.panel?.pawns.map(({ name, label, chance }) => h("span", `${name} `, h("b", label), ` ${chance}`));
+  const approach = ([name, words]) =>
+    button(words, () => update(stakes, { approach: name }), {
+      "aria-pressed": stakes.approach === name,
+    });
+  const pawns = page.panel?.pawns.map(({ name, label, chance }) =>
+    h("span", `${name} `, h("b", label), ` ${chance}`),
+  );
   morph(
     byId("main"),
     h(
       "div.calculator",
-      h("header", h("h1", "Stakes calculator"), h("p", "One roll answers several questions. A good outcome happens at or above its target, and a bad one at or below its own.")),
+      h(
+        "header",
+        h("h1", "Stakes calculator"),
+        h(
+          "p",
+          "One roll answers several questions. A good outcome happens at or above its target, and a bad one at or below its own.",
+        ),
+      ),
       h(
         "div.stack",
         stakes.outcomes.map(outcome),
-        h("div.row", button("Add a good outcome", () => add("good")), button("Add a bad outcome", () => add("bad"))),
+        h(
+          "div.row",
+          button("Add a good outcome", () => add("good")),
+          button("Add a bad outcome", () => add("bad")),
+        ),
         h("div.fields.wide", chooser("Tone", "tone", TONES), chooser("Dice", "dice", DICE)),
-        h("div.row", button("Start again", () => update((stakes = fresh()))), h("a.button", { href: "/sheet?game=stakes", target: "_blank" }, "Print the ladder")),
+        h(
+          "div.row",
+          button("Start again", () => update((stakes = fresh()))),
+          h("a.button", { href: "/sheet?game=stakes", target: "_blank" }, "Print the ladder"),
+        ),
       ),
       h(
         "section.card.stack.odds",
         { "aria-label": "The ladder and the odds" },
-        h("div.row", { role: "group", "aria-label": "Approach" }, h("b", "Approach"), Object.entries(APPROACHES).map(approach)),
+        h(
+          "div.row",
+          { role: "group", "aria-label": "Approach" },
+          h("b", "Approach"),
+          Object.entries(APPROACHES).map(approach),
+        ),
         page.panel && ladder(page.panel),
       ),
     ),
-    h("footer.status", { class: page.problem && "troubled" }, h("p", { role: "status" }, page.problem || pawns)),
+    h(
+      "footer.status",
+      { class: page.problem && "troubled" },
+      h("p", { role: "status" }, page.problem || pawns),
+    ),
   );
 }
 
 const chooser = (label, key, choices) =>
-  field(label, h(
-    "select",
-    { key: stakes.outcomes[0]?.id, onchange: ({ target }) => update(stakes, { [key]: target.value }) },
-    Object.entries(choices).map(([value, words]) => h("option", { value, selected: stakes[key] === value }, words)),
-  ));
+  field(
+    label,
+    h(
+      "select",
+      {
+        key: stakes.outcomes[0]?.id,
+        onchange: ({ target }) => update(stakes, { [key]: target.value }),
+      },
+      Object.entries(choices).map(([value, words]) =>
+        h("option", { value, selected: stakes[key] === value }, words),
+      ),
+    ),
+  );
 
 function add(side) {
   let n = stakes.outcomes.length + 1;
@@ -76,7 +127,8 @@ function add(side) {
 function outcome(one) {
   const kind = one.side === "good" ? "Good outcome" : "Bad outcome";
   const drop = () => update(stakes, { outcomes: stakes.outcomes.filter((other) => other !== one) });
-  const retarget = ({ target: { value } }) => update(one, { target: value === "" ? null : Math.round(value) });
+  const retarget = ({ target: { value } }) =>
+    update(one, { target: value === "" ? null : Math.round(value) });
   function place(event) {
     const helps = event.submitter?.value !== "hinders";
     submitted((data, form) => {
@@ -85,30 +137,67 @@ function outcome(one) {
     })(event);
   }
   const tag = (placed) =>
-    h("li", `${placed.name} `, h("small", placed.helps ? "helps, −1" : "hinders, +1"),
-      button("×", () => update(one, { tags: one.tags.filter((other) => other !== placed) }), { class: "quiet small", "aria-label": `Remove ${placed.name}` }));
+    h(
+      "li",
+      `${placed.name} `,
+      h("small", placed.helps ? "helps, −1" : "hinders, +1"),
+      button("×", () => update(one, { tags: one.tags.filter((other) => other !== placed) }), {
+        class: "quiet small",
+        "aria-label": `Remove ${placed.name}`,
+      }),
+    );
   return h(
     "section.card.stack",
     { key: one.id, "aria-label": `${kind}: ${one.name}` },
     h(
       "div.fields.outcome",
-      field(kind, h("input", { name: "outcome", value: one.name, maxlength: 60, autocomplete: "off", oninput: ({ target }) => update(one, { name: target.value }) })),
-      field("Starts at", h("input", { type: "number", value: one.target, placeholder: "usual", oninput: retarget })),
+      field(
+        kind,
+        h("input", {
+          name: "outcome",
+          value: one.name,
+          maxlength: 60,
+          autocomplete: "off",
+          oninput: ({ target }) => update(one, { name: target.value }),
+        }),
+      ),
+      field(
+        "Starts at",
+        h("input", { type: "number", value: one.target, placeholder: "usual", oninput: retarget }),
+      ),
     ),
     one.tags.length > 0 && h("ul.tags.bare", { key: "tags" }, one.tags.map(tag)),
     h(
       "form.tuner",
       { onsubmit: place },
-      field("A tag that matters", h("input", { name: "tag", maxlength: 60, required: true, autocomplete: "off", placeholder: "Such as Pitch dark" })),
+      field(
+        "A tag that matters",
+        h("input", {
+          name: "tag",
+          maxlength: 60,
+          required: true,
+          autocomplete: "off",
+          placeholder: "Such as Pitch dark",
+        }),
+      ),
       h("button", { value: "helps" }, "Helps"),
       h("button", { value: "hinders" }, "Hinders"),
     ),
     h(
       "div.row.spread",
       one.side === "bad"
-        ? h("label.check", h("input", { type: "checkbox", checked: one.wandering, onchange: ({ target }) => update(one, { wandering: target.checked }) }), "Rises with each retry")
+        ? h(
+            "label.check",
+            h("input", {
+              type: "checkbox",
+              checked: one.wandering,
+              onchange: ({ target }) => update(one, { wandering: target.checked }),
+            }),
+            "Rises with each retry",
+          )
         : h("span"),
-      stakes.outcomes.length > 1 && button("Remove", drop, { class: "quiet danger small", "aria-label": `Remove ${one.name}` }),
+      stakes.outcomes.length > 1 &&
+        button("Remove", drop, { class: "quiet danger small", "aria-label": `Remove ${one.name}` }),
     ),
   );
 }

@@ -7,7 +7,14 @@ export function textEditor() {
   const { draft, mistake } = bench;
   const lines = draft.rules.split("\n");
   const wrong = mistake?.line && Math.min(mistake.line, lines.length);
-  const note = mistake && h("p.problem.mistake", { id: "mistake" }, wrong ? `Line ${wrong}: ` : mistake.key && `${mistake.key}: `, mistake.problem);
+  const note =
+    mistake &&
+    h(
+      "p.problem.mistake",
+      { id: "mistake" },
+      wrong ? `Line ${wrong}: ` : mistake.key && `${mistake.key}: `,
+      mistake.problem,
+    );
   const line = (text, n) =>
     n + 1 === wrong
       ? h("div.wrong", text, note)
