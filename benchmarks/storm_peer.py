@@ -19,11 +19,11 @@ from stormpy.models import (
     StateLabeling,
 )
 
-from splitdice.analysis.arcs import strategy_moves
-from splitdice.analysis.choices import Choices
-from splitdice.analysis.grid import Grid
-from splitdice.analysis.strategy import parse_strategy
-from splitdice.rules.scoring import start_values
+from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.solver.arcs import strategy_moves
+from splitdice.analysis.solver.choices import Choices
+from splitdice.analysis.solver.grid import Grid
+from splitdice.mechanics.scoring import start_values
 
 
 def exact_arc(rules, strategy):

@@ -10,8 +10,8 @@ from splitdice.cli.main import SECTIONS, main
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
 from splitdice.reports.document import markdown
 from splitdice.reports.manual import manual_page
-from splitdice.rules import schema
-from splitdice.rules.json_schema import rules_schema_text
+from splitdice.rulebook import schema
+from splitdice.rulebook.json_schema import rules_schema_text
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MARK = "<!-- From here on, scripts/write_docs.py writes this page. -->\n\n"

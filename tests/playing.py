@@ -1,9 +1,9 @@
 """Drive a table in tests with the words that a player would type."""
 
 from splitdice.dice.die import generator
+from splitdice.engine.prompts import Choose, Keep
+from splitdice.engine.state import GM
 from splitdice.games.catalogue import load_rules, rules_from
-from splitdice.rules.prompts import Choose, Keep
-from splitdice.rules.state import GM
 from splitdice.table.characters import standings
 from splitdice.table.log import Answer, Undo
 from splitdice.table.table import Table

@@ -21,8 +21,8 @@ import httpx
 
 from benchmarks.harness import hardware
 from splitdice.dice.die import generator
+from splitdice.engine.prompts import Keep
 from splitdice.games.catalogue import load_rules
-from splitdice.rules.prompts import Keep
 from splitdice.store.keys import Keys
 from splitdice.store.tables import Store
 from splitdice.table.log import Answer

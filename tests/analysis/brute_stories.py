@@ -8,9 +8,9 @@ import numpy as np
 from scipy.optimize import linprog
 
 from splitdice.dice.die import Die, spelled
+from splitdice.engine import machine
+from splitdice.engine.prompts import Choose, Keep
 from splitdice.games.catalogue import game_for
-from splitdice.rules import machine
-from splitdice.rules.prompts import Choose, Keep
 
 
 class Explored:

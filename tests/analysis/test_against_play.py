@@ -10,16 +10,16 @@ import tomlkit
 from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
-from splitdice.analysis import linear
-from splitdice.analysis.advice import advice
-from splitdice.analysis.aims import ending_names
-from splitdice.analysis.arcs import solve_arc
-from splitdice.analysis.best import solve_best
-from splitdice.analysis.findings import findings
-from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.design.findings import findings
+from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.solver import linear
+from splitdice.analysis.solver.advice import advice
+from splitdice.analysis.solver.aims import ending_names
+from splitdice.analysis.solver.arcs import solve_arc
+from splitdice.analysis.solver.best import solve_best
 from splitdice.dice.keeps import LEANS, read_keep
 from splitdice.games.catalogue import rules_from
-from splitdice.rules import scoring
+from splitdice.mechanics import scoring
 from tests.analysis.brute_stories import Explored, best_value, lengths, outcome
 from tests.analysis.house_rules import pledge
 

@@ -2,10 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from splitdice.analysis import counted
-from splitdice.analysis.arcs import solve_arc
-from splitdice.analysis.best import solve_best
-from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.roll import counted
+from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.solver.arcs import solve_arc
+from splitdice.analysis.solver.best import solve_best
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError
 from splitdice.games.catalogue import load_rules
 from tests.analysis.house_rules import current, house, pledge, uphill, wager

@@ -1,10 +1,10 @@
 import pytest
 
-from splitdice.analysis import advice as advice_module
-from splitdice.analysis import optimum
-from splitdice.analysis.advice import advice
-from splitdice.analysis.best import solve_best
-from splitdice.analysis.solo import starting
+from splitdice.analysis.solver import advice as advice_module
+from splitdice.analysis.solver import optimum
+from splitdice.analysis.solver.advice import advice
+from splitdice.analysis.solver.best import solve_best
+from splitdice.analysis.solver.solo import starting
 from splitdice.dice.die import spelled
 from splitdice.dice.notation import read_dice
 from splitdice.errors import IllegalMoveError, UnreadableError

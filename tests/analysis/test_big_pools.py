@@ -6,10 +6,10 @@ from math import comb
 
 import pytest
 
-from splitdice.analysis import keeping
-from splitdice.analysis.hit_pools import hits_and_reds
-from splitdice.analysis.menus import kept_readings
-from splitdice.analysis.strategy import Strategy, parse_strategy
+from splitdice.analysis.roll import keeping
+from splitdice.analysis.roll.hit_pools import hits_and_reds
+from splitdice.analysis.roll.menus import kept_readings
+from splitdice.analysis.roll.strategy import Strategy, parse_strategy
 from splitdice.errors import LimitError
 from splitdice.games.catalogue import rules_from
 from tests.analysis.brute_keeps import brute_readings, grouped, pool_rules

@@ -1,9 +1,9 @@
 import pytest
 import tomlkit
 
-from splitdice.analysis.arcs import solve_arc
-from splitdice.analysis.findings import findings
-from splitdice.analysis.tuning import tune
+from splitdice.analysis.design.findings import findings
+from splitdice.analysis.design.tuning import tune
+from splitdice.analysis.solver.arcs import solve_arc
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError
 from splitdice.games.catalogue import GAME_IDS, load_rules, rules_from
 from tests.analysis.house_rules import CURRENT, PLEDGE, current, house, pledge

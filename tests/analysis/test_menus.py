@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from splitdice.analysis import sweeps
-from splitdice.analysis.menus import Weighted, kept_readings, lean_menus, menus
-from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.roll import sweeps
+from splitdice.analysis.roll.menus import Weighted, kept_readings, lean_menus, menus
+from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.dice.die import Die, ordered
 from splitdice.dice.keeps import read_keep
 from splitdice.errors import LimitError, UnreadableError

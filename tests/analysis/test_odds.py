@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from splitdice.analysis.dividers import DIVIDERS
-from splitdice.analysis.pools import read_pool
-from splitdice.analysis.strategy import parse_strategy, succeeds
+from splitdice.analysis.roll.dividers import DIVIDERS
+from splitdice.analysis.roll.pools import read_pool
+from splitdice.analysis.roll.strategy import parse_strategy, succeeds
 from splitdice.api.game import Game, load_game
 from splitdice.api.odds import odds
 from splitdice.dice.die import Pool

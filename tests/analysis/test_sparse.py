@@ -1,7 +1,7 @@
 import pytest
 
 import splitdice
-from splitdice.analysis import linear, sparse
+from splitdice.analysis.solver import linear, sparse
 from splitdice.api.game import Game
 from splitdice.games.catalogue import rules_from
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from splitdice.analysis.grid import Grid
+from splitdice.analysis.solver.grid import Grid
 from splitdice.games.catalogue import GAME_IDS
 from tests.analysis.house_rules import PLEDGE
 

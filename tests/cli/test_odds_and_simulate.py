@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from splitdice.analysis.simulation.solo import SoloStories
-from splitdice.cli.results import Bars, Report, print_report
+from splitdice.cli.render.results import Bars, Report, print_report
 from splitdice.games.catalogue import GAME_IDS
 
 AWKWARD = r"""

@@ -1,6 +1,6 @@
 """Legal-looking answers to any prompt, for playing a game at random."""
 
-from splitdice.rules.prompts import Choose, File, Form, Keep, Number, Pick, PickMany, Text
+from splitdice.engine.prompts import Choose, File, Form, Keep, Number, Pick, PickMany, Text
 from splitdice.table.log import Answer
 
 WORDS = ["Rope", "Ünïcödé 語", "<b>*x*</b>", "Lantern", "Old debt", "Fog"]

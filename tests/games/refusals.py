@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from splitdice.engine.state import GM
 from splitdice.errors import SplitdiceError
-from splitdice.rules.state import GM
 
 
 @contextmanager

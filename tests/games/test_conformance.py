@@ -6,12 +6,12 @@ from random import Random
 import msgspec
 import pytest
 
+from splitdice.engine import machine
+from splitdice.engine.prompts import Choose, Form, Keep
+from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import SplitdiceError
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
 from splitdice.reports.journal import journal_markdown
-from splitdice.rules import machine
-from splitdice.rules.prompts import Choose, Form, Keep
-from splitdice.rules.state import GM, ONLOOKER
 from splitdice.table.archive import export_text, read_export
 from splitdice.table.log import Join, Note, Undo
 from splitdice.table.story import Story

@@ -1,6 +1,6 @@
 import pytest
 
-from splitdice.rules.state import GM, ONLOOKER
+from splitdice.engine.state import GM, ONLOOKER
 from tests.games.leans import LEANS, blue_pair
 from tests.games.refusals import refused
 from tests.playing import Play

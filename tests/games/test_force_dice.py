@@ -1,7 +1,7 @@
 import pytest
 
 from splitdice.dice.die import Pool
-from splitdice.rules.state import GM
+from splitdice.engine.state import GM
 from tests.games.refusals import refused
 from tests.playing import Play
 

@@ -1,6 +1,6 @@
 import pytest
 
-from splitdice.rules.state import GM
+from splitdice.engine.state import GM
 from tests.games.leans import LEANS
 from tests.playing import Play
 

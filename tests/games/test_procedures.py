@@ -1,8 +1,8 @@
 import pytest
 
 from splitdice.dice.die import Pool
+from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError
-from splitdice.rules.state import GM
 from tests.playing import Play
 
 ROLL = "B2 B3 R3 R5"

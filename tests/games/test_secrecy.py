@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import IllegalMoveError
 from splitdice.reports.journal import journal_markdown
-from splitdice.rules.state import GM, ONLOOKER
 from splitdice.table.characters import standings
 from tests.playing import Play
 

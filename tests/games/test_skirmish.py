@@ -1,8 +1,8 @@
 import pytest
 
+from splitdice.engine.state import GM
 from splitdice.errors import LimitError
 from splitdice.games.catalogue import load_rules
-from splitdice.rules.state import GM
 from tests.games.refusals import refused
 from tests.playing import Play
 

@@ -1,7 +1,7 @@
 import pytest
 
+from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, LimitError
-from splitdice.rules.state import GM
 from tests.playing import Play
 
 ROLL = "B2 B3 R3 R5"

@@ -1,6 +1,6 @@
 import pytest
 
-from splitdice.rules.state import GM
+from splitdice.engine.state import GM
 from splitdice.table.characters import standings
 from tests.games.leans import LEANS, blue_pair
 from tests.games.refusals import refused

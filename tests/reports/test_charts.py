@@ -3,9 +3,9 @@ import csv
 import msgspec
 import pytest
 
-from splitdice.analysis.arcs import solve_arc
-from splitdice.analysis.best import solve_best
-from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.solver.arcs import solve_arc
+from splitdice.analysis.solver.best import solve_best
 from splitdice.api.odds import odds, simulate
 from splitdice.games.catalogue import load_rules
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts, simulation_charts

@@ -1,7 +1,7 @@
 import pytest
 
+from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import IllegalMoveError, StaleMoveError, StorageError
-from splitdice.rules.state import GM, ONLOOKER
 from splitdice.table.log import Answer, Note, Undo
 from splitdice.table.table import Table
 from tests.playing import Play

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from splitdice.analysis.advice import advice as advise
+from splitdice.analysis.solver.advice import advice as advise
 from splitdice.dice.die import spelled
 from splitdice.dice.notation import read_dice
 from splitdice.games.catalogue import GAME_IDS, builtin_source, load_rules

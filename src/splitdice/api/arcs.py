@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from splitdice.analysis import tuning
-from splitdice.analysis.advice import Advice, advice
-from splitdice.analysis.arcs import Arc, solve_arc
-from splitdice.analysis.best import Best, solve_best
-from splitdice.analysis.findings import Finding
-from splitdice.analysis.findings import findings as findings_of
-from splitdice.analysis.solo import check_solo, starting
-from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.design import tuning
+from splitdice.analysis.design.findings import Finding
+from splitdice.analysis.design.findings import findings as findings_of
+from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.solver.advice import Advice, advice
+from splitdice.analysis.solver.arcs import Arc, solve_arc
+from splitdice.analysis.solver.best import Best, solve_best
+from splitdice.analysis.solver.solo import check_solo, starting
 from splitdice.api.game import Game, rules_of
 from splitdice.dice.notation import read_roll
 

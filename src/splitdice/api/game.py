@@ -9,8 +9,8 @@ from splitdice.dice.die import Dice, Die, generator, spelled
 from splitdice.dice.keeps import check_keep, distinct_keeps, offered_keeps, read_keep
 from splitdice.dice.notation import read_dice, read_roll
 from splitdice.games.catalogue import GAME_IDS, load_rules
-from splitdice.rules import scoring
-from splitdice.rules.schema import Rules
+from splitdice.mechanics import scoring
+from splitdice.rulebook.schema import Rules
 
 _MOST_LISTED = 1_000
 

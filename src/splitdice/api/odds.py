@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from splitdice.analysis.odds import Odds, opponent, roll_odds
-from splitdice.analysis.pools import with_pool
+from splitdice.analysis.roll.odds import Odds, opponent, roll_odds
+from splitdice.analysis.roll.pools import with_pool
+from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.analysis.simulation.run import Simulation, simulate_stories
-from splitdice.analysis.strategy import parse_strategy
 from splitdice.api.game import Game, rules_of
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Self
 
 from splitdice.api.game import Game, rules_of
 from splitdice.dice.die import generator
+from splitdice.engine import prompts
+from splitdice.engine.state import GM, ONLOOKER, Seat
 from splitdice.errors import IllegalMoveError
 from splitdice.reports.journal import journal_markdown
-from splitdice.rules import prompts
-from splitdice.rules.state import GM, ONLOOKER, Seat
 from splitdice.table import table as engine
 from splitdice.table.archive import export_text
 from splitdice.table.characters import standings

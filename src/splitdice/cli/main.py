@@ -16,6 +16,7 @@ SECTIONS = {
     "Design": ("new", "check", "odds", "arc", "advise", "tune", "simulate"),
 }
 COMMANDS = [name for names in SECTIONS.values() for name in names]
+_HOME, _PLAY = "splitdice.cli.commands", "splitdice.cli.play"
 
 
 class LazyGroup(click.Group):
@@ -26,7 +27,9 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             raise click.UsageError(unknown("command", cmd_name, COMMANDS), ctx)
         module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = import_module(f"splitdice.cli.{module}").command
+        command: click.Command = import_module(
+            _PLAY if cmd_name == "play" else f"{_HOME}.{module}"
+        ).command
         command.name = cmd_name
         return command
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from splitdice.rules.settings import parse_assignments
+from splitdice.rulebook.settings import parse_assignments
 
 game_argument = click.argument("game")
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from splitdice.errors import NotFoundError, RulesError
-from splitdice.rules.files import read_file
-from splitdice.rules.loader import parse_rules
-from splitdice.rules.schema import Rules, SettingValue
-from splitdice.rules.settings import STANDARD_SETTINGS
+from splitdice.rulebook.files import read_file
+from splitdice.rulebook.loader import parse_rules
+from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.rulebook.settings import STANDARD_SETTINGS
 from splitdice.text import folded, unknown
 
 if TYPE_CHECKING:
-    from splitdice.rules.game import Game
+    from splitdice.engine.game import Game
 
 GAME_IDS = (
     "classic",
@@ -36,16 +36,16 @@ GAME_IDS = (
 # Named rather than imported, so that a command loads only the flow it plays.
 FLOWS = {
     "split": "split.Plain",
-    "customs": "customs.Customs",
-    "traitor": "traitor.Traitor",
-    "rest": "rest.Rest",
-    "pool": "pool.HitPool",
-    "duel": "duel.Duel",
-    "worlds": "worlds.Worlds",
+    "customs": "flows.customs.Customs",
+    "traitor": "flows.traitor.Traitor",
+    "rest": "flows.rest.Rest",
+    "pool": "flows.pool.HitPool",
+    "duel": "flows.duel.Duel",
+    "worlds": "flows.worlds.Worlds",
     "stakes": "stakes.game.Stakes",
-    "supply": "supply.Supply",
+    "supply": "flows.supply.Supply",
 }
-_PROCEDURES = {"lesson": "lesson.Lesson", "cut": "cut.Cut"}
+_PROCEDURES = {"lesson": "flows.lesson.Lesson", "cut": "flows.cut.Cut"}
 _BUILTIN = Path(__file__).with_name("builtin")
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from splitdice.rules.game import Game
-from splitdice.rules.prompts import Option
-from splitdice.rules.schema import Effect
-from splitdice.rules.scoring import Values, after, combined
-from splitdice.rules.state import Seat, State
+from splitdice.engine.game import Game
+from splitdice.engine.prompts import Option
+from splitdice.engine.state import Seat, State
+from splitdice.mechanics.scoring import Values, after, combined
+from splitdice.rulebook.schema import Effect
 
 
 def effect_options(

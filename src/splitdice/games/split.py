@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from splitdice.dice.die import Dice, Pool, spelled
 from splitdice.dice.keeps import Reading, offered_keeps, read_keep
+from splitdice.engine.game import Game
+from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Option, Throw, Urgency
+from splitdice.engine.state import Flow, Roll, Seat, State
+from splitdice.engine.step import Audience, Step
 from splitdice.games.effects import effect_options
-from splitdice.rules import scoring
-from splitdice.rules.game import Game
-from splitdice.rules.prompts import AnyPrompt, Choose, Keep, Option, Throw, Urgency
-from splitdice.rules.schema import Effect
-from splitdice.rules.state import Flow, Roll, Seat, State
-from splitdice.rules.step import Audience, Step
+from splitdice.mechanics import scoring
+from splitdice.rulebook.schema import Effect
 from splitdice.text import counted
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from splitdice.mechanics.scoring import track_label
 from splitdice.reports.charts import (
     Bar,
     BarChart,
@@ -17,16 +18,15 @@ from splitdice.reports.charts import (
     Tone,
 )
 from splitdice.reports.figures import decimal_text
-from splitdice.rules.schema import Rules
-from splitdice.rules.scoring import track_label
+from splitdice.rulebook.schema import Rules
 from splitdice.text import percent
 
 if TYPE_CHECKING:
-    from splitdice.analysis.arcs import Arc
-    from splitdice.analysis.best import Best
-    from splitdice.analysis.odds import Odds
+    from splitdice.analysis.roll.odds import Odds
     from splitdice.analysis.simulation.estimates import Estimate
     from splitdice.analysis.simulation.run import Simulation
+    from splitdice.analysis.solver.arcs import Arc
+    from splitdice.analysis.solver.best import Best
 
 _MOST_BARS = 40
 _MOST_NAMES = 12

@@ -2,6 +2,9 @@
 
 from itertools import groupby
 
+from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
+from splitdice.engine.state import GM, Seat
+from splitdice.mechanics.scoring import track_label
 from splitdice.reports.document import (
     Block,
     Grid,
@@ -12,9 +15,6 @@ from splitdice.reports.document import (
     filled_grid,
     markdown,
 )
-from splitdice.rules.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
-from splitdice.rules.scoring import track_label
-from splitdice.rules.state import GM, Seat
 from splitdice.table.characters import Standing, standings
 from splitdice.table.journal import Line
 from splitdice.table.story import Story

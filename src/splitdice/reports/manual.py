@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from splitdice import limits
 from splitdice.dice.keeps import LEANS
+from splitdice.mechanics.scoring import effect_text, track_label
 from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph, filled_grid
-from splitdice.rules.schema import Band, Rules, Setting, Track
-from splitdice.rules.scoring import effect_text, track_label
+from splitdice.rulebook.schema import Band, Rules, Setting, Track
 from splitdice.text import listed
 
 _KEPT = {

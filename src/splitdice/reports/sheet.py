@@ -13,7 +13,7 @@ from splitdice.games.stakes.targets import LADDER, TONES, tone_of
 from splitdice.reports import manual
 from splitdice.reports.document import Grid
 from splitdice.reports.sheet_tracks import printed_tracks
-from splitdice.rules.schema import Forces, Rules
+from splitdice.rulebook.schema import Forces, Rules
 from splitdice.text import percent, printable
 
 ASSETS = Path(__file__).with_name("templates")

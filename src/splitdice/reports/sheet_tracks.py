@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from splitdice.rules.schema import Force, Rules, Track
-from splitdice.rules.scoring import track_label
+from splitdice.mechanics.scoring import track_label
+from splitdice.rulebook.schema import Force, Rules, Track
 
 _MOST_BOXES = 121
 _OPEN_BOXES = 20

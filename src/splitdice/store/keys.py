@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
+from splitdice.engine.state import GM, ONLOOKER, Seat
 from splitdice.errors import NotFoundError
-from splitdice.rules.state import GM, ONLOOKER, Seat
 from splitdice.store.database import Database
 from splitdice.store.rows import event_row
 from splitdice.store.schema import events, keys, last_number, tables

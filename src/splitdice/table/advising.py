@@ -1,11 +1,11 @@
 """Whether a seat may ask for advice, and about what."""
 
 from splitdice.dice.die import Dice
+from splitdice.engine.prompts import Keep
+from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError
-from splitdice.rules.prompts import Keep
-from splitdice.rules.schema import Rules
-from splitdice.rules.scoring import Values
-from splitdice.rules.state import Seat
+from splitdice.mechanics.scoring import Values
+from splitdice.rulebook.schema import Rules
 from splitdice.table.story import Story
 
 

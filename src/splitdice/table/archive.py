@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.errors import LimitError, SplitdiceError, UnreadableError
-from splitdice.rules.files import plain_lines
+from splitdice.rulebook.files import plain_lines
 from splitdice.table.log import FORMAT, TIME_FORMAT, Event, Header, is_table_id
 from splitdice.table.story import Story
 from splitdice.text import checked

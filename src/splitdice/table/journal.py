@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from splitdice.dice.die import Dice
-from splitdice.rules.state import Seat
-from splitdice.rules.step import Fact, FactKind, hears
+from splitdice.engine.state import Seat
+from splitdice.engine.step import Fact, FactKind, hears
 
 
 class Entry(Struct, gc=False):

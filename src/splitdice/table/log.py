@@ -8,9 +8,9 @@ from typing import Protocol, TypeAlias
 
 from msgspec import Struct
 
-from splitdice.rules.prompts import Value
-from splitdice.rules.schema import Rules, SettingValue
-from splitdice.rules.state import Seat
+from splitdice.engine.prompts import Value
+from splitdice.engine.state import Seat
+from splitdice.rulebook.schema import Rules, SettingValue
 
 FORMAT = 1
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"

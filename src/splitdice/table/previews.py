@@ -2,11 +2,12 @@
 
 from msgspec import Struct
 
+from splitdice.engine import machine
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import Choose, Keep
+from splitdice.engine.state import GM, Seat
 from splitdice.errors import SplitdiceError
-from splitdice.rules import machine, scoring
-from splitdice.rules.machine import Position
-from splitdice.rules.prompts import Choose, Keep
-from splitdice.rules.state import GM, Seat
+from splitdice.mechanics import scoring
 
 
 class Shift(Struct, frozen=True):

@@ -2,8 +2,8 @@
 
 from zlib import crc32
 
-from splitdice.rules.prompts import AnyPrompt, Choose, Keep, Throw
-from splitdice.rules.state import Seat
+from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Throw
+from splitdice.engine.state import Seat
 from splitdice.table.story import Story
 
 

@@ -9,15 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.engine import machine
+from splitdice.engine.game import Game
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import AnyPrompt, Keep, Throw
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Audience, Fact
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
 from splitdice.games.catalogue import game_for, rules_from
-from splitdice.rules import machine
-from splitdice.rules.game import Game
-from splitdice.rules.machine import Position
-from splitdice.rules.prompts import AnyPrompt, Keep, Throw
-from splitdice.rules.schema import SettingValue
-from splitdice.rules.state import GM, Seat, State
-from splitdice.rules.step import Audience, Fact
+from splitdice.rulebook.schema import SettingValue
 from splitdice.table.journal import Entry, Journal
 from splitdice.table.log import FORMAT, Advice, Answer, Event, Header, Join, Note, Undo
 from splitdice.text import checked

@@ -1,7 +1,7 @@
 """Whose go it is when everyone shares one keyboard."""
 
-from splitdice.rules.prompts import AnyPrompt
-from splitdice.rules.state import GM, Seat
+from splitdice.engine.prompts import AnyPrompt
+from splitdice.engine.state import GM, Seat
 from splitdice.table.story import Story
 
 

@@ -6,9 +6,8 @@ from typing import Any
 
 from splitdice.dice.die import ordered
 from splitdice.dice.notation import dice_as_typed, read_dice
-from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
-from splitdice.rules.answers import checked_field, chosen
-from splitdice.rules.prompts import (
+from splitdice.engine.answers import checked_field, chosen
+from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
     Choose,
@@ -19,7 +18,8 @@ from splitdice.rules.prompts import (
     Pick,
     PickMany,
 )
-from splitdice.rules.state import GM, Seat, State
+from splitdice.engine.state import GM, Seat, State
+from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.text import folded, listed, nearest, quoted, unknown, whole_number
 
 

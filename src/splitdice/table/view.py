@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice, Pool
-from splitdice.rules.answers import checked_keep
-from splitdice.rules.panels import Panel
-from splitdice.rules.prompts import (
+from splitdice.engine.answers import checked_keep
+from splitdice.engine.panels import Panel
+from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
     Choose,
@@ -19,9 +19,9 @@ from splitdice.rules.prompts import (
     Throw,
     Urgency,
 )
-from splitdice.rules.schema import Forces
-from splitdice.rules.state import Seat
-from splitdice.rules.step import hears
+from splitdice.engine.state import Seat
+from splitdice.engine.step import hears
+from splitdice.rulebook.schema import Forces
 from splitdice.table.characters import CharacterView, character_views, shared_meters
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview, previews

@@ -1,11 +1,11 @@
 """Advice as the API gives it. This loads NumPy, so only the worker may import it."""
 
-from splitdice.analysis import solo
-from splitdice.analysis.advice import advice, worth_text
-from splitdice.analysis.aims import aims_of
+from splitdice.analysis.solver import solo
+from splitdice.analysis.solver.advice import advice, worth_text
+from splitdice.analysis.solver.aims import aims_of
 from splitdice.dice.die import Dice, spelled
-from splitdice.rules.schema import Rules
-from splitdice.rules.scoring import Values
+from splitdice.mechanics.scoring import Values
+from splitdice.rulebook.schema import Rules
 from splitdice.web.messages import Counsel, KeepWorth
 
 

@@ -6,9 +6,9 @@ from msgspec import Meta, Struct
 
 from splitdice import limits
 from splitdice.dice.die import Colour
-from splitdice.rules.prompts import Value
-from splitdice.rules.schema import Forces, Setting, SettingValue
-from splitdice.rules.state import Seat
+from splitdice.engine.prompts import Value
+from splitdice.engine.state import Seat
+from splitdice.rulebook.schema import Forces, Setting, SettingValue
 from splitdice.table.journal import Line
 from splitdice.table.view import View
 

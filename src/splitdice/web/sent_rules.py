@@ -2,7 +2,7 @@
 
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import builtin_source, rules_from
-from splitdice.rules.schema import Rules, SettingValue
+from splitdice.rulebook.schema import Rules, SettingValue
 
 ORIGIN = "The rules file"
 SHORT_FILE = 8_000

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from splitdice.engine.state import GM, Seat
+from splitdice.engine.step import hears
 from splitdice.errors import NotFoundError
-from splitdice.rules.state import GM, Seat
-from splitdice.rules.step import hears
 from splitdice.store.keys import Grant, digest_of
 from splitdice.table.log import Advice, Answer, Note, Undo
 from splitdice.web.messages import AdviceMove, AnswerMove, Move, NoteMove, UndoMove

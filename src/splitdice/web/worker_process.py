@@ -20,7 +20,7 @@ import msgspec
 from splitdice import errors
 
 LENGTH = struct.Struct("!I")
-_PRELOADED = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "splitdice.analysis.arcs")
+_PRELOADED = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "splitdice.analysis.solver.arcs")
 
 
 class Job(NamedTuple):

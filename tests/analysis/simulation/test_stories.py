@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, chisquare, ttest_1samp
 
-from splitdice.analysis.arcs import solve_arc
+from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.analysis.simulation import steps
 from splitdice.analysis.simulation.estimates import mean, share
 from splitdice.analysis.simulation.run import simulate_stories
 from splitdice.analysis.simulation.solo import move
-from splitdice.analysis.strategy import parse_strategy
+from splitdice.analysis.solver.arcs import solve_arc
 from splitdice.api.game import Game, load_game
 from splitdice.api.odds import odds, simulate
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
-from splitdice.rules.schema import Stages, Track
-from splitdice.rules.scoring import moved
+from splitdice.mechanics.scoring import moved
+from splitdice.rulebook.schema import Stages, Track
 from tests.analysis.brute_keeps import pool_rules
 
 TANGLED = rules_from(

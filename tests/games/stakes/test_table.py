@@ -1,5 +1,7 @@
 import pytest
 
+from splitdice.engine.panels import Ladder
+from splitdice.engine.state import GM
 from splitdice.errors import (
     IllegalMoveError,
     LimitError,
@@ -8,8 +10,6 @@ from splitdice.errors import (
     StaleMoveError,
 )
 from splitdice.games.catalogue import builtin_source, rules_from
-from splitdice.rules.panels import Ladder
-from splitdice.rules.state import GM
 from splitdice.table.log import Answer, Join
 from tests.playing import Play
 

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from splitdice.rules.json_schema import rules_schema
+from splitdice.rulebook.json_schema import rules_schema
 from tests.serving import Serving
 
 HACK = [

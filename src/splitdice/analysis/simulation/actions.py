@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from splitdice.analysis.simulation.players import Players
+from splitdice.engine import machine
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import FieldValue, Form, Pick
+from splitdice.engine.state import GM, Seat
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.rules import machine
-from splitdice.rules.machine import Position
-from splitdice.rules.prompts import FieldValue, Form, Pick
-from splitdice.rules.state import GM, Seat
 from splitdice.text import folded, quoted, unknown
 
 

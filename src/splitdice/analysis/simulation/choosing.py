@@ -12,10 +12,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from splitdice.analysis.hit_pools import HitPool
-from splitdice.analysis.strategy import Preference, Strategy
+from splitdice.analysis.roll.hit_pools import HitPool
+from splitdice.analysis.roll.strategy import Preference, Strategy
 from splitdice.errors import LimitError
-from splitdice.rules.schema import Rules
+from splitdice.rulebook.schema import Rules
 
 Faces: TypeAlias = NDArray[np.int64]
 

@@ -10,14 +10,13 @@ from random import Random
 import numpy as np
 from msgspec.structs import replace
 
-from splitdice.analysis.dividers import DIVIDER_TEXTS, Divider, cut_rank
-from splitdice.analysis.menus import kept_readings
+from splitdice.analysis.roll.dividers import DIVIDER_TEXTS, Divider, cut_rank
+from splitdice.analysis.roll.menus import kept_readings
+from splitdice.analysis.roll.strategy import Strategy
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.analysis.strategy import Strategy
 from splitdice.dice.die import Dice, pool_of, spelled
 from splitdice.dice.keeps import read_keep
-from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.rules.prompts import (
+from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
     Choose,
@@ -32,8 +31,9 @@ from splitdice.rules.prompts import (
     Throw,
     Value,
 )
-from splitdice.rules.schema import Rules
-from splitdice.rules.state import Seat
+from splitdice.engine.state import Seat
+from splitdice.errors import IllegalMoveError, UnreadableError
+from splitdice.rulebook.schema import Rules
 from splitdice.text import folded, quoted, unknown
 
 _KEEPS_WEIGHED = 30

@@ -11,20 +11,20 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from splitdice.analysis.dividers import DIVIDER_TEXTS, parse_divider
-from splitdice.analysis.lengths import Span
-from splitdice.analysis.pools import pool_notation, with_pool
+from splitdice.analysis.roll.dividers import DIVIDER_TEXTS, parse_divider
+from splitdice.analysis.roll.pools import pool_notation, with_pool
+from splitdice.analysis.roll.strategy import Strategy
 from splitdice.analysis.simulation.actions import Routine, read_action
 from splitdice.analysis.simulation.estimates import Estimate, Tallies, Tally, mean, share
 from splitdice.analysis.simulation.players import Players
 from splitdice.analysis.simulation.solo import SoloStories
 from splitdice.analysis.simulation.tables import TableStories
-from splitdice.analysis.solo import starting
-from splitdice.analysis.strategy import Strategy
+from splitdice.analysis.solver.lengths import Span
+from splitdice.analysis.solver.solo import starting
+from splitdice.engine.game import Game
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.catalogue import game_for
-from splitdice.rules.game import Game
-from splitdice.rules.schema import Rules
+from splitdice.rulebook.schema import Rules
 from splitdice.text import counted
 
 Progress: TypeAlias = Callable[[float, int], None]

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from splitdice.analysis.dividers import Divider
+from splitdice.analysis.roll.dividers import Divider
+from splitdice.analysis.roll.strategy import Strategy
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.steps import Columns, steps_for
-from splitdice.analysis.strategy import Strategy
-from splitdice.rules import scoring
-from splitdice.rules.schema import Rules, Track
+from splitdice.mechanics import scoring
+from splitdice.rulebook.schema import Rules, Track
 
 _BATCH = 32_768
 """Few enough stories that their arrays stay in the processor's cache."""

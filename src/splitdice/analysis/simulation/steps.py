@@ -8,14 +8,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from splitdice.analysis.dividers import Divider, kept_after_cut
-from splitdice.analysis.menus import Weighted, kept_readings
+from splitdice.analysis.roll.dividers import Divider, kept_after_cut
+from splitdice.analysis.roll.menus import Weighted, kept_readings
+from splitdice.analysis.roll.strategy import Strategy, succeeds
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.analysis.strategy import Strategy, succeeds
 from splitdice.dice.keeps import Reading, Share, reading_of
 from splitdice.errors import LimitError
-from splitdice.rules import scoring
-from splitdice.rules.schema import Rules
+from splitdice.mechanics import scoring
+from splitdice.rulebook.schema import Rules
 
 Columns: TypeAlias = list[NDArray[Any]]
 

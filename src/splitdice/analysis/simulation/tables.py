@@ -9,13 +9,13 @@ from splitdice.analysis.simulation.actions import Routine
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.players import Players
 from splitdice.dice.keeps import read_keep
-from splitdice.rules import machine
-from splitdice.rules.game import Game
-from splitdice.rules.machine import Position
-from splitdice.rules.prompts import AnyPrompt, Throw
-from splitdice.rules.scoring import Values
-from splitdice.rules.state import GM, Seat
-from splitdice.rules.step import Step
+from splitdice.engine import machine
+from splitdice.engine.game import Game
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import AnyPrompt, Throw
+from splitdice.engine.state import GM, Seat
+from splitdice.engine.step import Step
+from splitdice.mechanics.scoring import Values
 
 _MOVES_FOR_EACH_ROLL = 20
 """A flow that asks more than this between rolls is going round in circles."""

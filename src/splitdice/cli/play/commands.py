@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from splitdice.cli import drawing
-from splitdice.cli.dice_art import notation
 from splitdice.cli.output import plain
+from splitdice.cli.render import drawing
+from splitdice.cli.render.dice_art import notation
+from splitdice.engine.prompts import AnyPrompt, Form
+from splitdice.engine.state import GM
 from splitdice.errors import UnreadableError
 from splitdice.reports.manual import manual_page
-from splitdice.rules.prompts import AnyPrompt, Form
-from splitdice.rules.state import GM
 from splitdice.table.advising import advice_question
 from splitdice.table.log import Advice, Join, Note, Undo
 from splitdice.table.turns import main_prompt
@@ -69,9 +69,9 @@ def _advise(sitting: "Sitting", aim: str) -> None:
         return
     rules, values, dice = advice_question(sitting.story, sitting.seat)
 
-    from splitdice.analysis import solo
-    from splitdice.analysis.advice import advice, worth_text
-    from splitdice.analysis.aims import aims_of
+    from splitdice.analysis.solver import solo
+    from splitdice.analysis.solver.advice import advice, worth_text
+    from splitdice.analysis.solver.aims import aims_of
 
     found = advice(rules, values, dice, aim or None)
     state, seat = sitting.story.state, sitting.seat

@@ -12,7 +12,7 @@ from splitdice.cli.play.sitting import Sitting
 from splitdice.cli.resuming import resume_command
 from splitdice.dice.die import generator
 from splitdice.games.catalogue import load_rules
-from splitdice.rules.schema import SettingValue
+from splitdice.rulebook.schema import SettingValue
 from splitdice.store.tables import Store
 from splitdice.table.characters import shared_meters, standings
 

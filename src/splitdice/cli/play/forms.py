@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from splitdice.engine.prompts import AnyField, FieldValue, File, Form, Number, Pick
 from splitdice.errors import SplitdiceError, UnreadableError
-from splitdice.rules.files import read_file
-from splitdice.rules.prompts import AnyField, FieldValue, File, Form, Number, Pick
+from splitdice.rulebook.files import read_file
 from splitdice.table.typed import typed_field
 from splitdice.text import folded, quoted
 

@@ -8,14 +8,14 @@ from rich.panel import Panel as Box
 from rich.text import Text
 from rich.theme import Theme
 
-from splitdice.cli import drawing
-from splitdice.cli.choices import option_list
-from splitdice.cli.dice_art import STYLES, DiceArt
 from splitdice.cli.output import console, plain
+from splitdice.cli.render import drawing
+from splitdice.cli.render.choices import option_list
+from splitdice.cli.render.dice_art import STYLES, DiceArt
 from splitdice.dice.die import ordered
 from splitdice.dice.notation import example_roll
-from splitdice.rules.prompts import AnyField, File, Number, Pick, PickMany
-from splitdice.rules.schema import Rules
+from splitdice.engine.prompts import AnyField, File, Number, Pick, PickMany
+from splitdice.rulebook.schema import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
 from splitdice.table.view import OptionView, PromptView, View

@@ -8,10 +8,10 @@ from typing import TypeVar
 import click
 
 from splitdice.cli.play.keyboard import Keyboard, complain
+from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
 from splitdice.games.catalogue import game_for
-from splitdice.rules.schema import Forces, Rules
-from splitdice.rules.state import GM
+from splitdice.rulebook.schema import Forces, Rules
 from splitdice.table.log import Answer
 from splitdice.table.table import Table, seated
 

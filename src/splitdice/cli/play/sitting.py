@@ -7,9 +7,9 @@ from splitdice.cli.play import commands
 from splitdice.cli.play.forms import field_value, filled
 from splitdice.cli.play.keyboard import Keyboard, complain
 from splitdice.cli.play.screen import Screen
+from splitdice.engine.prompts import AnyField, AnyPrompt, FieldValue, Form, Keep, Throw, Value
+from splitdice.engine.state import GM, Seat
 from splitdice.errors import IllegalMoveError, SplitdiceError, StaleMoveError, StorageError
-from splitdice.rules.prompts import AnyField, AnyPrompt, FieldValue, Form, Keep, Throw, Value
-from splitdice.rules.state import GM, Seat
 from splitdice.table.log import Answer
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.table import Table

@@ -4,6 +4,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from splitdice.engine.prompts import Choose, Option
+from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Attempt, Trade
 from splitdice.games.stakes.framing import stakes_text
 from splitdice.games.stakes.ladder import brief_chance
@@ -17,8 +19,6 @@ from splitdice.games.stakes.state import (
     update_attempt,
 )
 from splitdice.games.stakes.targets import APPROACHES, LADDER
-from splitdice.rules.prompts import Choose, Option
-from splitdice.rules.step import Step
 from splitdice.text import counted
 
 _NO_TRADE = Option("done", "No trade", words=("none", "no", "pass"))

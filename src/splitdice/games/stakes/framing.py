@@ -6,6 +6,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.prompts import File, Form, Option, Pick, Text
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
 from splitdice.games.stakes.attempt import (
     MOST_TAGS,
@@ -30,10 +34,6 @@ from splitdice.games.stakes.state import (
 )
 from splitdice.games.stakes.tags import add_tags, find_holder, mark_npcs, remove_tags
 from splitdice.games.stakes.targets import Side, Tone, looks_like_target, read_target
-from splitdice.rules.housekeeping import seat_options, side_action
-from splitdice.rules.prompts import File, Form, Option, Pick, Text
-from splitdice.rules.state import GM, Seat, State
-from splitdice.rules.step import Step
 from splitdice.text import checked, folded, listed, quoted, unknown
 
 _WANDERING = "wandering"

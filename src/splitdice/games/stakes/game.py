@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.panels import Panel
+from splitdice.engine.prompts import AnyPrompt, Option, Throw
+from splitdice.engine.state import GM, Roll, Seat, State
+from splitdice.engine.step import Step
 from splitdice.games.split import SplitGame
 from splitdice.games.stakes import approach, framing, placing, results, tags
 from splitdice.games.stakes.odds import MOST_DICE
 from splitdice.games.stakes.panels import table_panels, tags_panel
 from splitdice.games.stakes.state import Action, Board
 from splitdice.games.stakes.targets import TONES, tone_of
-from splitdice.rules.housekeeping import side_action
-from splitdice.rules.panels import Panel
-from splitdice.rules.prompts import AnyPrompt, Option, Throw
-from splitdice.rules.schema import Effect
-from splitdice.rules.state import GM, Roll, Seat, State
-from splitdice.rules.step import Step
+from splitdice.rulebook.schema import Effect
 from splitdice.text import listed
 
 

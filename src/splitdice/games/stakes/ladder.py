@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from splitdice.engine.panels import Ladder, Notebook, Pawn
 from splitdice.games.stakes.attempt import Attempt
 from splitdice.games.stakes.odds import Combination, chance_of, odds, worst_first
 from splitdice.games.stakes.targets import APPROACHES
-from splitdice.rules.panels import Ladder, Notebook, Pawn
 from splitdice.text import percent
 
 # A fraction of four dice is the longest that still reads at a glance.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from splitdice.engine.panels import Notebook, Panel, Tag, Tags
+from splitdice.engine.state import GM, State
 from splitdice.games.stakes.attempt import effect_text
 from splitdice.games.stakes.ladder import ladder
 from splitdice.games.stakes.state import Board, Holder, placed_key
 from splitdice.games.stakes.tags import holder_text, things
-from splitdice.rules.panels import Notebook, Panel, Tag, Tags
-from splitdice.rules.state import GM, State
 from splitdice.text import folded
 
 

@@ -3,6 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import AnyPrompt, Choose, Option, Pick
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Placement
 from splitdice.games.stakes.framing import outcome_picker
 from splitdice.games.stakes.state import (
@@ -16,10 +20,6 @@ from splitdice.games.stakes.state import (
     update_attempt,
 )
 from splitdice.games.stakes.tags import find_tag, tag_options
-from splitdice.rules.housekeeping import side_action
-from splitdice.rules.prompts import AnyPrompt, Choose, Option, Pick
-from splitdice.rules.state import GM, Seat, State
-from splitdice.rules.step import Step
 
 _DONE = Option("done", "Done", "no other tag counts", words=("none", "no", "pass"))
 _BACK = Option("back", "Neither", "put the tag back", words=("none",))

@@ -12,8 +12,8 @@ from splitdice.games.stakes.attempt import Attempt, bare_outcomes
 from splitdice.games.stakes.odds import Odds, odds
 from splitdice.games.stakes.scene_file import SCENE_NAMES, load_scene
 from splitdice.games.stakes.targets import Approach, read_approach, tone_of
-from splitdice.rules.schema import SettingValue
-from splitdice.rules.shaping import schema_key
+from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.schema import SettingValue
 from splitdice.text import listed
 
 

@@ -4,6 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from splitdice.dice.die import Dice, Pool
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import AnyPrompt, Throw
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Mention, Outcome, Row
 from splitdice.games.stakes.mentions import EVERYONE, ROLLER
 from splitdice.games.stakes.state import (
@@ -16,10 +20,6 @@ from splitdice.games.stakes.state import (
     update_attempt,
 )
 from splitdice.games.stakes.tags import add_tags, find_holder, remove_tags, tag_news
-from splitdice.rules.housekeeping import side_action
-from splitdice.rules.prompts import AnyPrompt, Throw
-from splitdice.rules.state import GM, Seat, State
-from splitdice.rules.step import Step
 from splitdice.text import folded, listed
 
 _HIGHEST_LOW = 3

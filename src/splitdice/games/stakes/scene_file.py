@@ -14,10 +14,10 @@ from splitdice.errors import NotFoundError, RulesError, SplitdiceError
 from splitdice.games.stakes.attempt import Attempt, Mention, Outcome, Placement, Row, check_outcomes
 from splitdice.games.stakes.mentions import EVERYONE, SCENE, holder_name, read_mention
 from splitdice.games.stakes.targets import Approach, Side, Tone, read_target
-from splitdice.rules.files import parse_toml, plain_lines, read_file
-from splitdice.rules.loader import check_format
-from splitdice.rules.schema import Name
-from splitdice.rules.shaping import Shaper, schema_key
+from splitdice.rulebook.files import parse_toml, plain_lines, read_file
+from splitdice.rulebook.fitting import Fitter, schema_key
+from splitdice.rulebook.loader import check_format
+from splitdice.rulebook.schema import Name
 from splitdice.text import folded, quoted, unknown
 
 FORMAT = 1
@@ -92,7 +92,7 @@ def parse_scene(source: str, origin: str, tone: Tone = "standard") -> Scene:
     by_key = {schema_key(key): value for key, value in document.items()}
     check_format(by_key.get("format"), FORMAT, origin)
     _check_stray_keys(by_key, origin)
-    return _Reader(origin).scene(Shaper(origin).build(document, SceneFile), tone)
+    return _Reader(origin).scene(Fitter(origin).build(document, SceneFile), tone)
 
 
 def _check_stray_keys(document: Mapping[str, object], origin: str) -> None:

@@ -7,10 +7,10 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from splitdice.engine.prompts import Choose, Option
+from splitdice.engine.state import Seat
+from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Attempt, Outcome, Placement
-from splitdice.rules.prompts import Choose, Option
-from splitdice.rules.state import Seat
-from splitdice.rules.step import Step
 from splitdice.text import folded
 
 Holder: TypeAlias = Seat | str

@@ -5,6 +5,10 @@ from functools import lru_cache, partial
 from typing import Any
 
 from splitdice import limits
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import Form, Option, Pick, PickMany, Text
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.stakes.attempt import MOST_TAGS
 from splitdice.games.stakes.mentions import HOLDER_WORDS, SCENE, entries, holder_name, tag_name
@@ -17,10 +21,6 @@ from splitdice.games.stakes.state import (
     tag_key,
     update_attempt,
 )
-from splitdice.rules.housekeeping import side_action
-from splitdice.rules.prompts import Form, Option, Pick, PickMany, Text
-from splitdice.rules.state import GM, Seat, State
-from splitdice.rules.step import Step
 from splitdice.text import folded, quoted
 
 _TAGS = Text(id="tags", label="Tags, with commas between")

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
+from splitdice.engine.answers import chosen
+from splitdice.engine.prompts import Choose, Keep
+from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.reports.document import Block
 from splitdice.reports.journal import journal_markdown
 from splitdice.reports.manual import manual_page
-from splitdice.rules.answers import chosen
-from splitdice.rules.prompts import Choose, Keep
-from splitdice.rules.state import Seat
 from splitdice.table.view import OptionView, keep_view, prompt_view
 from splitdice.text import quoted
 from splitdice.web.endpoints import PLAYERS, READERS, Download, Endpoints

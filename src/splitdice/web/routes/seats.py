@@ -6,8 +6,8 @@ import hmac
 import segno
 from starlette.requests import Request
 
+from splitdice.engine.state import GM, Seat
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.rules.state import GM, Seat
 from splitdice.store.keys import digest_of
 from splitdice.table.log import Join
 from splitdice.web.address import table_link

@@ -7,10 +7,10 @@ from contextlib import suppress
 from starlette.requests import Request
 
 from splitdice import limits
+from splitdice.engine.prompts import FieldValue
+from splitdice.engine.state import GM
 from splitdice.errors import StorageError
-from splitdice.rules.files import decoded
-from splitdice.rules.prompts import FieldValue
-from splitdice.rules.state import GM
+from splitdice.rulebook.files import decoded
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Answer, Event, Header
 from splitdice.table.story import Story

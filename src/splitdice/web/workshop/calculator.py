@@ -1,11 +1,11 @@
 """The stakes calculator: outcomes, tags and an approach as a ladder with its odds."""
 
 from splitdice import limits
+from splitdice.engine.panels import Ladder
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.games.stakes.attempt import Attempt, Outcome, Placement
 from splitdice.games.stakes.ladder import ladder
 from splitdice.games.stakes.targets import read_target
-from splitdice.rules.panels import Ladder
 from splitdice.text import checked, folded, quoted
 from splitdice.web.workshop.messages import StakesWish
 

@@ -11,7 +11,7 @@ from splitdice.reports.figures import csv_text
 from splitdice.web.workshop.messages import Exhibit, Figure
 
 if TYPE_CHECKING:
-    from splitdice.analysis.lengths import Lengths
+    from splitdice.analysis.solver.lengths import Lengths
 
 _SHARED_BARS = 24
 

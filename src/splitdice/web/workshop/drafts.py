@@ -7,8 +7,8 @@ from typing import Any
 from tomlkit.exceptions import TOMLKitError
 
 from splitdice.errors import RulesError, UnreadableError
-from splitdice.rules.files import plain_lines
-from splitdice.rules.shaping import schema_key
+from splitdice.rulebook.files import plain_lines
+from splitdice.rulebook.fitting import schema_key
 from splitdice.text import folded, quoted
 from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop import toml_text

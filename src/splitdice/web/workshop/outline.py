@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import inspect as kinds
 
 from splitdice.dice.keeps import LEANS
-from splitdice.rules.files import parse_toml
-from splitdice.rules.schema import RulesFile, Setting
-from splitdice.rules.settings import overlaid
-from splitdice.rules.shaping import schema_key
+from splitdice.rulebook.files import parse_toml
+from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.schema import RulesFile, Setting
+from splitdice.rulebook.settings import overlaid
 from splitdice.text import folded, whole_number
 from splitdice.web.sent_rules import ORIGIN
 from splitdice.web.workshop.toml_text import Path

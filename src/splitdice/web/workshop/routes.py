@@ -7,8 +7,8 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
-from splitdice.rules.json_schema import rules_schema_text
-from splitdice.rules.panels import Ladder
+from splitdice.engine.panels import Ladder
+from splitdice.rulebook.json_schema import rules_schema_text
 from splitdice.web.endpoints import Endpoints
 from splitdice.web.guard import client_of
 from splitdice.web.pages import templates

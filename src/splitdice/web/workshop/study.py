@@ -7,21 +7,21 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from splitdice.analysis import solo
-from splitdice.analysis.aims import aims_of, ending_names, parse_aim
-from splitdice.analysis.arcs import Arc, solve_arc
-from splitdice.analysis.best import solve_best
-from splitdice.analysis.findings import findings
-from splitdice.analysis.lengths import Lengths
-from splitdice.analysis.odds import Odds, roll_odds
-from splitdice.analysis.strategy import parse_strategy
-from splitdice.analysis.tuning import tune
+from splitdice.analysis.design.findings import findings
+from splitdice.analysis.design.tuning import tune
+from splitdice.analysis.roll.odds import Odds, roll_odds
+from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.solver import solo
+from splitdice.analysis.solver.aims import aims_of, ending_names, parse_aim
+from splitdice.analysis.solver.arcs import Arc, solve_arc
+from splitdice.analysis.solver.best import solve_best
+from splitdice.analysis.solver.lengths import Lengths
 from splitdice.errors import LimitError
 from splitdice.games.catalogue import game_for, hidden_mistakes, rules_from
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts
 from splitdice.reports.charts import Chart
 from splitdice.reports.figures import decimal_text
-from splitdice.rules.schema import Rules
+from splitdice.rulebook.schema import Rules
 from splitdice.text import percent
 from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop import comparing

@@ -1,0 +1,1 @@
+"""What a designer asks next: findings, tuning and sweeps."""

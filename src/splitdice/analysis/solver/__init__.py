@@ -1,0 +1,1 @@
+"""Whole stories, solved: under a strategy, or under best play."""

@@ -1,0 +1,69 @@
+"""What a clever player may be after."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from splitdice.errors import IllegalMoveError, UnreadableError
+from splitdice.rulebook.schema import Rules
+from splitdice.text import folded, unknown
+
+_PLAIN = ("longest", "shortest", "successes")
+
+
+@dataclass(frozen=True)
+class Aim:
+    kind: Literal["longest", "shortest", "successes", "ending"]
+    ending: str = ""
+
+    def __str__(self) -> str:
+        return f"ending:{self.ending}" if self.ending else self.kind
+
+    @property
+    def text(self) -> str:
+        """What is played for: `the longest story`."""
+        if self.ending:
+            return f"the ending {self.ending}"
+        return "the most successes" if self.kind == "successes" else f"the {self.kind} story"
+
+    @property
+    def measure(self) -> str:
+        """What its value counts."""
+        return {"ending": "chance", "successes": "successes"}.get(self.kind, "rolls")
+
+
+def ending_names(rules: Rules) -> list[str]:
+    """The endings that the tracks bring, each once."""
+    return list(dict.fromkeys(name for track in rules.tracks.values() for _, name in track.endings))
+
+
+def aims_of(rules: Rules) -> list[str]:
+    """The aims that suit these rules, but for endings that come together."""
+    plain = [aim for aim in _PLAIN if rules.can_succeed or aim != "successes"]
+    return [*plain, *(f"ending:{name}" for name in ending_names(rules))]
+
+
+def parse_aim(text: str, rules: Rules) -> Aim:
+    kind, colon, wanted = text.partition(":")
+    match folded(kind), colon:
+        case "longest", "":
+            return Aim("longest")
+        case "shortest", "":
+            return Aim("shortest")
+        case "successes", "":
+            if not rules.can_succeed:
+                raise IllegalMoveError(
+                    f"No band of {rules.title} is a success. Mark one with success = true, "
+                    "or aim for longest or shortest."
+                )
+            return Aim("successes")
+        case "ending", ":":
+            names = {_ending(word.strip(), ending_names(rules)) for word in wanted.split("+")}
+            return Aim("ending", "+".join(sorted(names, key=lambda name: (name.casefold(), name))))
+    raise UnreadableError(unknown("aim", text, aims_of(rules)))
+
+
+def _ending(word: str, known: list[str]) -> str:
+    alike = [name for name in known if folded(name) == folded(word)]
+    if not alike:
+        raise UnreadableError(unknown("ending", word, known))
+    return word if word in alike else alike[0]

@@ -1,0 +1,191 @@
+"""The linear equations of a layer of states that lead round to one another.
+
+Floats lose about as many digits as the mean stay in the layer has. A story that is pushed away
+from its ending can last 10^100 rolls, so past a few million the work is redone in longer numbers.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
+from fractions import Fraction
+from math import isinf
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitdice.analysis import budgets
+from splitdice.analysis.solver.grid import Grid, Indices
+from splitdice.analysis.solver.sparse import ImpreciseError, float_equations
+from splitdice.errors import LimitError
+
+Number: TypeAlias = float | Fraction
+Numbers: TypeAlias = NDArray[Any]
+T = TypeVar("T")
+
+_FLOAT_STAY = 4e6
+_FLOAT_LAYER = 4_000
+_DECIMAL_DIGITS = (50, 150, 500, 2_000)
+_STEPS_A_DECIMAL = 150
+_STEPS_A_FRACTION = 1_500
+
+
+class Equations(Protocol):
+    def values(self, gains: Numbers) -> Numbers:
+        """From each state, the sum of `gains` expected before the layer is left."""
+
+    def visits(self, arrivals: Numbers) -> Numbers:
+        """The visits expected to each state, given the chance of entering the layer there."""
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """A kind of number: float, Decimal or Fraction."""
+
+    kind: type[Any]
+    tolerance: Any
+    """The relative difference that rounding can explain."""
+    longest_stay: Any
+
+    def zeros(self, size: int) -> Numbers:
+        return np.zeros(size) if self.kind is float else np.full(size, self.kind(0), object)
+
+    def chances(self, weights: Numbers, denominator: int) -> Numbers:
+        if self.kind is float:
+            return np.asarray(weights / denominator, float)
+        return np.asarray(weights.astype(object) / self.kind(denominator), object)
+
+    def layers(self, grid: Grid) -> list[Indices]:
+        return grid.layers(_FLOAT_LAYER if self.kind is float else 1)
+
+    def equations(self, targets: Indices, chances: Numbers) -> Equations:
+        """`targets` and `chances` have a row for each move. A target past the last state leaves."""
+        solver = float_equations if self.kind is float else _Elimination
+        equations: Equations = solver(targets, chances)
+        if self.kind is not Fraction:
+            stays = equations.values(self.zeros(targets.shape[1]) + 1)
+            if not ((stays > 0) & (stays < self.longest_stay)).all():
+                raise ImpreciseError
+        return equations
+
+
+FLOATS = Arithmetic(float, 1e-14, _FLOAT_STAY)
+FRACTIONS = Arithmetic(Fraction, 0, None)
+
+
+def precisely(solve: Callable[[Arithmetic], T], grid: Grid, passes: int = 1) -> T:
+    """The result of `solve` in the shortest numbers that can be trusted with it."""
+    check_elimination(grid, passes)
+    try:
+        return solve(FLOATS)
+    except ImpreciseError:
+        pass
+    for digits in _DECIMAL_DIGITS:
+        steps = _operations(grid) * passes * (_STEPS_A_DECIMAL + (digits // 9) ** 2)
+        if steps > budgets.EXACT_STEPS:
+            break
+        with localcontext(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN):
+            try:
+                return solve(
+                    Arithmetic(Decimal, Decimal(10) ** (8 - digits), Decimal(10) ** (digits - 25))
+                )
+            except ImpreciseError:
+                continue
+    raise budgets.TooBigError(
+        "These stories can last so long that solving them accurately is past the budget for a "
+        "game of this size. Shorten the tracks, or estimate with simulate."
+    )
+
+
+def check_elimination(grid: Grid, passes: int) -> None:
+    """Iterating can stand in for one pass. Best play takes many, over far longer stories."""
+    work = grid.size * grid.bandwidth**2 * passes
+    if passes == 1:
+        iterations = sum(grid.shape) * budgets.STEPS_AN_ITERATION
+        work = min(work, grid.size * len(grid.moves) * iterations)
+    budgets.check_size(work, budgets.ELIMINATION, "steps")
+
+
+def check_fractions(grid: Grid, denominator: int, passes: int = 1) -> None:
+    """Refuse to solve `grid` in fractions if that is past the budget."""
+    depth = int(grid.levels.max()) + 1
+    bits = grid.block * depth * denominator.bit_length()
+    # Most fractions are far shorter than the longest, and reducing one is quadratic.
+    steps = _operations(grid) * passes * (_STEPS_A_FRACTION + (bits // 30) ** 2 // 8)
+    budgets.check_exact(bits, grid.size, steps)
+
+
+def _operations(grid: Grid) -> int:
+    return grid.size * (grid.bandwidth**2 + 4 * grid.bandwidth + 2 * len(grid.moves))
+
+
+def plain(number: Any) -> Number:
+    """A result as it is reported: a Fraction if it is exact, and otherwise a float."""
+    if isinstance(number, Fraction):
+        return number
+    if isinf(float(number)):
+        raise LimitError(
+            f"The answer is about {number:.1e}, which is too large for a float. "
+            "Shorten the tracks, or ask for --exact."
+        )
+    return float(number) + 0.0
+
+
+def within(targets: NDArray[Any], states: Indices, places: Indices) -> Indices:
+    """`targets` numbered by their place in `states`, with one more number for all outside.
+
+    `places` is scratch space, -1 for every state and ending, and is left so.
+    """
+    places[states] = np.arange(len(states))
+    found: Indices = places[targets]
+    places[states] = -1
+    found[found < 0] = len(states)
+    return found
+
+
+class _Elimination:
+    """Gaussian elimination that never subtracts (Grassmann, Taksar and Heyman), in any numbers."""
+
+    def __init__(self, targets: Indices, chances: Numbers) -> None:
+        size = targets.shape[1]
+        self._earlier: list[list[tuple[int, Any]]] = []
+        self._later: list[list[tuple[int, Any]]] = []
+        self._leaving: list[Any] = []
+        exits: list[Any] = []
+        for state, ways in enumerate(zip(targets.T.tolist(), chances.T.tolist(), strict=True)):
+            row: dict[int, Any] = {size: 0}
+            for target, chance in zip(*ways, strict=True):
+                if chance:
+                    row[target] = row.get(target, 0) + chance
+            earlier = []
+            while (first := min(row)) < state:
+                share = row.pop(first) / self._leaving[first]
+                earlier.append((first, share))
+                row[size] += share * exits[first]
+                for target, chance in self._later[first]:
+                    row[target] = row.get(target, 0) + share * chance
+            row.pop(state, None)
+            self._leaving.append(sum(row.values()))
+            exits.append(row.pop(size))
+            self._earlier.append(earlier)
+            self._later.append(list(row.items()))
+
+    def values(self, gains: Numbers) -> Numbers:
+        found = gains.tolist()
+        for state, earlier in enumerate(self._earlier):
+            found[state] += sum(share * found[other] for other, share in earlier)
+        for state in reversed(range(len(found))):
+            onward = sum(chance * found[other] for other, chance in self._later[state])
+            found[state] = (found[state] + onward) / self._leaving[state]
+        return np.array(found, object)
+
+    def visits(self, arrivals: Numbers) -> Numbers:
+        found = arrivals.tolist()
+        for state, later in enumerate(self._later):
+            found[state] /= self._leaving[state]
+            for other, chance in later:
+                found[other] += chance * found[state]
+        for state in reversed(range(len(found))):
+            for other, share in self._earlier[state]:
+                found[other] += share * found[state]
+        return np.array(found, object)

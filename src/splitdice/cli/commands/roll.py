@@ -1,0 +1,56 @@
+import click
+
+from splitdice.api.game import Game, Roll
+from splitdice.cli.options import game_argument, json_option, seed_option, settings_option
+from splitdice.cli.output import console, plain, print_json
+from splitdice.dice.keeps import offered_keeps, read_keep
+from splitdice.games.catalogue import load_rules
+from splitdice.mechanics import scoring
+from splitdice.rulebook.schema import Rules, SettingValue
+
+
+@click.command()
+@game_argument
+@click.option("--dice", help='Use real dice, such as "B2 B3 R3 R5".')
+@seed_option
+@settings_option
+@json_option
+def command(
+    game: str, dice: str | None, seed: int | None, settings: dict[str, SettingValue], as_json: bool
+) -> None:
+    """Roll once and list the keeps, with no table."""
+    rules = load_rules(game, settings)
+    roll = Game(rules).roll(dice, seed=seed)
+    if not as_json:
+        _show(rules, roll)
+        return
+    options = [
+        {
+            "keep": [str(die) for die in keep.dice],
+            "total": keep.total,
+            "lean": keep.lean,
+            "band": keep.band,
+            "success": keep.success,
+            "hits": keep.hits,
+            "effects": keep.effects,
+        }
+        for keep in roll.options
+    ]
+    print_json({"dice": [str(die) for die in roll.dice], "options": options})
+
+
+def _show(rules: Rules, roll: Roll) -> None:
+    from splitdice.cli.render.choices import option_list
+    from splitdice.cli.render.dice_art import DiceArt
+    from splitdice.engine.game import keep_option
+
+    scores = rules.score or rules.per_die or rules.per_pip or rules.per_hit
+    options, effects = [], []
+    for keep in offered_keeps(roll.dice, rules.dice.keep, rules.dice.hit):
+        reading = read_keep(keep, rules.dice.hit)
+        options.append(keep_option(rules, keep, scoring.band_of(rules, reading)))
+        texts = [scoring.effect_text(rules, effect) for effect in scoring.effects(rules, reading)]
+        effects.append(plain(" or ".join(texts) if scores else ""))
+    out = console()
+    out.print(DiceArt(roll.dice, rules.dice.sides))
+    out.print(option_list(options, effects))

@@ -1,0 +1,229 @@
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from splitdice.cli.options import game_argument, json_option, seed_option, settings_option
+from splitdice.cli.render.plotting import plot_option, write_plot
+from splitdice.cli.render.progress import progress_bar
+from splitdice.cli.render.results import (
+    Bars,
+    Figures,
+    Grid,
+    Report,
+    Section,
+    changed_settings,
+    check_format,
+    csv_option,
+    divider_option,
+    keep_option,
+    pool_option,
+    print_report,
+)
+from splitdice.cli.render.stories import start_option
+from splitdice.errors import UnreadableError
+from splitdice.games.catalogue import game_for, load_rules
+from splitdice.mechanics.scoring import track_label
+from splitdice.reports.figures import Cell
+from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.text import counted, quoted
+
+if TYPE_CHECKING:
+    from splitdice.analysis.simulation.estimates import Estimate
+    from splitdice.analysis.simulation.run import Simulation
+
+_MANY_UNFINISHED = 0.01
+
+
+@click.command()
+@game_argument
+@click.option(
+    "--strategy",
+    "strategies",
+    multiple=True,
+    metavar="LIST",
+    help="Preferences in order, as for odds. Repeat it to give each seat its own. Default: total.",
+)
+@click.option("--stories", type=int, help="How many to play. Default: a few seconds' worth.")
+@click.option("--players", type=int, help="How many sit at the table. Default: the fewest.")
+@click.option("--max-rolls", type=int, help="Stop a story that has not ended after this many.")
+@pool_option
+@keep_option
+@divider_option
+@click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    metavar="QUESTION=ANSWER",
+    help="Fix a reply, such as lesson=refuse, or one for each seat, such as split=4/2.",
+)
+@click.option(
+    "--action",
+    "actions",
+    multiple=True,
+    metavar='"NAME FIELD=VALUE"',
+    help='Take a side action before each roll, such as assault or "spend light=1".',
+)
+@start_option
+@seed_option
+@settings_option
+@json_option
+@csv_option
+@plot_option
+def command(
+    game: str,
+    strategies: tuple[str, ...],
+    stories: int | None,
+    players: int | None,
+    max_rolls: int | None,
+    pool: str | None,
+    keep: int | None,
+    divider: str | None,
+    answers: tuple[str, ...],
+    actions: tuple[str, ...],
+    start: tuple[str, ...],
+    seed: int | None,
+    settings: dict[str, SettingValue],
+    as_json: bool,
+    as_csv: bool,
+    plot: Path | None,
+) -> None:
+    """Estimate how whole games go by playing many of them."""
+    from splitdice.analysis.roll.strategy import parse_strategy
+    from splitdice.analysis.simulation.run import simulate_stories
+    from splitdice.analysis.solver.solo import read_start
+
+    check_format(as_json=as_json, as_csv=as_csv)
+    rules = load_rules(game, settings)
+    with progress_bar("Playing stories") as progress:
+        found = simulate_stories(
+            rules,
+            [parse_strategy(text, rules) for text in strategies or ["total"]],
+            stories=stories,
+            pool=pool,
+            keep=keep,
+            players=players,
+            max_rolls=max_rolls,
+            divider=divider,
+            answers=dict(map(_read_answer, answers)),
+            actions=actions,
+            start=read_start(start),
+            seed=seed,
+            progress=progress,
+        )
+    title = f"{rules.title}: an estimate from simulated play"
+    about = {
+        "Strategy": found.strategy,
+        "Stories": f"{found.stories:,} with {counted(len(found.seats), 'player')}, "
+        f"of at most {found.max_rolls:,} rolls, from the seed {found.seed}",
+    }
+    about |= changed_settings(rules) | ({"From": ", ".join(start)} if start else {})
+    if found.assumptions:
+        about["Assumed"] = " ".join(found.assumptions)
+    sections = list(_sections(rules, found))
+    lengths = [Bars("Every length", found.lengths)]
+    report = Report(title, about, sections, _document(rules, found), [*sections, *lengths])
+    print_report(report, as_json=as_json, as_csv=as_csv)
+    if plot:
+        from splitdice.reports.charting import simulation_charts
+
+        write_plot(rules.title, simulation_charts(rules, found), plot)
+
+
+def _read_answer(text: str) -> tuple[str, str]:
+    question, _, answer = text.partition("=")
+    if not (question.strip() and answer.strip()):
+        raise UnreadableError(
+            f"Write an answer as QUESTION=ANSWER, such as lesson=refuse, not {quoted(text)}."
+        )
+    return question, answer
+
+
+def _document(rules: Rules, found: "Simulation") -> dict[str, Any]:
+    whole = {
+        "endings": found.endings,
+        "never": found.never,
+        "rolls": found.rolls,
+        "outcomes": found.outcomes,
+        "shared": found.shared,
+    }
+    seats = []
+    for seat in found.seats:
+        own = {name: value for name, value in vars(seat).items() if name != "strategy"}
+        seats.append({"strategy": seat.strategy, **_with_intervals(own)})
+    return {
+        "game": rules.id,
+        "method": found.method,
+        "strategy": found.strategy,
+        "seed": found.seed,
+        "stories": found.stories,
+        "max_rolls": found.max_rolls,
+        "assumptions": found.assumptions,
+        "confidence": 0.95,
+        **_with_intervals(whole),
+        "median": found.ended_by(0.5),
+        "range": [found.ended_by(0.1), found.ended_by(0.9)],
+        "lengths": [{"from": n, "to": n, "p": share} for n, share in found.lengths.items()],
+        "seats": seats,
+    }
+
+
+def _with_intervals(estimates: Mapping[str, Any]) -> dict[str, Any]:
+    """Plain values under the keys that `arc` uses, and `intervals` of the same shape."""
+
+    def part(item: Any, places: int | slice) -> Any:
+        if isinstance(item, Mapping):
+            return {name: part(each, places) for name, each in item.items()}
+        return item and item[places]
+
+    return {**part(estimates, 0), "intervals": part(estimates, slice(1, None))}
+
+
+def _sections(rules: Rules, found: "Simulation") -> Iterator[Section]:
+    from splitdice.analysis.simulation.run import can_end
+
+    game, alone = game_for(rules), len(found.seats) == 1
+    unfinished = {f"not over by roll {found.max_rolls:,}": found.never}
+    unfinished = unfinished if found.never.value and can_end(game) else {}
+    if found.outcomes or (unfinished and not alone):
+        yield _bars("Outcome", {**found.outcomes, **unfinished})
+    if alone and (found.endings or unfinished):
+        yield _bars("Ending", {**found.endings, **unfinished})
+    means: dict[str, Estimate] = (
+        {"Rolls, in stories that ended": found.rolls} if found.rolls else {}
+    )
+    means |= {f"{track_label(rules, name)} at the end": at for name, at in found.shared.items()}
+    for number, seat in enumerate(found.seats, 1):
+        who = "" if alone else f"Seat {number} ({seat.strategy}): "
+        if seat.endings and not alone:
+            yield _bars(f"{who}ending", seat.endings)
+        if seat.stages:
+            yield _bars(f"{who}stages reached" if who else "Stages reached", seat.stages)
+        own = {"Successes": seat.successes} if rules.can_succeed else {}
+        own |= {f"{track_label(rules, name)} at the end": at for name, at in seat.tracks.items()}
+        means |= {f"Seat {number}: " * (not alone) + label: at for label, at in own.items()}
+    if found.rolls:
+        spans = {str(a) if a == b else f"{a:,} to {b:,}": p for a, b, p in found.binned(16)}
+        yield Bars("Ends on roll" if alone else "Ends on roll, counting everyone's", spans)
+        ended: dict[str, Cell] = {
+            f"{fraction:.0%} of stories": found.ended_by(fraction) for fraction in (0.1, 0.5, 0.9)
+        }
+        yield Figures("Over by roll", ended)
+    if means:
+        rows = [(label, *estimate) for label, estimate in means.items()]
+        yield Grid("Means", ("In a story", "Mean", "Low", "High"), rows)
+    yield "Each ± and each Low to High is a 95% confidence interval."
+    if unfinished and found.never.value > _MANY_UNFINISHED:
+        yield "Some stories were stopped. If they are only slow to end, raise --max-rolls."
+        if rules.flow != "split":
+            yield "If an ending needs a side action, such as spending dice, add it with --action."
+    if not can_end(game):
+        yield "This game has no ending, so --max-rolls sets the length. For one roll, use odds."
+    elif game.solo_arc and alone:
+        yield "Unless the game is past its budget, `splitdice arc` solves this outright."
+
+
+def _bars(title: str, shares: Mapping[str, "Estimate"]) -> Bars:
+    values = {name: share.value for name, share in shares.items()}
+    return Bars(title, values, {name: share.margin for name, share in shares.items()})

@@ -1,0 +1,1 @@
+"""Tables, dice and results, drawn for a terminal."""

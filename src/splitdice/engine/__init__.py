@@ -1,0 +1,1 @@
+"""The state machine that every game implements: prompts, facts and characters."""

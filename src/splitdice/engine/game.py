@@ -1,0 +1,210 @@
+"""What a game must say about itself. `machine` drives it, and `games` holds the real ones."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from typing import Generic
+
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.dice.die import Dice, spelled
+from splitdice.dice.keeps import Reading, read_keep
+from splitdice.engine.panels import Panel
+from splitdice.engine.prompts import AnyPrompt, Option
+from splitdice.engine.state import GM, Flow, Seat, State, swapped
+from splitdice.engine.step import Audience, Step
+from splitdice.mechanics import scoring
+from splitdice.mechanics.scoring import Values
+from splitdice.rulebook.schema import Band, Effect, Rules
+
+
+class Game(ABC, Generic[Flow]):
+    """A pure state machine: no randomness, clock, storage or printing, and no state of its own."""
+
+    min_players = 1
+    max_players = limits.PLAYERS
+    has_gm = True
+    """Without a GM, the host holds that seat only to look after the table."""
+    replaceable = True
+    """Whether a retired character's player may bring in another."""
+    solo_arc = False
+    """Whether one character's story is just the rules file's scoring, roll after roll."""
+    allows_secrets = True
+    """False if the flow's own facts would give a secret track away."""
+    draws_tracks: tuple[str, ...] = ()
+    """Tracks that the game shows in its own way, so that they get no meter."""
+    needs_tracks: tuple[str, ...] = ()
+    needs_shared: tuple[str, ...] = ()
+    needs_numbers: tuple[str, ...] = ()
+    """The characters' tracks, shared tracks and settings of 0 or more that the flow reads."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.secretive = any(track.secret for track in rules.tracks.values())
+        """Whether seats keep things from each other, so a shared screen must be handed over."""
+        # Every preview describes its keep again, and a game has few keeps.
+        self._keep_option = lru_cache(128)(partial(keep_option, rules))
+        self._shared = tuple(track.shared for track in rules.tracks.values())
+
+    @abstractmethod
+    def opening(self) -> Flow:
+        """The game's own part of the state, before anyone has joined."""
+
+    @abstractmethod
+    def prompts(self, state: State[Flow]) -> Iterable[AnyPrompt]:
+        """All that any seat may do now. It is only asked once enough players have joined."""
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        """Each key of the rules file that does not suit this flow, with the problem."""
+        rules = self.rules
+        needs = f"The {rules.flow} flow needs"
+        for name in (*self.needs_tracks, *self.needs_shared):
+            shared = name in self.needs_shared
+            if name not in rules.tracks:
+                yield f"tracks.{name}", f"{needs} this track. Add it."
+            elif rules.tracks[name].shared != shared:
+                yield f"tracks.{name}.shared", f"{needs} this to be {str(shared).lower()}."
+        for name, track in rules.tracks.items():
+            if track.secret and not self.allows_secrets:
+                yield f"tracks.{name}.secret", f"{needs} its tracks in the open. Remove this key."
+        for name in self.needs_numbers:
+            if not isinstance(value := rules.values.get(name), int):
+                yield f"settings.{name}", f"{needs} this number. Add it."
+            elif value < 0:
+                yield f"settings.{name}", f"{needs} this to be 0 or more, not {value}."
+
+    def arrived(self, step: Step[Flow], seat: Seat) -> None:
+        """A seat has a new character, its first or a later one."""
+        return
+
+    def left(self, step: Step[Flow], seat: Seat) -> None:
+        """The GM has removed a player. Nothing may go on waiting for that seat."""
+        return
+
+    def corrected(self, step: Step[Flow], seat: Seat) -> None:
+        """The GM has set a character's track, which can bring an ending or take one away."""
+        ending = scoring.ending_at(self.rules, self.values(step.state, seat))
+        if ending != step.state.character(seat).ending:
+            step.state = step.state.with_character(seat, ending=None, retired=False)
+            self.check_endings(step, seat)
+
+    def outcome(self, state: State[Flow]) -> str | None:
+        """How the whole game came out, or None while it goes on."""
+        return "Every character's story has ended." if state.seats and not state.active else None
+
+    def panels(self, state: State[Flow], viewer: Seat) -> Iterable[Panel]:
+        """What the whole table shows besides its shared tracks."""
+        return ()
+
+    def sheet(self, state: State[Flow], seat: Seat, viewer: Seat) -> Iterable[Panel]:
+        """What a character shows besides its tracks."""
+        return ()
+
+    def confidants(self, state: State[Flow], seat: Seat) -> Audience:
+        """Who may see a seat's dice, its secret tracks, and an ending that has not retired it."""
+        return (GM, seat) if self.secretive else None
+
+    def top(self, state: State[Flow], seat: Seat, track: str) -> int | None:
+        """Where a track's meter ends for this seat."""
+        return self.rules.tracks[track].max
+
+    def band(self, state: State[Flow], seat: Seat, reading: Reading) -> Band | None:
+        return scoring.band_of(self.rules, reading)
+
+    def describe(self, state: State[Flow], seat: Seat, keep: Dice) -> Option:
+        """A keep as a list of options shows it."""
+        reading = read_keep(keep, self.rules.dice.hit)
+        return self._keep_option(keep, self.band(state, seat, reading))
+
+    def values(self, state: State[Flow], seat: Seat) -> Values:
+        """Every track as `seat` has it, shared ones included."""
+        if seat == GM:
+            return state.shared
+        own = state.character(seat).tracks
+        if not any(self._shared):
+            return own
+        return tuple(state.shared[n] if shared else own[n] for n, shared in enumerate(self._shared))
+
+    def value(self, state: State[Flow], seat: Seat, track: str) -> int:
+        return self.values(state, seat)[list(self.rules.tracks).index(track)]
+
+    def set_values(self, step: Step[Flow], seat: Seat, values: Values) -> None:
+        """Put `values` on the tracks, and tell of the stages and events that they reach."""
+        state, before = step.state, self.values(step.state, seat)
+        if any(self._shared):
+            step.state = replace(state, shared=values)
+        peaks = before if seat == GM else state.character(seat).peaks
+        if seat != GM:
+            highest = tuple(map(max, peaks, values))
+            step.state = step.state.with_character(seat, tracks=values, peaks=highest)
+        for index, name in enumerate(self.rules.tracks):
+            if values[index] > before[index]:
+                self._tell_milestones(step, seat, name, before[index], peaks[index], values[index])
+
+    def set_value(self, step: Step[Flow], seat: Seat, track: str, value: int) -> None:
+        """Put one track at `value`, whatever floor its stages have set."""
+        index = list(self.rules.tracks).index(track)
+        self.set_values(step, seat, swapped(self.values(step.state, seat), index, value))
+
+    def change(self, step: Step[Flow], seat: Seat, effect: Effect) -> None:
+        """Apply an effect to a seat's tracks. Endings wait for `check_endings`."""
+        values = scoring.after(self.rules, self.values(step.state, seat), effect)
+        self.set_values(step, seat, values)
+
+    def check_endings(self, step: Step[Flow], seat: Seat) -> None:
+        if seat in step.state.active and (
+            ending := scoring.ending_at(self.rules, self.values(step.state, seat))
+        ):
+            self.retire(step, seat, ending)
+
+    def retire(self, step: Step[Flow], seat: Seat, ending: str) -> None:
+        state = step.state.with_character(seat, ending=ending, retired=True)
+        step.state = state.with_roll(seat, None)
+        text = f"{state.name(seat)} reaches the ending {ending}."
+        step.tell(f"{text} {scoring.ending_text(self.rules, ending)}".strip(), seat, "ending")
+
+    def track_names(self, state: State[Flow], seat: Seat, name: str) -> tuple[str, tuple[str, ...]]:
+        """What a seat calls a track and its stages."""
+        for names in () if seat == GM else state.character(seat).names:
+            if names.track == name:
+                return names.label, names.stages
+        label = scoring.track_label(self.rules, name, state.forces)
+        return label, self.rules.tracks[name].stages.names
+
+    def effect_text(self, state: State[Flow], seat: Seat, effect: Effect) -> str:
+        changes = [f"{n:+} {self.track_names(state, seat, name)[0]}" for name, n in effect.items()]
+        return ", ".join(changes) or "no change"
+
+    def _tell_milestones(
+        self, step: Step[Flow], seat: Seat, name: str, before: int, peak: int, value: int
+    ) -> None:
+        track = self.rules.tracks[name]
+        if not (track.stages.at or track.event_every):
+            return
+        label, stage_names = self.track_names(step.state, seat, name)
+        who = "The table" if track.shared else step.state.name(seat)
+        only = self.confidants(step.state, seat) if track.secret else None
+        for at, stage in zip(track.stages.at, stage_names, strict=True):
+            if peak < at <= value:
+                step.tell(f"{who} reaches a new stage of {label}: {stage}.", seat, only=only)
+        if every := track.event_every:
+            passed = range((before // every + 1) * every, value + 1, every)
+            for at in passed[: limits.STAGES]:
+                step.tell(f"{who} reaches {at} {label}: an event falls due.", seat, only=only)
+
+
+def keep_option(rules: Rules, keep: Dice, band: Band | None) -> Option:
+    reading = read_keep(keep, rules.dice.hit)
+    notation = spelled(keep)
+    return Option(
+        key=notation,
+        label=notation,
+        detail=scoring.meaning(rules, reading),
+        dice=(keep,),
+        total=reading.total,
+        hits=reading.hits if rules.dice.hit else None,
+        lean=reading.lean,
+        band=band.name if band else None,
+        success=bool(band and band.success),
+    )

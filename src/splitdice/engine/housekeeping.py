@@ -1,0 +1,179 @@
+"""Side actions that every game has: new characters, corrections, names and absent players."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.engine.game import Game
+from splitdice.engine.prompts import AnyField, Form, Number, Option, Pick, Text
+from splitdice.engine.state import GM, Character, Seat, State, TrackNames
+from splitdice.engine.step import Step
+from splitdice.errors import IllegalMoveError, UnreadableError
+from splitdice.mechanics.scoring import start_values, track_label
+from splitdice.rulebook.schema import Forces
+from splitdice.text import checked, folded, listed, quoted
+
+_RESERVED_NAMES = ("gm", "the gm", "host", "the host")
+
+
+def side_action(
+    id: str, seat: Seat, label: str, then: Any, *fields: AnyField, barred: str = ""
+) -> Form:
+    return Form(
+        id=id,
+        seat=seat,
+        text=label,
+        label=label,
+        urgency="side",
+        barred=barred,
+        fields=fields,
+        then=then,
+    )
+
+
+def seat_picker(state: State[Any], label: str, seats: list[Seat], id: str = "who") -> Pick:
+    return Pick(id=id, label=label, options=seat_options(state, seats))
+
+
+def seat_options(state: State[Any], seats: list[Seat]) -> tuple[Option, ...]:
+    return tuple(
+        Option(str(seat), state.name(seat), words=(state.player(seat).name,)) for seat in seats
+    )
+
+
+def checked_name(state: State[Any], name: str, seat: Seat) -> str:
+    """A name for `seat` that no other seat answers to."""
+    name = checked(name, "A name", limits.NAME_LENGTH)
+    if not name:
+        raise UnreadableError("A name cannot be empty.")
+    if folded(name) in _RESERVED_NAMES:
+        raise IllegalMoveError(f"{quoted(name)} is the GM's seat. Pick another name.")
+    for other in state.seats:
+        taken = (state.player(other).name, state.name(other))
+        if other != seat and folded(name) in map(folded, taken):
+            raise IllegalMoveError(f"{quoted(name)} is already at the table. Pick another name.")
+    return name
+
+
+def new_character(game: Game[Any], name: str, seat: Seat) -> Character:
+    start = start_values(game.rules)
+    return Character(name, seat, start, start)
+
+
+def housekeeping(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form]:
+    if seat == GM:
+        yield from _for_the_gm(game, state)
+    elif not state.character(seat).retired:
+        yield from _track_naming(game, state, seat)
+    else:
+        story = Text(id="text", label="How does the story close?", limit=limits.NOTE_LENGTH)
+        yield side_action("epilogue", seat, "Write an epilogue", partial(_epilogue, seat), story)
+        if game.replaceable:
+            name = Text(id="name", label="Name", limit=limits.NAME_LENGTH)
+            bring_in = partial(_bring_in, game, seat)
+            yield side_action("new", seat, "Bring in a new character", bring_in, name)
+
+
+def _for_the_gm(game: Game[Any], state: State[Any]) -> Iterator[Form]:
+    rules, seats = game.rules, state.seats
+    if rules.tracks and seats:
+        tracks = [Option(name, track_label(rules, name, state.forces)) for name in rules.tracks]
+        personal = not all(track.shared for track in rules.tracks.values())
+        yield side_action(
+            "correct",
+            GM,
+            "Correct a track",
+            partial(_correct, game),
+            *([seat_picker(state, "Whose", seats)] if personal else []),
+            Pick(id="track", label="Track", options=tuple(tracks)),
+            Number(id="value", label="New value", min=-limits.NUMBER),
+        )
+    if rules.dice.red or rules.dice.blue:
+        limit = limits.NAME_LENGTH
+        red = Text(id="red", label="Red force", default=state.forces.red, limit=limit)
+        blue = Text(id="blue", label="Blue force", default=state.forces.blue, limit=limit)
+        yield side_action("forces", GM, "Name the forces", _name_forces, red, blue)
+    if seats and game.min_players < game.max_players:
+        who = seat_picker(state, "Who", seats)
+        yield side_action("remove", GM, "Remove a player", partial(_remove, game), who)
+
+
+def _track_naming(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form]:
+    personal = [name for name, track in game.rules.tracks.items() if track.personal]
+    for index, name in enumerate(personal):
+        label, stages = game.track_names(state, seat, name)
+        limit = limits.NAME_LENGTH
+        yield side_action(
+            f"rename{index + 1 if index else ''}",
+            seat,
+            f"Rename {label}",
+            partial(_rename_track, game, seat, name),
+            Text(id="label", label="Name", default=label, limit=limit),
+            *(
+                Text(id=f"stage{n}", label=f"Stage {n}", default=stage, limit=limit)
+                for n, stage in enumerate(stages, 1)
+            ),
+        )
+
+
+def _rename_track(
+    game: Game[Any], seat: Seat, track: str, step: Step[Any], form: dict[str, str]
+) -> None:
+    label, *stages = form.values()
+    others = [names for names in step.state.character(seat).names if names.track != track]
+    names = (*others, TrackNames(track, label, tuple(stages)))
+    step.state = step.state.with_character(seat, names=names)
+    told = f"{step.state.name(seat)} names the track {label}"
+    only = game.confidants(step.state, seat) if game.rules.tracks[track].secret else None
+    step.tell(f"{told}: {listed(stages)}." if stages else f"{told}.", seat, "table", only=only)
+
+
+def _epilogue(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
+    step.tell(f"Epilogue: {form['text']}", seat, "note")
+
+
+def _bring_in(game: Game[Any], seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
+    state = step.state
+    name = checked_name(state, form["name"], seat)
+    state = replace(state, past=(*state.past, state.character(seat)))
+    step.state = state.with_player(seat, character=new_character(game, name, seat))
+    step.tell(f"{state.player(seat).name} brings in a new character, {name}.", seat, "table")
+    game.arrived(step, seat)
+
+
+def _correct(game: Game[Any], step: Step[Any], form: dict[str, Any]) -> None:
+    name, value = form["track"], form["value"]
+    track = game.rules.tracks[name]
+    seat = GM if track.shared else int(form["who"])
+    label, _ = game.track_names(step.state, seat, name)
+    if track.min is not None and value < track.min:
+        raise IllegalMoveError(f"{label} cannot go below {track.min}.")
+    if track.max is not None and value > track.max:
+        raise IllegalMoveError(f"{label} cannot go above {track.max}.")
+    whose = label if track.shared else f"{step.state.name(seat)}'s {label}"
+    step.tell(
+        f"Correction: {whose} goes from {game.value(step.state, seat, name)} to {value}.",
+        GM,
+        "table",
+        only=game.confidants(step.state, seat) if track.secret else None,
+    )
+    game.set_value(step, seat, name, value)
+    if seat != GM:
+        game.corrected(step, seat)
+
+
+def _name_forces(step: Step[Any], form: dict[str, str]) -> None:
+    if folded(form["red"]) == folded(form["blue"]):
+        raise IllegalMoveError("The two forces need different names.")
+    step.state = replace(step.state, forces=Forces(**form))
+    step.tell(f"Red stands for {form['red']}, and blue for {form['blue']}.", GM, "table")
+
+
+def _remove(game: Game[Any], step: Step[Any], form: dict[str, str]) -> None:
+    seat = int(form["who"])
+    step.state = step.state.with_player(seat, present=False).with_roll(seat, None)
+    step.tell(f"{step.state.player(seat).name} leaves the table.", seat, "table")
+    game.left(step, seat)

@@ -1,0 +1,154 @@
+"""Drive any game: start it, ask what it needs, and apply an answer. All of it is pure."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from splitdice.dice.notation import read_dice
+from splitdice.engine.answers import checked_answer
+from splitdice.engine.game import Game
+from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Throw, Value
+from splitdice.engine.state import GM, Player, Seat, State
+from splitdice.engine.step import Fact, Step
+from splitdice.errors import IllegalMoveError, LimitError
+from splitdice.mechanics.scoring import start_values
+from splitdice.text import counted, listed, quoted
+
+_URGENCY = {"due": 0, "open": 1, "side": 2}
+
+
+class Position(NamedTuple):
+    """A state with the game's prompts for it, which are worked out once."""
+
+    game: Game[Any]
+    state: State[Any]
+    prompts: tuple[AnyPrompt, ...]
+
+    def offered(self, seat: Seat) -> list[AnyPrompt]:
+        """What `seat` may do now, the most pressing first."""
+        if seat != GM and seat not in self.state.seats:
+            return []
+        own = [prompt for prompt in self.prompts if prompt.seat == seat and not prompt.barred]
+        own.sort(key=lambda prompt: _URGENCY[prompt.urgency])
+        return [*own, *housekeeping(self.game, self.state, seat)]
+
+    def find(self, seat: Seat, prompt_id: str) -> AnyPrompt:
+        """One of a seat's prompts, or the reason that it is not on offer."""
+        for prompt in self.prompts:
+            if prompt.seat == seat and prompt.id == prompt_id:
+                if prompt.barred:
+                    raise IllegalMoveError(prompt.barred)
+                return prompt
+        for prompt in self.offered(seat):
+            if prompt.id == prompt_id:
+                return prompt
+        raise IllegalMoveError(f"{quoted(prompt_id)} is not on offer now. {self.why_idle(seat)}")
+
+    @property
+    def due(self) -> list[AnyPrompt]:
+        """The prompts that play is waiting for."""
+        return [prompt for prompt in self.prompts if prompt.urgency == "due" and not prompt.barred]
+
+    @property
+    def seats_to_fill(self) -> int:
+        return max(0, self.game.min_players - len(self.state.players))
+
+    @property
+    def outcome(self) -> str | None:
+        return None if self.seats_to_fill else self.game.outcome(self.state)
+
+    def why_idle(self, seat: Seat) -> str:
+        """What stands between `seat` and a move."""
+        state = self.state
+        if self.seats_to_fill:
+            return f"The game needs {counted(self.seats_to_fill, 'more player')}."
+        if seat != GM and seat not in state.active:
+            known = 1 <= seat <= len(state.players)
+            return f"{state.name(seat)} is out of play." if known else "That seat is empty."
+        waits = [
+            f"{'the GM' if p.seat == GM else state.name(p.seat)} {p.waiting or 'to decide'}"
+            for p in self.due
+        ]
+        if waits:
+            return f"Play is waiting for {listed(waits)}."
+        return self.outcome or "Nothing waits on this seat, so the others may go on."
+
+
+class Outcome(NamedTuple):
+    position: Position
+    facts: tuple[Fact, ...]
+
+
+def start(game: Game[Any]) -> Position:
+    """A table with nobody at it yet."""
+    state = State(game.rules.forces, start_values(game.rules), game.opening())
+    return Position(game, state, ())
+
+
+def position_at(game: Game[Any], state: State[Any]) -> Position:
+    ready = len(state.players) >= game.min_players
+    return Position(game, state, tuple(game.prompts(state)) if ready else ())
+
+
+def join(position: Position, name: str) -> Outcome:
+    """Seat a player, with a character of the same name."""
+    game, state, _ = position
+    if len(state.seats) >= game.max_players:
+        raise LimitError(f"The table is full: {game.rules.title} seats {game.max_players}.")
+    seat = len(state.players) + 1
+    name = checked_name(state, name, seat)
+    player = Player(name, new_character(game, name, seat))
+    step = Step(replace(state, players=(*state.players, player), rolls=(*state.rolls, None)))
+    step.tell(f"{name} joins the table.", seat, "table")
+    game.arrived(step, seat)
+    return _settled(game, step)
+
+
+def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
+    """Answer one of the position's prompts."""
+    step = Step(position.state)
+    _handle(step, prompt, checked_answer(prompt, value))
+    return _settled(position.game, step)
+
+
+def foresee(position: Position, prompt: Choose | Keep, key: str) -> Position:
+    """Where `apply` would lead with one of the prompt's own options, without its facts."""
+    step = Step(position.state, unheard=True)
+    _handle(step, prompt, key)
+    return _settled(position.game, step).position
+
+
+def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
+    match prompt:
+        case Throw():
+            dice = read_dice(value)
+            told = f"{step.state.name(prompt.seat)} rolls {value}."
+            step.tell(told, prompt.seat, "roll", dice, prompt.only)
+            prompt.then(step, dice)
+        case Keep():
+            prompt.then(step, read_dice(value))
+        case Choose() | Form():
+            prompt.then(step, value)
+
+
+def _settled(game: Game[Any], step: Step[Any]) -> Outcome:
+    """Take every step that has only one possible answer, since nobody is asked those."""
+    while True:
+        position = position_at(game, step.state)
+        for prompt in position.due:
+            if (answer := _only_answer(prompt)) is not None:
+                _handle(step, prompt, answer)
+                break
+        else:
+            return Outcome(position, tuple(step.facts))
+
+
+def _only_answer(prompt: AnyPrompt) -> str | None:
+    if isinstance(prompt, Keep) and len(prompt.keeps) == 1:
+        alike = len(set(prompt.dice)) == 1 or len(prompt.dice) == prompt.count
+        return prompt.options[0].key if alike or prompt.listed_only else None
+    if isinstance(prompt, Choose):
+        keys = [option.key for option in prompt.options if not option.barred]
+        return keys[0] if len(keys) == 1 else None
+    return None

@@ -1,0 +1,134 @@
+"""What a game can ask of a seat. Each prompt carries the handler that takes its answer."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from splitdice import limits
+from splitdice.dice.die import Dice, Pool
+from splitdice.dice.keeps import Lean
+from splitdice.engine.state import Seat
+from splitdice.engine.step import Audience, Step
+
+Urgency: TypeAlias = Literal["due", "open", "side"]
+"""`due`: play waits for it. `open`: the seat's main move, whenever the story calls for it.
+`side`: an action on offer, which is a button in the browser and a command in the terminal."""
+
+FieldValue: TypeAlias = str | int | list[str]
+Value: TypeAlias = str | dict[str, FieldValue]
+"""An answer as the log stores it: dice notation, an option's key, or a form's fields."""
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    key: str
+    """The answer. It is stored in logs, so it can never change."""
+    label: str
+    detail: str = ""
+    words: tuple[str, ...] = ()
+    """Other ways to type it."""
+    dice: tuple[Dice, ...] = ()
+    """Groups of dice to draw: one for a keep, two for a cut."""
+    total: int | None = None
+    hits: int | None = None
+    lean: Lean | None = None
+    band: str | None = None
+    success: bool = False
+    barred: str = ""
+    """Why it cannot be chosen now, if it cannot."""
+
+
+class Field(Struct, frozen=True, kw_only=True, tag_field="type"):
+    id: str
+    label: str
+
+
+class Text(Field, frozen=True, kw_only=True, tag="text"):
+    default: str | None = None
+    """None makes the field required, as for every kind of field."""
+    limit: int = limits.LINE_LENGTH
+
+
+class Number(Field, frozen=True, kw_only=True, tag="number"):
+    default: int | None = None
+    min: int = 0
+    max: int = limits.NUMBER
+
+
+class Pick(Field, frozen=True, kw_only=True, tag="pick"):
+    options: tuple[Option, ...]
+    default: str | None = None
+
+
+class PickMany(Field, frozen=True, kw_only=True, tag="pick-many"):
+    options: tuple[Option, ...]
+    min: int
+    max: int
+    default: tuple[str, ...] | None = None
+
+
+class File(Field, frozen=True, kw_only=True, tag="file"):
+    """The text of a file, or the name of a sample. The log always holds the text."""
+
+    samples: Mapping[str, str] = {}
+    default: None = None
+
+
+AnyField: TypeAlias = Text | Number | Pick | PickMany | File
+
+
+class Prompt(Struct, frozen=True, kw_only=True):
+    id: str
+    """Unique among a seat's prompts. It is stored in logs, and is a side action's command."""
+    seat: Seat
+    text: str
+    """The question. An answer is stale if this has changed, so put what is at stake in it."""
+    urgency: Urgency = "due"
+    label: str = ""
+    """A word or two for a button."""
+    waiting: str = ""
+    """What others are told the seat must do, such as "to keep two dice". Never secret."""
+    barred: str = ""
+    """Why it cannot be answered now. Screens leave it out, and an answer gets this reason."""
+    blind: bool = False
+    """Whether previews are withheld: an option would reveal a secret, or none moves a track."""
+    follows_keep: bool = False
+    """Whether it settles what a keep does, so that the keep's preview looks through it."""
+
+
+class Throw(Prompt, frozen=True, kw_only=True):
+    """Dice to roll. The machine tells the story of the roll itself."""
+
+    pool: Pool
+    then: Callable[[Step[Any], Dice], None]
+    only: Audience = None
+
+
+class Choose(Prompt, frozen=True, kw_only=True):
+    options: tuple[Option, ...]
+    then: Callable[[Step[Any], str], None]
+
+
+class Keep(Prompt, frozen=True, kw_only=True):
+    """Some of the dice on the table. Any `count` of them will do unless `listed_only`."""
+
+    dice: Dice
+    count: int
+    keeps: tuple[Dice, ...]
+    describe: Callable[[Dice], Option]
+    then: Callable[[Step[Any], Dice], None]
+    listed_only: bool = False
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return tuple(map(self.describe, self.keeps))
+
+
+class Form(Prompt, frozen=True, kw_only=True):
+    """Fields to fill in. With none, it is a plain button."""
+
+    fields: tuple[AnyField, ...] = ()
+    then: Callable[[Step[Any], dict[str, Any]], None]
+
+
+AnyPrompt: TypeAlias = Throw | Choose | Keep | Form

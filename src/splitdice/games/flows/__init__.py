@@ -1,0 +1,1 @@
+"""Orders of play that put their own prompts around a move."""

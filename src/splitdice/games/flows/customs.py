@@ -1,0 +1,225 @@
+"""First Contact: each stated action discovers a custom, and breaking one is an offence."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.dice.keeps import Reading, read_keep
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.panels import Notebook, Panel
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Text
+from splitdice.engine.state import GM, Roll, Seat, State, swapped
+from splitdice.engine.step import Step
+from splitdice.games.flows.by_seat import BySeat
+from splitdice.games.split import SplitGame
+from splitdice.mechanics.scoring import combined, meaning
+from splitdice.rulebook.schema import Band, Effect
+from splitdice.text import folded
+
+_OFFENCE: Effect = {"offences": 1}
+_UNDECIDED = "edge"
+_COLUMNS = ("Action", "Verdict", "Employer")
+# The notebook is part of every view, so its oldest page gives way. The journal keeps them all.
+_PAGE_LENGTH = 10
+_PAGES = 20
+
+
+class Custom(Struct, frozen=True):
+    action: str
+    """Empty if it was only told aloud."""
+    view: str
+    """What the employer thinks of it."""
+    verdict: str = ""
+    forbidden: bool = False
+    number: int = 0
+
+    @property
+    def title(self) -> str:
+        return self.action or f"Action {self.number}, told aloud"
+
+
+class Page(Struct, frozen=True, cache_hash=True):
+    number: int
+    customs: tuple[Custom, ...]
+
+
+class Mission(Struct, frozen=True):
+    pages: tuple[Page, ...] = ()
+    actions: BySeat[str] = BySeat()
+    """Stated, and not yet rolled for."""
+    doubts: BySeat[Custom] = BySeat()
+    """Rolled for, and waiting for the GM's verdict."""
+
+
+class Customs(SplitGame[Mission]):
+    allows_secrets = False
+    needs_tracks = ("offences",)
+
+    def opening(self) -> Mission:
+        return Mission()
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        yield from super().mistakes()
+        if not self.rules.bands:
+            yield "bands", "The customs flow reads its verdicts from the bands. Add some."
+
+    def prompts(self, state: State[Mission]) -> Iterator[AnyPrompt]:
+        mission = state.flow
+        for seat, custom in mission.doubts.items[:1]:
+            yield self._verdict(state, seat, custom)
+        taboos = sum(map(_taboos, mission.pages), ())
+        for seat in state.active:
+            if mission.doubts.get(seat):
+                continue
+            if state.rolls[seat] or mission.actions.get(seat) is not None:
+                yield from self.roll_prompts(state, seat, "due")
+            else:
+                yield from self._between_rolls(state, seat, taboos)
+
+    def effects(self, state: State[Mission], seat: Seat, reading: Reading) -> tuple[Effect, ...]:
+        offence = _OFFENCE if _forbids(self.band(state, seat, reading)) else {}
+        return tuple(combined(effect, offence) for effect in super().effects(state, seat, reading))
+
+    def scored(self, step: Step[Mission], seat: Seat, roll: Roll) -> None:
+        mission, reading = step.state.flow, read_keep(roll.keep, self.rules.dice.hit)
+        custom = Custom(mission.actions.get(seat) or "", meaning(self.rules, reading))
+        band = self.band(step.state, seat, reading)
+        step.update(actions=mission.actions.drop(seat))
+        if band is None or band.name == _UNDECIDED:
+            step.update(doubts=mission.doubts.put(seat, custom))
+        else:
+            self._record(step, seat, replace(custom, verdict=band.name, forbidden=_forbids(band)))
+
+    def arrived(self, step: Step[Mission], seat: Seat) -> None:
+        self.left(step, seat)
+
+    def left(self, step: Step[Mission], seat: Seat) -> None:
+        mission = step.state.flow
+        step.update(actions=mission.actions.drop(seat), doubts=mission.doubts.drop(seat))
+
+    def panels(self, state: State[Mission], viewer: Seat) -> Iterator[Panel]:
+        if not state.flow.pages:
+            yield Notebook("Notebook", (), _COLUMNS, "No custom is known yet.")
+        yield from map(_drawn, state.flow.pages)
+
+    def _between_rolls(
+        self, state: State[Mission], seat: Seat, taboos: tuple[Option, ...]
+    ) -> Iterator[AnyPrompt]:
+        yield Form(
+            id="act",
+            seat=seat,
+            text="What does your emissary do?",
+            label="Act",
+            urgency="open",
+            fields=(Text(id="action", label="The action (blank if told aloud)", default=""),),
+            then=partial(self._stated, seat),
+        )
+        yield self.throw(state, seat, "side")
+        yield side_action(
+            "repeat",
+            seat,
+            "Knowingly repeat a forbidden action",
+            partial(self._repeated, seat),
+            Pick(id="action", label="Which", options=taboos),
+            barred="" if taboos else "The notebook holds no forbidden action yet.",
+        )
+        pages = state.flow.pages
+        if pages and not pages[-1].customs[-1].action:
+            action = Text(id="action", label="What was the action?")
+            yield side_action("write", seat, "Write down the last action", _written, action)
+
+    def _stated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
+        action, mission = form["action"], step.state.flow
+        spelling = _spelling(action)
+        for page in mission.pages if spelling else ():
+            if known := _index(page).get(spelling):
+                self._do_again(step, seat, known)
+                return
+        step.update(actions=mission.actions.put(seat, action))
+        if action:
+            step.tell(f"{step.state.name(seat)} acts: {action}", seat)
+
+    def _repeated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
+        customs = (custom for page in step.state.flow.pages for custom in page.customs)
+        self._do_again(step, seat, next(c for c in customs if _key(c) == form["action"]))
+
+    def _do_again(self, step: Step[Mission], seat: Seat, custom: Custom) -> None:
+        cost = self.effect_text(step.state, seat, _OFFENCE) if custom.forbidden else "no roll"
+        known = f'"{custom.title}", which is {custom.verdict}'
+        step.tell(f"{step.state.name(seat)} knowingly repeats {known}: {cost}.", seat)
+        if custom.forbidden:
+            self.change(step, seat, _OFFENCE)
+            self.check_endings(step, seat)
+
+    def _verdict(self, state: State[Mission], seat: Seat, custom: Custom) -> Choose:
+        name = state.name(seat)
+        action = f'"{custom.action}"' if custom.action else f"what {name} did"
+        return Choose(
+            id="verdict",
+            seat=GM,
+            text=f"The dice leave it to you. Is {action} allowed here?",
+            waiting="to give the verdict",
+            options=(
+                Option("allowed", "Allowed", words=("allow", "yes")),
+                Option("forbidden", "Forbidden", f"an offence for {name}", ("forbid", "no")),
+            ),
+            then=partial(self._ruled, seat, custom),
+        )
+
+    def _ruled(self, seat: Seat, custom: Custom, step: Step[Mission], verdict: str) -> None:
+        forbidden = verdict == "forbidden"
+        offence = f", which is an offence for {step.state.name(seat)}" if forbidden else ""
+        step.tell(f"The GM rules it {verdict}{offence}.", GM)
+        step.update(doubts=step.state.flow.doubts.drop(seat))
+        if forbidden:
+            self.change(step, seat, _OFFENCE)
+        self._record(step, seat, replace(custom, verdict=verdict, forbidden=forbidden))
+
+    def _record(self, step: Step[Mission], seat: Seat, custom: Custom) -> None:
+        *full, last = step.state.flow.pages or (Page(1, ()),)
+        custom = replace(custom, number=(last.number - 1) * _PAGE_LENGTH + len(last.customs) + 1)
+        if len(last.customs) == _PAGE_LENGTH:
+            full, last = [*full, last], Page(last.number + 1, ())
+        step.update(pages=(*full, Page(last.number, (*last.customs, custom)))[-_PAGES:])
+        view = f", and the employer is {custom.view}" if custom.view else ""
+        step.tell(f'Into the notebook: "{custom.title}" is {custom.verdict}{view}.', seat)
+        self.check_endings(step, seat)
+
+
+def _written(step: Step[Mission], form: dict[str, str]) -> None:
+    *full, last = step.state.flow.pages
+    custom = last.customs[-1]
+    customs = swapped(last.customs, len(last.customs) - 1, replace(custom, action=form["action"]))
+    step.update(pages=(*full, Page(last.number, customs)))
+    step.tell(f'Action {custom.number} is written down as "{form["action"]}".')
+
+
+def _forbids(band: Band | None) -> bool:
+    return band is not None and band.name != _UNDECIDED and not band.success
+
+
+def _spelling(action: str) -> str:
+    return folded(action).rstrip(".!")
+
+
+def _key(custom: Custom) -> str:
+    return f"custom-{custom.number}"
+
+
+@lru_cache(maxsize=1024)
+def _taboos(page: Page) -> tuple[Option, ...]:
+    return tuple(Option(_key(c), c.title, c.verdict) for c in page.customs if c.forbidden)
+
+
+@lru_cache(maxsize=1024)
+def _index(page: Page) -> dict[str, Custom]:
+    return {_spelling(custom.action): custom for custom in page.customs}
+
+
+@lru_cache(maxsize=1024)
+def _drawn(page: Page) -> Notebook:
+    rows = tuple((custom.title, custom.verdict, custom.view) for custom in page.customs)
+    title = "Notebook" if page.number == 1 else f"Notebook, page {page.number}"
+    return Notebook(title, rows, _COLUMNS)

@@ -1,0 +1,151 @@
+"""The Lesson: players go in turn, and the two dice that one leaves pass to the next."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.dice.die import Dice, Pool, ordered, pool_of, spelled, without
+from splitdice.engine.panels import Notebook, Panel
+from splitdice.engine.prompts import AnyPrompt, Choose, Option
+from splitdice.engine.state import Roll, Seat, State
+from splitdice.engine.step import Step, hears
+from splitdice.games.effects import effect_options
+from splitdice.games.split import SplitGame
+from splitdice.mechanics.scoring import after
+from splitdice.rulebook.schema import Effect
+
+
+class Turn(Struct, frozen=True):
+    last: Seat = 0
+    """Who kept last. The next active seat after theirs has the turn."""
+    holder: Seat | None = None
+    """Who has begun this turn, once someone has."""
+    lesson: Dice = ()
+    giver: Seat | None = None
+    answer: Literal["accept", "refuse"] | None = None
+    extra: Seat | None = None
+    """Who is choosing an extra point, which holds up the check for endings."""
+
+
+class Lesson(SplitGame[Turn]):
+    min_players = 2
+
+    def opening(self) -> Turn:
+        return Turn()
+
+    def prompts(self, state: State[Turn]) -> Iterable[AnyPrompt]:
+        turn, seat = state.flow, self._whose_turn(state)
+        if turn.extra is not None:
+            yield self._extra_point(state, turn.extra)
+        elif seat is not None:
+            if self._lesson(state) and turn.holder != seat:
+                yield self._offer(state, seat)
+            else:
+                yield from self.roll_prompts(state, seat, "due")
+
+    def pool(self, state: State[Turn], seat: Seat) -> Pool:
+        passed = pool_of(self._lesson(state))
+        return Pool(2 - passed.blue, 2 - passed.red, sides=self.rules.dice.sides)
+
+    def thrown(self, seat: Seat, step: Step[Turn], dice: Dice) -> None:
+        lesson = self._lesson(step.state)
+        step.update(holder=seat, answer="refuse" if lesson else None)
+        super().thrown(seat, step, ordered(lesson + dice))
+
+    def scored(self, step: Step[Turn], seat: Seat, roll: Roll) -> None:
+        turn = step.state.flow
+        extra = {"accept": seat, "refuse": turn.giver, None: None}[turn.answer]
+        passed = Turn(seat, None, without(roll.dice, roll.keep), seat, None, extra)
+        step.state = replace(step.state, flow=passed)
+        if extra is None:
+            self._finish(step)
+
+    def arrived(self, step: Step[Turn], seat: Seat) -> None:
+        turn = step.state.flow
+        if turn.giver == seat:
+            step.update(giver=None)
+        if turn.holder == seat:
+            step.update(holder=None, answer=None)
+
+    def panels(self, state: State[Turn], viewer: Seat) -> Iterator[Panel]:
+        lesson, seat = self._lesson(state), self._whose_turn(state)
+        if (
+            lesson
+            and seat
+            and not state.rolls[seat]
+            and hears(self.confidants(state, seat), viewer)
+        ):
+            yield Notebook("The Lesson", ((f"For {state.name(seat)}", spelled(lesson)),))
+
+    def _whose_turn(self, state: State[Turn]) -> Seat | None:
+        turn, active = state.flow, state.active
+        if turn.holder in active:
+            return turn.holder
+        return next((seat for seat in state.clockwise(turn.last) if seat in active), None)
+
+    def _lesson(self, state: State[Turn]) -> Dice:
+        """The dice passed on. A lone remaining player drops them."""
+        return state.flow.lesson if len(state.active) > 1 else ()
+
+    def _offer(self, state: State[Turn], seat: Seat) -> Choose:
+        lesson = state.flow.lesson
+        accept = replace(self.describe(state, seat, lesson), key="accept", label="Accept")
+        refuse = Option("refuse", "Refuse", "two fresh dice join it, and you keep any two")
+        return Choose(
+            id="lesson",
+            seat=seat,
+            text=f"The Lesson is {spelled(lesson)}",
+            waiting="to answer the Lesson",
+            options=(accept, refuse),
+            then=partial(self._answered, seat),
+        )
+
+    def _answered(self, seat: Seat, step: Step[Turn], answer: str) -> None:
+        step.update(holder=seat, answer=answer)
+        step.tell(f"{step.state.name(seat)} {answer}s the Lesson.", seat)
+        if answer == "accept":
+            self.kept(seat, step, step.state.flow.lesson)
+
+    def _extra_point(self, state: State[Turn], seat: Seat) -> Choose:
+        tracks = self.rules.tracks if seat in state.active else {}
+        points: list[Effect] = [{name: change} for name in tracks for change in (1, -1)]
+        values = self.values(state, seat)
+        stuck = [
+            point
+            for point in points
+            if -1 in point.values() and after(self.rules, values, point) == values
+        ]
+        choices = effect_options(self, state, seat, [{}, *(p for p in points if p not in stuck)])
+        options = [option for option, _ in choices]
+        barred = []
+        for (name,) in stuck:
+            label, _ = self.track_names(state, seat, name)
+            barred.append(Option(f"-{name}", f"-1 {label}", barred=f"{label} cannot go lower."))
+        by_key = {option.key: effect for option, effect in choices}
+        return Choose(
+            id="extra",
+            seat=seat,
+            text="Add or remove one point, or pass",
+            waiting="to use the extra point",
+            options=(*options[1:], options[0], *barred),
+            then=lambda step, key: self._use_extra(seat, step, by_key[key]),
+        )
+
+    def _use_extra(self, seat: Seat, step: Step[Turn], point: Effect) -> None:
+        state = step.state
+        if seat in state.active:
+            use = self.effect_text(state, seat, point) if point else "passes"
+            told = f"{state.name(seat)}'s extra point: {use}."
+            step.tell(told, seat, only=self.confidants(state, seat))
+            self.change(step, seat, point)
+        self._finish(step)
+
+    def _finish(self, step: Step[Turn]) -> None:
+        turn = step.state.flow
+        for seat in (turn.last, turn.extra):
+            if seat is not None:
+                self.check_endings(step, seat)
+        step.update(extra=None, lesson=self._lesson(step.state))

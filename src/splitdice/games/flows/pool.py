@@ -1,0 +1,231 @@
+"""Dice pool: hits against a target or an opponent, and tracks that are rolled for consequences."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.dice.die import Dice, Pool
+from splitdice.dice.keeps import Reading, read_keep
+from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.prompts import AnyPrompt, Form, Number, Option, Pick, Throw, Urgency
+from splitdice.engine.state import GM, Roll, Seat, State
+from splitdice.engine.step import Step
+from splitdice.games.flows.by_seat import BySeat
+from splitdice.games.split import SplitGame
+from splitdice.rulebook.schema import Band, Effect
+from splitdice.text import counted
+
+
+class Contest(Struct, frozen=True):
+    """One side of an opposed roll."""
+
+    opponent: Seat
+    to_beat: int | None = None
+    """The opponent's hits, once they have kept. They are then free to do other things."""
+
+
+class Reckoning(Struct, frozen=True):
+    """A consequence roll under way. A huge pool is thrown a handful at a time."""
+
+    track: str
+    dice_left: int
+    hits: int = 0
+
+
+class Conflicts(Struct, frozen=True):
+    contests: BySeat[Contest] = BySeat()
+    targets: BySeat[int] = BySeat()
+    """Targets for one roll, in place of the bands'."""
+    reckonings: BySeat[Reckoning] = BySeat()
+
+
+class HitPool(SplitGame[Conflicts]):
+    allows_secrets = False
+
+    def opening(self) -> Conflicts:
+        return Conflicts()
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        yield from super().mistakes()
+        if not self.rules.dice.hit:
+            yield "dice.hit", "The pool flow counts hits. Add a line such as hit = 4 under [dice]."
+
+    def prompts(self, state: State[Conflicts]) -> Iterator[AnyPrompt]:
+        flow, active = state.flow, state.active
+        idle = [seat for seat in (*active, GM) if self._is_idle(state, seat)]
+        if GM not in idle:
+            yield from self.roll_prompts(state, GM, "due")
+        for seat in active:
+            if reckoning := flow.reckonings.get(seat):
+                yield self._consequence_throw(state, seat, reckoning)
+            elif seat in idle:
+                yield self.throw(state, seat)
+                yield from self._side_actions(state, seat, idle)
+            else:
+                yield from self.roll_prompts(state, seat, "due")
+
+    def throw(self, state: State[Conflicts], seat: Seat, urgency: Urgency = "open") -> Throw:
+        throw = super().throw(state, seat, urgency)
+        if contest := state.flow.contests.get(seat):
+            text = f"{throw.text} against {_called(state, contest.opponent)}"
+            if contest.to_beat is not None:
+                text += f", who has {counted(contest.to_beat, 'hit')}"
+            return replace(throw, text=text)
+        usual = next((band.low for band in self.rules.bands if band.success), 0)
+        if (target := state.flow.targets.get(seat) or usual) > 0:
+            return replace(throw, text=f"{throw.text} for {counted(target, 'hit')}")
+        return throw
+
+    def band(self, state: State[Conflicts], seat: Seat, reading: Reading) -> Band | None:
+        hits = reading.hits
+        if contest := state.flow.contests.get(seat):
+            if contest.to_beat is None:
+                return None
+            if hits == contest.to_beat:
+                return Band("draw")
+            return Band("win", success=True) if hits > contest.to_beat else Band("loss")
+        if target := state.flow.targets.get(seat):
+            return Band("success", success=True) if hits >= target else Band("failure")
+        return super().band(state, seat, reading)
+
+    def effects(self, state: State[Conflicts], seat: Seat, reading: Reading) -> tuple[Effect, ...]:
+        return ({},) if seat == GM else super().effects(state, seat, reading)
+
+    def scored(self, step: Step[Conflicts], seat: Seat, roll: Roll) -> None:
+        flow = step.state.flow
+        step.update(targets=flow.targets.drop(seat), contests=flow.contests.drop(seat))
+        if contest := flow.contests.get(seat):
+            hits = read_keep(roll.keep, self.rules.dice.hit).hits
+            if contest.to_beat is None:
+                answer = Contest(seat, hits)
+                step.update(contests=step.state.flow.contests.put(contest.opponent, answer))
+            else:
+                _tell_result(step, (hits, seat), (contest.to_beat, contest.opponent))
+        self.check_endings(step, seat)
+
+    def retire(self, step: Step[Conflicts], seat: Seat, ending: str) -> None:
+        super().retire(step, seat, ending)
+        self.left(step, seat)
+
+    def left(self, step: Step[Conflicts], seat: Seat) -> None:
+        flow = step.state.flow
+        step.update(
+            contests=flow.contests.drop(seat),
+            targets=flow.targets.drop(seat),
+            reckonings=flow.reckonings.drop(seat),
+        )
+        if (contest := flow.contests.get(seat)) and contest.to_beat is None:
+            step.update(contests=flow.contests.drop(seat, contest.opponent))
+            step.state = step.state.with_roll(contest.opponent, None)
+            step.tell("The opposed roll is called off.", contest.opponent)
+
+    def _is_idle(self, state: State[Conflicts], seat: Seat) -> bool:
+        flow = state.flow
+        return not (state.rolls[seat] or flow.contests.get(seat) or flow.reckonings.get(seat))
+
+    def _side_actions(
+        self, state: State[Conflicts], seat: Seat, idle: list[Seat]
+    ) -> Iterator[Form]:
+        hits = Number(id="hits", label="Hits needed", min=1, max=self.rules.dice.keep)
+        aim = partial(_aimed, seat)
+        yield side_action("target", seat, "Set this roll's target", aim, hits)
+
+        others = [other for other in state.active if other != seat]
+        everyone = [*seat_options(state, others), Option(str(GM), "The GM", words=("gm",))]
+        rivals = tuple(
+            option
+            if int(option.key) in idle
+            else replace(option, barred=f"{option.label} must finish a roll first.")
+            for option in everyone
+        )
+        yield side_action(
+            "oppose",
+            seat,
+            "Make an opposed roll",
+            partial(_opposed, seat),
+            Pick(id="who", label="Against whom", options=rivals),
+            barred="" if len(idle) > 1 else "Every opponent is in the middle of a roll.",
+        )
+
+        pools = tuple(self._pool_option(state, seat, name) for name in self.rules.tracks)
+        empty = all(option.barred for option in pools)
+        yield side_action(
+            "consequences",
+            seat,
+            "Roll a track for consequences",
+            partial(self._reckon, seat),
+            Pick(id="track", label="Which track", options=pools),
+            barred=f"{state.name(seat)} has no points to roll for consequences." if empty else "",
+        )
+
+    def _pool_option(self, state: State[Conflicts], seat: Seat, track: str) -> Option:
+        label, points = self.track_names(state, seat, track)[0], self.value(state, seat, track)
+        barred = "" if points > 0 else f"{label} is empty, so there is nothing to roll."
+        return Option(track, label, counted(points, "die", "dice"), barred=barred)
+
+    def _reckon(self, seat: Seat, step: Step[Conflicts], form: dict[str, str]) -> None:
+        state, track = step.state, form["track"]
+        reckoning = Reckoning(track, self.value(state, seat, track))
+        step.update(reckonings=state.flow.reckonings.put(seat, reckoning))
+        label, _ = self.track_names(state, seat, track)
+        step.tell(f"{state.name(seat)} faces the consequences of {label}.", seat)
+
+    def _consequence_throw(
+        self, state: State[Conflicts], seat: Seat, reckoning: Reckoning
+    ) -> Throw:
+        count, sides = min(reckoning.dice_left, limits.DICE), self.rules.dice.sides
+        colour = self.rules.tracks[reckoning.track].colour
+        pool = Pool(**{colour or "plain": count}, sides=sides)
+        more = reckoning.dice_left - count
+        return Throw(
+            id="reckoning",
+            seat=seat,
+            text=f"Roll {pool} for consequences" + (f", with {more:,} to follow" if more else ""),
+            label="Roll",
+            waiting="to roll for consequences",
+            pool=pool,
+            then=partial(self._reckoned, seat, reckoning),
+        )
+
+    def _reckoned(
+        self, seat: Seat, reckoning: Reckoning, step: Step[Conflicts], dice: Dice
+    ) -> None:
+        state, track = step.state, reckoning.track
+        hits = reckoning.hits + read_keep(dice, self.rules.dice.hit).hits
+        if left := reckoning.dice_left - len(dice):
+            step.update(reckonings=state.flow.reckonings.put(seat, Reckoning(track, left, hits)))
+            return
+        step.update(reckonings=state.flow.reckonings.drop(seat))
+        label, _ = self.track_names(state, seat, track)
+        suffered = counted(hits, "consequence") if hits else "no consequences"
+        step.tell(f"{state.name(seat)} suffers {suffered}, and {label} is emptied.", seat)
+        self.set_value(step, seat, track, max(0, self.rules.tracks[track].min or 0))
+        self.check_endings(step, seat)
+
+
+def _called(state: State[Conflicts], seat: Seat) -> str:
+    return "the GM" if seat == GM else state.name(seat)
+
+
+def _aimed(seat: Seat, step: Step[Conflicts], form: dict[str, int]) -> None:
+    step.update(targets=step.state.flow.targets.put(seat, form["hits"]))
+    step.tell(f"{step.state.name(seat)}'s next roll needs {counted(form['hits'], 'hit')}.", seat)
+
+
+def _opposed(seat: Seat, step: Step[Conflicts], form: dict[str, str]) -> None:
+    state, opponent = step.state, int(form["who"])
+    contests = state.flow.contests.put(seat, Contest(opponent)).put(opponent, Contest(seat))
+    step.update(contests=contests)
+    step.tell(f"{state.name(seat)} makes an opposed roll against {_called(state, opponent)}.", seat)
+
+
+def _tell_result(step: Step[Conflicts], *sides: tuple[int, Seat]) -> None:
+    (fewer, loser), (more, winner) = sorted(sides)
+    first, second = step.state.name(winner), _called(step.state, loser)
+    if more == fewer:
+        step.tell(f"{first} draws with {second}, at {counted(more, 'hit')} each.")
+    else:
+        step.tell(f"{first} beats {second} by {counted(more, 'hit')} to {fewer}.", winner)

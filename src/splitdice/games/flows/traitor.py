@@ -1,0 +1,220 @@
+"""The Village: assaults, accusations, and a broken prisoner who plays on in secret."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.dice.keeps import Reading, read_keep
+from splitdice.engine.housekeeping import seat_options, seat_picker, side_action
+from splitdice.engine.panels import Notebook, Panel, Tag, Tags
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Throw, Urgency
+from splitdice.engine.state import GM, Roll, Seat, State
+from splitdice.engine.step import Step, hears
+from splitdice.games.flows.by_seat import BySeat
+from splitdice.games.split import SplitGame
+from splitdice.mechanics import scoring
+from splitdice.rulebook.schema import Effect
+from splitdice.text import counted
+
+
+class Captivity(Struct, frozen=True):
+    assaults: BySeat[int] = BySeat()
+    """The Village that each assaulted prisoner's next roll adds, unless it succeeds."""
+    rolls_left: BySeat[int] = BySeat()
+    """How long each traitor has before telling the secret."""
+    accusations: BySeat[Seat] = BySeat()
+    """Whom each accuser has named, until the GM rules on it."""
+    have_accused: frozenset[Seat] = frozenset()
+
+
+class Traitor(SplitGame[Captivity]):
+    solo_arc = True
+    needs_tracks = ("pressure", "village")
+    needs_numbers = ("confess_after",)
+
+    def opening(self) -> Captivity:
+        return Captivity()
+
+    def prompts(self, state: State[Captivity]) -> Iterator[AnyPrompt]:
+        for accuser, accused in state.flow.accusations.items[:1]:
+            yield self._hearing(state, accuser, accused)
+        active = state.active
+        for seat in active:
+            yield from self.roll_prompts(state, seat)
+            yield self._accusation(state, seat, [other for other in active if other != seat])
+        yield self._assault(state, active)
+
+    def throw(self, state: State[Captivity], seat: Seat, urgency: Urgency = "open") -> Throw:
+        # An assault's roll is never `due`: all would see that, and so know of a marked stage.
+        throw = super().throw(state, seat, urgency)
+        if state.flow.assaults.get(seat):
+            return replace(throw, text=f"You are under assault. {throw.text}")
+        return throw
+
+    def effects(self, state: State[Captivity], seat: Seat, reading: Reading) -> tuple[Effect, ...]:
+        return ({},) if state.character(seat).ending else super().effects(state, seat, reading)
+
+    def scored(self, step: Step[Captivity], seat: Seat, roll: Roll) -> None:
+        flow = step.state.flow
+        step.update(assaults=flow.assaults.drop(seat))
+        if (left := flow.rolls_left.get(seat)) is not None:
+            self._count_down(step, seat, left - 1)
+            return
+        if stake := flow.assaults.get(seat):
+            band = self.band(step.state, seat, read_keep(roll.keep, self.rules.dice.hit))
+            name, cost = step.state.name(seat), {"village": stake}
+            if band and band.success:
+                self._confide(step, seat, f"{name} withstands the assault.")
+            else:
+                harm = self.effect_text(step.state, seat, cost)
+                self._confide(step, seat, f"The assault tells on {name}: {harm}.")
+                self.change(step, seat, cost)
+        self.check_endings(step, seat)
+
+    def check_endings(self, step: Step[Captivity], seat: Seat) -> None:
+        """An ending on the tracks does not retire a prisoner. It turns them, in secret."""
+        state = step.state
+        ending = scoring.ending_at(self.rules, self.values(state, seat))
+        if seat not in state.active or ending == state.character(seat).ending:
+            return
+        step.state = state.with_character(seat, ending=ending)
+        if ending is None:
+            step.update(rolls_left=state.flow.rolls_left.drop(seat))
+            self._confide(step, seat, f"{state.name(seat)} is no longer a traitor.")
+            return
+        told = f"{state.name(seat)} is {ending}. {scoring.ending_text(self.rules, ending)}"
+        step.tell(told.strip(), seat, "ending", only=self.confidants(state, seat))
+        self._count_down(step, seat, self.rules.number("confess_after"))
+
+    def corrected(self, step: Step[Captivity], seat: Seat) -> None:
+        self.check_endings(step, seat)
+
+    def arrived(self, step: Step[Captivity], seat: Seat) -> None:
+        step.update(have_accused=step.state.flow.have_accused - {seat})
+
+    def left(self, step: Step[Captivity], seat: Seat) -> None:
+        """Accusations of a prisoner who is gone lapse, and their accusers may try again."""
+        flow = step.state.flow
+        lapsed = [accuser for accuser, accused in flow.accusations.items if accused == seat]
+        step.update(
+            assaults=flow.assaults.drop(seat),
+            rolls_left=flow.rolls_left.drop(seat),
+            accusations=flow.accusations.drop(seat, *lapsed),
+            have_accused=flow.have_accused.difference(lapsed),
+        )
+
+    def sheet(self, state: State[Captivity], seat: Seat, viewer: Seat) -> Iterator[Panel]:
+        flow = state.flow
+        if seat in flow.have_accused and seat in state.active:
+            yield Notebook("Accusation", (), empty="used")
+        tags = []
+        if flow.assaults.get(seat):
+            tags.append(Tag("Under assault", self._stake_text(state, seat)))
+        if left := flow.rolls_left.get(seat):
+            tags.append(Tag("Traitor", f"tells the secret after {counted(left, 'more roll')}"))
+        if tags and hears(self.confidants(state, seat), viewer):
+            yield Tags("In secret", tuple(tags))
+
+    def _confide(self, step: Step[Captivity], seat: Seat, text: str) -> None:
+        step.tell(text, seat, only=self.confidants(step.state, seat))
+
+    def _count_down(self, step: Step[Captivity], seat: Seat, left: int) -> None:
+        if left:
+            step.update(rolls_left=step.state.flow.rolls_left.put(seat, left))
+        else:
+            self._reveal(step, seat, "confessed")
+
+    def _reveal(self, step: Step[Captivity], seat: Seat, ending: str) -> None:
+        state = step.state
+        tracks = ", ".join(
+            f"{self.track_names(state, seat, name)[0]} {self.value(state, seat, name)}"
+            for name, track in self.rules.tracks.items()
+            if not track.shared
+        )
+        truth = "was a traitor" if state.character(seat).ending else "had never broken"
+        step.tell(f"{state.name(seat)} {truth}: {tracks}.", seat)
+        self.retire(step, seat, ending)
+        self.left(step, seat)
+
+    def _marked_stages(self, state: State[Captivity], seat: Seat) -> int:
+        peak = state.character(seat).peaks[list(self.rules.tracks).index("pressure")]
+        return sum(peak >= at for at in self.rules.tracks["pressure"].stages.at)
+
+    def _stake_text(self, state: State[Captivity], seat: Seat) -> str:
+        if state.character(seat).ending:
+            return "only for show, since a traitor's tracks are frozen"
+        stake = state.flow.assaults.get(seat) or self._marked_stages(state, seat)
+        return f"{self.effect_text(state, seat, {'village': stake})} unless the roll succeeds"
+
+    def _assault(self, state: State[Captivity], active: list[Seat]) -> Form:
+        options = []
+        for seat, option in zip(active, seat_options(state, active), strict=True):
+            if not self._marked_stages(state, seat):
+                options.append(replace(option, barred=f"{option.label} has no marked stage."))
+            elif state.flow.assaults.get(seat):
+                options.append(replace(option, barred=f"{option.label} is already under assault."))
+            elif state.rolls[seat]:
+                options.append(replace(option, barred=f"{option.label} must finish a roll first."))
+            else:
+                options.append(replace(option, detail=self._stake_text(state, seat)))
+        reasons = [option.barred for option in options]
+        return side_action(
+            "assault",
+            GM,
+            "Assault a prisoner",
+            self._assaulted,
+            Pick(id="who", label="Whom", options=tuple(options)),
+            barred=" ".join(["Nobody can be assaulted now.", *reasons]) if all(reasons) else "",
+        )
+
+    def _assaulted(self, step: Step[Captivity], form: dict[str, str]) -> None:
+        state, seat = step.state, int(form["who"])
+        step.update(assaults=state.flow.assaults.put(seat, self._marked_stages(state, seat)))
+        told = f"The captors assault {state.name(seat)}: {self._stake_text(state, seat)}."
+        self._confide(step, seat, told)
+
+    def _accusation(self, state: State[Captivity], seat: Seat, others: list[Seat]) -> Form:
+        barred = "" if others else "There is no other prisoner to accuse."
+        if seat in state.flow.have_accused:
+            barred = f"{state.name(seat)} has already accused someone, and may do so only once."
+        return side_action(
+            "accuse",
+            seat,
+            "Accuse a prisoner, once a game",
+            partial(self._accused, seat),
+            seat_picker(state, "Whom", others),
+            barred=barred,
+        )
+
+    def _accused(self, seat: Seat, step: Step[Captivity], form: dict[str, str]) -> None:
+        state, accused = step.state, int(form["who"])
+        step.update(
+            accusations=state.flow.accusations.put(seat, accused),
+            have_accused=state.flow.have_accused | {seat},
+        )
+        step.tell(f"{state.name(seat)} accuses {state.name(accused)} of being a traitor.", seat)
+
+    def _hearing(self, state: State[Captivity], accuser: Seat, accused: Seat) -> Choose:
+        name = state.name(accused)
+        truth = "who is a traitor" if state.character(accused).ending else "who has not broken"
+        return Choose(
+            id="hearing",
+            seat=GM,
+            text=f"{state.name(accuser)} accuses {name}, {truth}",
+            waiting="to rule on an accusation",
+            options=(
+                Option("uphold", "Uphold", f"{name} is exposed and retires, with tracks revealed"),
+                Option("dismiss", "Dismiss", f"{name} plays on, and nothing is revealed"),
+            ),
+            then=partial(self._ruled, accuser, accused),
+        )
+
+    def _ruled(self, accuser: Seat, accused: Seat, step: Step[Captivity], ruling: str) -> None:
+        state = step.state
+        step.update(accusations=state.flow.accusations.drop(accuser))
+        verb = "upholds" if ruling == "uphold" else "dismisses"
+        step.tell(f"The GM {verb} {state.name(accuser)}'s accusation of {state.name(accused)}.", GM)
+        if ruling == "uphold":
+            self._reveal(step, accused, "exposed")

@@ -1,0 +1,278 @@
+"""Cosmic Balance: three players take turns at scenes, and each world goes to a verdict."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.dice.keeps import read_keep
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.panels import Notebook, Panel, Scales, Tag, Tags
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Text, Throw, Urgency
+from splitdice.engine.state import GM, Roll, Seat, State, swapped
+from splitdice.engine.step import Step
+from splitdice.games.flows import scenes
+from splitdice.games.split import SplitGame
+from splitdice.mechanics.scoring import start_values
+from splitdice.rulebook.schema import Effect
+from splitdice.text import counted, listed
+
+CHAMPION, CHAOS, LAW = 1, 2, 3
+_TOKENS = {CHAOS: "chaos", LAW: "law"}
+_SIDES = {"chaos": CHAOS, "law": LAW, "balance": CHAMPION}
+_WINNING_LEAD = 2
+
+
+class Multiverse(Struct, frozen=True):
+    """The worlds that are settled. All the rest is the present world, and resets with it."""
+
+    settled: tuple[tuple[str, str], ...] = ()
+    """Each one's name and verdict."""
+    world: str = ""
+    champion: str = ""
+    standings: tuple[str, ...] = scenes.OPENING
+    turn: Seat = CHAMPION
+    scene: str | None = None
+    thieves: tuple[Seat, ...] = ()
+    """Who has yet to be offered the narration of a failure."""
+
+
+class Worlds(SplitGame[Multiverse]):
+    min_players = max_players = 3
+    has_gm = False
+    replaceable = False
+    allows_secrets = False
+    needs_tracks = ("failures",)
+    draws_tracks = ("chaos", "law")
+    needs_shared = ("chaos", "law")
+    needs_numbers = ("worlds",)
+
+    def opening(self) -> Multiverse:
+        return Multiverse()
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        yield from super().mistakes()
+        if (worlds := self.rules.number("worlds")) % 2 == 0:
+            yield "settings.worlds", f"The number of worlds must be odd. Use {worlds + 1}, say."
+        if self.rules.tracks["failures"].max is None:
+            yield "tracks.failures.max", "This key is missing. Say how many failures end a world."
+        for name, track in self.rules.tracks.items():
+            if track.at_min or track.at_max:
+                yield f"tracks.{name}", "Worlds end here, not characters. Remove its ending."
+
+    def prompts(self, state: State[Multiverse]) -> Iterator[AnyPrompt]:
+        flow = state.flow
+        if self._is_over(state):
+            return
+        if flow.thieves:
+            yield self._steal(state, flow.thieves[0])
+        elif flow.scene is None:
+            yield self._scene_choice(state, flow.turn)
+        else:
+            yield from self.roll_prompts(state, flow.turn, "due")
+            if state.rolls[flow.turn] is None:
+                goal = Text(id="goal", label="What do you want from this scene?")
+                yield side_action("goal", flow.turn, "Write down your goal", _goal_stated, goal)
+        for seat in state.seats:
+            if seat not in flow.thieves[:1]:
+                yield side_action("steal", seat, "Steal", None, barred=self._no_steal(state, seat))
+        yield self._naming(state)
+
+    def throw(self, state: State[Multiverse], seat: Seat, urgency: Urgency = "open") -> Throw:
+        throw = super().throw(state, seat, urgency)
+        return replace(throw, text=f"State your goal, then roll {throw.pool}")
+
+    def scored(self, step: Step[Multiverse], seat: Seat, roll: Roll) -> None:
+        state = step.state
+        band = self.band(state, seat, read_keep(roll.keep, self.rules.dice.hit))
+        if band and band.success:
+            self._move_on(step, scenes.SCENES[state.flow.scene or ""])
+            self._narrate(step, seat)
+            return
+        self.change(step, seat, {"failures": 1})
+        count, most = self.value(step.state, seat, "failures"), self.rules.tracks["failures"].max
+        step.tell(f"That is failure {count} of {most} for {state.name(seat)}.", seat)
+        self._offer_to(step, tuple(state.clockwise(seat))[:-1])
+
+    def arrived(self, step: Step[Multiverse], seat: Seat) -> None:
+        step.tell(f"{step.state.name(seat)} plays {_role(step.state, seat)}.", seat, "table")
+
+    def corrected(self, step: Step[Multiverse], seat: Seat) -> None:
+        """A scene under way is played out first."""
+        if step.state.flow.scene is None and not self._is_over(step.state):
+            self._check_world(step)
+
+    def outcome(self, state: State[Multiverse]) -> str | None:
+        if not self._is_over(state):
+            return None
+        tally = Counter(verdict for _, verdict in state.flow.settled)
+        leaders = [verdict for verdict in tally if tally[verdict] == max(tally.values())]
+        score = listed(f"{_verdict_name(state, verdict)} {tally[verdict]}" for verdict in _SIDES)
+        if len(leaders) > 1 or leaders == ["balance"]:
+            return f"The multiverse stays in balance. Worlds: {score}."
+        return f"{_verdict_name(state, leaders[0])} takes the multiverse. Worlds: {score}."
+
+    def panels(self, state: State[Multiverse], viewer: Seat) -> Iterator[Panel]:
+        flow, forces = state.flow, state.forces
+        if not self._is_over(state):
+            chaos, law = (self.value(state, GM, track) for track in ("chaos", "law"))
+            verdict = self._verdict(state)
+            lead = (
+                "in balance" if verdict == "balance" else f"{_verdict_name(state, verdict)} leads"
+            )
+            title = f"World {len(flow.settled) + 1} of {self.rules.number('worlds')}"
+            title += f": {flow.world}" if flow.world else ""
+            yield Scales(title, forces.red, chaos, forces.blue, law, lead)
+            now = dict(zip(scenes.THREADS, flow.standings, strict=True))
+            for title, threads in (("Figures", scenes.FIGURES), ("Quests", scenes.RELICS)):
+                tags = (Tag(name.title(), scenes.worded(now[name], forces)) for name in threads)
+                yield Tags(title, tuple(tags))
+        if flow.settled:
+            rows = tuple((world, _verdict_name(state, verdict)) for world, verdict in flow.settled)
+            yield Notebook("The multiverse", rows, ("World", "Verdict"))
+
+    def sheet(self, state: State[Multiverse], seat: Seat, viewer: Seat) -> Iterator[Panel]:
+        name = state.flow.champion if seat == CHAMPION else ""
+        yield Tags("Plays", (Tag(_role(state, seat), name),))
+
+    def _is_over(self, state: State[Multiverse]) -> bool:
+        return len(state.flow.settled) >= self.rules.number("worlds")
+
+    def _naming(self, state: State[Multiverse]) -> Form:
+        flow, limit = state.flow, limits.NAME_LENGTH
+        world = Text(id="world", label="This world's name", default=flow.world, limit=limit)
+        hero = Text(id="champion", label="Its Champion's name", default=flow.champion, limit=limit)
+        return side_action("name", CHAMPION, "Name the world and its Champion", _named, world, hero)
+
+    def _scene_choice(self, state: State[Multiverse], seat: Seat) -> Choose:
+        return Choose(
+            id="scene",
+            seat=seat,
+            text=f"Pick a scene, as {_role(state, seat)}",
+            waiting="to pick a scene",
+            blind=True,
+            options=scenes.scene_options(state.flow.standings, state.forces),
+            then=partial(_scene_picked, seat),
+        )
+
+    def _move_on(self, step: Step[Multiverse], scene: scenes.Scene) -> None:
+        if scene.leaves:
+            index = scenes.THREADS.index(scene.thread)
+            step.update(standings=swapped(step.state.flow.standings, index, scene.leaves))
+            step.tell(f"{scenes.thread_text(scene.thread, scene.leaves, step.state.forces)}.")
+
+    def _price(self, state: State[Multiverse], thief: Seat) -> Effect:
+        if thief == CHAMPION:
+            return {_TOKENS[LAW if state.flow.turn == CHAOS else CHAOS]: 1}
+        return {_TOKENS[thief]: -1}
+
+    def _cannot_pay(self, state: State[Multiverse], thief: Seat) -> str:
+        if thief == CHAMPION or self.value(state, GM, _TOKENS[thief]) > 0:
+            return ""
+        return f"{_role(state, thief)} has no token in the Balance to pay for a steal."
+
+    def _no_steal(self, state: State[Multiverse], seat: Seat) -> str:
+        flow = state.flow
+        if reason := self._cannot_pay(state, seat):
+            return reason
+        if not flow.thieves:
+            return "There is no failure to steal."
+        if seat == flow.turn:
+            return "Only another player's failure can be stolen."
+        return f"The steal goes clockwise, and is now {state.name(flow.thieves[0])}'s to take."
+
+    def _steal(self, state: State[Multiverse], thief: Seat) -> Choose:
+        price = self.effect_text(state, thief, self._price(state, thief))
+        barred = self._cannot_pay(state, thief)
+        return Choose(
+            id="steal",
+            seat=thief,
+            text=f"Steal the narration of {state.name(state.flow.turn)}'s failure?",
+            waiting="to steal or pass",
+            # Passing on a last failure clears the Balance, which would read as the price of it.
+            blind=True,
+            options=(
+                Option("steal", "Steal", f"{price} in the Balance", ("yes",), barred=barred),
+                Option("pass", "Pass", words=("no",)),
+            ),
+            then=partial(self._answered, thief),
+        )
+
+    def _answered(self, thief: Seat, step: Step[Multiverse], answer: str) -> None:
+        state, name = step.state, step.state.name(thief)
+        if answer == "pass":
+            step.tell(self._cannot_pay(state, thief) or f"{name} does not steal.", thief)
+            self._offer_to(step, state.flow.thieves[1:])
+            return
+        price = self._price(state, thief)
+        step.tell(f"{name} steals the narration: {self.effect_text(state, thief, price)}.", thief)
+        self.change(step, thief, price)
+        self._narrate(step, thief)
+
+    def _offer_to(self, step: Step[Multiverse], thieves: tuple[Seat, ...]) -> None:
+        step.update(thieves=thieves)
+        if not thieves:
+            self._narrate(step, step.state.flow.turn)
+
+    def _narrate(self, step: Step[Multiverse], narrator: Seat) -> None:
+        state = step.state
+        told = f"{state.name(narrator)} tells the result, and how it serves the side that gained."
+        step.tell(told, narrator)
+        step.update(scene=None, thieves=(), turn=next(state.clockwise(state.flow.turn)))
+        self._check_world(step)
+
+    def _verdict(self, state: State[Multiverse]) -> str:
+        lead = self.value(state, GM, "chaos") - self.value(state, GM, "law")
+        return "balance" if abs(lead) < _WINNING_LEAD else "chaos" if lead > 0 else "law"
+
+    def _check_world(self, step: Step[Multiverse]) -> None:
+        state, flow, tracks = step.state, step.state.flow, self.rules.tracks
+        if all(self.value(state, s, "failures") != tracks["failures"].max for s in state.seats):
+            return
+        verdict, world = self._verdict(state), flow.world or f"World {len(flow.settled) + 1}"
+        fewer, more = sorted(self.value(state, GM, track) for track in ("chaos", "law"))
+        winner = _verdict_name(state, verdict)
+        fate = "stays in balance" if verdict == "balance" else f"falls to {winner}"
+        sentences = [
+            f"{world} {fate}, at {counted(more, 'token')} to {fewer}.",
+            self.rules.endings.get(verdict, ""),
+            f"{state.name(_SIDES[verdict])} tells its fate.",
+        ]
+        step.tell(" ".join(filter(None, sentences)), _SIDES[verdict], "ending")
+        step.state = replace(state, flow=Multiverse((*flow.settled, (world, verdict))))
+        if outcome := self.outcome(step.state):
+            step.tell(outcome, None, "ending")
+            return
+        start = start_values(self.rules)
+        for seat in state.seats:
+            step.state = step.state.with_character(seat, tracks=start, peaks=start)
+        step.state = replace(step.state, shared=start)
+        step.tell(f"World {len(flow.settled) + 2} begins, with a new Champion and a new Balance.")
+
+
+def _role(state: State[Multiverse], seat: Seat) -> str:
+    return {CHAMPION: "the Champion", CHAOS: state.forces.red, LAW: state.forces.blue}[seat]
+
+
+def _verdict_name(state: State[Multiverse], verdict: str) -> str:
+    return "Balance" if verdict == "balance" else _role(state, _SIDES[verdict])
+
+
+def _scene_picked(seat: Seat, step: Step[Multiverse], key: str) -> None:
+    step.update(scene=key)
+    label = scenes.worded(scenes.SCENES[key].label, step.state.forces)
+    step.tell(f"{step.state.name(seat)} sets the scene: {label}.", seat)
+
+
+def _goal_stated(step: Step[Multiverse], form: dict[str, str]) -> None:
+    seat = step.state.flow.turn
+    step.tell(f"{step.state.name(seat)}'s goal: {form['goal']}", seat)
+
+
+def _named(step: Step[Multiverse], form: dict[str, str]) -> None:
+    step.update(**form)
+    world, champion = (form[key] or "still unnamed" for key in ("world", "champion"))
+    step.tell(f"This world is {world}, and its Champion is {champion}.", CHAMPION)

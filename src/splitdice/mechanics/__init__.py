@@ -1,0 +1,1 @@
+"""A move resolved: keeps, readings, effects and tracks."""

@@ -1,0 +1,155 @@
+"""A file's settings: which there are, the values chosen, and the parts that depend on them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from splitdice.dice.keeps import LEANS
+from splitdice.errors import RulesError
+from splitdice.rulebook.fitting import Fitter, schema_key
+from splitdice.rulebook.schema import Band, Manual, Name, RulesFile, Setting, SettingValue
+from splitdice.text import folded, listed, quoted, unknown, whole_number
+
+_SEVEN = Setting("edge", ("edge", "success", "failure"), help="What a total of 7 counts as.")
+_PROCEDURE = Setting(
+    choices=("plain", "lesson", "cut"),
+    help="Roll alone, pass the spare dice on as a Lesson, or have another player cut them.",
+)
+STANDARD_SETTINGS = ("seven", "procedure")
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, SettingValue]:
+    """`["goal=30"]` as `{"goal": "30"}`."""
+    chosen: dict[str, SettingValue] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise RulesError(f"Write a setting as NAME=VALUE, not {quoted(assignment)}.")
+        chosen[name.strip()] = value.strip()
+    return chosen
+
+
+def declared_settings(written: object, fitter: Fitter) -> dict[str, Setting]:
+    """The `[settings]` table, where a bare value is a default and a bare list is the choices."""
+    if isinstance(written, dict):
+        written = {
+            name: spec
+            if isinstance(spec, dict)
+            else {"choices" if isinstance(spec, list) else "default": spec}
+            for name, spec in written.items()
+        }
+    settings = {}
+    for name, setting in fitter.build(written, dict[Name, Setting], "settings").items():
+        key = f"settings.{name}"
+        if schema_key(name) in STANDARD_SETTINGS:
+            fitter.refuse(key, "Every game that can use this setting has it. Remove it here.")
+        setting = replace(setting, choices=tuple(map(_as_number_or_word, setting.choices)))
+        default = next(iter(setting.choices), None) if setting.default is None else setting.default
+        if default is None:
+            fitter.refuse(key, "Give this setting a default or a list of choices.")
+        try:
+            settings[name] = replace(setting, default=setting_value(name, setting, default))
+        except RulesError as error:
+            fitter.refuse(key, error.problem)
+    return settings
+
+
+def standard_settings(file: RulesFile) -> dict[str, Setting]:
+    """The settings that rules of this shape have without declaring them."""
+    settings = {}
+    if any((band.name, band.low, band.high) == ("edge", 7, 7) for band in file.bands):
+        settings["seven"] = _SEVEN
+    if file.flow == "split" and (file.dice.red, file.dice.blue, file.dice.keep) == (2, 2, 2):
+        settings["procedure"] = replace(_PROCEDURE, default=file.procedure)
+    return settings
+
+
+def chosen_values(
+    settings: Mapping[str, Setting], chosen: Mapping[str, SettingValue]
+) -> dict[str, SettingValue]:
+    """The value of each of `settings`. Choices for other settings are passed over."""
+    wishes = {schema_key(name): value for name, value in chosen.items()}
+    return {
+        name: setting_value(name, setting, wishes.get(schema_key(name), setting.default))
+        for name, setting in settings.items()
+    }
+
+
+def setting_value(name: str, setting: Setting, wish: object) -> SettingValue:
+    if isinstance(wish, int) and abs(wish) >= 10**18:
+        wish = "a huge number"
+    value = _as_number_or_word(str(wish))
+    if setting.choices:
+        for choice in setting.choices:
+            if folded(str(choice)) == folded(str(value)):
+                return choice
+        allowed = listed(setting.choices, "or")
+    elif isinstance(value, int) and setting.min <= value <= setting.max:
+        return value
+    else:
+        allowed = f"a whole number from {setting.min:,} to {setting.max:,}"
+    raise RulesError(f"The setting {name} cannot be {quoted(wish)}. Use {allowed}.")
+
+
+def with_variants(
+    document: dict[str, Any],
+    when: object,
+    settings: Mapping[str, Setting],
+    fitter: Fitter,
+) -> dict[str, Any]:
+    """`document` with each `[when.SETTING.VALUE]` table that applies laid over it."""
+    variants = fitter.build(when, dict[Name, dict[Name, dict[str, Any]]], "when")
+    for name, by_value in variants.items():
+        if name not in settings:
+            fitter.refuse(f"when.{name}", unknown("setting", name, settings))
+        for written, overlay in by_value.items():
+            try:
+                value = setting_value(name, settings[name], written)
+            except RulesError as error:
+                fitter.refuse(f"when.{name}.{written}", error.problem)
+            if value == fitter.settings[name]:
+                document = overlaid(document, overlay)
+    return document
+
+
+def with_values(manual: Manual, values: Mapping[str, SettingValue]) -> Manual:
+    """`manual` with each `$name` in its steps and rulings as that setting's value."""
+
+    def filled(text: str) -> str:
+        return re.sub(r"\$(\w+)", lambda found: str(values.get(found[1], found[0])), text)
+
+    return replace(
+        manual, play=tuple(map(filled, manual.play)), rulings=tuple(map(filled, manual.rulings))
+    )
+
+
+def with_seven(bands: tuple[Band, ...], seven: SettingValue) -> tuple[Band, ...]:
+    """The bands once a 7 has joined the band above it or the one below."""
+    if seven == "edge":
+        return bands
+    rising = seven == "success"
+    others = [band for band in bands if band.low != 7]
+    for index, band in enumerate(others):
+        if (band.low == 8 if rising else band.high == 6) and band.success == rising:
+            others[index] = replace(band, low=7) if rising else replace(band, high=7)
+            return tuple(others)
+    settled = Band(str(seven), 7, 7, success=rising)
+    return tuple(sorted([*others, settled], key=lambda band: band.low))
+
+
+def _as_number_or_word(value: SettingValue) -> SettingValue:
+    number = whole_number(str(value))
+    return value if number is None else number
+
+
+def overlaid(base: dict[str, Any], overlay: dict[str, Any]) -> dict[str, Any]:
+    """`base` with the keys of `overlay` laid over it, table within table."""
+    merged = dict(base)
+    for key, value in overlay.items():
+        # A lean's effect is replaced whole, so that a variant can take a change away.
+        if isinstance(value, dict) and isinstance(base.get(key), dict) and key not in LEANS:
+            value = overlaid(base[key], value)
+        merged[key] = value
+    return merged
