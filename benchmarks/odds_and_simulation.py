@@ -52,8 +52,8 @@ def icepool_pool():
 
 def our_stories():
     import numpy.random  # noqa: F401
-
     import splitdice.games.split  # noqa: F401
+
     from splitdice.api.game import load_game
     from splitdice.api.odds import simulate
 

@@ -23,7 +23,7 @@ from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.analysis.solver.arcs import strategy_moves
 from splitdice.analysis.solver.choices import Choices
 from splitdice.analysis.solver.grid import Grid
-from splitdice.mechanics.scoring import start_values
+from splitdice.mechanics.tracking import start_values
 
 
 def exact_arc(rules, strategy):

@@ -42,7 +42,7 @@ def prepare(*groups: str) -> None:
         run(uv(), "venv", "--quiet", "--clear", "--python", sys.executable, str(VENV))
     options = ["--quiet", "--python", program("python"), "--constraint", LOCK.name]
     options += [f"--group={group}" for group in groups]
-    run(uv(), "pip", "install", *options, "--editable", ".[postgres]" if groups else ".")
+    run(uv(), "pip", "install", *options, "--editable", ".[discord,postgres]" if groups else ".")
     stamp.write_text(digest)
 
 

@@ -10,19 +10,19 @@ from splitdice.cli.main import SECTIONS, main
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
 from splitdice.reports.document import markdown
 from splitdice.reports.manual import manual_page
-from splitdice.rulebook import schema
+from splitdice.rulebook import format1, schema
 from splitdice.rulebook.json_schema import rules_schema_text
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MARK = "<!-- From here on, scripts/write_docs.py writes this page. -->\n\n"
 TABLES = {
-    "The top of the file": schema.RulesFile,
+    "The top of the file": format1.Format1,
     "`[settings.NAME]`": schema.Setting,
-    "`[dice]`": schema.DiceRule,
+    "`[dice]`": format1.DiceRule,
     "`[forces]`": schema.Forces,
     "`[tracks.NAME]`": schema.Track,
     "`[tracks.NAME.stages]`": schema.Stages,
-    "`[[bands]]`": schema.Band,
+    "`[[bands]]`": format1.TotalBand,
     "`[manual]`": schema.Manual,
 }
 

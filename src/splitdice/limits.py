@@ -13,3 +13,19 @@ NOTE_LENGTH = 4_000
 RULES_BYTES = 128 * 1024
 EXPORT_BYTES = 64 * 1024 * 1024
 UNDO_DEPTH = 100
+MOVES = 50
+GROUPS = 12
+INPUTS = 12
+SLOTS = 6
+EXPLOSIONS = 20
+REROLLS = 20
+ALTERNATIVES = 1_000
+"""The ways that one keep's choices of effect can combine."""
+EXPRESSION_LENGTH = 500
+EXPRESSION_DEPTH = 30
+MOVE_TERMS = 100_000
+"""Numbers, names and operators in all the expressions of one move."""
+TRACK_READING = 10**9
+"""An expression reads a track that has no bound as no further from 0 than this."""
+RESULT = 10**18
+"""No part of an expression may be able to pass this, so all of them fit in 64 bits."""

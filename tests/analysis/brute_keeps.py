@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, product
 
 from splitdice.dice.die import Die
-from splitdice.dice.keeps import read_keep
+from splitdice.dice.split_only import read_keep
 from splitdice.games.catalogue import rules_from
 
 

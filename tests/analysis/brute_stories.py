@@ -11,6 +11,7 @@ from splitdice.dice.die import Die, spelled
 from splitdice.engine import machine
 from splitdice.engine.prompts import Choose, Keep
 from splitdice.games.catalogue import game_for
+from splitdice.games.rolling import reading_option
 
 
 class Explored:
@@ -36,7 +37,7 @@ class Explored:
                 self.rolls[tracks].append((dice, chance, self._keeps(position, dice)))
 
     def _keeps(self, position, dice):
-        describe = position.game.describe
+        now = position.game.situation(position.state, 1)
         rolled = machine.apply(position, position.find(1, "roll"), spelled(dice)).position
         physical = list(combinations(dice, self.rules.dice.keep))
         played = {}
@@ -47,7 +48,7 @@ class Explored:
             ends = [kept]
             if kept.due and isinstance(choice := kept.due[0], Choose):
                 ends = [machine.apply(kept, choice, one.key).position for one in choice.options]
-            played[keep] = describe(position.state, 1, keep), list(map(self._result, ends))
+            played[keep] = reading_option(now.read(dice, keep)), list(map(self._result, ends))
         return [played[keep] for keep in physical]
 
     def _result(self, position):

@@ -17,9 +17,10 @@ from splitdice.analysis.solver.advice import advice
 from splitdice.analysis.solver.aims import ending_names
 from splitdice.analysis.solver.arcs import solve_arc
 from splitdice.analysis.solver.best import solve_best
-from splitdice.dice.keeps import LEANS, read_keep
+from splitdice.dice.leans import LEANS
+from splitdice.dice.split_only import read_keep
 from splitdice.games.catalogue import rules_from
-from splitdice.mechanics import scoring
+from splitdice.mechanics import split_only, tracking
 from tests.analysis.brute_stories import Explored, best_value, lengths, outcome
 from tests.analysis.house_rules import pledge
 
@@ -152,8 +153,8 @@ def earned(explored, aim, steps):
 
 
 def landing(rules, tracks, effect):
-    result = scoring.after(rules, tracks, effect)
-    return scoring.ending_at(rules, result) or result
+    result = tracking.after(rules, tracks, effect)
+    return tracking.ending_at(rules, result) or result
 
 
 def advised(explored, aim):
@@ -180,7 +181,7 @@ def by_policy(explored, policy):
                 (chance, landing(rules, tracks, effect), keep.success)
                 for wish in order
                 for keep, _ in keeps
-                for effect in scoring.effects(rules, read_keep(keep.dice[0]))
+                for effect in split_only.effects(rules, read_keep(keep.dice[0]))
                 if wish.effect == {k: n for k, n in effect.items() if k in policy.tracks}
                 and (keep.success or not wish.success)
             )

@@ -6,7 +6,7 @@ from splitdice.analysis.solver.advice import advice
 from splitdice.analysis.solver.best import solve_best
 from splitdice.analysis.solver.solo import starting
 from splitdice.dice.die import spelled
-from splitdice.dice.notation import read_dice
+from splitdice.dice.typed import read_dice
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
 from tests.analysis.house_rules import current, house, pledge, uphill, wager

@@ -10,7 +10,7 @@ from splitdice.analysis.roll import sweeps
 from splitdice.analysis.roll.menus import Weighted, kept_readings, lean_menus, menus
 from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.dice.die import Die, ordered
-from splitdice.dice.keeps import read_keep
+from splitdice.dice.split_only import read_keep
 from splitdice.errors import LimitError, UnreadableError
 from tests.analysis.brute_keeps import liked_keeps
 from tests.analysis.house_rules import house

@@ -8,8 +8,8 @@ from splitdice.analysis.roll.pools import read_pool
 from splitdice.analysis.roll.strategy import parse_strategy, succeeds
 from splitdice.api.game import Game, load_game
 from splitdice.api.odds import odds
-from splitdice.dice.die import Pool
-from splitdice.dice.keeps import LEANS, read_keep
+from splitdice.dice.leans import LEANS
+from splitdice.dice.split_only import Pool, read_keep
 from splitdice.errors import LimitError, UnreadableError
 from tests.analysis.brute_keeps import (
     best_of,

@@ -50,9 +50,9 @@ def check_position(story):
             if isinstance(prompt, Choose | Keep):
                 keys = open_keys(prompt)
                 assert len(set(keys)) == len(keys) > 0
-                for key in keys:
-                    after = machine.apply(position, prompt, key).position
-                    assert machine.foresee(position, prompt, key).state == after.state
+                for option in prompt.options:
+                    if not option.barred:
+                        machine.apply(position, prompt, option.key)
     views = [view_of(story, viewer, lines=3) for viewer in everyone(story)]
     msgspec.json.encode(views)
     if not story.game.secretive:

@@ -21,7 +21,12 @@ def test_a_bare_file_is_refused(flow):
         ("short-rest", "hp_scale", "scale", "settings.hp_scale"),
         ("dice-pool", "hit = 4", "", "dice.hit"),
         ("skirmish", "default = 6, min = 1", "default = 0, min = 0", "settings.size"),
-        ("skirmish", "[endings]", "[per_die]\nred = { wounds = 1 }\n[endings]", "per_die"),
+        (
+            "skirmish",
+            "[endings]",
+            "[per_die]\nred = { wounds = 1 }\n[endings]",
+            "per_die, per_pip or per_hit",
+        ),
         ("cosmic-balance", "max = 3\n", "", "tracks.failures.max"),
         ("cosmic-balance", "max = 3\n", 'max = 3\nat_max = "spent"\n', "tracks.failures"),
         ("force-dice", '"offer", ', '"lottery", ', "settings.dark_dice"),

@@ -1,6 +1,6 @@
 import pytest
 
-from splitdice.dice.die import Pool
+from splitdice.dice.pool import split_pool
 from splitdice.engine.state import GM
 from tests.games.refusals import refused
 from tests.playing import Play
@@ -29,7 +29,7 @@ def test_spent_dice_join_one_roll_and_are_gone():
     play = WAYS["offer"](Play("force-dice")).do(1, "spend", light=2, dark=1)
     play.say(1, "B1 B2 B3 R4 R5", "B3 R5")
     assert play.tracks() == {"force": 0, "light_dice": 0, "dark_dice": 0}
-    assert play.prompt(1).pool == Pool(1, 1)
+    assert play.prompt(1).pool == split_pool(1, 1)
 
 
 def test_only_dice_in_the_supply_can_be_spent_and_only_before_the_roll():
@@ -46,7 +46,7 @@ def test_only_dice_in_the_supply_can_be_spent_and_only_before_the_roll():
 def test_a_correction_takes_back_dice_that_were_set_aside():
     play = Play("force-dice").do(1, "spend", light=2)
     play.do(GM, "correct", who="1", track="light_dice", value=1)
-    assert play.prompt(1).pool == Pool(2, 1)
+    assert play.prompt(1).pool == split_pool(2, 1)
 
 
 def test_ticks_cancel():

@@ -1,6 +1,6 @@
 import pytest
 
-from splitdice.dice.die import Pool
+from splitdice.dice.pool import split_pool
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError
 from tests.playing import Play
@@ -15,10 +15,12 @@ def lesson(*players, keep="R3 R5", **settings):
 def test_an_accepted_lesson_scores_and_the_next_player_rolls_all_four():
     play = lesson().say(2, "accept", "+red")
     assert [play.tracks(1), play.tracks(2)] == [{"red": 2, "blue": 0}, {"red": 1, "blue": 2}]
-    assert play.prompt(1).pool == Pool(2, 2)
+    assert play.prompt(1).pool == split_pool(2, 2)
 
 
-@pytest.mark.parametrize(("keep", "fresh"), [("R3 R5", Pool(0, 2)), ("B3 R5", Pool(1, 1))])
+@pytest.mark.parametrize(
+    ("keep", "fresh"), [("R3 R5", split_pool(0, 2)), ("B3 R5", split_pool(1, 1))]
+)
 def test_fresh_dice_restore_two_of_each(keep, fresh):
     assert lesson(keep=keep).say(2, "refuse").prompt(2).pool == fresh
 
@@ -53,8 +55,8 @@ def test_a_retired_giver_gets_no_extra_point_nor_does_their_successor():
 
 def test_a_lone_player_drops_the_lesson():
     play = lesson(goal=2)
-    assert play.prompt(2).pool == Pool(2, 2)
-    assert play.say(2, ROLL, "B3 R5").prompt(2).pool == Pool(2, 2)
+    assert play.prompt(2).pool == split_pool(2, 2)
+    assert play.say(2, ROLL, "B3 R5").prompt(2).pool == split_pool(2, 2)
 
 
 def test_the_lesson_goes_in_turn():

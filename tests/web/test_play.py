@@ -5,7 +5,7 @@ import pytest
 
 from splitdice.analysis.solver.advice import advice as advise
 from splitdice.dice.die import spelled
-from splitdice.dice.notation import read_dice
+from splitdice.dice.typed import read_dice
 from splitdice.games.catalogue import GAME_IDS, builtin_source, load_rules
 from tests.web.people import refused
 

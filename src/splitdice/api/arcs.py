@@ -12,7 +12,8 @@ from splitdice.analysis.solver.arcs import Arc, solve_arc
 from splitdice.analysis.solver.best import Best, solve_best
 from splitdice.analysis.solver.solo import check_solo, starting
 from splitdice.api.game import Game, rules_of
-from splitdice.dice.notation import read_roll
+from splitdice.dice.typed import read_roll
+from splitdice.mechanics.resolve import situation
 
 
 def arc(
@@ -73,7 +74,9 @@ def advise(
     """
     rules = rules_of(game)
     check_solo(rules)
-    return advice(rules, starting(rules, start), read_roll(dice, rules.dice.pool), aim, exact=exact)
+    return advice(
+        rules, starting(rules, start), read_roll(dice, situation(rules).pool), aim, exact=exact
+    )
 
 
 def tune(

@@ -6,11 +6,12 @@ from itertools import islice
 from pathlib import Path
 
 from splitdice.dice.die import Dice, Die, generator, spelled
-from splitdice.dice.keeps import check_keep, distinct_keeps, offered_keeps, read_keep
-from splitdice.dice.notation import read_dice, read_roll
+from splitdice.dice.typed import read_dice, read_roll
 from splitdice.games.catalogue import GAME_IDS, load_rules
-from splitdice.mechanics import scoring
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.keeps import check_keep, distinct_keeps
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import Situation, situation
+from splitdice.rulebook.rules import Rules
 
 _MOST_LISTED = 1_000
 
@@ -37,8 +38,8 @@ class Keep:
 class Roll:
     """Dice on the table. `Game.roll` makes one."""
 
-    def __init__(self, rules: Rules, dice: Dice) -> None:
-        self._rules = rules
+    def __init__(self, situation: Situation, dice: Dice) -> None:
+        self._situation = situation
         self.dice = dice
 
     @property
@@ -48,12 +49,16 @@ class Roll:
         >>> [str(keep) for keep in load_game("classic").roll("B1 B1 R6 R6").options]
         ['B1 B1', 'B1 R6', 'R6 R6']
         """
-        rule = self._rules.dice
-        most = None if rule.keep <= 2 else _MOST_LISTED + 1
-        keeps = tuple(islice(distinct_keeps(self.dice, rule.keep), most))
+        now, count = self._situation, self._situation.keep_count(len(self.dice))
+        most = None if count <= 2 else _MOST_LISTED + 1
+        keeps = tuple(islice(distinct_keeps(self.dice, count), most))
         if len(keeps) == most:
-            keeps = offered_keeps(self.dice, rule.keep, rule.hit)
-        return [self._read(keep) for keep in keeps]
+            keeps = now.listed_keeps(self.dice)
+        return [
+            _keep(reading)
+            for keep in keeps
+            for reading in islice(now.readings(self.dice, keep), _MOST_LISTED)
+        ]
 
     def keep(self, dice: str | Iterable[Die]) -> Keep:
         """Keep these dice, which the roll must hold.
@@ -62,26 +67,25 @@ class Roll:
         >>> keep.total, keep.lean, keep.band, keep.effects
         (8, 'red-high', 'success', ({'red': 1},))
         """
-        keep = read_dice(dice if isinstance(dice, str) else spelled(dice))
-        check_keep(keep, self.dice, self._rules.dice.keep)
-        return self._read(keep)
+        now = self._situation
+        keep = read_dice(dice if isinstance(dice, str) else spelled(dice), now.pool)
+        check_keep(keep, self.dice, now.keep_count(len(self.dice)))
+        return _keep(next(now.readings(self.dice, keep)))
 
     def __repr__(self) -> str:
         return f"<Roll {spelled(self.dice)}>"
 
-    def _read(self, keep: Dice) -> Keep:
-        rules = self._rules
-        reading = read_keep(keep, rules.dice.hit)
-        band = scoring.band_of(rules, reading)
-        return Keep(
-            dice=keep,
-            total=reading.total,
-            lean=reading.lean,
-            band=band.name if band else None,
-            success=bool(band and band.success),
-            hits=reading.hits if rules.dice.hit else None,
-            effects=scoring.effects(rules, reading),
-        )
+
+def _keep(reading: Reading) -> Keep:
+    return Keep(
+        dice=reading.keep,
+        total=reading.total,
+        lean=reading.lean,
+        band=reading.band.name if reading.band else None,
+        success=reading.success,
+        hits=reading.hits,
+        effects=tuple(map(dict, reading.alternatives)),
+    )
 
 
 class Game:
@@ -95,9 +99,9 @@ class Game:
 
     def roll(self, dice: str | None = None, *, seed: int | None = None) -> Roll:
         """Roll the game's dice, or take real ones in notation."""
-        pool = self._rules.dice.pool
+        now = situation(self._rules)
         return Roll(
-            self._rules, pool.roll(generator(seed)) if dice is None else read_roll(dice, pool)
+            now, now.pool.roll(generator(seed)) if dice is None else read_roll(dice, now.pool)
         )
 
     def __repr__(self) -> str:

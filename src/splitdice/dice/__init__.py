@@ -1,1 +1,1 @@
-"""Dice, keeps, leans, notation and randomness."""
+"""Dice, pools, notation and randomness."""

@@ -1,68 +1,30 @@
-"""Dice, and the pools they are rolled from."""
+"""Rolled dice."""
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from random import Random, SystemRandom
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from splitdice.text import listed
-
-Colour: TypeAlias = Literal["blue", "red", "plain"]
-_LETTERS = {"blue": "B", "red": "R", "plain": ""}
+LETTERS = {"blue": "B", "red": "R", "plain": ""}
+"""The groups whose dice print as a letter and a face."""
 
 
 class Die(NamedTuple):
-    """One rolled die. Dice sort as they print: blue before red, low before high.
+    """One rolled die. Dice sort as they print: by the name of their group, then low before high.
 
-    >>> print(Die("red", 5))
-    R5
+    >>> print(Die("red", 5), Die("light", 2))
+    R5 light 2
     """
 
-    colour: Colour
+    colour: str
+    """The name of its group."""
     face: int
 
     def __str__(self) -> str:
-        return f"{_LETTERS[self.colour]}{self.face}"
+        return f"{LETTERS.get(self.colour, f'{self.colour} ')}{self.face}"
 
 
 Dice: TypeAlias = tuple[Die, ...]
-
-
-class Pool(NamedTuple):
-    """Dice not yet rolled."""
-
-    blue: int = 0
-    red: int = 0
-    plain: int = 0
-    sides: int = 6
-
-    @property
-    def counts(self) -> dict[Colour, int]:
-        return {"blue": self.blue, "red": self.red, "plain": self.plain}
-
-    @property
-    def size(self) -> int:
-        return self.blue + self.red + self.plain
-
-    def __str__(self) -> str:
-        return _pool_in_words(self)
-
-    def roll(self, generator: Random) -> Dice:
-        return ordered(
-            Die(colour, generator.randint(1, self.sides))
-            for colour, count in self.counts.items()
-            for _ in range(count)
-        )
-
-
-@lru_cache(maxsize=256)
-def _pool_in_words(pool: Pool) -> str:
-    """Cached because every seat's prompt names its pool after every move."""
-    parts = [f"{count} {colour}" for colour, count in pool.counts.items() if count]
-    if not parts:
-        return "no dice"
-    return f"{listed(parts)} {'die' if parts[-1].startswith('1 ') else 'dice'}"
 
 
 def generator(seed: int | None = None) -> Random:
@@ -75,12 +37,19 @@ def ordered(dice: Iterable[Die]) -> Dice:
 
 
 def spelled(dice: Iterable[Die]) -> str:
-    return " ".join(map(str, dice))
+    """Dice as they are typed and stored. A bare face belongs to the group named before it.
 
-
-def pool_of(dice: Dice, sides: int = 6) -> Pool:
-    colours = [die.colour for die in dice]
-    return Pool(colours.count("blue"), colours.count("red"), colours.count("plain"), sides)
+    >>> spelled([Die("blue", 2), Die("dark", 1), Die("dark", 5), Die("plain", 3)])
+    'B2 dark 1 5 plain 3'
+    """
+    words, group = [], "plain"
+    for die in dice:
+        if LETTERS.get(die.colour):
+            words.append(str(die))
+        else:
+            words.append(str(die.face) if die.colour == group else f"{die.colour} {die.face}")
+        group = die.colour
+    return " ".join(words)
 
 
 def without(dice: Dice, taken: Dice) -> Dice:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from splitdice import limits
 from splitdice.dice.die import Dice, spelled
-from splitdice.dice.keeps import check_keep
-from splitdice.dice.notation import read_dice, read_roll
+from splitdice.dice.typed import read_dice, read_roll
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
+    Arrange,
     Choose,
     FieldValue,
     File,
@@ -22,6 +22,7 @@ from splitdice.engine.prompts import (
     Value,
 )
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
+from splitdice.mechanics.keeps import check_keep
 from splitdice.text import checked, listed, quoted, unknown, whole_number
 
 
@@ -34,14 +35,23 @@ def checked_answer(prompt: AnyPrompt, value: Value) -> Value:
         case Throw():
             return spelled(read_roll(value, prompt.pool))
         case Choose():
-            return chosen(prompt.options, value).key
+            return checked_option(prompt, value).key
         case Keep():
             return spelled(checked_keep(prompt, value))
 
 
+def checked_option(prompt: Choose | Keep, text: str) -> Option:
+    """The option that an answer stands for, whether or not the prompt lists it."""
+    if isinstance(prompt, Keep):
+        return prompt.describe(checked_keep(prompt, text))
+    if isinstance(prompt, Arrange) and all(option.key != text for option in prompt.options):
+        return prompt.read(text)
+    return chosen(prompt.options, text)
+
+
 def checked_keep(prompt: Keep, text: str) -> Dice:
-    keep = read_dice(text)
-    if keep[0].colour != prompt.dice[0].colour and any(die.colour == "plain" for die in keep):
+    keep = read_dice(text, prompt.pool) if text or prompt.count else ()
+    if any(die.colour not in prompt.pool.counts for die in keep):
         raise UnreadableError(f"Give each die its colour, as in {spelled(prompt.keeps[0])}.")
     check_keep(keep, prompt.dice, prompt.count)
     if prompt.listed_only and keep not in prompt.keeps:

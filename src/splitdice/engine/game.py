@@ -2,21 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
 from typing import Generic
 
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.dice.die import Dice, spelled
-from splitdice.dice.keeps import Reading, read_keep
+from splitdice.dice.pool import Group
+from splitdice.engine.facts import Audience, Shifts
 from splitdice.engine.panels import Panel
-from splitdice.engine.prompts import AnyPrompt, Option
+from splitdice.engine.prompts import AnyPrompt
 from splitdice.engine.state import GM, Flow, Seat, State, swapped
-from splitdice.engine.step import Audience, Step
-from splitdice.mechanics import scoring
-from splitdice.mechanics.scoring import Values
-from splitdice.rulebook.schema import Band, Effect, Rules
+from splitdice.engine.step import Step
+from splitdice.mechanics import tracking
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Changes
 
 
 class Game(ABC, Generic[Flow]):
@@ -39,12 +40,16 @@ class Game(ABC, Generic[Flow]):
     needs_numbers: tuple[str, ...] = ()
     """The characters' tracks, shared tracks and settings of 0 or more that the flow reads."""
 
+    asks_inputs = False
+    """Whether it has players set their move's inputs. Any other flow sets its own."""
+    cannot_be_a_move = ""
+    """Why another game cannot `use` it, if it cannot."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.secretive = any(track.secret for track in rules.tracks.values())
         """Whether seats keep things from each other, so a shared screen must be handed over."""
-        # Every preview describes its keep again, and a game has few keeps.
-        self._keep_option = lru_cache(128)(partial(keep_option, rules))
+        self.move = rules.move()
         self._shared = tuple(track.shared for track in rules.tracks.values())
 
     @abstractmethod
@@ -74,6 +79,15 @@ class Game(ABC, Generic[Flow]):
             elif value < 0:
                 yield f"settings.{name}", f"{needs} this to be 0 or more, not {value}."
 
+    def ignored(self, written: Move) -> Iterator[tuple[str, str]]:
+        """Each key of the move as written that this flow would pass over, with the reason."""
+        if written.inputs and not self.asks_inputs:
+            yield "inputs", f"The {self.rules.flow} flow does not ask for inputs."
+
+    def adapted(self, written: Move) -> Move:
+        """The move with all that this flow always adds to it, so that analysis sees that too."""
+        return written
+
     def arrived(self, step: Step[Flow], seat: Seat) -> None:
         """A seat has a new character, its first or a later one."""
         return
@@ -82,9 +96,13 @@ class Game(ABC, Generic[Flow]):
         """The GM has removed a player. Nothing may go on waiting for that seat."""
         return
 
+    def retired(self, step: Step[Flow], seat: Seat) -> None:
+        """A character has reached an ending. It may be told so more than once."""
+        return
+
     def corrected(self, step: Step[Flow], seat: Seat) -> None:
         """The GM has set a character's track, which can bring an ending or take one away."""
-        ending = scoring.ending_at(self.rules, self.values(step.state, seat))
+        ending = tracking.ending_at(self.rules, self.values(step.state, seat))
         if ending != step.state.character(seat).ending:
             step.state = step.state.with_character(seat, ending=None, retired=False)
             self.check_endings(step, seat)
@@ -109,13 +127,9 @@ class Game(ABC, Generic[Flow]):
         """Where a track's meter ends for this seat."""
         return self.rules.tracks[track].max
 
-    def band(self, state: State[Flow], seat: Seat, reading: Reading) -> Band | None:
-        return scoring.band_of(self.rules, reading)
-
-    def describe(self, state: State[Flow], seat: Seat, keep: Dice) -> Option:
-        """A keep as a list of options shows it."""
-        reading = read_keep(keep, self.rules.dice.hit)
-        return self._keep_option(keep, self.band(state, seat, reading))
+    @abstractmethod
+    def groups_in_hand(self, state: State[Flow], seat: Seat) -> tuple[Group, ...]:
+        """The kinds of dice that a seat has on the table."""
 
     def values(self, state: State[Flow], seat: Seat) -> Values:
         """Every track as `seat` has it, shared ones included."""
@@ -147,34 +161,37 @@ class Game(ABC, Generic[Flow]):
         index = list(self.rules.tracks).index(track)
         self.set_values(step, seat, swapped(self.values(step.state, seat), index, value))
 
-    def change(self, step: Step[Flow], seat: Seat, effect: Effect) -> None:
-        """Apply an effect to a seat's tracks. Endings wait for `check_endings`."""
-        values = scoring.after(self.rules, self.values(step.state, seat), effect)
+    def change(self, step: Step[Flow], seat: Seat, changes: Changes) -> None:
+        """Apply changes to a seat's tracks. Endings wait for `check_endings`."""
+        values = tracking.after(self.rules, self.values(step.state, seat), changes)
         self.set_values(step, seat, values)
 
     def check_endings(self, step: Step[Flow], seat: Seat) -> None:
         if seat in step.state.active and (
-            ending := scoring.ending_at(self.rules, self.values(step.state, seat))
+            ending := tracking.ending_at(self.rules, self.values(step.state, seat))
         ):
             self.retire(step, seat, ending)
 
     def retire(self, step: Step[Flow], seat: Seat, ending: str) -> None:
         state = step.state.with_character(seat, ending=ending, retired=True)
         step.state = state.with_roll(seat, None)
-        text = f"{state.name(seat)} reaches the ending {ending}."
-        step.tell(f"{text} {scoring.ending_text(self.rules, ending)}".strip(), seat, "ending")
+        wording, story = (
+            "{name} reaches the ending {ending}. {story}",
+            tracking.ending_text(self.rules, ending),
+        )
+        step.tell("ended", wording, seat, kind="ending", ending=ending, story=story)
+        self.retired(step, seat)
 
     def track_names(self, state: State[Flow], seat: Seat, name: str) -> tuple[str, tuple[str, ...]]:
         """What a seat calls a track and its stages."""
         for names in () if seat == GM else state.character(seat).names:
             if names.track == name:
                 return names.label, names.stages
-        label = scoring.track_label(self.rules, name, state.forces)
+        label = tracking.track_label(self.rules, name, state.forces)
         return label, self.rules.tracks[name].stages.names
 
-    def effect_text(self, state: State[Flow], seat: Seat, effect: Effect) -> str:
-        changes = [f"{n:+} {self.track_names(state, seat, name)[0]}" for name, n in effect.items()]
-        return ", ".join(changes) or "no change"
+    def shifts(self, state: State[Flow], seat: Seat, changes: Changes) -> Shifts:
+        return Shifts(tuple((self.track_names(state, seat, t)[0], n) for t, n in changes.items()))
 
     def _tell_milestones(
         self, step: Step[Flow], seat: Seat, name: str, before: int, peak: int, value: int
@@ -187,24 +204,10 @@ class Game(ABC, Generic[Flow]):
         only = self.confidants(step.state, seat) if track.secret else None
         for at, stage in zip(track.stages.at, stage_names, strict=True):
             if peak < at <= value:
-                step.tell(f"{who} reaches a new stage of {label}: {stage}.", seat, only=only)
+                wording = "{name} reaches a new stage of {track}: {stage}."
+                step.tell("stage", wording, seat, only=only, name=who, track=label, stage=stage)
         if every := track.event_every:
             passed = range((before // every + 1) * every, value + 1, every)
             for at in passed[: limits.STAGES]:
-                step.tell(f"{who} reaches {at} {label}: an event falls due.", seat, only=only)
-
-
-def keep_option(rules: Rules, keep: Dice, band: Band | None) -> Option:
-    reading = read_keep(keep, rules.dice.hit)
-    notation = spelled(keep)
-    return Option(
-        key=notation,
-        label=notation,
-        detail=scoring.meaning(rules, reading),
-        dice=(keep,),
-        total=reading.total,
-        hits=reading.hits if rules.dice.hit else None,
-        lean=reading.lean,
-        band=band.name if band else None,
-        success=bool(band and band.success),
-    )
+                wording = "{name} reaches {at} {track}: an event falls due."
+                step.tell("event-due", wording, seat, only=only, name=who, track=label, at=at)

@@ -12,7 +12,7 @@ from splitdice.engine.prompts import AnyField, Form, Number, Option, Pick, Text
 from splitdice.engine.state import GM, Character, Seat, State, TrackNames
 from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.mechanics.scoring import start_values, track_label
+from splitdice.mechanics.tracking import start_values, track_label
 from splitdice.rulebook.schema import Forces
 from splitdice.text import checked, folded, listed, quoted
 
@@ -91,7 +91,7 @@ def _for_the_gm(game: Game[Any], state: State[Any]) -> Iterator[Form]:
             Pick(id="track", label="Track", options=tuple(tracks)),
             Number(id="value", label="New value", min=-limits.NUMBER),
         )
-    if rules.dice.red or rules.dice.blue:
+    if any(g.name in ("red", "blue") for move in rules.moves.values() for g in move.groups):
         limit = limits.NAME_LENGTH
         red = Text(id="red", label="Red force", default=state.forces.red, limit=limit)
         blue = Text(id="blue", label="Blue force", default=state.forces.blue, limit=limit)
@@ -126,13 +126,15 @@ def _rename_track(
     others = [names for names in step.state.character(seat).names if names.track != track]
     names = (*others, TrackNames(track, label, tuple(stages)))
     step.state = step.state.with_character(seat, names=names)
-    told = f"{step.state.name(seat)} names the track {label}"
+    wording = "{name} names the track {track}" + (": {stages}." if stages else ".")
     only = game.confidants(step.state, seat) if game.rules.tracks[track].secret else None
-    step.tell(f"{told}: {listed(stages)}." if stages else f"{told}.", seat, "table", only=only)
+    step.tell(
+        "track-named", wording, seat, kind="table", only=only, track=label, stages=listed(stages)
+    )
 
 
 def _epilogue(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
-    step.tell(f"Epilogue: {form['text']}", seat, "note")
+    step.tell("epilogue", "Epilogue: {text}", seat, kind="note", text=form["text"])
 
 
 def _bring_in(game: Game[Any], seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
@@ -140,7 +142,8 @@ def _bring_in(game: Game[Any], seat: Seat, step: Step[Any], form: dict[str, str]
     name = checked_name(state, form["name"], seat)
     state = replace(state, past=(*state.past, state.character(seat)))
     step.state = state.with_player(seat, character=new_character(game, name, seat))
-    step.tell(f"{state.player(seat).name} brings in a new character, {name}.", seat, "table")
+    wording = "{player} brings in a new character, {name}."
+    step.tell("brought-in", wording, seat, kind="table", player=state.player(seat).name)
     game.arrived(step, seat)
 
 
@@ -155,9 +158,13 @@ def _correct(game: Game[Any], step: Step[Any], form: dict[str, Any]) -> None:
         raise IllegalMoveError(f"{label} cannot go above {track.max}.")
     whose = label if track.shared else f"{step.state.name(seat)}'s {label}"
     step.tell(
-        f"Correction: {whose} goes from {game.value(step.state, seat, name)} to {value}.",
+        "corrected",
+        "Correction: {track} goes from {before} to {after}.",
         GM,
-        "table",
+        kind="table",
+        track=whose,
+        before=game.value(step.state, seat, name),
+        after=value,
         only=game.confidants(step.state, seat) if track.secret else None,
     )
     game.set_value(step, seat, name, value)
@@ -169,11 +176,14 @@ def _name_forces(step: Step[Any], form: dict[str, str]) -> None:
     if folded(form["red"]) == folded(form["blue"]):
         raise IllegalMoveError("The two forces need different names.")
     step.state = replace(step.state, forces=Forces(**form))
-    step.tell(f"Red stands for {form['red']}, and blue for {form['blue']}.", GM, "table")
+    wording = "Red stands for {red}, and blue for {blue}."
+    step.tell("forces-named", wording, GM, kind="table", red=form["red"], blue=form["blue"])
 
 
 def _remove(game: Game[Any], step: Step[Any], form: dict[str, str]) -> None:
     seat = int(form["who"])
     step.state = step.state.with_player(seat, present=False).with_roll(seat, None)
-    step.tell(f"{step.state.player(seat).name} leaves the table.", seat, "table")
+    step.tell(
+        "left", "{name} leaves the table.", seat, kind="table", name=step.state.player(seat).name
+    )
     game.left(step, seat)

@@ -1,18 +1,21 @@
 """Drive any game: start it, ask what it needs, and apply an answer. All of it is pure."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from splitdice.dice.notation import read_dice
-from splitdice.engine.answers import checked_answer
+from splitdice.dice.die import Dice, spelled
+from splitdice.dice.typed import read_roll
+from splitdice.engine.answers import checked_answer, checked_keep
+from splitdice.engine.facts import Fact, Series
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
-from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Throw, Value
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Option, Throw, Value
 from splitdice.engine.state import GM, Player, Seat, State
-from splitdice.engine.step import Fact, Step
+from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError
-from splitdice.mechanics.scoring import start_values
+from splitdice.mechanics.tracking import start_values
 from splitdice.text import counted, listed, quoted
 
 _URGENCY = {"due": 0, "open": 1, "side": 2}
@@ -100,7 +103,7 @@ def join(position: Position, name: str) -> Outcome:
     name = checked_name(state, name, seat)
     player = Player(name, new_character(game, name, seat))
     step = Step(replace(state, players=(*state.players, player), rolls=(*state.rolls, None)))
-    step.tell(f"{name} joins the table.", seat, "table")
+    step.tell("joined", "{name} joins the table.", seat, kind="table")
     game.arrived(step, seat)
     return _settled(game, step)
 
@@ -112,24 +115,44 @@ def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
     return _settled(position.game, step)
 
 
-def foresee(position: Position, prompt: Choose | Keep, key: str) -> Position:
-    """Where `apply` would lead with one of the prompt's own options, without its facts."""
+def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterable[State[Any]]:
+    """Each state that an option can lead to. No prompt is built and no fact is told."""
+    if prompt.foresee:
+        return prompt.foresee(option)
     step = Step(position.state, unheard=True)
-    _handle(step, prompt, key)
-    return _settled(position.game, step).position
+    _handle(step, prompt, option.key)
+    return (step.state,)
 
 
 def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
     match prompt:
         case Throw():
-            dice = read_dice(value)
-            told = f"{step.state.name(prompt.seat)} rolls {value}."
-            step.tell(told, prompt.seat, "roll", dice, prompt.only)
+            dice = read_roll(value, prompt.pool)
+            _tell_throw(step, prompt, dice)
             prompt.then(step, dice)
         case Keep():
-            prompt.then(step, read_dice(value))
+            prompt.then(step, checked_keep(prompt, value))
         case Choose() | Form():
             prompt.then(step, value)
+
+
+def _tell_throw(step: Step[Any], throw: Throw, dice: Dice) -> None:
+    wording = (
+        "{name} rolls "
+        + ("{dice}" if dice else "no dice")
+        + (", with {terms}." if throw.terms else ".")
+    )
+    terms = Series(tuple(Series(term, " ") for term in throw.terms), ", ")
+    step.tell(
+        "rolled",
+        wording,
+        throw.seat,
+        kind="roll",
+        dice=dice,
+        only=throw.only,
+        pool=throw.pool,
+        terms=terms,
+    )
 
 
 def _settled(game: Game[Any], step: Step[Any]) -> Outcome:
@@ -146,8 +169,8 @@ def _settled(game: Game[Any], step: Step[Any]) -> Outcome:
 
 def _only_answer(prompt: AnyPrompt) -> str | None:
     if isinstance(prompt, Keep) and len(prompt.keeps) == 1:
-        alike = len(set(prompt.dice)) == 1 or len(prompt.dice) == prompt.count
-        return prompt.options[0].key if alike or prompt.listed_only else None
+        alike = len(set(prompt.dice)) == 1 or prompt.count in (0, len(prompt.dice))
+        return spelled(prompt.keeps[0]) if alike or prompt.listed_only else None
     if isinstance(prompt, Choose):
         keys = [option.key for option in prompt.options if not option.barred]
         return keys[0] if len(keys) == 1 else None

@@ -1,15 +1,18 @@
 """What a game can ask of a seat. Each prompt carries the handler that takes its answer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from splitdice import limits
-from splitdice.dice.die import Dice, Pool
-from splitdice.dice.keeps import Lean
-from splitdice.engine.state import Seat
-from splitdice.engine.step import Audience, Step
+from splitdice.dice.die import Dice
+from splitdice.dice.leans import Lean
+from splitdice.dice.pool import Pool
+from splitdice.engine.facts import Audience
+from splitdice.engine.state import Seat, State
+from splitdice.engine.step import Step
+from splitdice.mechanics.decision import Decision
 
 Urgency: TypeAlias = Literal["due", "open", "side"]
 """`due`: play waits for it. `open`: the seat's main move, whenever the story calls for it.
@@ -82,7 +85,12 @@ class Prompt(Struct, frozen=True, kw_only=True):
     """Unique among a seat's prompts. It is stored in logs, and is a side action's command."""
     seat: Seat
     text: str
-    """The question. An answer is stale if this has changed, so put what is at stake in it."""
+    stake: object = None
+    """What the question turns on, beyond its dice and options. An answer is stale if it changes."""
+    move: str = ""
+    """The move that it belongs to, at a table that has several."""
+    decision: Decision | None = None
+    """What advice would weigh."""
     urgency: Urgency = "due"
     label: str = ""
     """A word or two for a button."""
@@ -93,7 +101,7 @@ class Prompt(Struct, frozen=True, kw_only=True):
     blind: bool = False
     """Whether previews are withheld: an option would reveal a secret, or none moves a track."""
     follows_keep: bool = False
-    """Whether it settles what a keep does, so that the keep's preview looks through it."""
+    """Whether it settles what a keep does, and so goes by the keep's name."""
 
 
 class Throw(Prompt, frozen=True, kw_only=True):
@@ -102,21 +110,53 @@ class Throw(Prompt, frozen=True, kw_only=True):
     pool: Pool
     then: Callable[[Step[Any], Dice], None]
     only: Audience = None
+    terms: tuple[tuple[str, int], ...] = ()
+    """The inputs that it is made with, by their labels."""
+
+
+Foresight: TypeAlias = Callable[[Option], Iterable[State[Any]]]
+"""Each state that an option can lead to, once the rest of its move is settled."""
 
 
 class Choose(Prompt, frozen=True, kw_only=True):
     options: tuple[Option, ...]
     then: Callable[[Step[Any], str], None]
+    foresee: Foresight | None = None
+    """Without it, an option leads only to where `then` takes it."""
+
+
+class Arrange(Choose, frozen=True, kw_only=True):
+    """A choice made with the dice on the table, which may have more answers than it lists."""
+
+    pool: Pool
+    dice: Dice
+    read: Callable[[str], Option]
+    """The option that an answer stands for, or a refusal."""
+
+
+class Reroll(Arrange, frozen=True, kw_only=True):
+    """Answered `stand` or `reroll`, and if the player `picks`, `reroll` with some of `free`."""
+
+    free: Dice
+    picks: bool
+
+
+class Place(Arrange, frozen=True, kw_only=True):
+    """Answered with a face for each slot: `goal 5, guard 3`."""
+
+    slots: tuple[str, ...]
 
 
 class Keep(Prompt, frozen=True, kw_only=True):
     """Some of the dice on the table. Any `count` of them will do unless `listed_only`."""
 
+    pool: Pool
     dice: Dice
     count: int
     keeps: tuple[Dice, ...]
     describe: Callable[[Dice], Option]
     then: Callable[[Step[Any], Dice], None]
+    foresee: Foresight
     listed_only: bool = False
 
     @property
@@ -129,6 +169,8 @@ class Form(Prompt, frozen=True, kw_only=True):
 
     fields: tuple[AnyField, ...] = ()
     then: Callable[[Step[Any], dict[str, Any]], None]
+    leads_to_throw: bool = False
+    """Whether the seat's throw comes next, so that a screen may make both one action."""
 
 
 AnyPrompt: TypeAlias = Throw | Choose | Keep | Form

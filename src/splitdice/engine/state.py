@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
-from splitdice.mechanics.scoring import Values
+from splitdice.mechanics.keeps import Placed
+from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.schema import Forces
 
 Seat: TypeAlias = int
@@ -54,8 +55,13 @@ class Roll(Struct, frozen=True):
     dice: Dice
     pairs: tuple[Dice, ...] = ()
     """The only keeps allowed, once another player has cut the dice."""
-    keep: Dice = ()
-    """The keep, while its player picks among its effects."""
+    keep: Dice | None = None
+    placed: Placed | None = None
+    """The keep and the face on each slot, while there is more for its player to settle."""
+    rerolls: int = 0
+    rerolling: bool = False
+    """Whether `dice` are only those that stay, and the rest are about to be thrown."""
+    stood: bool = False
 
 
 class State(Struct, Generic[Flow], frozen=True):

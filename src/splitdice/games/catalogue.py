@@ -5,10 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from splitdice.errors import NotFoundError, RulesError
 from splitdice.rulebook.files import read_file
 from splitdice.rulebook.loader import parse_rules
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 from splitdice.rulebook.settings import STANDARD_SETTINGS
 from splitdice.text import folded, unknown
 
@@ -35,7 +38,7 @@ GAME_IDS = (
 
 # Named rather than imported, so that a command loads only the flow it plays.
 FLOWS = {
-    "split": "split.Plain",
+    "split": "plain.Plain",
     "customs": "flows.customs.Customs",
     "traitor": "flows.traitor.Traitor",
     "rest": "flows.rest.Rest",
@@ -68,9 +71,14 @@ def rules_from(
     source: str, game_id: str, settings: Mapping[str, SettingValue] | None = None, origin: str = ""
 ) -> Rules:
     """The rules in the text of a rules file, checked against what their flow needs."""
-    rules = parse_rules(source, game_id, settings, origin)
-    if rules.flow != "split":
-        _check_flow(rules, origin or game_id)
+    origin = origin or game_id
+    rules = parse_rules(source, game_id, settings, origin, _borrowed)
+    if rules.flow != "split" and (len(rules.moves) > 1 or rules.used):
+        problem = "This flow would order every move. Give it to one, under [moves.NAME]."
+        raise RulesError(problem, origin, "flow")
+    for name, move in rules.moves.items():
+        if move.flow != "split":
+            rules = _fitted_to_flow(rules, name, origin)
     return rules
 
 
@@ -86,16 +94,46 @@ def hidden_mistakes(rules: Rules, origin: str = "") -> Iterator[RulesError]:
 
 
 def game_for(rules: Rules) -> "Game[Any]":
-    module, _, name = (_PROCEDURES.get(rules.procedure) or FLOWS[rules.flow]).rpartition(".")
+    if len(rules.moves) > 1 or rules.used:
+        from splitdice.games.campaign import Campaign
+
+        return Campaign(rules, {name: game_for(part_of(rules, name)) for name in rules.moves})
+    module, _, name = (_PROCEDURES.get(rules.procedure) or FLOWS[rules.move().flow]).rpartition(".")
     game: Game[Any] = getattr(import_module(f"splitdice.games.{module}"), name)(rules)
     return game
 
 
-def _check_flow(rules: Rules, origin: str) -> None:
-    if rules.flow not in FLOWS:
-        raise RulesError(unknown("flow", rules.flow, FLOWS), origin, "flow")
-    for key, problem in game_for(rules).mistakes():
+def part_of(rules: Rules, move: str) -> Rules:
+    """The rules as a game of that one move, over the same tracks."""
+    own = rules.moves[move]
+    return rules.used.get(move) or replace(rules, flow=own.flow, moves={move: own}, used={})
+
+
+def _fitted_to_flow(rules: Rules, name: str, origin: str) -> Rules:
+    """The rules once a move has been checked against its flow, and has what that adds to it."""
+    move = rules.moves[name]
+    flow_key = "flow" if move.flow == rules.flow else f"moves.{name}.flow"
+    if move.flow not in FLOWS:
+        raise RulesError(unknown("flow", move.flow, FLOWS), origin, flow_key)
+    game = game_for(part_of(rules, name))
+    if len(rules.moves) > 1 and game.cannot_be_a_move:
+        problem = f"This flow cannot stand beside other moves: {game.cannot_be_a_move}."
+        raise RulesError(problem, origin, flow_key)
+    for key, problem in game.mistakes():
         raise RulesError(problem, origin, key)
+    if name in rules.used:
+        return rules
+    ignored = tuple(game.ignored(move))
+    for key, problem in ignored if rules.format > 1 else ():
+        raise RulesError(f"{problem} Remove this key.", origin, f"moves.{name}.{key}")
+    return replace(rules, moves=rules.moves | {name: game.adapted(move)}, ignored=ignored)
+
+
+def _borrowed(game_id: str, settings: Mapping[str, SettingValue]) -> Rules:
+    rules = rules_from(builtin_source(folded(game_id)), folded(game_id), settings)
+    if reason := game_for(rules).cannot_be_a_move:
+        raise RulesError(f"{rules.title} cannot be a move of another game: {reason}.")
+    return rules
 
 
 def _names_a_file(game: str) -> bool:

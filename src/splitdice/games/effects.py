@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import Option
 from splitdice.engine.state import Seat, State
-from splitdice.mechanics.scoring import Values, after, combined
-from splitdice.rulebook.schema import Effect
+from splitdice.mechanics.tracking import Values, after, combined
+from splitdice.rulebook.schema import Changes
 
 
 def effect_options(
-    game: Game[Any], state: State[Any], seat: Seat, effects: Sequence[Effect]
-) -> list[tuple[Option, Effect]]:
+    game: Game[Any], state: State[Any], seat: Seat, effects: Sequence[Changes]
+) -> list[tuple[Option, Changes]]:
     """An option for each effect. Effects that would leave the tracks alike are one option."""
     common = {
         name: change
@@ -25,7 +25,7 @@ def effect_options(
     signs = [_spelled(difference, {}, _sign) for difference in differences]
     labels = {name: game.track_names(state, seat, name)[0] for name in game.rules.tracks}
     values = game.values(state, seat)
-    by_result: dict[Values, tuple[Option, Effect]] = {}
+    by_result: dict[Values, tuple[Option, Changes]] = {}
     for effect, difference, sign in zip(effects, differences, signs, strict=True):
         key = _spelled(difference, {}, _brief)
         # A bare sign names an effect only where no other has the same signs.
@@ -39,12 +39,12 @@ def effect_options(
             option, first = by_result[result]
             by_result[result] = replace(option, words=(*option.words, key, *words)), first
         else:
-            label = game.effect_text(state, seat, effect) if effect else "Pass"
+            label = str(game.shifts(state, seat, effect)) if effect else "Pass"
             by_result[result] = Option(key, label, words=tuple(words)), effect
     return list(by_result.values())
 
 
-def _spelled(effect: Effect, labels: dict[str, str], amount: Callable[[int], str]) -> str:
+def _spelled(effect: Changes, labels: dict[str, str], amount: Callable[[int], str]) -> str:
     return " ".join(amount(n) + labels.get(name, name) for name, n in effect.items()) or "pass"
 
 

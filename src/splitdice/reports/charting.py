@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from splitdice.mechanics.scoring import track_label
+from splitdice.mechanics.tracking import track_label
 from splitdice.reports.charts import (
     Bar,
     BarChart,
@@ -18,7 +18,7 @@ from splitdice.reports.charts import (
     Tone,
 )
 from splitdice.reports.figures import decimal_text
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import percent
 
 if TYPE_CHECKING:

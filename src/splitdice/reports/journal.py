@@ -4,7 +4,7 @@ from itertools import groupby
 
 from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
 from splitdice.engine.state import GM, Seat
-from splitdice.mechanics.scoring import track_label
+from splitdice.mechanics.tracking import track_label
 from splitdice.reports.document import (
     Block,
     Grid,

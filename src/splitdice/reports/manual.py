@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from splitdice import limits
-from splitdice.dice.keeps import LEANS
-from splitdice.mechanics.scoring import effect_text, track_label
+from splitdice.dice.leans import LEANS
+from splitdice.mechanics.tracking import effect_text, track_label
 from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph, filled_grid
-from splitdice.rulebook.schema import Band, Rules, Setting, Track
+from splitdice.rulebook.format1 import TotalBand as Band
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Setting, Track
 from splitdice.text import listed
 
 _KEPT = {

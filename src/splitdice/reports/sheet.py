@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from splitdice.dice.keeps import LEANS
+from splitdice.dice.leans import LEANS
 from splitdice.games.stakes.odds import total_weights
 from splitdice.games.stakes.targets import LADDER, TONES, tone_of
 from splitdice.reports import manual
 from splitdice.reports.document import Grid
 from splitdice.reports.sheet_tracks import printed_tracks
-from splitdice.rulebook.schema import Forces, Rules
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Forces
 from splitdice.text import percent, printable
 
 ASSETS = Path(__file__).with_name("templates")

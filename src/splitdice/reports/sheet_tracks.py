@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from splitdice.mechanics.scoring import track_label
-from splitdice.rulebook.schema import Force, Rules, Track
+from splitdice.mechanics.tracking import track_label
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Force, Track
 
 _MOST_BOXES = 121
 _OPEN_BOXES = 20

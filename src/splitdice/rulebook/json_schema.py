@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 from msgspec import inspect as kinds
 
 from splitdice import limits
-from splitdice.rulebook.schema import FORMAT, RulesFile, Setting
+from splitdice.rulebook.format1 import Format1
+from splitdice.rulebook.schema import Setting
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -22,13 +23,13 @@ _WHEN = "[when.SETTING.VALUE] is laid over the rest of the file when a setting h
 
 
 def rules_schema() -> Schema:
-    file = _schema(kinds.type_info(RulesFile))
+    file = _schema(kinds.type_info(Format1))
     # A variant need not repeat what the file has, and cannot change what picks the variant.
     variant: Schema = file | {"required": [], "properties": {}}
     for name in file["properties"].keys() - {"format", "settings"}:
         variant["properties"][name] = {"$ref": f"#/properties/{name}"}
     variant["properties"] = dict(sorted(variant["properties"].items()))
-    file["properties"]["format"] = {"const": FORMAT, "description": "The version of this format."}
+    file["properties"]["format"] = {"const": 1, "description": "The version of this format."}
     file["properties"]["when"] = _table_of(_table_of(variant)) | {"description": _WHEN}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

@@ -1,15 +1,21 @@
 """From the text of a rules file to `Rules`."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
 
 from msgspec.structs import asdict, replace
 
 from splitdice import limits
-from splitdice.errors import RulesError
+from splitdice.errors import RulesError, SplitdiceError
+from splitdice.rulebook import format1
+from splitdice.rulebook.compiling import compile_move
 from splitdice.rulebook.files import parse_toml, plain_lines
 from splitdice.rulebook.fitting import Fitter, schema_key
-from splitdice.rulebook.schema import FORMAT, Band, Rules, RulesFile, SettingValue, Track
+from splitdice.rulebook.format1 import Format1
+from splitdice.rulebook.format2 import Format2, MoveRule
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import FORMAT, GameFile, SettingValue, Track
 from splitdice.rulebook.settings import (
     chosen_values,
     declared_settings,
@@ -19,54 +25,90 @@ from splitdice.rulebook.settings import (
     with_variants,
 )
 from splitdice.rulebook.validation import validate
-from splitdice.text import folded, unknown
+from splitdice.text import folded, listed, unknown
 
-T = TypeVar("T")
+Borrow: TypeAlias = Callable[[str, Mapping[str, SettingValue]], Rules]
+"""Finds the rules of the game that a move uses, under that move's settings."""
 
 
 def parse_rules(
-    source: str, game_id: str, chosen: Mapping[str, SettingValue] | None = None, origin: str = ""
+    source: str,
+    game_id: str,
+    chosen: Mapping[str, SettingValue] | None,
+    origin: str,
+    borrow: Borrow,
 ) -> Rules:
     """The rules in `source` under the `chosen` settings. Errors call the file `origin`."""
-    chosen, origin, source = chosen or {}, origin or game_id, plain_lines(source)
-    document = parse_toml(source, origin)
-    spelling = {schema_key(key): key for key in document}
-    check_format(document.get(spelling.get("format", "format")), FORMAT, origin)
-
-    when = document.pop(spelling.get("when", "when"), {})
-    declared = declared_settings(
-        document.pop(spelling.get("settings", "settings"), {}), Fitter(origin)
-    )
-    fitter = Fitter(origin, chosen_values(declared, chosen))
-    file = fitter.build(with_variants(document, when, declared, fitter), RulesFile)
-    tracks = {name: _completed(name, track, fitter) for name, track in file.tracks.items()}
-    file = _respelled(replace(file, tracks=tracks, bands=_closed(file.bands, fitter)))
+    chosen, source = chosen or {}, plain_lines(source)
+    written, fitter = read_as_written(source, chosen, origin)
+    own = {name: _completed(name, track, fitter) for name, track in written.tracks.items()}
+    written = replace(written, tracks=own, endings=_respelled(written))
+    used = _used_games(written, borrow, fitter) if isinstance(written, Format2) else {}
+    file = _with_borrowed_tracks(written, used)
     validate(file, fitter)
+    moves = _moves(written, file, used, fitter)
 
-    settings = declared | standard_settings(file)
+    own_moves = {name: move for name, move in moves.items() if name not in used}
+    standard = standard_settings(file, own_moves)
+    if used:
+        standard.pop("procedure", None)
+    if file.procedure != "plain" and "procedure" not in standard:
+        needs = "the split flow, two red and two blue dice, and a keep of two"
+        fitter.refuse("procedure", f"It needs {needs}.")
+    settings = file.settings | standard
     known = {schema_key(name) for name in settings}
     for name in chosen:
         if schema_key(name) not in known:
             raise RulesError(unknown("setting", name, settings), origin)
     values = chosen_values(settings, chosen)
+    seven = values.get("seven", "edge")
     settled: dict[str, Any] = {
         "settings": settings,
         "procedure": values.get("procedure", file.procedure),
-        "bands": with_seven(file.bands, values.get("seven", "edge")),
         "manual": with_values(file.manual, values),
+        "moves": moves | {name: with_seven(move, seven) for name, move in own_moves.items()},
+        "used": {name: replace(rules, tracks=file.tracks) for name, rules in used.items()},
     }
+    if isinstance(written, Format1):
+        settled |= _split_only_fields(written, settled["moves"][format1.MOVE])
     return Rules(**asdict(file) | settled, id=game_id, source=source, values=values)
 
 
-def check_format(written: object, newest: int, origin: str) -> None:
-    """Refuse a file with no format version, or with one from a later release."""
+def read_as_written(
+    source: str, chosen: Mapping[str, SettingValue], origin: str
+) -> tuple[Format1 | Format2, Fitter]:
+    """The file fitted to its format's schema, with the variants that its settings bring in."""
+    document = parse_toml(plain_lines(source), origin)
+    spelling = {schema_key(key): key for key in document}
+    version = check_format(document.get(spelling.get("format", "format")), FORMAT, origin)
+    _check_keys_suit_format(set(spelling), version, Fitter(origin))
+    when = document.pop(spelling.get("when", "when"), {})
+    declared = declared_settings(
+        document.pop(spelling.get("settings", "settings"), {}), Fitter(origin)
+    )
+    fitter = Fitter(origin, chosen_values(declared, chosen))
+    document = with_variants(document, when, declared, fitter)
+    file: Format1 | Format2
+    if version == 1:
+        file = fitter.build(document, Format1)
+        file = replace(file, bands=format1.closed(file.bands, fitter))
+    else:
+        file = fitter.build(document, Format2)
+    return replace(file, settings=declared), fitter
+
+
+def check_format(written: object, newest: int, origin: str) -> int:
+    """The file's format. It must have one, and not from a later release."""
     if written is None:
         raise RulesError(f"This key is missing. Start with format = {newest}.", origin, "format")
     version = Fitter(origin).build(written, int, "format")
     if not 1 <= version <= newest:
         fix = "Upgrade splitdice" if version > newest else f"Write format = {newest}"
-        problem = f"This is format {version}, but this splitdice reads format {newest}. {fix}."
+        problem = (
+            f"This is format {version}, but this splitdice reads up to format {newest}. {fix}."
+        )
         raise RulesError(problem, origin, "format")
+    return version
 
 
 def _completed(name: str, track: Track, fitter: Fitter) -> Track:
@@ -89,45 +131,102 @@ def _completed(name: str, track: Track, fitter: Fitter) -> Track:
     return replace(track, stages=stages, max=top, colour=colour)
 
 
-def _respelled(file: RulesFile) -> RulesFile:
-    """`file` with each mention of a track or an ending in the letter case that defines it."""
-    endings = [name for t in file.tracks.values() for name in (t.at_min, t.at_max) if name]
+def _check_keys_suit_format(keys: set[str], version: int, fitter: Fitter) -> None:
+    first, second = set(Format1.__struct_fields__), set(Format2.__struct_fields__)
+    for key in sorted(keys & (second - first if version == 1 else first - second)):
+        fix = "Write format = 2" if version == 1 else "Put it under [moves.NAME]"
+        fitter.refuse(key, f"Format {version} has no such key at the top of the file. {fix}.")
 
-    def keyed(table: Mapping[str, T], names: Iterable[str] = file.tracks) -> dict[str, T]:
-        spelling = {folded(name): name for name in names}
-        same = {spelling.get(folded(name), name): value for name, value in table.items()}
-        return same if len(same) == len(table) else dict(table)
 
-    score = {
-        lean: tuple(map(keyed, choice)) if isinstance(choice, tuple) else keyed(choice)
-        for lean, choice in file.score.items()
+def _respelled(file: GameFile) -> dict[str, str]:
+    """The text of each ending, under the letter case that a track gives its name."""
+    names = {
+        folded(name): name for t in file.tracks.values() for name in (t.at_min, t.at_max) if name
     }
-    counted = {
-        table: {force: keyed(effect) for force, effect in getattr(file, table).items()}
-        for table in ("per_die", "per_pip", "per_hit")
+    same = {names.get(folded(name), name): text for name, text in file.endings.items()}
+    return same if len(same) == len(file.endings) else file.endings
+
+
+def _used_games(file: Format2, borrow: Borrow, fitter: Fitter) -> dict[str, Rules]:
+    used = {}
+    for name, rule in file.moves.items():
+        key = f"moves.{name}"
+        if rule.use is None:
+            if rule.settings:
+                fitter.refuse(f"{key}.settings", "Only a move with use has settings of its own.")
+            continue
+        bare = asdict(
+            MoveRule(label=rule.label, text=rule.text, use=rule.use, settings=rule.settings)
+        )
+        if others := [field for field, value in asdict(rule).items() if value != bare[field]]:
+            fitter.refuse(key, f"With use, the game brings its own rules. Remove {listed(others)}.")
+        settings = {
+            setting: fitter.build(value, int, f"{key}.settings.{setting}")
+            if "$" in str(value)
+            else value
+            for setting, value in rule.settings.items()
+        }
+        try:
+            used[name] = borrow(rule.use, settings)
+        except SplitdiceError as error:
+            fitter.refuse(f"{key}.use", getattr(error, "problem", str(error)))
+    return used
+
+
+def _with_borrowed_tracks(file: GameFile, used: Mapping[str, Rules]) -> GameFile:
+    """What all formats share, with the tracks and endings that used games bring along."""
+    tracks, endings = dict(file.tracks), dict(file.endings)
+    for rules in used.values():
+        for name, track in rules.tracks.items():
+            if name not in tracks:
+                tracks[name] = track
+                brought = (ending for _, ending in track.endings if ending in rules.endings)
+                endings = {ending: rules.endings[ending] for ending in brought} | endings
+    common = {field: getattr(file, field) for field in GameFile.__struct_fields__}
+    return replace(GameFile(**common), tracks=tracks, endings=endings)
+
+
+def _moves(
+    file: Format1 | Format2, whole: GameFile, used: Mapping[str, Rules], fitter: Fitter
+) -> dict[str, Move]:
+    if isinstance(file, Format1):
+        rule = format1.as_move(file, fitter)
+        return {format1.MOVE: compile_move(format1.MOVE, rule, whole, fitter)}
+    if not 1 <= len(file.moves) <= limits.MOVES:
+        fitter.refuse("moves", f"A game has 1 to {limits.MOVES} moves, each under [moves.NAME].")
+    if len({schema_key(name) for name in file.moves}) < len(file.moves):
+        fitter.refuse("moves", "Two moves have the same name but for letter case. Rename one.")
+    moves = {}
+    for name, rule in file.moves.items():
+        if name in used:
+            text = rule.text or used[name].premise
+            moves[name] = replace(used[name].move(), name=name, label=rule.label, text=text)
+        else:
+            moves[name] = compile_move(name, rule, whole, fitter)
+    return moves
+
+
+def _split_only_fields(file: Format1, move: Move) -> dict[str, Any]:
+    """For code that does not yet go through `mechanics.resolve`."""
+    spelling = {folded(name): name for name in file.tracks}
+
+    def keyed(changes: Any) -> Any:
+        if isinstance(changes, tuple):
+            return tuple(map(keyed, changes))
+        return {spelling[folded(name)]: n for name, n in changes.items()}
+
+    tables = {
+        table: {key: keyed(changes) for key, changes in getattr(file, table).items()}
+        for table in ("score", "per_die", "per_pip", "per_hit")
     }
-    return replace(file, score=score, endings=keyed(file.endings, endings), **counted)
-
-
-def _closed(bands: tuple[Band, ...], fitter: Fitter) -> tuple[Band, ...]:
-    """The bands from low to high, each open end stopped where its neighbour begins."""
-    closed: list[Band] = []
-    for index, band in enumerate(bands):
-        key = f"bands[{index + 1}]"
-        if band.low > band.high:
-            fitter.refuse(key, f"It runs from {band.low} down to {band.high}. Swap the two.")
-        if band.low == -limits.NUMBER and closed:
-            band = replace(band, low=closed[-1].high + 1)
-        if band.high == limits.NUMBER and index + 1 < len(bands):
-            if bands[index + 1].low <= band.low:
-                fitter.refuse(f"{key}.to", "This key is missing. Say where the band stops.")
-            band = replace(band, high=bands[index + 1].low - 1)
-        for other in closed:
-            if band.low <= other.high and other.low <= band.high:
-                shared = max(band.low, other.low)
-                problem = f"{band.name} and {other.name} both hold {shared}. Give it to one band."
-                fitter.refuse(key, problem)
-        if band.low > band.high:
-            fitter.refuse(f"{key}.from", "This key is missing. Say where the band starts.")
-        closed.append(band)
-    return tuple(sorted(closed, key=lambda band: band.low))
+    bands = tuple(
+        format1.TotalBand(
+            band.name,
+            band.low.value if band.low else -limits.NUMBER,
+            band.high.value if band.high else limits.NUMBER,
+            band.success,
+            band.text,
+        )
+        for band in move.bands
+    )
+    return {"dice": file.dice, "bands": bands, "leans": file.leans, "lookup": file.lookup, **tables}

@@ -6,10 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from splitdice.dice.keeps import LEANS
+from splitdice.dice.leans import LEANS
 from splitdice.errors import RulesError
+from splitdice.rulebook.expressions.tree import constant
 from splitdice.rulebook.fitting import Fitter, schema_key
-from splitdice.rulebook.schema import Band, Manual, Name, RulesFile, Setting, SettingValue
+from splitdice.rulebook.moves import Band, Move
+from splitdice.rulebook.schema import GameFile, Manual, Name, Setting, SettingValue
 from splitdice.text import folded, listed, quoted, unknown, whole_number
 
 _SEVEN = Setting("edge", ("edge", "success", "failure"), help="What a total of 7 counts as.")
@@ -50,18 +52,22 @@ def declared_settings(written: object, fitter: Fitter) -> dict[str, Setting]:
         if default is None:
             fitter.refuse(key, "Give this setting a default or a list of choices.")
         try:
+            if setting.suggested is not None:
+                setting = replace(
+                    setting, suggested=setting_value(name, setting, setting.suggested)
+                )
             settings[name] = replace(setting, default=setting_value(name, setting, default))
         except RulesError as error:
             fitter.refuse(key, error.problem)
     return settings
 
 
-def standard_settings(file: RulesFile) -> dict[str, Setting]:
+def standard_settings(file: GameFile, moves: Mapping[str, Move]) -> dict[str, Setting]:
     """The settings that rules of this shape have without declaring them."""
     settings = {}
-    if any((band.name, band.low, band.high) == ("edge", 7, 7) for band in file.bands):
+    if any(_is_edge(band) for move in moves.values() for band in move.bands):
         settings["seven"] = _SEVEN
-    if file.flow == "split" and (file.dice.red, file.dice.blue, file.dice.keep) == (2, 2, 2):
+    if len(moves) == 1 and all(m.flow == "split" and m.is_split_roll for m in moves.values()):
         settings["procedure"] = replace(_PROCEDURE, default=file.procedure)
     return settings
 
@@ -125,18 +131,25 @@ def with_values(manual: Manual, values: Mapping[str, SettingValue]) -> Manual:
     )
 
 
-def with_seven(bands: tuple[Band, ...], seven: SettingValue) -> tuple[Band, ...]:
-    """The bands once a 7 has joined the band above it or the one below."""
-    if seven == "edge":
-        return bands
-    rising = seven == "success"
-    others = [band for band in bands if band.low != 7]
-    for index, band in enumerate(others):
-        if (band.low == 8 if rising else band.high == 6) and band.success == rising:
-            others[index] = replace(band, low=7) if rising else replace(band, high=7)
-            return tuple(others)
-    settled = Band(str(seven), 7, 7, success=rising)
-    return tuple(sorted([*others, settled], key=lambda band: band.low))
+def with_seven(move: Move, seven: SettingValue) -> Move:
+    """The move once a 7 has joined the band above it or the one below."""
+    if seven == "edge" or not any(map(_is_edge, move.bands)):
+        return move
+    rising, bands = seven == "success", list(move.bands)
+    place = next(n for n, band in enumerate(bands) if _is_edge(band))
+    for index, band in enumerate(bands):
+        meets = band.low == constant(8) if rising else band.high == constant(6)
+        if meets and band.success == rising and band.test is None:
+            bands[index] = replace(band, **{"low" if rising else "high": constant(7)})
+            del bands[place]
+            break
+    else:
+        bands[place] = Band(str(seven), constant(7), constant(7), success=rising)
+    return replace(move, bands=tuple(bands))
+
+
+def _is_edge(band: Band) -> bool:
+    return (band.name, band.low, band.high, band.test) == ("edge", constant(7), constant(7), None)
 
 
 def _as_number_or_word(value: SettingValue) -> SettingValue:

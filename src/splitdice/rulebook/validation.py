@@ -3,55 +3,30 @@
 from collections.abc import Iterator
 
 from splitdice import limits
-from splitdice.rulebook.fitting import Fitter
-from splitdice.rulebook.schema import Effect, RulesFile, Track
+from splitdice.rulebook.fitting import Fitter, schema_key
+from splitdice.rulebook.schema import GameFile, Track
 from splitdice.text import folded, nearest, quoted, unknown
 
 
-def validate(file: RulesFile, fitter: Fitter) -> None:
+def validate(file: GameFile, fitter: Fitter) -> None:
     for key, problem in _mistakes(file):
         fitter.refuse(key, problem)
 
 
-def _mistakes(file: RulesFile) -> Iterator[tuple[str, str]]:
-    yield from _dice_mistakes(file)
+def _mistakes(file: GameFile) -> Iterator[tuple[str, str]]:
     if len(file.tracks) > limits.TRACKS:
         yield "tracks", f"There are {len(file.tracks)} tracks, and the limit is {limits.TRACKS}."
-    if len({folded(name) for name in file.tracks}) < len(file.tracks):
-        yield "tracks", "Two tracks have the same name but for letter case. Rename one."
+    # Format 1 has no expressions, in which a hyphen and an underscore are the same.
+    if len({(folded if file.format == 1 else schema_key)(n) for n in file.tracks}) < len(
+        file.tracks
+    ):
+        yield "tracks", "Two tracks have the same name but for letter case or a hyphen. Rename one."
     for name, track in file.tracks.items():
         for key, problem in _track_mistakes(track, file):
             yield f"tracks.{name}.{key}", problem
-    for key, effect in _effects(file):
-        for name in effect:
-            if name not in file.tracks:
-                yield f"{key}.{name}", unknown("track", name, file.tracks)
-    for lean, choice in file.score.items():
-        if choice == ():
-            yield f"score.{lean}", "This list is empty. Give it effects, or leave the lean out."
 
 
-def _dice_mistakes(file: RulesFile) -> Iterator[tuple[str, str]]:
-    dice, size = file.dice, file.dice.pool.size
-    if size > limits.DICE:
-        yield "dice", f"That is {size} dice a roll, and the limit is {limits.DICE}."
-    if dice.plain and size != dice.plain:
-        yield "dice.plain", "Plain dice do not mix with colours. Set red and blue to 0."
-    if dice.keep > size:
-        yield "dice", f"A keep of {dice.keep} needs more than {size} dice. Roll more."
-    if dice.hit and dice.hit > dice.sides:
-        yield "dice.hit", f"No face reaches {dice.hit}. Use 1 to {dice.sides}."
-    if file.per_hit and not dice.hit:
-        yield "per_hit", "Nothing is a hit yet. Add a line such as hit = 4 under [dice]."
-    if file.score and (dice.keep != 2 or dice.plain):
-        yield "score", "Only a keep of two coloured dice has a lean. Use per_die or per_pip."
-    if file.procedure != "plain" and (
-        file.flow != "split" or (dice.red, dice.blue, dice.keep) != (2, 2, 2)
-    ):
-        yield "procedure", "It needs the split flow, two red and two blue dice, and a keep of two."
-
-
-def _track_mistakes(track: Track, file: RulesFile) -> Iterator[tuple[str, str]]:
+def _track_mistakes(track: Track, file: GameFile) -> Iterator[tuple[str, str]]:
     low, high = track.min, track.max
     if low is not None and high is not None and low >= high:
         yield "max", f"It must be above min, which is {low}. Raise it."
@@ -80,12 +55,3 @@ def _track_mistakes(track: Track, file: RulesFile) -> Iterator[tuple[str, str]]:
             yield f"at_{side}", "A plus joins endings reached together. Name this without one."
         if ending not in file.endings and nearest(ending, spare, cutoff=0.75):
             yield f"at_{side}", unknown("ending", ending, spare)
-
-
-def _effects(file: RulesFile) -> Iterator[tuple[str, Effect]]:
-    for lean in file.score:
-        for effect in file.lean_effects(lean):
-            yield f"score.{lean}", effect
-    for table in ("per_die", "per_pip", "per_hit"):
-        for colour, effect in getattr(file, table).items():
-            yield f"{table}.{colour}", effect

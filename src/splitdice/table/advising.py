@@ -4,8 +4,8 @@ from splitdice.dice.die import Dice
 from splitdice.engine.prompts import Keep
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError
-from splitdice.mechanics.scoring import Values
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.rules import Rules
 from splitdice.table.story import Story
 
 

@@ -26,6 +26,13 @@ class _Envelope(Struct):
     format: int = 0
 
 
+class _Contents(Struct):
+    """What the checksum covers, as the file holds it and not as this release would write it."""
+
+    table: object
+    events: object
+
+
 class Archive(Struct, frozen=True, forbid_unknown_fields=True):
     kind: str
     format: int
@@ -37,7 +44,7 @@ class Archive(Struct, frozen=True, forbid_unknown_fields=True):
 def export_text(header: Header, events: Sequence[Event]) -> str:
     # Request keys mean nothing to another database.
     bare = [replace(event, key="") for event in events]
-    archive = Archive(_KIND, FORMAT, header, bare, _digest(header, bare))
+    archive = Archive(_KIND, FORMAT, header, bare, _digest(*msgspec.to_builtins([header, bare])))
     return msgspec.json.format(msgspec.json.encode(archive), indent=1).decode() + "\n"
 
 
@@ -69,13 +76,12 @@ def _decoded(text: str) -> Archive:
                 "Upgrade splitdice."
             )
         archive = msgspec.json.decode(text, type=Archive)
+        held = msgspec.json.decode(text, type=_Contents)
     except msgspec.ValidationError as error:
         raise UnreadableError(f"It has been edited, or is not an export: {error}.") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise UnreadableError(f"It is cut short, or is not JSON: {error}.") from None
-    if archive.format != archive.table.format or archive.sha256 != _digest(
-        archive.table, archive.events
-    ):
+    if archive.format != archive.table.format or archive.sha256 != _digest(held.table, held.events):
         raise UnreadableError("It has been edited or damaged: its checksum does not match.")
     return archive
 
@@ -95,6 +101,5 @@ def _check_labels(archive: Archive) -> None:
             raise UnreadableError("It holds a time that is not written like 2026-01-31T20:00:00Z.")
 
 
-def _digest(header: Header, events: Sequence[Event]) -> str:
-    content = msgspec.to_builtins([header, events])
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+def _digest(table: object, events: object) -> str:
+    return hashlib.sha256(json.dumps([table, events], sort_keys=True).encode()).hexdigest()

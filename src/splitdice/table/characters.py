@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
+from splitdice.engine.facts import hears
 from splitdice.engine.machine import Position
 from splitdice.engine.panels import Meter, Panel, Stage
 from splitdice.engine.state import GM, Character, Seat
-from splitdice.engine.step import hears
-from splitdice.mechanics.scoring import Values, ending_text
+from splitdice.mechanics.tracking import Values, ending_text
 
 
 class CharacterView(Struct, frozen=True):

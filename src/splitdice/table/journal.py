@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from splitdice.dice.die import Dice
+from splitdice.dice.pool import Pool
+from splitdice.engine.facts import Fact, FactKind, hears
 from splitdice.engine.state import Seat
-from splitdice.engine.step import Fact, FactKind, hears
 
 
 class Entry(Struct, gc=False):
@@ -33,6 +34,8 @@ class Line(Struct, frozen=True, omit_defaults=True):
     by_gm: bool = False
     undone: bool = False
     secret: bool = False
+    what: str = ""
+    """Which fact it is, such as `epilogue` or `undone`. Its `text` may be worded anew."""
 
     @property
     def remarks(self) -> list[str]:
@@ -66,14 +69,22 @@ class Journal:
         return [_line(n, entry) for n, entry in enumerate(self._for(viewer)[start:stop], start)]
 
     def faces(self, viewer: Seat, sides: int) -> dict[str, list[int]]:
-        """How often the table's own dice showed each face, by colour. Typed dice are left out."""
+        """How often the table's own dice showed each face, by group.
+
+        Typed dice are left out, and so are those that explode or have faces of their own. Dice
+        with other than the table's usual `sides` go under their group and size, as in `oil d8`.
+        """
         counts: dict[str, list[int]] = {}
         for entry in self._for(viewer):
-            if entry.fact.kind == "roll" and not entry.typed:
-                for die in entry.fact.dice:
-                    tally = counts.setdefault(die.colour, [0] * sides)
-                    tally.extend([0] * (die.face - len(tally)))
-                    tally[die.face - 1] += 1
+            pool = entry.fact.fields.get("pool")
+            for group in pool.groups if isinstance(pool, Pool) and not entry.typed else ():
+                if group.die_name and group.count and not group.explode:
+                    size = len(group.faces)
+                    name = group.name if size == sides else f"{group.name} {group.die_name}"
+                    tally = counts.setdefault(name, [0] * size)
+                    for die in entry.fact.dice:
+                        if die.colour == group.name:
+                            tally[die.face - 1] += 1
         return counts
 
     def _for(self, viewer: Seat) -> list[Entry]:
@@ -99,4 +110,5 @@ def _line(number: int, entry: Entry) -> Line:
         entry.by_gm,
         entry.undone,
         fact.only is not None,
+        fact.what,
     )

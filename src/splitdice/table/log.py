@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from splitdice.engine.prompts import Value
 from splitdice.engine.state import Seat
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 FORMAT = 1
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"

@@ -1,13 +1,17 @@
 """What an option would do, found by applying it."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
 from msgspec import Struct
 
 from splitdice.engine import machine
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import Choose, Keep
-from splitdice.engine.state import GM, Seat
+from splitdice.engine.prompts import Choose, Keep, Option
+from splitdice.engine.state import GM, Seat, State
 from splitdice.errors import SplitdiceError
-from splitdice.mechanics import scoring
+from splitdice.mechanics import tracking
 
 
 class Shift(Struct, frozen=True):
@@ -25,23 +29,20 @@ class Preview(Struct, frozen=True, omit_defaults=True):
     warning: str = ""
 
 
-def previews(position: Position, prompt: Choose | Keep, key: str) -> tuple[Preview, ...]:
-    """One preview, or one for each effect that the player would then choose among."""
-    if prompt.blind:
-        return ()
-    try:
-        after = machine.foresee(position, prompt, key)
-    except SplitdiceError:
-        return ()
-    ends = [after]
-    for effect in after.due:
-        if effect.follows_keep and effect.seat == prompt.seat and isinstance(effect, Choose):
-            ends = [machine.foresee(after, effect, o.key) for o in effect.options if not o.barred]
-    return tuple(dict.fromkeys(_preview(position, end, prompt.seat) for end in ends))
+def previews(position: Position, prompt: Choose | Keep, option: Option) -> Iterator[Preview]:
+    """One preview, or one for each different way that the player could then settle the move."""
+    if prompt.blind or option.barred:
+        return
+    seen = set()
+    with suppress(SplitdiceError):
+        for after in machine.foresee(position, prompt, option):
+            if (preview := _preview(position, after, prompt.seat)) not in seen:
+                seen.add(preview)
+                yield preview
 
 
-def _preview(position: Position, end: Position, seat: Seat) -> Preview:
-    game, before, after = position.game, position.state, end.state
+def _preview(position: Position, after: State[Any], seat: Seat) -> Preview:
+    game, before = position.game, position.state
     old, new = game.values(before, seat), game.values(after, seat)
     shifts = tuple(
         Shift(name, game.track_names(before, seat, name)[0], old[index], new[index])
@@ -54,6 +55,6 @@ def _preview(position: Position, end: Position, seat: Seat) -> Preview:
     if character.ending != was.ending:
         verb = "Retires" if character.retired else "Changes the story of"
         return Preview(shifts, character.ending, f"{verb} {character.name}: {character.ending}")
-    if shifts and not was.ending and (ending := scoring.ending_at(game.rules, new)):
+    if shifts and not was.ending and (ending := tracking.ending_at(game.rules, new)):
         return Preview(shifts, ending, f"May retire {character.name}: {ending}")
     return Preview(shifts)

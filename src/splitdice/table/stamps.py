@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Throw
+from splitdice.engine.prompts import AnyPrompt, Arrange, Choose, Keep, Throw
 from splitdice.engine.state import Seat
 from splitdice.table.story import Story
 
@@ -12,12 +12,14 @@ def prompt_stamp(story: Story, prompt: AnyPrompt) -> str:
     about: object = None
     match prompt:
         case Throw():
-            about = prompt.pool
+            about = prompt.pool, prompt.terms
         case Keep():
             about = prompt.dice, prompt.keeps
+        case Arrange():
+            about = prompt.dice
         case Choose():
             about = [option.key for option in prompt.options]
-    return _stamp(story.moves_made[prompt.seat], prompt.id, prompt.text, about)
+    return _stamp(story.moves_made[prompt.seat], prompt.id, prompt.stake, about)
 
 
 def undo_stamp(story: Story, seat: Seat) -> str | None:

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine import machine
+from splitdice.engine.facts import Audience, Fact
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import AnyPrompt, Keep, Throw
+from splitdice.engine.prompts import AnyPrompt, Keep, Reroll, Throw
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Audience, Fact
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
 from splitdice.games.catalogue import game_for, rules_from
 from splitdice.rulebook.schema import SettingValue
@@ -23,7 +23,7 @@ from splitdice.table.log import FORMAT, Advice, Answer, Event, Header, Join, Not
 from splitdice.text import checked
 
 
-class Move(Struct):
+class Played(Struct):
     """A recent answer or arrival, with what undoing it takes."""
 
     event: Answer | Join
@@ -40,7 +40,7 @@ class Change(NamedTuple):
     event: Event
     position: Position
     entries: list[Entry]
-    move: Move | None = None
+    move: Played | None = None
     undone: int | None = None
     """The place among recent moves of the one taken back."""
     restated: tuple[State[Any], ...] = ()
@@ -62,7 +62,7 @@ class Story:
         self.advice_allowed = True
         self.moves_made: Counter[Seat] = Counter()
         """How often each seat's situation has changed by its own answer or an undo."""
-        self._recent: deque[Move] = deque(maxlen=limits.UNDO_DEPTH)
+        self._recent: deque[Played] = deque(maxlen=limits.UNDO_DEPTH)
         self._keys: set[str] = set()
         self.replay(events)
 
@@ -88,28 +88,38 @@ class Story:
     def replay(self, events: Iterable[Event]) -> None:
         for event in events:
             try:
-                self.adopt(self.prepare(event))
+                self.adopt(self.prepare(event, logged=True))
             except SplitdiceError as error:
                 raise UnreadableError(
                     f"Event {self.length + 1} of table {self.header.id} does not fit the story "
                     f"before it: {error}"
                 ) from None
 
-    def prepare(self, event: Event) -> Change:
-        """Work out what `event` does, or refuse it. Nothing changes until it is adopted."""
+    def prepare(self, event: Event, *, logged: bool = False) -> Change:
+        """Work out what `event` does, or refuse it. Nothing changes until it is adopted.
+
+        An undo that is `logged` was judged harmless when it was made, and is not judged again.
+        So what a later release tells of a move can never stop an old log from replaying.
+        """
         match event:
             case Join():
                 position, facts = machine.join(self.position, event.name)
                 entries = [Entry(fact, event.at) for fact in facts]
-                return Change(event, position, entries, Move(event, self.state, entries))
+                return Change(event, position, entries, Played(event, self.state, entries))
             case Answer():
                 return self._answer(event)
             case Undo():
-                return self._undo(event)
+                return self._undo(event, logged)
             case Note():
-                fact = Fact("note", self._note_text(event), event.seat)
+                fact = Fact("note", "note", "{text}", {"text": self._note_text(event)}, event.seat)
             case Advice():
-                fact = Fact("table", f"Advice is now {'on' if event.allowed else 'off'}.", GM)
+                fact = Fact(
+                    "table",
+                    "advice",
+                    "Advice is now {state}.",
+                    {"state": "on" if event.allowed else "off"},
+                    GM,
+                )
         return Change(event, self.position, [Entry(fact, event.at, self._speaker(fact))])
 
     def adopt(self, change: Change) -> None:
@@ -145,7 +155,7 @@ class Story:
             for n, fact in enumerate(facts)
         ]
         opens = prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
-        move = Move(event, self.state, entries, _name_of(prompt), opens)
+        move = Played(event, self.state, entries, _name_of(prompt), opens)
         return Change(event, position, entries, move)
 
     def _speaker(self, fact: Fact) -> str:
@@ -158,7 +168,7 @@ class Story:
             return text
         raise UnreadableError("A note needs some text.")
 
-    def _undo(self, undo: Undo) -> Change:
+    def _undo(self, undo: Undo, logged: bool) -> Change:
         """Replay the recent moves without one of them. The rest must come out just the same."""
         if (found := self.undoable(undo.seat)) is None:
             raise IllegalMoveError("There is nothing to undo.")
@@ -167,16 +177,24 @@ class Story:
         position, restated = machine.position_at(self.game, taken.before), []
         for move in later:
             restated.append(position.state)
-            if (after := _repeated(position, move)) is None:
+            if (after := _repeated(position, move, logged)) is None:
                 raise IllegalMoveError(
                     "A later move rests on that one. Ask the GM to undo the later moves first."
                 )
             position = after
         whose = "the GM's" if answer.seat == GM else f"{position.state.name(answer.seat)}'s"
-        fact = Fact("table", f"Undone: {whose} {what}.", undo.seat, only=self._knowers(taken))
+        fields = {"whose": whose, "what": what}
+        fact = Fact(
+            "table",
+            "undone",
+            "Undone: {whose} {what}.",
+            fields,
+            undo.seat,
+            only=self._knowers(taken),
+        )
         return Change(undo, position, [Entry(fact, undo.at)], None, place, tuple(restated))
 
-    def _knowers(self, move: Move) -> Audience:
+    def _knowers(self, move: Played) -> Audience:
         """Who may be told that a move was undone: those who knew that it was made."""
         audiences = [entry.fact.only for entry in move.entries]
         if not audiences and isinstance(move.event, Answer):
@@ -185,7 +203,7 @@ class Story:
             return None
         return tuple(sorted({seat for audience in audiences for seat in audience or ()}))
 
-    def _forget(self, place: int, restated: tuple[State[Any], ...]) -> Move:
+    def _forget(self, place: int, restated: tuple[State[Any], ...]) -> Played:
         taken = self._recent[place]
         del self._recent[place]
         for entry in taken.entries:
@@ -195,7 +213,7 @@ class Story:
         return taken
 
 
-def _repeated(position: Position, move: Move) -> Position | None:
+def _repeated(position: Position, move: Played, logged: bool) -> Position | None:
     """Where making `move` again leads, if it still tells the same facts."""
     event = move.event
     try:
@@ -206,12 +224,15 @@ def _repeated(position: Position, move: Move) -> Position | None:
             after, facts = machine.apply(position, prompt, event.value)
     except SplitdiceError:
         return None
-    return after if facts == tuple(entry.fact for entry in move.entries) else None
+    same = [fact.substance for fact in facts] == [entry.fact.substance for entry in move.entries]
+    return after if same or logged else None
 
 
 def _name_of(prompt: AnyPrompt) -> str:
     if isinstance(prompt, Throw):
         return "roll"
+    if isinstance(prompt, Reroll):
+        return "choice to reroll or stand"
     # A choice of effect goes by the keep's name, since that there was one may be a secret.
     return "keep" if isinstance(prompt, Keep) or prompt.follows_keep else "last move"
 

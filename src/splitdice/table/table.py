@@ -9,7 +9,7 @@ from splitdice.dice.die import generator, spelled
 from splitdice.engine.answers import checked_answer
 from splitdice.engine.prompts import Throw
 from splitdice.errors import IllegalMoveError, StaleMoveError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.table.log import Answer, Event, Header, Join, Log, MemoryLog, Undo, new_header, now
 from splitdice.table.stamps import prompt_stamp, undo_stamp
 from splitdice.table.story import Change, Story

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splitdice.dice.die import ordered
-from splitdice.dice.notation import dice_as_typed, read_dice
+from splitdice.dice.typed import dice_as_typed, read_dice
 from splitdice.engine.answers import checked_field, chosen
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
+    Arrange,
     Choose,
     FieldValue,
     Form,
@@ -25,8 +26,11 @@ from splitdice.text import folded, listed, nearest, quoted, unknown, whole_numbe
 
 def typed_choice(prompt: Choose | Keep, line: str) -> str:
     """The answer that `line` gives to a choice."""
-    by_dice = isinstance(prompt, Keep) and line.strip() and _list_number(line) is None
-    return line if by_dice else typed_option(prompt.options, line).key
+    if not line.strip() or _list_number(line) is not None:
+        return typed_option(prompt.options, line).key
+    if isinstance(prompt, Arrange) and not _named(prompt.options, _squeezed(line), by_key=True):
+        return prompt.read(line).key
+    return line if isinstance(prompt, Keep) else typed_option(prompt.options, line).key
 
 
 def typed_field(field: AnyField, line: str) -> FieldValue:

@@ -1,12 +1,17 @@
 """All that one seat may see of a table. Nothing leaves this layer with a secret still in it."""
 
-from typing import Literal
+from functools import lru_cache
+from itertools import islice
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice, Pool
-from splitdice.engine.answers import checked_keep
+from splitdice.dice.die import Dice
+from splitdice.dice.pool import Group, Pool
+from splitdice.engine.answers import checked_option
+from splitdice.engine.facts import hears
+from splitdice.engine.game import Game
 from splitdice.engine.panels import Panel
 from splitdice.engine.prompts import (
     AnyField,
@@ -16,11 +21,13 @@ from splitdice.engine.prompts import (
     Form,
     Keep,
     Option,
+    Place,
+    Reroll,
     Throw,
     Urgency,
 )
 from splitdice.engine.state import Seat
-from splitdice.engine.step import hears
+from splitdice.mechanics.resolve import situation
 from splitdice.rulebook.schema import Forces
 from splitdice.table.characters import CharacterView, character_views, shared_meters
 from splitdice.table.journal import Line
@@ -28,25 +35,50 @@ from splitdice.table.previews import Preview, previews
 from splitdice.table.stamps import prompt_stamp, undo_stamp
 from splitdice.table.story import Story
 
+_MOST_PREVIEWS = 12
 
-class OptionView(Struct, frozen=True):
+
+class SplitPool(NamedTuple):
+    """How many of a pool's dice are blue, red and neither, and the most sides that any has."""
+
+    blue: int
+    red: int
+    plain: int
+    sides: int
+
+
+class OptionView(Struct, frozen=True, omit_defaults=True):
     option: Option
     previews: tuple[Preview, ...]
+    more: bool = False
+    """Whether it can lead to more than these previews show."""
 
 
 class PromptView(Struct, frozen=True, omit_defaults=True):
-    type: Literal["throw", "keep", "choose", "form"]
+    type: Literal["throw", "keep", "choose", "form", "reroll", "place"]
     id: str
     stamp: str
     """Send it back with the answer."""
     text: str
     label: str
     urgency: Urgency
-    pool: Pool | None = None
+    move: str = ""
+    """The move that it belongs to, at a table that has several."""
+    pool: SplitPool | None = None
+    groups: tuple[Group, ...] = ()
+    """The dice to throw, or the kinds of those in `dice`."""
     dice: Dice = ()
     count: int = 0
     listed_only: bool = False
     """Whether a keep must be one of `options`, rather than any `count` of `dice`."""
+    free: Dice = ()
+    """The dice that a reroll takes up."""
+    picks: bool = False
+    """Whether it may take up only some: answer `reroll` and those dice."""
+    slots: tuple[str, ...] = ()
+    """What to place `dice` on: answer like `goal 5, guard 3`."""
+    leads_to_throw: bool = False
+    """Whether the seat's throw comes next, so that a screen may make both one action."""
     options: tuple[OptionView, ...] = ()
     fields: tuple[AnyField, ...] = ()
 
@@ -61,6 +93,7 @@ class RollView(Struct, frozen=True):
     dice: Dice
     pairs: tuple[Dice, ...]
     keep: Dice
+    groups: tuple[Group, ...]
 
 
 class UndoView(Struct, frozen=True):
@@ -76,6 +109,8 @@ class View(Struct, frozen=True):
     has_gm: bool
     secretive: bool
     sides: int
+    groups: tuple[Group, ...]
+    """Each kind of die in the rules, by which to draw those in the journal."""
     forces: Forces
     seats_to_fill: int
     """How many more players the game needs before it can begin."""
@@ -99,7 +134,7 @@ class View(Struct, frozen=True):
 def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
     position, game, state = story.position, story.game, story.state
     rolls = tuple(
-        RollView(seat, roll.dice, roll.pairs, roll.keep)
+        RollView(seat, roll.dice, roll.pairs, roll.keep or (), game.groups_in_hand(state, seat))
         for seat, roll in enumerate(state.rolls)
         if roll and hears(game.confidants(state, seat), viewer)
     )
@@ -111,7 +146,8 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         seat=viewer,
         has_gm=game.has_gm,
         secretive=game.secretive,
-        sides=game.rules.dice.sides,
+        sides=Pool(_groups_of(game)).sides,
+        groups=_groups_of(game),
         forces=state.forces,
         seats_to_fill=position.seats_to_fill,
         seats_free=game.max_players - len(state.seats),
@@ -143,23 +179,40 @@ def view_beside(story: Story, viewer: Seat, other: View) -> View:
 def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
     label = prompt.label or prompt.text
     stamp = prompt_stamp(story, prompt)
-    view = PromptView("form", prompt.id, stamp, prompt.text, label, prompt.urgency)
+    view = PromptView("form", prompt.id, stamp, prompt.text, label, prompt.urgency, prompt.move)
     match prompt:
         case Throw():
-            return replace(view, type="throw", pool=prompt.pool)
+            return replace(view, type="throw", pool=_split(prompt.pool), groups=prompt.pool.groups)
         case Form():
-            return replace(view, fields=tuple(map(_field_view, prompt.fields)))
+            fields = tuple(map(_field_view, prompt.fields))
+            return replace(view, fields=fields, leads_to_throw=prompt.leads_to_throw)
         case Keep():
-            view = replace(view, type="keep", dice=prompt.dice, count=prompt.count)
-            view = replace(view, listed_only=prompt.listed_only)
+            view = replace(view, type="keep", count=prompt.count, listed_only=prompt.listed_only)
+        case Reroll():
+            view = replace(view, type="reroll", free=prompt.free, picks=prompt.picks)
+        case Place():
+            view = replace(view, type="place", slots=prompt.slots)
         case Choose():
             view = replace(view, type="choose")
+    if isinstance(prompt, Keep | Reroll | Place):
+        view = replace(view, dice=prompt.dice, groups=prompt.pool.groups)
     return replace(view, options=tuple(_option_view(story, prompt, o) for o in prompt.options))
 
 
-def keep_view(story: Story, prompt: Keep, keep: str) -> OptionView:
-    """A keep that a player picked die by die, shown like a listed one."""
-    return _option_view(story, prompt, prompt.describe(checked_keep(prompt, keep)))
+def answer_view(story: Story, prompt: Choose | Keep, answer: str) -> OptionView:
+    """An answer that a player put together die by die, shown like a listed one."""
+    return _option_view(story, prompt, checked_option(prompt, answer))
+
+
+@lru_cache(maxsize=64)
+def _groups_of(game: Game[Any]) -> tuple[Group, ...]:
+    pools = [situation(game.rules, move).pool for move in game.rules.moves.values()]
+    return tuple({g.name: g for pool in reversed(pools) for g in pool.groups}.values())
+
+
+def _split(pool: Pool) -> SplitPool:
+    blue, red = pool.counts.get("blue", 0), pool.counts.get("red", 0)
+    return SplitPool(blue, red, pool.size - blue - red, pool.sides)
 
 
 def _prompt_views(story: Story, viewer: Seat) -> tuple[PromptView, ...]:
@@ -178,7 +231,8 @@ def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
 
 
 def _option_view(story: Story, prompt: Choose | Keep, option: Option) -> OptionView:
-    return OptionView(option, () if option.barred else previews(story.position, prompt, option.key))
+    found = tuple(islice(previews(story.position, prompt, option), _MOST_PREVIEWS + 1))
+    return OptionView(option, found[:_MOST_PREVIEWS], len(found) > _MOST_PREVIEWS)
 
 
 def _field_view(field: AnyField) -> AnyField:

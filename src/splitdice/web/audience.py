@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.engine.facts import hears
 from splitdice.engine.state import Seat
-from splitdice.engine.step import hears
 from splitdice.store.keys import Grant
 from splitdice.table.story import Story
 from splitdice.table.view import View, view_beside, view_of

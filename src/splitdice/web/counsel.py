@@ -4,8 +4,8 @@ from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.advice import advice, worth_text
 from splitdice.analysis.solver.aims import aims_of
 from splitdice.dice.die import Dice, spelled
-from splitdice.mechanics.scoring import Values
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.rules import Rules
 from splitdice.web.messages import Counsel, KeepWorth
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from splitdice import limits
-from splitdice.dice.die import Colour
+from splitdice.dice.split_only import Colour
 from splitdice.engine.prompts import Value
 from splitdice.engine.state import Seat
 from splitdice.rulebook.schema import Forces, Setting, SettingValue

@@ -2,7 +2,8 @@
 
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import builtin_source, rules_from
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 ORIGIN = "The rules file"
 SHORT_FILE = 8_000

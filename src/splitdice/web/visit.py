@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from splitdice.engine.facts import hears
 from splitdice.engine.state import GM, Seat
-from splitdice.engine.step import hears
 from splitdice.errors import NotFoundError
 from splitdice.store.keys import Grant, digest_of
 from splitdice.table.log import Advice, Answer, Note, Undo

@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.dice.notation import read_dice
+from splitdice.dice.typed import read_dice
 from splitdice.errors import LimitError
 from tests.analysis.brute_keeps import liked_keeps, pool_rules
 

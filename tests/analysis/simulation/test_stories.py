@@ -16,7 +16,7 @@ from splitdice.api.game import Game, load_game
 from splitdice.api.odds import odds, simulate
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
-from splitdice.mechanics.scoring import moved
+from splitdice.mechanics.tracking import moved
 from splitdice.rulebook.schema import Stages, Track
 from tests.analysis.brute_keeps import pool_rules
 

@@ -8,9 +8,9 @@ import numpy as np
 from splitdice.analysis.solver import graphs, solo
 from splitdice.analysis.solver.choices import Choices
 from splitdice.analysis.solver.grid import Grid, Mask
-from splitdice.dice.keeps import LEANS, Lean
-from splitdice.mechanics.scoring import effect_text
-from splitdice.rulebook.schema import Rules
+from splitdice.dice.leans import LEANS, Lean
+from splitdice.mechanics.tracking import effect_text
+from splitdice.rulebook.rules import Rules
 from splitdice.text import listed
 
 _PAIRS = frozenset({"red-pair", "blue-pair"})

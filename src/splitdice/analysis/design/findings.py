@@ -14,8 +14,8 @@ from splitdice.analysis.solver.choices import Choices
 from splitdice.analysis.solver.grid import Grid
 from splitdice.errors import LimitError
 from splitdice.games.catalogue import game_for
-from splitdice.mechanics.scoring import start_values, track_label
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.tracking import start_values, track_label
+from splitdice.rulebook.rules import Rules
 from splitdice.text import listed, quoted
 
 STATES_CHECKED = 250_000

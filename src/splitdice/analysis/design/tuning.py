@@ -15,7 +15,8 @@ from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.arcs import Arc, solve_arc
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, RulesError
 from splitdice.games.catalogue import rules_from
-from splitdice.rulebook.schema import Rules, Track
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Track
 from splitdice.text import folded, unknown
 
 Changes: TypeAlias = dict[str, int | tuple[int, ...]]

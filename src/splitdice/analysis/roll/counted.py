@@ -5,8 +5,8 @@ from itertools import product
 from math import comb
 
 from splitdice.analysis.roll.menus import Weighted
-from splitdice.dice.keeps import Reading, Share
-from splitdice.rulebook.schema import Rules
+from splitdice.dice.split_only import Reading, Share
+from splitdice.rulebook.rules import Rules
 
 
 def suffices(rules: Rules) -> bool:

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from splitdice.analysis.roll.menus import Weighted
 from splitdice.analysis.roll.rolls import Rolls, all_rolls
 from splitdice.analysis.roll.strategy import Strategy, succeeds
-from splitdice.dice.keeps import LEANS, Lean, Reading
+from splitdice.dice.leans import LEANS, Lean
+from splitdice.dice.split_only import Reading
 from splitdice.errors import UnreadableError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, unknown
 
 Divider: TypeAlias = Literal["spiteful", "generous", "red", "blue", "random"]

@@ -14,7 +14,7 @@ from splitdice.analysis.roll.highest import favoured_among_highest
 from splitdice.analysis.roll.menus import Weighted
 from splitdice.analysis.roll.strategy import Preference, Strategy
 from splitdice.errors import LimitError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 _TWO_THRESHOLDS_WORK = 10_000_000
 

@@ -10,10 +10,11 @@ from splitdice.analysis.roll.hit_pools import colour_blind_reds, hits_and_reds
 from splitdice.analysis.roll.menus import Weighted, kept_readings
 from splitdice.analysis.roll.rolls import listable
 from splitdice.analysis.roll.strategy import Strategy
-from splitdice.dice.keeps import Lean, Reading
+from splitdice.dice.leans import Lean
+from splitdice.dice.split_only import Reading
 from splitdice.errors import LimitError
-from splitdice.mechanics import scoring
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics import split_only
+from splitdice.rulebook.rules import Rules
 
 _SWEPT_PIPS = 3_000
 """The most kept dice times sides whose totals are swept."""
@@ -58,7 +59,7 @@ def track_changes(rules: Rules, keeps: Kept) -> dict[str, Fraction]:
     if keeps.readings:
         sums: Counter[tuple[str, int]] = Counter()
         for reading, weight in keeps.readings.weights.items():
-            effects = scoring.effects(rules, reading)
+            effects = split_only.effects(rules, reading)
             for effect in effects:
                 for name, change in effect.items():
                     sums[name, len(effects)] += change * weight

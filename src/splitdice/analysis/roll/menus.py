@@ -14,10 +14,10 @@ from splitdice.analysis import budgets
 from splitdice.analysis.roll import sweeps
 from splitdice.analysis.roll.rolls import Rolls, all_rolls, listable
 from splitdice.analysis.roll.strategy import Strategy, succeeds
-from splitdice.dice.die import Pool
-from splitdice.dice.keeps import Lean, Reading
+from splitdice.dice.leans import Lean
+from splitdice.dice.split_only import Pool, Reading
 from splitdice.errors import LimitError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 T = TypeVar("T", bound=Hashable)
 K = TypeVar("K", bound=Hashable)

@@ -14,9 +14,9 @@ from splitdice.analysis.roll.keeping import Kept, kept, mean, track_changes
 from splitdice.analysis.roll.menus import Weighted, kept_readings, lean_menus
 from splitdice.analysis.roll.pools import pool_notation, with_pool
 from splitdice.analysis.roll.strategy import Strategy, parse_strategy
-from splitdice.dice.keeps import LEANS
+from splitdice.dice.leans import LEANS
 from splitdice.errors import LimitError, UnreadableError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 T = TypeVar("T", bound=Hashable)
 Side: TypeAlias = tuple[Rules, Strategy]

@@ -5,9 +5,9 @@ import re
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.dice.die import Pool
+from splitdice.dice.split_only import Pool
 from splitdice.errors import LimitError, UnreadableError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, quoted
 
 _COUNT = r"([0-9]{1,9})(blue|red|b|r)"

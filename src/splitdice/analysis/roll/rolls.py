@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splitdice.dice.die import Pool
-from splitdice.dice.keeps import Reading, Share, reading_of
+from splitdice.dice.split_only import Pool, Reading, Share, reading_of
 from splitdice.errors import LimitError
 
 KEEPS_LISTED = 12_000_000

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-from splitdice.dice.keeps import LEANS, Reading
+from splitdice.dice.leans import LEANS
+from splitdice.dice.split_only import Reading
 from splitdice.errors import UnreadableError
-from splitdice.mechanics.scoring import band_of
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.split_only import band_of
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, unknown
 
 Preference: TypeAlias = Literal["total", "success", "red", "blue", "hits", "random"]

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitdice.analysis.roll.strategy import Strategy, succeeds
-from splitdice.dice.die import Colour, Die, Pool, ordered
-from splitdice.dice.keeps import Lean, Reading, read_keep
-from splitdice.rulebook.schema import Rules
+from splitdice.dice.die import Die, ordered
+from splitdice.dice.leans import Lean
+from splitdice.dice.split_only import Colour, Pool, Reading, read_keep
+from splitdice.rulebook.rules import Rules
 
 _SWEEP_WORK = 1_000_000_000
 

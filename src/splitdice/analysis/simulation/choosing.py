@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from splitdice.analysis.roll.hit_pools import HitPool
 from splitdice.analysis.roll.strategy import Preference, Strategy
 from splitdice.errors import LimitError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 Faces: TypeAlias = NDArray[np.int64]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import inf, sqrt
 from typing import NamedTuple
 
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 _Z = 1.959963984540054
 

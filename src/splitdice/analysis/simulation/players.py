@@ -14,8 +14,8 @@ from splitdice.analysis.roll.dividers import DIVIDER_TEXTS, Divider, cut_rank
 from splitdice.analysis.roll.menus import kept_readings
 from splitdice.analysis.roll.strategy import Strategy
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.dice.die import Dice, pool_of, spelled
-from splitdice.dice.keeps import read_keep
+from splitdice.dice.die import Dice, spelled
+from splitdice.dice.split_only import pool_of, read_keep
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
@@ -33,7 +33,7 @@ from splitdice.engine.prompts import (
 )
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, quoted, unknown
 
 _KEEPS_WEIGHED = 30

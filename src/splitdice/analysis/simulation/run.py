@@ -24,7 +24,7 @@ from splitdice.analysis.solver.solo import starting
 from splitdice.engine.game import Game
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.catalogue import game_for
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import counted
 
 Progress: TypeAlias = Callable[[float, int], None]

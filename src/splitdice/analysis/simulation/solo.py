@@ -11,8 +11,9 @@ from splitdice.analysis.roll.dividers import Divider
 from splitdice.analysis.roll.strategy import Strategy
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.steps import Columns, steps_for
-from splitdice.mechanics import scoring
-from splitdice.rulebook.schema import Rules, Track
+from splitdice.mechanics import tracking
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Track
 
 _BATCH = 32_768
 """Few enough stories that their arrays stay in the processor's cache."""
@@ -32,7 +33,7 @@ class SoloStories:
         rules: Rules,
         strategy: Strategy,
         divider: Divider | None,
-        start: scoring.Values,
+        start: tracking.Values,
         limit: int,
         chance: Generator,
     ) -> None:
@@ -106,7 +107,7 @@ class SoloStories:
             reached |= (tracks[index] == bound).astype(reached.dtype) << bit
         for code, count in _counted(reached).items():
             sample = int((reached == code).argmax())
-            if ending := scoring.ending_at(self._rules, tuple(int(t[sample]) for t in tracks)):
+            if ending := tracking.ending_at(self._rules, tuple(int(t[sample]) for t in tracks)):
                 tally.endings[ending] += count
 
     def _kind(self, track: Track, start: int) -> type[Any]:
@@ -117,7 +118,7 @@ class SoloStories:
 
 
 def move(track: Track, values: NDArray[Any], changes: NDArray[Any]) -> None:
-    """`scoring.moved` for a whole array, in place."""
+    """`tracking.moved` for a whole array, in place."""
     low: Any = track.min
     if track.stages.floor and track.stages.at:
         bottom = np.iinfo(values.dtype).min if track.min is None else track.min

@@ -12,10 +12,10 @@ from splitdice.analysis.roll.dividers import Divider, kept_after_cut
 from splitdice.analysis.roll.menus import Weighted, kept_readings
 from splitdice.analysis.roll.strategy import Strategy, succeeds
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.dice.keeps import Reading, Share, reading_of
+from splitdice.dice.split_only import Reading, Share, reading_of
 from splitdice.errors import LimitError
-from splitdice.mechanics import scoring
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics import split_only
+from splitdice.rulebook.rules import Rules
 
 Columns: TypeAlias = list[NDArray[Any]]
 
@@ -45,7 +45,7 @@ def _alternatives(rules: Rules, reading: Reading) -> list[tuple[int, ...]]:
     success = int(succeeds(rules, reading))
     return [
         (*(effect.get(name, 0) for name in rules.tracks), success)
-        for effect in scoring.effects(rules, reading)
+        for effect in split_only.effects(rules, reading)
     ]
 
 

@@ -8,14 +8,14 @@ from typing import Any
 from splitdice.analysis.simulation.actions import Routine
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.players import Players
-from splitdice.dice.keeps import read_keep
 from splitdice.engine import machine
+from splitdice.engine.facts import Result
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt, Throw
 from splitdice.engine.state import GM, Seat
 from splitdice.engine.step import Step
-from splitdice.mechanics.scoring import Values
+from splitdice.mechanics.tracking import Values
 
 _MOVES_FOR_EACH_ROLL = 20
 """A flow that asks more than this between rolls is going round in circles."""
@@ -82,15 +82,14 @@ class TableStories:
                 opener, actions = prompt.seat, list(self._routine.actions)
             answer = self._players.answer(prompt)
             rolls += isinstance(prompt, Throw)
-            before, (position, facts) = position.state, machine.apply(position, prompt, answer)
+            position, facts = machine.apply(position, prompt, answer)
             # A secret keep is told again when it is revealed, and must count only once.
             unscored.add(prompt.seat)
             for fact in facts:
                 if fact.kind == "keep" and fact.dice and fact.seat and fact.seat in unscored:
                     unscored.remove(fact.seat)
-                    reading = read_keep(fact.dice, self._game.rules.dice.hit)
-                    band = self._game.band(before, fact.seat, reading)
-                    successes[fact.seat] += bool(band and band.success)
+                    result = fact.fields.get("result")
+                    successes[fact.seat] += isinstance(result, Result) and result.success
         self._count(position, rolls, successes, tallies)
 
     def _count(

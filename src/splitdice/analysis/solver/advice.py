@@ -19,10 +19,12 @@ from splitdice.analysis.solver.grid import move_of
 from splitdice.analysis.solver.linear import Number
 from splitdice.analysis.solver.optimum import Optimum
 from splitdice.dice.die import Dice, ordered, spelled
-from splitdice.dice.keeps import distinct_keeps, read_keep
-from splitdice.mechanics import scoring
-from splitdice.mechanics.scoring import Values
-from splitdice.rulebook.schema import Effect, Rules
+from splitdice.dice.split_only import read_keep
+from splitdice.mechanics import split_only, tracking
+from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Changes
 from splitdice.text import listed
 
 _KEEPS_WEIGHED = 252
@@ -122,14 +124,14 @@ def _weighed(
     rules: Rules, aim: Aim, values: Values, keep: Dice, exact: bool
 ) -> Iterable[tuple[KeepWorth, int]]:
     reading = read_keep(keep, rules.dice.hit)
-    band = scoring.band_of(rules, reading)
+    band = split_only.band_of(rules, reading)
     success = aim.kind == "successes" and succeeds(rules, reading)
     here, state = _solution(rules, aim, values, exact)
-    results: dict[Values, Effect] = {}
-    for effect in scoring.effects(rules, reading):
-        results.setdefault(scoring.after(rules, values, effect), effect)
+    results: dict[Values, Changes] = {}
+    for effect in split_only.effects(rules, reading):
+        results.setdefault(tracking.after(rules, values, effect), effect)
     for result, effect in results.items():
-        ending = scoring.ending_at(rules, result)
+        ending = tracking.ending_at(rules, result)
         worth: Number | None
         if ending:
             worth = Fraction(ending == aim.ending) if exact else float(ending == aim.ending)
@@ -164,7 +166,7 @@ def _alike(first: Number | None, second: Number | None) -> bool:
 def _sentence(rules: Rules, aim: Aim, options: list[KeepWorth]) -> str:
     def named(option: KeepWorth) -> str:
         several = sum(other.keep == option.keep for other in options) > 1
-        choice = f" ({scoring.effect_text(rules, option.effect)})" if several else ""
+        choice = f" ({tracking.effect_text(rules, option.effect)})" if several else ""
         return spelled(option.keep) + choice
 
     best = [option for option in options if option.best]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, unknown
 
 _PLAIN = ("longest", "shortest", "successes")

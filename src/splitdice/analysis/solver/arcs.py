@@ -18,8 +18,8 @@ from splitdice.analysis.solver import graphs, linear, solo
 from splitdice.analysis.solver.grid import Grid, Mask, Move, live_tracks, move_of
 from splitdice.analysis.solver.lengths import Lengths, story_lengths
 from splitdice.analysis.solver.linear import Arithmetic, Number, Numbers
-from splitdice.mechanics.scoring import effects
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.split_only import effects
+from splitdice.rulebook.rules import Rules
 
 _NEGLIGIBLE = 1e-14
 

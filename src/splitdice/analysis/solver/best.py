@@ -11,8 +11,8 @@ from splitdice.analysis.solver.grid import Grid
 from splitdice.analysis.solver.linear import Number
 from splitdice.analysis.solver.optimum import Optimum, optimum
 from splitdice.analysis.solver.policy import Policy
-from splitdice.mechanics.scoring import Values
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.rules import Rules
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,11 @@ from splitdice.analysis.roll.menus import Weighted, lean_menus, menus
 from splitdice.analysis.roll.strategy import succeeds
 from splitdice.analysis.solver.grid import Indices, Mask, Move, live_tracks, move_of
 from splitdice.analysis.solver.linear import Numbers
-from splitdice.dice.keeps import LEANS, Lean, Reading, Share
-from splitdice.mechanics.scoring import effects
-from splitdice.rulebook.schema import Effect, Rules
+from splitdice.dice.leans import LEANS, Lean
+from splitdice.dice.split_only import Reading, Share
+from splitdice.mechanics.split_only import effects
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Changes
 
 Ranks: TypeAlias = NDArray[np.int32]
 """A policy: each option's place (a row) in the order of preference at each state (a column)."""
@@ -90,7 +92,7 @@ class Choices:
     def _made(self) -> set[tuple[Lean | None, Move]]:
         return {(offer.lean, one.move) for offer, made in self.options_of.items() for one in made}
 
-    def effect(self, move: Move) -> Effect:
+    def effect(self, move: Move) -> Changes:
         return {name: change for name, change in zip(self.tracks, move, strict=True) if change}
 
     def harmless(self, move: Move) -> bool:

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splitdice.analysis import budgets
-from splitdice.mechanics.scoring import Values, ending_at, start_values
-from splitdice.rulebook.schema import Effect, Rules, Track
+from splitdice.mechanics.tracking import Values, ending_at, start_values
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Changes, Track
 
 Move: TypeAlias = tuple[int, ...]
 """An effect's change to each track that can end the story, in the file's order."""
@@ -20,7 +21,7 @@ Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
 
-def live_tracks(rules: Rules, effects: Iterable[Effect]) -> tuple[str, ...]:
+def live_tracks(rules: Rules, effects: Iterable[Changes]) -> tuple[str, ...]:
     """The tracks that `effects` move toward an ending. No track moves another, so only these
     bear on how a story goes."""
     live = {
@@ -32,7 +33,7 @@ def live_tracks(rules: Rules, effects: Iterable[Effect]) -> tuple[str, ...]:
     return tuple(name for name in rules.tracks if name in live)
 
 
-def move_of(effect: Effect, tracks: Sequence[str]) -> Move:
+def move_of(effect: Changes, tracks: Sequence[str]) -> Move:
     return tuple(effect.get(name, 0) for name in tracks)
 
 

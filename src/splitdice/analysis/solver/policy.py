@@ -13,7 +13,7 @@ from splitdice.analysis.solver.grid import Axis, Indices, Mask, Move
 from splitdice.analysis.solver.linear import Number
 from splitdice.analysis.solver.optimum import Optimum
 from splitdice.errors import NotFoundError
-from splitdice.mechanics.scoring import effect_text, track_label
+from splitdice.mechanics.tracking import effect_text, track_label
 from splitdice.text import listed
 
 _SLAB = 20_000

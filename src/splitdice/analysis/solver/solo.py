@@ -8,8 +8,8 @@ from splitdice.analysis.budgets import TooBigError
 from splitdice.analysis.solver.grid import Grid
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import game_for
-from splitdice.mechanics.scoring import Values, ending_at, start_values, track_label
-from splitdice.rulebook.schema import Rules
+from splitdice.mechanics.tracking import Values, ending_at, start_values, track_label
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, listed, quoted, unknown, whole_number
 
 T = TypeVar("T")

@@ -14,8 +14,9 @@ from splitdice.cli.render.results import (
 )
 from splitdice.dice.die import spelled
 from splitdice.games.catalogue import load_rules
-from splitdice.mechanics.scoring import effect_text
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.mechanics.tracking import effect_text
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.advice import Advice

@@ -15,7 +15,8 @@ from splitdice.cli.render.results import (
 )
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.arcs import Arc

@@ -25,8 +25,9 @@ from splitdice.cli.render.results import (
 )
 from splitdice.cli.render.stories import strategy_option
 from splitdice.games.catalogue import game_for, load_rules
-from splitdice.mechanics.scoring import track_label
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.mechanics.tracking import track_label
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 if TYPE_CHECKING:
     from splitdice.analysis.roll.odds import Odds

@@ -3,10 +3,11 @@ import click
 from splitdice.api.game import Game, Roll
 from splitdice.cli.options import game_argument, json_option, seed_option, settings_option
 from splitdice.cli.output import console, plain, print_json
-from splitdice.dice.keeps import offered_keeps, read_keep
 from splitdice.games.catalogue import load_rules
-from splitdice.mechanics import scoring
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.mechanics import tracking
+from splitdice.mechanics.resolve import situation
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 
 @click.command()
@@ -42,15 +43,14 @@ def command(
 def _show(rules: Rules, roll: Roll) -> None:
     from splitdice.cli.render.choices import option_list
     from splitdice.cli.render.dice_art import DiceArt
-    from splitdice.engine.game import keep_option
+    from splitdice.games.rolling import reading_option
 
-    scores = rules.score or rules.per_die or rules.per_pip or rules.per_hit
-    options, effects = [], []
-    for keep in offered_keeps(roll.dice, rules.dice.keep, rules.dice.hit):
-        reading = read_keep(keep, rules.dice.hit)
-        options.append(keep_option(rules, keep, scoring.band_of(rules, reading)))
-        texts = [scoring.effect_text(rules, effect) for effect in scoring.effects(rules, reading)]
-        effects.append(plain(" or ".join(texts) if scores else ""))
+    now, options, effects = situation(rules), [], []
+    for keep in now.listed_keeps(roll.dice):
+        reading = next(now.readings(roll.dice, keep))
+        options.append(reading_option(reading))
+        texts = [tracking.effect_text(rules, changes) for changes in reading.alternatives]
+        effects.append(plain(" or ".join(texts) if now.move.tracks_changed else ""))
     out = console()
-    out.print(DiceArt(roll.dice, rules.dice.sides))
+    out.print(DiceArt(roll.dice, now.pool.sides))
     out.print(option_list(options, effects))

@@ -24,9 +24,10 @@ from splitdice.cli.render.results import (
 from splitdice.cli.render.stories import start_option
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import game_for, load_rules
-from splitdice.mechanics.scoring import track_label
+from splitdice.mechanics.tracking import track_label
 from splitdice.reports.figures import Cell
-from splitdice.rulebook.schema import Rules, SettingValue
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 from splitdice.text import counted, quoted
 
 if TYPE_CHECKING:

@@ -78,7 +78,7 @@ def _advise(sitting: "Sitting", aim: str) -> None:
     rows = [
         (
             notation(option.keep),
-            plain(sitting.story.game.effect_text(state, seat, option.effect)),
+            plain(sitting.story.game.shifts(state, seat, option.effect)),
             plain(worth_text(found.measure, option.worth), "bold" if option.best else ""),
         )
         for option in found.options

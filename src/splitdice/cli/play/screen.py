@@ -13,9 +13,10 @@ from splitdice.cli.render import drawing
 from splitdice.cli.render.choices import option_list
 from splitdice.cli.render.dice_art import STYLES, DiceArt
 from splitdice.dice.die import ordered
-from splitdice.dice.notation import example_roll
+from splitdice.dice.pool import Pool
+from splitdice.dice.typed import example_roll
 from splitdice.engine.prompts import AnyField, File, Number, Pick, PickMany
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
 from splitdice.table.view import OptionView, PromptView, View
@@ -86,7 +87,7 @@ class Screen:
         self.show("", *([DiceArt(dice, sides)] if dice else []))
         question = plain(f"{name}: {prompt.text}", "bold")
         if prompt.pool:
-            how = f"Enter, or real dice like {example_roll(prompt.pool)}"
+            how = f"Enter, or real dice like {example_roll(Pool(prompt.groups))}"
         elif prompt.type == "keep":
             how = "a number, or the dice"
         else:

@@ -11,7 +11,8 @@ from splitdice.cli.play.keyboard import Keyboard, complain
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
 from splitdice.games.catalogue import game_for
-from splitdice.rulebook.schema import Forces, Rules
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Forces
 from splitdice.table.log import Answer
 from splitdice.table.table import Table, seated
 

@@ -11,7 +11,7 @@ from splitdice.analysis.solver.solo import position_text
 from splitdice.cli.render import stories
 from splitdice.cli.render.results import Figures, Grid, Report, Section
 from splitdice.reports.figures import Cell
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 _MAP_SIDE = 15
 _ORDER_SHOWN = 12

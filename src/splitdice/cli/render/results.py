@@ -20,7 +20,7 @@ from splitdice.text import percent
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from splitdice.rulebook.schema import Rules
+    from splitdice.rulebook.rules import Rules
 
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the numbers as CSV.")
 exact_option = click.option("--exact", is_flag=True, help="Give fractions such as 119/144.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from splitdice.cli.render.results import Bars, Figures, Section, changed_settings
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.arcs import Arc

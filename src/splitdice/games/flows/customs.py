@@ -6,19 +6,21 @@ from functools import lru_cache, partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from splitdice.dice.keeps import Reading, read_keep
+from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Text
 from splitdice.engine.state import GM, Roll, Seat, State, swapped
 from splitdice.engine.step import Step
-from splitdice.games.flows.by_seat import BySeat
-from splitdice.games.split import SplitGame
-from splitdice.mechanics.scoring import combined, meaning
-from splitdice.rulebook.schema import Band, Effect
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics.reading import Reading
+from splitdice.rulebook.expressions.tree import call, constant
+from splitdice.rulebook.expressions.tree import name as named
+from splitdice.rulebook.moves import Band, Effect, Move
+from splitdice.rulebook.schema import Changes
 from splitdice.text import folded
 
-_OFFENCE: Effect = {"offences": 1}
+_OFFENCE: Changes = {"offences": 1}
 _UNDECIDED = "edge"
 _COLUMNS = ("Action", "Verdict", "Employer")
 # The notebook is part of every view, so its oldest page gives way. The journal keeps them all.
@@ -53,7 +55,7 @@ class Mission(Struct, frozen=True):
     """Rolled for, and waiting for the GM's verdict."""
 
 
-class Customs(SplitGame[Mission]):
+class Customs(Rolling[Mission]):
     allows_secrets = False
     needs_tracks = ("offences",)
 
@@ -62,8 +64,14 @@ class Customs(SplitGame[Mission]):
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         yield from super().mistakes()
-        if not self.rules.bands:
+        if not self.move.bands:
             yield "bands", "The customs flow reads its verdicts from the bands. Add some."
+
+    def adapted(self, written: Move) -> Move:
+        decided = [call("!=", named("band", "word"), word) for word in ("", _UNDECIDED)]
+        forbidden = call("and", call("not", named("success")), *decided)
+        offence = Effect(((("offences", constant(1)),),), forbidden)
+        return replace(written, effects=(*written.effects, offence))
 
     def prompts(self, state: State[Mission]) -> Iterator[AnyPrompt]:
         mission = state.flow
@@ -78,14 +86,9 @@ class Customs(SplitGame[Mission]):
             else:
                 yield from self._between_rolls(state, seat, taboos)
 
-    def effects(self, state: State[Mission], seat: Seat, reading: Reading) -> tuple[Effect, ...]:
-        offence = _OFFENCE if _forbids(self.band(state, seat, reading)) else {}
-        return tuple(combined(effect, offence) for effect in super().effects(state, seat, reading))
-
-    def scored(self, step: Step[Mission], seat: Seat, roll: Roll) -> None:
-        mission, reading = step.state.flow, read_keep(roll.keep, self.rules.dice.hit)
-        custom = Custom(mission.actions.get(seat) or "", meaning(self.rules, reading))
-        band = self.band(step.state, seat, reading)
+    def scored(self, step: Step[Mission], seat: Seat, roll: Roll, reading: Reading) -> None:
+        mission, band = step.state.flow, reading.band
+        custom = Custom(mission.actions.get(seat) or "", reading.meaning)
         step.update(actions=mission.actions.drop(seat))
         if band is None or band.name == _UNDECIDED:
             step.update(doubts=mission.doubts.put(seat, custom))
@@ -139,16 +142,16 @@ class Customs(SplitGame[Mission]):
                 return
         step.update(actions=mission.actions.put(seat, action))
         if action:
-            step.tell(f"{step.state.name(seat)} acts: {action}", seat)
+            step.tell_sentence(f"{step.state.name(seat)} acts: {action}", seat)
 
     def _repeated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
         customs = (custom for page in step.state.flow.pages for custom in page.customs)
         self._do_again(step, seat, next(c for c in customs if _key(c) == form["action"]))
 
     def _do_again(self, step: Step[Mission], seat: Seat, custom: Custom) -> None:
-        cost = self.effect_text(step.state, seat, _OFFENCE) if custom.forbidden else "no roll"
+        cost = self.shifts(step.state, seat, _OFFENCE) if custom.forbidden else "no roll"
         known = f'"{custom.title}", which is {custom.verdict}'
-        step.tell(f"{step.state.name(seat)} knowingly repeats {known}: {cost}.", seat)
+        step.tell_sentence(f"{step.state.name(seat)} knowingly repeats {known}: {cost}.", seat)
         if custom.forbidden:
             self.change(step, seat, _OFFENCE)
             self.check_endings(step, seat)
@@ -161,6 +164,7 @@ class Customs(SplitGame[Mission]):
             seat=GM,
             text=f"The dice leave it to you. Is {action} allowed here?",
             waiting="to give the verdict",
+            stake=(seat, custom),
             options=(
                 Option("allowed", "Allowed", words=("allow", "yes")),
                 Option("forbidden", "Forbidden", f"an offence for {name}", ("forbid", "no")),
@@ -171,7 +175,7 @@ class Customs(SplitGame[Mission]):
     def _ruled(self, seat: Seat, custom: Custom, step: Step[Mission], verdict: str) -> None:
         forbidden = verdict == "forbidden"
         offence = f", which is an offence for {step.state.name(seat)}" if forbidden else ""
-        step.tell(f"The GM rules it {verdict}{offence}.", GM)
+        step.tell_sentence(f"The GM rules it {verdict}{offence}.", GM)
         step.update(doubts=step.state.flow.doubts.drop(seat))
         if forbidden:
             self.change(step, seat, _OFFENCE)
@@ -184,7 +188,7 @@ class Customs(SplitGame[Mission]):
             full, last = [*full, last], Page(last.number + 1, ())
         step.update(pages=(*full, Page(last.number, (*last.customs, custom)))[-_PAGES:])
         view = f", and the employer is {custom.view}" if custom.view else ""
-        step.tell(f'Into the notebook: "{custom.title}" is {custom.verdict}{view}.', seat)
+        step.tell_sentence(f'Into the notebook: "{custom.title}" is {custom.verdict}{view}.', seat)
         self.check_endings(step, seat)
 
 
@@ -193,7 +197,7 @@ def _written(step: Step[Mission], form: dict[str, str]) -> None:
     custom = last.customs[-1]
     customs = swapped(last.customs, len(last.customs) - 1, replace(custom, action=form["action"]))
     step.update(pages=(*full, Page(last.number, customs)))
-    step.tell(f'Action {custom.number} is written down as "{form["action"]}".')
+    step.tell_sentence(f'Action {custom.number} is written down as "{form["action"]}".')
 
 
 def _forbids(band: Band | None) -> bool:

@@ -4,24 +4,25 @@ from collections.abc import Iterator
 from functools import partial
 
 from splitdice.dice.die import Dice, spelled
-from splitdice.dice.keeps import cuts
 from splitdice.engine.prompts import AnyPrompt, Choose, Option, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
-from splitdice.games.split import Plain
+from splitdice.games.plain import Inputs, Plain
+from splitdice.games.rolling import result_of
+from splitdice.mechanics.keeps import cuts
 
 
 class Cut(Plain):
     solo_arc = False
 
     def roll_prompts(
-        self, state: State[None], seat: Seat, urgency: Urgency = "open"
+        self, state: State[Inputs], seat: Seat, urgency: Urgency = "open"
     ) -> Iterator[AnyPrompt]:
         roll = state.rolls[seat]
         if roll is None or roll.pairs:
             yield from super().roll_prompts(state, seat, urgency)
             return
-        divider = self._divider(state, seat)
+        divider, now = self._divider(state, seat), self.situation(state, seat)
         ways = {" / ".join(map(spelled, pairs)): pairs for pairs in cuts(roll.dice)}
         yield Choose(
             id=f"cut-{seat}",
@@ -33,7 +34,7 @@ class Cut(Plain):
                 Option(
                     key,
                     key,
-                    detail=" or ".join(self.result_text(state, seat, pair) for pair in pairs),
+                    detail=" or ".join(str(result_of(now.read(roll.dice, pair))) for pair in pairs),
                     dice=pairs,
                 )
                 for key, pairs in ways.items()
@@ -41,7 +42,7 @@ class Cut(Plain):
             then=partial(self._divided, seat, divider, ways),
         )
 
-    def _divider(self, state: State[None], seat: Seat) -> Seat:
+    def _divider(self, state: State[Inputs], seat: Seat) -> Seat:
         # Secret dice can be shown only to the GM.
         others = [other for other in state.clockwise(seat) if other in state.seats]
         return GM if self.secretive or others[0] == seat else others[0]
@@ -51,11 +52,11 @@ class Cut(Plain):
         seat: Seat,
         divider: Seat,
         ways: dict[str, tuple[Dice, Dice]],
-        step: Step[None],
+        step: Step[Inputs],
         key: str,
     ) -> None:
         first, second = ways[key]
         state = step.state
         step.state = state.with_roll(seat, Roll(tuple(sorted(first + second)), (first, second)))
         told = f"{state.name(divider)} cuts the dice: {spelled(first)} or {spelled(second)}."
-        step.tell(told, divider, only=self.confidants(state, seat))
+        step.tell_sentence(told, divider, only=self.confidants(state, seat))

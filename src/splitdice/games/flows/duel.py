@@ -1,21 +1,25 @@
 """Skirmish: two fighters split, roll and keep in secret, and then trade wounds."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.dice.die import Dice, Pool, spelled
-from splitdice.dice.keeps import offered_keeps, read_keep
+from splitdice.dice.die import LETTERS, Dice, spelled
+from splitdice.engine.by_seat import BySeat
+from splitdice.engine.facts import Audience
 from splitdice.engine.panels import Notebook, Panel
-from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Option
+from splitdice.engine.prompts import AnyPrompt, Choose, Option
 from splitdice.engine.state import Roll, Seat, State
-from splitdice.engine.step import Audience, Step
-from splitdice.games.flows.by_seat import BySeat
-from splitdice.games.split import SplitGame
-from splitdice.rulebook.schema import Rules
+from splitdice.engine.step import Step
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics.reading import Reading, hits_among
+from splitdice.mechanics.resolve import Wishes
+from splitdice.rulebook.expressions.tree import ZERO, call, constant, kept
+from splitdice.rulebook.expressions.tree import name as named
+from splitdice.rulebook.moves import Input, Move
+from splitdice.rulebook.rules import Rules
 from splitdice.text import counted
 
 # The same words at every step, since a step that is skipped would say something of the dice.
@@ -28,9 +32,10 @@ class Round(Struct, frozen=True):
     """Each fighter's split. Their dice and keep wait in `State.rolls` until both have kept."""
 
 
-class Duel(SplitGame[Round]):
+class Duel(Rolling[Round]):
     min_players = max_players = 2
     has_gm = False
+    cannot_be_a_move = "it seats exactly two fighters, and has no GM"
     allows_secrets = False
     needs_tracks = ("wounds",)
     needs_numbers = ("size",)
@@ -46,11 +51,51 @@ class Duel(SplitGame[Round]):
         yield from super().mistakes()
         if not 1 <= self.rules.number("size") <= limits.DICE:
             yield "settings.size", f"A fighter splits 1 to {limits.DICE} dice. Use such a number."
-        if not self.rules.dice.hit:
+        if not self.move.hit:
             yield "dice.hit", "The duel flow counts hits. Add a line such as hit = 4 under [dice]."
-        for table in ("score", "per_die", "per_pip", "per_hit"):
-            if getattr(self.rules, table):
-                yield table, "The duel flow scores only wounds, from the hits. Remove this table."
+        for effect in self.move.effects if self.rules.format == 1 else ():
+            key = "score" if effect.lean else "per_die, per_pip or per_hit"
+            yield key, "The duel flow scores only wounds, from the hits. Remove this table."
+        if self.rules.format > 1 and {group.name for group in self.move.groups} != {"red", "blue"}:
+            yield (
+                f"moves.{self.move.name}.dice",
+                "Fighters split red and blue dice. Declare just those.",
+            )
+
+    def ignored(self, written: Move) -> Iterator[tuple[str, str]]:
+        yield from super().ignored(written)
+        size = self.rules.number("size")
+        if sum(group.count.fixed or 0 for group in written.groups) != size:
+            yield "dice", f"A fighter splits as many dice as the setting size, which is {size}."
+        if self.rules.format == 1 and written.keep != constant((size + 1) // 2):
+            yield "dice.keep", "In format 1 a fighter always keeps half of the dice, rounded up."
+        for key in ("reroll", "slots", "effects"):
+            if getattr(written, key):
+                yield key, "Fighters only split, roll and keep."
+
+    def adapted(self, written: Move) -> Move:
+        """The file's own split is the one that is rolled away from a table."""
+        size, red = self.rules.number("size"), named("input.red")
+        usual = next((group.count for group in written.groups if group.name == "red"), ZERO)
+        counts = {"blue": call("-", size, red), "red": red}
+        kinds = {group.name: group for group in written.groups}
+        groups = tuple(
+            replace(
+                kinds.get(name, written.groups[0]),
+                name=name,
+                count=count,
+                colour=name,
+                letter=LETTERS[name],
+            )
+            for name, count in counts.items()
+        )
+        split = Input("red", "Red dice", ZERO, constant(size), usual)
+        if self.rules.format > 1:
+            return replace(written, inputs=(split,), groups=groups)
+        total = call("sum", kept("blue", "red"))
+        return replace(
+            written, inputs=(split,), groups=groups, keep=constant((size + 1) // 2), total=total
+        )
 
     def confidants(self, state: State[Round], seat: Seat) -> Audience:
         """Not the host, who may be the other fighter."""
@@ -63,43 +108,32 @@ class Duel(SplitGame[Round]):
                 yield self._split(state, seat)
             elif roll is None:
                 yield replace(self.throw(state, seat, "due"), waiting=_WAITING)
-            elif not roll.keep:
-                yield self.keep(state, seat, roll)
+            elif roll.keep is None:
+                keep = self.keep(state, seat, roll, self.situation(state, seat))
+                yield replace(keep, waiting=_WAITING, blind=True)
 
-    def pool(self, state: State[Round], seat: Seat) -> Pool:
-        red = state.flow.reds.get(seat) or 0
-        return Pool(self.rules.number("size") - red, red, sides=self.rules.dice.sides)
+    def wishes(self, state: State[Round], seat: Seat) -> Wishes:
+        return {"red": state.flow.reds.get(seat) or 0}
 
-    def keep(self, state: State[Round], seat: Seat, roll: Roll) -> Keep:
-        count = (len(roll.dice) + 1) // 2
-        return Keep(
-            id="keep",
-            seat=seat,
-            text=f"Keep {counted(count, 'die', 'dice')}",
-            waiting=_WAITING,
-            blind=True,
-            dice=roll.dice,
-            count=count,
-            keeps=offered_keeps(roll.dice, count, self.rules.dice.hit),
-            describe=partial(self.describe, state, seat),
-            then=partial(self.kept, seat),
-        )
-
-    def describe(self, state: State[Round], seat: Seat, keep: Dice) -> Option:
-        return replace(super().describe(state, seat, keep), detail=self._hits_text(state, keep))
+    def describe(self, state: State[Round], seat: Seat, reading: Reading) -> Option:
+        option = super().describe(state, seat, reading)
+        return replace(option, detail=self._hits_text(state, seat, reading.keep))
 
     def kept(self, seat: Seat, step: Step[Round], keep: Dice) -> None:
         roll = step.state.rolls[seat] or Roll(keep)
         step.state = state = step.state.with_roll(seat, replace(roll, keep=keep))
-        rolls = {s: held for s in state.active if (held := state.rolls[s]) and held.keep}
+        rolls = {
+            s: held for s in state.active if (held := state.rolls[s]) and held.keep is not None
+        }
         if len(rolls) == 2:
             self._clash(step, rolls)
         else:
-            step.tell(f"{state.name(seat)} keeps {spelled(keep)}.", seat, "keep", keep, (seat,))
-            step.tell(f"{state.name(seat)} is ready.", seat)
+            step.tell_sentence(
+                f"{state.name(seat)} keeps {spelled(keep)}.", seat, "keep", keep, (seat,)
+            )
+            step.tell_sentence(f"{state.name(seat)} is ready.", seat)
 
-    def retire(self, step: Step[Round], seat: Seat, ending: str) -> None:
-        super().retire(step, seat, ending)
+    def retired(self, step: Step[Round], seat: Seat) -> None:
         self._clear(step)
 
     def outcome(self, state: State[Round]) -> str | None:
@@ -112,7 +146,7 @@ class Duel(SplitGame[Round]):
 
     def sheet(self, state: State[Round], seat: Seat, viewer: Seat) -> Iterator[Panel]:
         if (roll := state.rolls[seat]) and roll.keep:
-            kept = f"{spelled(roll.keep)}: {self._hits_text(state, roll.keep)}"
+            kept = f"{spelled(roll.keep)}: {self._hits_text(state, seat, roll.keep or ())}"
             yield Notebook("Keep", (), empty=kept if viewer == seat else "made, and secret")
 
     def _split(self, state: State[Round], seat: Seat) -> Choose:
@@ -127,6 +161,7 @@ class Duel(SplitGame[Round]):
                 f"{forces.red} (red) and {forces.blue} (blue)"
             ),
             waiting=_WAITING,
+            stake=state.flow.number,
             blind=True,
             options=tuple(_split_option(key, red, size - red) for key, red in splits.items()),
             then=lambda step, key: self._chose(step, seat, splits[key]),
@@ -135,26 +170,31 @@ class Duel(SplitGame[Round]):
     def _chose(self, step: Step[Round], seat: Seat, red: int) -> None:
         step.update(reds=step.state.flow.reds.put(seat, red))
         told = f"{step.state.name(seat)} takes up {self.pool(step.state, seat)}."
-        step.tell(told, seat, only=(seat,))
+        step.tell_sentence(told, seat, only=(seat,))
 
-    def _hits_text(self, state: State[Round], keep: Dice) -> str:
-        reading = read_keep(keep, self.rules.dice.hit)
-        return f"{state.forces.red} {reading.red.hits}, {state.forces.blue} {reading.blue.hits}"
+    def _hits(self, state: State[Round], seat: Seat, keep: Dice, colour: str) -> int:
+        dice = tuple(die for die in keep if die.colour == colour)
+        return hits_among(self.move, dice, self.situation(state, seat).known)
+
+    def _hits_text(self, state: State[Round], seat: Seat, keep: Dice) -> str:
+        red, blue = (self._hits(state, seat, keep, colour) for colour in ("red", "blue"))
+        return f"{state.forces.red} {red}, {state.forces.blue} {blue}"
 
     def _clash(self, step: Step[Round], rolls: dict[Seat, Roll]) -> None:
         state = step.state
-        step.tell(f"Round {state.flow.number} is revealed.")
+        step.tell_sentence(f"Round {state.flow.number} is revealed.")
         for seat, roll in rolls.items():
             name = state.name(seat)
             # Told without its dice, which the roller's tally of faces has counted once already.
-            step.tell(f"{name} had rolled {spelled(roll.dice)}.", seat, "roll")
-            told = f"{name} keeps {spelled(roll.keep)}: {self._hits_text(state, roll.keep)}."
-            step.tell(told, seat, "keep", roll.keep)
-        readings = [read_keep(roll.keep, self.rules.dice.hit) for roll in rolls.values()]
-        for seat, own, other in zip(rolls, readings, reversed(readings), strict=True):
-            wounds = max(0, other.red.hits - own.blue.hits)
+            step.tell_sentence(f"{name} had rolled {spelled(roll.dice)}.", seat, "roll")
+            keep = roll.keep or ()
+            told = f"{name} keeps {spelled(keep)}: {self._hits_text(state, seat, keep)}."
+            step.tell_sentence(told, seat, "keep", keep)
+        for (seat, own), (rival, other) in zip(rolls.items(), reversed(rolls.items()), strict=True):
+            attack = self._hits(state, rival, other.keep or (), "red")
+            wounds = max(0, attack - self._hits(state, seat, own.keep or (), "blue"))
             harm = f"takes {counted(wounds, 'wound')}" if wounds else "is untouched"
-            step.tell(f"{state.name(seat)} {harm}.", seat)
+            step.tell_sentence(f"{state.name(seat)} {harm}.", seat)
             self.change(step, seat, {"wounds": wounds})
         step.update(number=state.flow.number + 1)
         self._clear(step)

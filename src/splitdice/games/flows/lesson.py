@@ -7,15 +7,19 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice, Pool, ordered, pool_of, spelled, without
+from splitdice.dice.die import Dice, ordered, spelled, without
+from splitdice.dice.pool import Pool
+from splitdice.engine.facts import hears
 from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Option
 from splitdice.engine.state import Roll, Seat, State
-from splitdice.engine.step import Step, hears
+from splitdice.engine.step import Step
 from splitdice.games.effects import effect_options
-from splitdice.games.split import SplitGame
-from splitdice.mechanics.scoring import after
-from splitdice.rulebook.schema import Effect
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.tracking import after
+from splitdice.rulebook.schema import Changes
 
 
 class Turn(Struct, frozen=True):
@@ -30,8 +34,9 @@ class Turn(Struct, frozen=True):
     """Who is choosing an extra point, which holds up the check for endings."""
 
 
-class Lesson(SplitGame[Turn]):
+class Lesson(Rolling[Turn]):
     min_players = 2
+    cannot_be_a_move = "the Lesson gives every roll of the evening its turn"
 
     def opening(self) -> Turn:
         return Turn()
@@ -47,18 +52,18 @@ class Lesson(SplitGame[Turn]):
                 yield from self.roll_prompts(state, seat, "due")
 
     def pool(self, state: State[Turn], seat: Seat) -> Pool:
-        passed = pool_of(self._lesson(state))
-        return Pool(2 - passed.blue, 2 - passed.red, sides=self.rules.dice.sides)
+        whole = super().pool(state, seat)
+        return whole if state.rolls[seat] else whole.less(self._lesson(state))
 
     def thrown(self, seat: Seat, step: Step[Turn], dice: Dice) -> None:
         lesson = self._lesson(step.state)
         step.update(holder=seat, answer="refuse" if lesson else None)
         super().thrown(seat, step, ordered(lesson + dice))
 
-    def scored(self, step: Step[Turn], seat: Seat, roll: Roll) -> None:
+    def scored(self, step: Step[Turn], seat: Seat, roll: Roll, reading: Reading) -> None:
         turn = step.state.flow
         extra = {"accept": seat, "refuse": turn.giver, None: None}[turn.answer]
-        passed = Turn(seat, None, without(roll.dice, roll.keep), seat, None, extra)
+        passed = Turn(seat, None, without(roll.dice, reading.keep), seat, None, extra)
         step.state = replace(step.state, flow=passed)
         if extra is None:
             self._finish(step)
@@ -92,26 +97,36 @@ class Lesson(SplitGame[Turn]):
 
     def _offer(self, state: State[Turn], seat: Seat) -> Choose:
         lesson = state.flow.lesson
-        accept = replace(self.describe(state, seat, lesson), key="accept", label="Accept")
+        now = self.situation(state, seat)
+        reading = now.read(lesson, lesson)
+        accepted = replace(state, flow=replace(state.flow, holder=seat, answer="accept"))
+        accept = replace(self.describe(state, seat, reading), key="accept", label="Accept")
         refuse = Option("refuse", "Refuse", "two fresh dice join it, and you keep any two")
         return Choose(
             id="lesson",
             seat=seat,
             text=f"The Lesson is {spelled(lesson)}",
             waiting="to answer the Lesson",
+            stake=lesson,
+            decision=Decision("lesson", now, lesson),
             options=(accept, refuse),
+            foresee=lambda option: (
+                self.foreseen(accepted, seat, Roll(lesson), [reading])
+                if option is accept
+                else [state]
+            ),
             then=partial(self._answered, seat),
         )
 
     def _answered(self, seat: Seat, step: Step[Turn], answer: str) -> None:
         step.update(holder=seat, answer=answer)
-        step.tell(f"{step.state.name(seat)} {answer}s the Lesson.", seat)
+        step.tell_sentence(f"{step.state.name(seat)} {answer}s the Lesson.", seat)
         if answer == "accept":
             self.kept(seat, step, step.state.flow.lesson)
 
     def _extra_point(self, state: State[Turn], seat: Seat) -> Choose:
         tracks = self.rules.tracks if seat in state.active else {}
-        points: list[Effect] = [{name: change} for name in tracks for change in (1, -1)]
+        points: list[Changes] = [{name: change} for name in tracks for change in (1, -1)]
         values = self.values(state, seat)
         stuck = [
             point
@@ -134,12 +149,12 @@ class Lesson(SplitGame[Turn]):
             then=lambda step, key: self._use_extra(seat, step, by_key[key]),
         )
 
-    def _use_extra(self, seat: Seat, step: Step[Turn], point: Effect) -> None:
+    def _use_extra(self, seat: Seat, step: Step[Turn], point: Changes) -> None:
         state = step.state
         if seat in state.active:
-            use = self.effect_text(state, seat, point) if point else "passes"
+            use = self.shifts(state, seat, point) if point else "passes"
             told = f"{state.name(seat)}'s extra point: {use}."
-            step.tell(told, seat, only=self.confidants(state, seat))
+            step.tell_sentence(told, seat, only=self.confidants(state, seat))
             self.change(step, seat, point)
         self._finish(step)
 

@@ -1,21 +1,23 @@
 """Dice pool: hits against a target or an opponent, and tracks that are rolled for consequences."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.dice.die import Dice, Pool
-from splitdice.dice.keeps import Reading, read_keep
+from splitdice.dice.die import LETTERS, Dice
+from splitdice.dice.pool import Group, Pool
+from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import seat_options, side_action
 from splitdice.engine.prompts import AnyPrompt, Form, Number, Option, Pick, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
-from splitdice.games.flows.by_seat import BySeat
-from splitdice.games.split import SplitGame
-from splitdice.rulebook.schema import Band, Effect
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics.reading import Reading, hits_among
+from splitdice.rulebook.expressions.tree import constant
+from splitdice.rulebook.moves import Band, Move
 from splitdice.text import counted
 
 
@@ -42,7 +44,7 @@ class Conflicts(Struct, frozen=True):
     reckonings: BySeat[Reckoning] = BySeat()
 
 
-class HitPool(SplitGame[Conflicts]):
+class HitPool(Rolling[Conflicts]):
     allows_secrets = False
 
     def opening(self) -> Conflicts:
@@ -50,7 +52,7 @@ class HitPool(SplitGame[Conflicts]):
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         yield from super().mistakes()
-        if not self.rules.dice.hit:
+        if not self.move.hit:
             yield "dice.hit", "The pool flow counts hits. Add a line such as hit = 4 under [dice]."
 
     def prompts(self, state: State[Conflicts]) -> Iterator[AnyPrompt]:
@@ -73,32 +75,24 @@ class HitPool(SplitGame[Conflicts]):
             text = f"{throw.text} against {_called(state, contest.opponent)}"
             if contest.to_beat is not None:
                 text += f", who has {counted(contest.to_beat, 'hit')}"
-            return replace(throw, text=text)
-        usual = next((band.low for band in self.rules.bands if band.success), 0)
-        if (target := state.flow.targets.get(seat) or usual) > 0:
-            return replace(throw, text=f"{throw.text} for {counted(target, 'hit')}")
+            return replace(throw, text=text, stake=contest)
+        usual = next((band.low and band.low.fixed for band in self.move.bands if band.success), 0)
+        if (target := state.flow.targets.get(seat) or usual or 0) > 0:
+            return replace(throw, text=f"{throw.text} for {counted(target, 'hit')}", stake=target)
         return throw
 
-    def band(self, state: State[Conflicts], seat: Seat, reading: Reading) -> Band | None:
-        hits = reading.hits
+    def move_for(self, state: State[Conflicts], seat: Seat) -> Move:
+        move = _without_effects(self.move) if seat == GM else self.move
         if contest := state.flow.contests.get(seat):
-            if contest.to_beat is None:
-                return None
-            if hits == contest.to_beat:
-                return Band("draw")
-            return Band("win", success=True) if hits > contest.to_beat else Band("loss")
-        if target := state.flow.targets.get(seat):
-            return Band("success", success=True) if hits >= target else Band("failure")
-        return super().band(state, seat, reading)
+            return _against(move, contest.to_beat)
+        target = state.flow.targets.get(seat)
+        return _aiming_at(move, target) if target else move
 
-    def effects(self, state: State[Conflicts], seat: Seat, reading: Reading) -> tuple[Effect, ...]:
-        return ({},) if seat == GM else super().effects(state, seat, reading)
-
-    def scored(self, step: Step[Conflicts], seat: Seat, roll: Roll) -> None:
+    def scored(self, step: Step[Conflicts], seat: Seat, roll: Roll, reading: Reading) -> None:
         flow = step.state.flow
         step.update(targets=flow.targets.drop(seat), contests=flow.contests.drop(seat))
         if contest := flow.contests.get(seat):
-            hits = read_keep(roll.keep, self.rules.dice.hit).hits
+            hits = reading.hits or 0
             if contest.to_beat is None:
                 answer = Contest(seat, hits)
                 step.update(contests=step.state.flow.contests.put(contest.opponent, answer))
@@ -106,8 +100,7 @@ class HitPool(SplitGame[Conflicts]):
                 _tell_result(step, (hits, seat), (contest.to_beat, contest.opponent))
         self.check_endings(step, seat)
 
-    def retire(self, step: Step[Conflicts], seat: Seat, ending: str) -> None:
-        super().retire(step, seat, ending)
+    def retired(self, step: Step[Conflicts], seat: Seat) -> None:
         self.left(step, seat)
 
     def left(self, step: Step[Conflicts], seat: Seat) -> None:
@@ -120,7 +113,7 @@ class HitPool(SplitGame[Conflicts]):
         if (contest := flow.contests.get(seat)) and contest.to_beat is None:
             step.update(contests=flow.contests.drop(seat, contest.opponent))
             step.state = step.state.with_roll(contest.opponent, None)
-            step.tell("The opposed roll is called off.", contest.opponent)
+            step.tell_sentence("The opposed roll is called off.", contest.opponent)
 
     def _is_idle(self, state: State[Conflicts], seat: Seat) -> bool:
         flow = state.flow
@@ -129,7 +122,8 @@ class HitPool(SplitGame[Conflicts]):
     def _side_actions(
         self, state: State[Conflicts], seat: Seat, idle: list[Seat]
     ) -> Iterator[Form]:
-        hits = Number(id="hits", label="Hits needed", min=1, max=self.rules.dice.keep)
+        now = self.situation(state, seat)
+        hits = Number(id="hits", label="Hits needed", min=1, max=now.keep_count(now.pool.size))
         aim = partial(_aimed, seat)
         yield side_action("target", seat, "Set this roll's target", aim, hits)
 
@@ -171,14 +165,15 @@ class HitPool(SplitGame[Conflicts]):
         reckoning = Reckoning(track, self.value(state, seat, track))
         step.update(reckonings=state.flow.reckonings.put(seat, reckoning))
         label, _ = self.track_names(state, seat, track)
-        step.tell(f"{state.name(seat)} faces the consequences of {label}.", seat)
+        step.tell_sentence(f"{state.name(seat)} faces the consequences of {label}.", seat)
 
     def _consequence_throw(
         self, state: State[Conflicts], seat: Seat, reckoning: Reckoning
     ) -> Throw:
-        count, sides = min(reckoning.dice_left, limits.DICE), self.rules.dice.sides
+        count, faces = min(reckoning.dice_left, limits.DICE), self.pool(state, seat).groups[0].faces
         colour = self.rules.tracks[reckoning.track].colour
-        pool = Pool(**{colour or "plain": count}, sides=sides)
+        group = colour or "plain"
+        pool = Pool((Group(group, count, faces, 0, colour or "", LETTERS[group]),))
         more = reckoning.dice_left - count
         return Throw(
             id="reckoning",
@@ -194,14 +189,14 @@ class HitPool(SplitGame[Conflicts]):
         self, seat: Seat, reckoning: Reckoning, step: Step[Conflicts], dice: Dice
     ) -> None:
         state, track = step.state, reckoning.track
-        hits = reckoning.hits + read_keep(dice, self.rules.dice.hit).hits
+        hits = reckoning.hits + hits_among(self.move, dice, self.situation(state, seat).known)
         if left := reckoning.dice_left - len(dice):
             step.update(reckonings=state.flow.reckonings.put(seat, Reckoning(track, left, hits)))
             return
         step.update(reckonings=state.flow.reckonings.drop(seat))
         label, _ = self.track_names(state, seat, track)
         suffered = counted(hits, "consequence") if hits else "no consequences"
-        step.tell(f"{state.name(seat)} suffers {suffered}, and {label} is emptied.", seat)
+        step.tell_sentence(f"{state.name(seat)} suffers {suffered}, and {label} is emptied.", seat)
         self.set_value(step, seat, track, max(0, self.rules.tracks[track].min or 0))
         self.check_endings(step, seat)
 
@@ -212,20 +207,44 @@ def _called(state: State[Conflicts], seat: Seat) -> str:
 
 def _aimed(seat: Seat, step: Step[Conflicts], form: dict[str, int]) -> None:
     step.update(targets=step.state.flow.targets.put(seat, form["hits"]))
-    step.tell(f"{step.state.name(seat)}'s next roll needs {counted(form['hits'], 'hit')}.", seat)
+    step.tell_sentence(
+        f"{step.state.name(seat)}'s next roll needs {counted(form['hits'], 'hit')}.", seat
+    )
 
 
 def _opposed(seat: Seat, step: Step[Conflicts], form: dict[str, str]) -> None:
     state, opponent = step.state, int(form["who"])
     contests = state.flow.contests.put(seat, Contest(opponent)).put(opponent, Contest(seat))
     step.update(contests=contests)
-    step.tell(f"{state.name(seat)} makes an opposed roll against {_called(state, opponent)}.", seat)
+    step.tell_sentence(
+        f"{state.name(seat)} makes an opposed roll against {_called(state, opponent)}.", seat
+    )
 
 
 def _tell_result(step: Step[Conflicts], *sides: tuple[int, Seat]) -> None:
     (fewer, loser), (more, winner) = sorted(sides)
     first, second = step.state.name(winner), _called(step.state, loser)
     if more == fewer:
-        step.tell(f"{first} draws with {second}, at {counted(more, 'hit')} each.")
+        step.tell_sentence(f"{first} draws with {second}, at {counted(more, 'hit')} each.")
     else:
-        step.tell(f"{first} beats {second} by {counted(more, 'hit')} to {fewer}.", winner)
+        step.tell_sentence(f"{first} beats {second} by {counted(more, 'hit')} to {fewer}.", winner)
+
+
+@lru_cache(maxsize=64)
+def _without_effects(move: Move) -> Move:
+    """The GM has no tracks."""
+    return replace(move, effects=())
+
+
+@lru_cache(maxsize=256)
+def _aiming_at(move: Move, hits: int) -> Move:
+    return replace(move, bands=(Band("success", constant(hits), success=True), Band("failure")))
+
+
+@lru_cache(maxsize=256)
+def _against(move: Move, hits: int | None) -> Move:
+    """Whoever keeps first has nothing to beat yet, and so no band."""
+    if hits is None:
+        return replace(move, bands=())
+    win = Band("win", constant(hits + 1), success=True)
+    return replace(move, bands=(win, Band("draw", constant(hits)), Band("loss")))

@@ -6,14 +6,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice, spelled
-from splitdice.dice.keeps import read_keep
+from splitdice.dice.die import Dice
 from splitdice.engine.housekeeping import seat_options, side_action
-from splitdice.engine.prompts import AnyPrompt, Form, Number, Option, Pick, PickMany
+from splitdice.engine.prompts import AnyPrompt, Form, Number, Option, Pick, PickMany, Throw
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
-from splitdice.games.split import SplitGame
-from splitdice.rulebook.schema import Effect
+from splitdice.games.rolling import Rolling, result_of
+from splitdice.mechanics.reading import Reading
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.schema import Changes
 from splitdice.text import counted, listed
 
 _EVERYONE = "everyone"
@@ -24,7 +25,7 @@ class Camp(Struct, frozen=True):
     """The hit points that sleepers will recover, while the party names its guards."""
 
 
-class Rest(SplitGame[Camp]):
+class Rest(Rolling[Camp]):
     allows_secrets = False
     draws_tracks = ("max_hp",)
     needs_tracks = ("hp", "max_hp")
@@ -33,6 +34,13 @@ class Rest(SplitGame[Camp]):
 
     def opening(self) -> Camp:
         return Camp()
+
+    def ignored(self, written: Move) -> Iterator[tuple[str, str]]:
+        yield from super().ignored(written)
+        for name in (*written.tracks_changed, *written.tracks_read):
+            if not self.rules.tracks[name].shared:
+                key = "score" if any(effect.lean for effect in written.effects) else "effects"
+                yield key, f"The GM rolls for a rest, and has no track {name}, which is not shared."
 
     def prompts(self, state: State[Camp]) -> Iterator[AnyPrompt]:
         party = state.active
@@ -43,6 +51,9 @@ class Rest(SplitGame[Camp]):
             yield from (replace(watch, seat=seat) for seat in party)
         elif state.rolls[GM]:
             (keep,) = self.roll_prompts(state, GM)
+            if isinstance(keep, Throw):
+                yield keep
+                return
             keep = replace(keep, text=f"{keep.text} for the party", waiting="to keep for the party")
             yield from (replace(keep, seat=seat) for seat in party)
         else:
@@ -59,16 +70,26 @@ class Rest(SplitGame[Camp]):
         self.set_value(step, GM, "guards", 0)
         super().thrown(seat, step, dice)
 
-    def describe(self, state: State[Camp], seat: Seat, keep: Dice) -> Option:
-        return replace(super().describe(state, seat, keep), detail=f"heals {self._recovery(keep)}")
+    def describe(self, state: State[Camp], seat: Seat, reading: Reading) -> Option:
+        option = super().describe(state, seat, reading)
+        return replace(
+            option,
+            detail="; ".join(filter(None, [f"heals {self._recovery(reading)}", option.detail])),
+        )
 
-    def tell_keep(self, step: Step[Camp], seat: Seat, keep: Dice, effect: Effect) -> None:
-        result = self.result_text(step.state, seat, keep)
-        told = f"{spelled(keep)}: {result}; {self.effect_text(step.state, seat, effect)}"
-        step.tell(f"The party keeps {told}.", None, "keep", keep)
+    def tell_keep(self, step: Step[Camp], seat: Seat, reading: Reading, changes: Changes) -> None:
+        step.tell(
+            "party-kept",
+            "The party keeps {dice}: {result}; {changes}. {story}",
+            kind="keep",
+            dice=reading.keep,
+            result=result_of(reading),
+            changes=self.shifts(step.state, seat, changes),
+            story=" ".join(reading.texts),
+        )
 
-    def scored(self, step: Step[Camp], seat: Seat, roll: Roll) -> None:
-        step.update(recovery=self._recovery(roll.keep))
+    def scored(self, step: Step[Camp], seat: Seat, roll: Roll, reading: Reading) -> None:
+        step.update(recovery=self._recovery(reading))
         party, guards = step.state.active, self.value(step.state, GM, "guards")
         if not 0 < guards < len(party):
             self._sleep(step, party if guards > 0 else [])
@@ -76,12 +97,14 @@ class Rest(SplitGame[Camp]):
     def corrected(self, step: Step[Camp], seat: Seat) -> None:
         most = self.value(step.state, seat, "max_hp")
         if self.value(step.state, seat, "hp") > most:
-            step.tell(f"{step.state.name(seat)} is held to a maximum of {most}.", seat, "table")
+            step.tell_sentence(
+                f"{step.state.name(seat)} is held to a maximum of {most}.", seat, "table"
+            )
             self.set_value(step, seat, "hp", most)
         super().corrected(step, seat)
 
-    def _recovery(self, keep: Dice) -> int:
-        return read_keep(keep).total * self.rules.number("hp_scale")
+    def _recovery(self, reading: Reading) -> int:
+        return reading.total * self.rules.number("hp_scale")
 
     def _watch(self, state: State[Camp], party: list[Seat]) -> Form:
         count = max(0, min(self.value(state, GM, "guards"), len(party)))
@@ -95,6 +118,7 @@ class Rest(SplitGame[Camp]):
             text=f"Name {counted(count, 'guard')}. The others recover {state.flow.recovery}",
             label="Post the watch",
             waiting="to name the guards",
+            stake=(count, state.flow.recovery),
             fields=(PickMany(id="who", label="On guard", options=options, min=count, max=count),),
             then=lambda step, form: self._sleep(step, [int(key) for key in form["who"]]),
         )
@@ -108,7 +132,7 @@ class Rest(SplitGame[Camp]):
         step.update(recovery=None)
         if guards:
             verbs = "stands guard and recovers" if len(guards) == 1 else "stand guard and recover"
-            step.tell(f"{listed(map(state.name, guards))} {verbs} nothing.")
+            step.tell_sentence(f"{listed(map(state.name, guards))} {verbs} nothing.")
         for seat in state.active:
             if seat in guards:
                 continue
@@ -116,7 +140,7 @@ class Rest(SplitGame[Camp]):
             gain = max(0, min(recovery, missing))
             self.change(step, seat, {"hp": gain})
             verb = f"recovers {gain}, to" if gain else "rests, already at"
-            step.tell(f"{state.name(seat)} {verb} {self._health(step.state, seat)}.", seat)
+            step.tell_sentence(f"{state.name(seat)} {verb} {self._health(step.state, seat)}.", seat)
             self.check_endings(step, seat)
 
     def _gm_actions(self, state: State[Camp], party: list[Seat]) -> Iterator[Form]:
@@ -140,9 +164,9 @@ class Rest(SplitGame[Camp]):
         for seat in step.state.active if form["who"] == _EVERYONE else [int(form["who"])]:
             self.change(step, seat, {"hp": -form["amount"]})
             name, health = step.state.name(seat), self._health(step.state, seat)
-            step.tell(f"{name} takes {form['amount']} damage, and has {health}.", seat)
+            step.tell_sentence(f"{name} takes {form['amount']} damage, and has {health}.", seat)
             self.check_endings(step, seat)
 
     def _spent(self, step: Step[Camp], form: dict[str, int]) -> None:
         self.change(step, GM, {"action_points": -form["points"]})
-        step.tell(f"The GM spends {counted(form['points'], 'action point')}.", GM)
+        step.tell_sentence(f"The GM spends {counted(form['points'], 'action point')}.", GM)

@@ -1,15 +1,15 @@
 """Force dice: supplies of light and dark dice to earn and spend, with Fortes and targets."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from splitdice import limits
-from splitdice.dice.die import Dice, Pool
-from splitdice.dice.keeps import Reading
+from splitdice.dice.die import Dice
+from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import seat_picker, side_action
 from splitdice.engine.prompts import (
     AnyPrompt,
@@ -25,14 +25,19 @@ from splitdice.engine.prompts import (
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.errors import UnreadableError
-from splitdice.games.flows.by_seat import BySeat
-from splitdice.games.split import SplitGame
-from splitdice.rulebook.schema import Band
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import Wishes, input_range
+from splitdice.rulebook.expressions.tree import ZERO, call, constant
+from splitdice.rulebook.expressions.tree import name as named
+from splitdice.rulebook.moves import Effect, Input, Move
+from splitdice.rulebook.naming import vocabulary_of
 from splitdice.text import counted, folded, listed, quoted, whole_number
 
 _RANKS = {"poor": -2, "average": 0, "good": 2, "expert": 4, "master": 6}
 """Each rank as a Forte's modifier. As a target it is that much above the Average one."""
 _AVERAGE_TARGET = 7
+_SIDES = {"blue": "light", "red": "dark"}
 _FORTES = tuple(
     Option(rank, rank.title(), f"{bonus:+}", (f"{bonus:+}", str(bonus)))
     for rank, bonus in _RANKS.items()
@@ -84,7 +89,7 @@ class Supplies(Struct, frozen=True):
     """Who has a dark die held out to them."""
 
 
-class Supply(SplitGame[Supplies]):
+class Supply(Rolling[Supplies]):
     solo_arc = True
     allows_secrets = False
     needs_tracks = ("light_dice", "dark_dice")
@@ -97,8 +102,57 @@ class Supply(SplitGame[Supplies]):
         if self.rules.values.get("dark_dice") not in _DARK_WAYS:
             ways = listed(_DARK_WAYS, "or")
             yield "settings.dark_dice", f"The supply flow needs this setting to be {ways}."
-        if self.rules.dice.plain or self.rules.dice.hit:
+        if {group.name for group in self.move.groups} != {"red", "blue"} or self.move.hit:
             yield "dice", "The supply flow totals red and blue dice. Remove plain and hit."
+
+    def ignored(self, written: Move) -> Iterator[tuple[str, str]]:
+        yield from super().ignored(written)
+        if written.reroll:
+            yield "reroll", "Dice that are spent are thrown once."
+
+    def adapted(self, written: Move) -> Move:
+        names = vocabulary_of(written, self.rules.values, self.rules.tracks, "after")
+        room = (limits.DICE - sum(span.most for span in names.groups.values())) // 2
+        spent = {colour: named(f"input.{side}") for colour, side in _SIDES.items()}
+        inputs = [
+            Input(
+                side,
+                f"{side.title()} dice",
+                ZERO,
+                call("min", named(f"track.{side}_dice"), room),
+                ZERO,
+                chosen=True,
+            )
+            for side in _SIDES.values()
+        ]
+        modifiers = map(constant, (min(_RANKS.values()), max(_RANKS.values()), 0))
+        targets = map(constant, (1, limits.NUMBER, _AVERAGE_TARGET))
+        (poor, master, average), (least, most, usual) = modifiers, targets
+        inputs += [
+            Input("forte", "Forte", poor, master, average),
+            Input("target", "Target", least, most, usual),
+        ]
+        # The bands are written for Average against Average.
+        shift = call("-", call("-", named("input.target"), _AVERAGE_TARGET), named("input.forte"))
+        cost = tuple(
+            (f"{side}_dice", call("negative", spent[colour])) for colour, side in _SIDES.items()
+        )
+        return replace(
+            written,
+            inputs=tuple(inputs),
+            groups=tuple(
+                replace(g, count=call("+", g.count, spent[g.name])) for g in written.groups
+            ),
+            bands=tuple(
+                replace(
+                    b,
+                    low=b.low and call("+", b.low, shift),
+                    high=b.high and call("+", b.high, shift),
+                )
+                for b in written.bands
+            ),
+            effects=(*written.effects, Effect((cost,))),
+        )
 
     def prompts(self, state: State[Supplies]) -> Iterator[AnyPrompt]:
         active = state.active
@@ -110,31 +164,30 @@ class Supply(SplitGame[Supplies]):
         if active:
             yield from self._gm_actions(state, active)
 
-    def pool(self, state: State[Supplies], seat: Seat) -> Pool:
-        base, attempt = self.rules.dice.pool, _attempt(state, seat)
-        # A correction may have taken away dice that were set aside.
-        light = min(attempt.light, self._held(state, seat, "light_dice"))
-        dark = min(attempt.dark, self._held(state, seat, "dark_dice"))
-        return base._replace(blue=base.blue + light, red=base.red + dark)
+    @cached_property
+    def _paid_for(self) -> Move:
+        """The move without its last effect, the cost, which a table pays as the dice are thrown."""
+        return replace(self.move, effects=self.move.effects[:-1])
+
+    def move_for(self, state: State[Supplies], seat: Seat) -> Move:
+        return self._paid_for
+
+    def wishes(self, state: State[Supplies], seat: Seat) -> Wishes:
+        light, dark, forte, target, _ = astuple(_attempt(state, seat))
+        return {"light": light, "dark": dark, "forte": _RANKS[forte], "target": target}
 
     def throw(self, state: State[Supplies], seat: Seat, urgency: Urgency = "open") -> Throw:
         throw, attempt = super().throw(state, seat, urgency), _attempt(state, seat)
         terms = f"{_forte_text(attempt.forte)} against {_target_text(attempt.target)}"
-        return replace(throw, text=f"{throw.text}, {terms}")
+        return replace(throw, text=f"{throw.text}, {terms}", stake=(attempt.forte, attempt.target))
 
     def thrown(self, seat: Seat, step: Step[Supplies], dice: Dice) -> None:
-        pool, base = self.pool(step.state, seat), self.rules.dice.pool
-        spent = {"light_dice": base.blue - pool.blue, "dark_dice": base.red - pool.red}
-        self.change(step, seat, spent)
+        spent = self.situation(step.state, seat).inputs
+        self.change(step, seat, {f"{side}_dice": -spent[side] for side in _SIDES.values()})
         super().thrown(seat, step, dice)
 
-    def band(self, state: State[Supplies], seat: Seat, reading: Reading) -> Band | None:
-        attempt = _attempt(state, seat)
-        total = reading.total + _RANKS[attempt.forte] - (attempt.target - _AVERAGE_TARGET)
-        return super().band(state, seat, reading._replace(total=total))
-
-    def describe(self, state: State[Supplies], seat: Seat, keep: Dice) -> Option:
-        option, attempt = super().describe(state, seat, keep), _attempt(state, seat)
+    def describe(self, state: State[Supplies], seat: Seat, reading: Reading) -> Option:
+        option, attempt = super().describe(state, seat, reading), _attempt(state, seat)
         bonus = _RANKS[attempt.forte]
         if not bonus and attempt.target == _AVERAGE_TARGET:
             return option
@@ -142,18 +195,13 @@ class Supply(SplitGame[Supplies]):
         details = f"{forte}against {attempt.target}", option.detail
         return replace(option, detail="; ".join(filter(None, details)))
 
-    def scored(self, step: Step[Supplies], seat: Seat, roll: Roll) -> None:
+    def scored(self, step: Step[Supplies], seat: Seat, roll: Roll, reading: Reading) -> None:
         step.update(attempts=step.state.flow.attempts.drop(seat))
-        super().scored(step, seat, roll)
+        super().scored(step, seat, roll, reading)
 
     def arrived(self, step: Step[Supplies], seat: Seat) -> None:
         flow = step.state.flow
         step.update(attempts=flow.attempts.drop(seat), offered=flow.offered - {seat})
-
-    def _held(self, state: State[Supplies], seat: Seat, track: str) -> int:
-        """The dice that could go into one roll."""
-        room = (limits.DICE - self.rules.dice.pool.size) // 2
-        return max(0, min(self.value(state, seat, track), room))
 
     def _not_the_way(self, way: str) -> str:
         chosen = str(self.rules.values["dark_dice"])
@@ -162,7 +210,8 @@ class Supply(SplitGame[Supplies]):
     def _preparations(self, state: State[Supplies], seat: Seat) -> Iterator[Form]:
         name = state.name(seat)
         late = "That is settled before the roll, and the dice are down." * bool(state.rolls[seat])
-        light, dark = (self._held(state, seat, track) for track in self.needs_tracks)
+        known = self.situation(state, seat).known
+        light, dark = (input_range(one, known)[1] for one in self.move.inputs[:2])
         yield side_action(
             "spend",
             seat,
@@ -202,7 +251,7 @@ class Supply(SplitGame[Supplies]):
         )
 
     def _gain(self, step: Step[Supplies], seat: Seat, track: str, deed: str) -> None:
-        step.tell(f"{step.state.name(seat)} {deed}.", seat)
+        step.tell_sentence(f"{step.state.name(seat)} {deed}.", seat)
         self.change(step, seat, {track: 1})
         self.check_endings(step, seat)
 
@@ -231,7 +280,7 @@ class Supply(SplitGame[Supplies]):
         if answer == "accept":
             self._gain(step, seat, "dark_dice", "accepts the dark die")
         else:
-            step.tell(f"{step.state.name(seat)} refuses the dark die.", seat)
+            step.tell_sentence(f"{step.state.name(seat)} refuses the dark die.", seat)
 
 
 def _attempt(state: State[Supplies], seat: Seat) -> Attempt:
@@ -255,12 +304,14 @@ def _target_text(target: int) -> str:
 def _spend(seat: Seat, step: Step[Supplies], form: dict[str, int]) -> None:
     _settle(step, seat, **form)
     dice = [counted(n, f"{side} die", f"{side} dice") for side, n in form.items() if n]
-    step.tell(f"{step.state.name(seat)} spends {listed(dice) or 'no dice'} on this roll.", seat)
+    step.tell_sentence(
+        f"{step.state.name(seat)} spends {listed(dice) or 'no dice'} on this roll.", seat
+    )
 
 
 def _forte(seat: Seat, step: Step[Supplies], form: dict[str, str]) -> None:
     _settle(step, seat, forte=form["rank"])
-    step.tell(f"{step.state.name(seat)}'s Forte is {_forte_text(form['rank'])}.", seat)
+    step.tell_sentence(f"{step.state.name(seat)}'s Forte is {_forte_text(form['rank'])}.", seat)
 
 
 def _aim(seat: Seat, step: Step[Supplies], form: dict[str, str]) -> None:
@@ -271,10 +322,10 @@ def _aim(seat: Seat, step: Step[Supplies], form: dict[str, str]) -> None:
         numbers = f"a number from 1 to {limits.NUMBER:,}"
         raise UnreadableError(f"{quoted(typed)} is not a target. Give {ranks}, or {numbers}.")
     _settle(step, seat, target=target)
-    step.tell(f"{step.state.name(seat)}'s target is {_target_text(target)}.", seat)
+    step.tell_sentence(f"{step.state.name(seat)}'s target is {_target_text(target)}.", seat)
 
 
 def _hold_out(step: Step[Supplies], form: dict[str, str]) -> None:
     seat = int(form["who"])
     step.update(offered=step.state.flow.offered | {seat})
-    step.tell(f"The GM offers {step.state.name(seat)} a dark die.", GM)
+    step.tell_sentence(f"The GM offers {step.state.name(seat)} a dark die.", GM)

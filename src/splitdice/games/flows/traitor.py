@@ -1,21 +1,24 @@
 """The Village: assaults, accusations, and a broken prisoner who plays on in secret."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from splitdice.dice.keeps import Reading, read_keep
+from splitdice.engine.by_seat import BySeat
+from splitdice.engine.facts import hears
 from splitdice.engine.housekeeping import seat_options, seat_picker, side_action
 from splitdice.engine.panels import Notebook, Panel, Tag, Tags
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
-from splitdice.engine.step import Step, hears
-from splitdice.games.flows.by_seat import BySeat
-from splitdice.games.split import SplitGame
-from splitdice.mechanics import scoring
-from splitdice.rulebook.schema import Effect
+from splitdice.engine.step import Step
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics import tracking
+from splitdice.mechanics.reading import Reading
+from splitdice.rulebook.expressions.tree import call, constant
+from splitdice.rulebook.expressions.tree import name as named
+from splitdice.rulebook.moves import Effect, Move
 from splitdice.text import counted
 
 
@@ -29,8 +32,9 @@ class Captivity(Struct, frozen=True):
     have_accused: frozenset[Seat] = frozenset()
 
 
-class Traitor(SplitGame[Captivity]):
+class Traitor(Rolling[Captivity]):
     solo_arc = True
+    cannot_be_a_move = "its secrets and its traitor govern every roll at the table"
     needs_tracks = ("pressure", "village")
     needs_numbers = ("confess_after",)
 
@@ -50,33 +54,34 @@ class Traitor(SplitGame[Captivity]):
         # An assault's roll is never `due`: all would see that, and so know of a marked stage.
         throw = super().throw(state, seat, urgency)
         if state.flow.assaults.get(seat):
-            return replace(throw, text=f"You are under assault. {throw.text}")
+            return replace(throw, text=f"You are under assault. {throw.text}", stake="assault")
         return throw
 
-    def effects(self, state: State[Captivity], seat: Seat, reading: Reading) -> tuple[Effect, ...]:
-        return ({},) if state.character(seat).ending else super().effects(state, seat, reading)
+    def move_for(self, state: State[Captivity], seat: Seat) -> Move:
+        if state.character(seat).ending:
+            return _frozen(self.move)
+        stake = state.flow.assaults.get(seat)
+        return _under_assault(self.move, stake) if stake else self.move
 
-    def scored(self, step: Step[Captivity], seat: Seat, roll: Roll) -> None:
+    def scored(self, step: Step[Captivity], seat: Seat, roll: Roll, reading: Reading) -> None:
         flow = step.state.flow
         step.update(assaults=flow.assaults.drop(seat))
         if (left := flow.rolls_left.get(seat)) is not None:
             self._count_down(step, seat, left - 1)
             return
-        if stake := flow.assaults.get(seat):
-            band = self.band(step.state, seat, read_keep(roll.keep, self.rules.dice.hit))
-            name, cost = step.state.name(seat), {"village": stake}
-            if band and band.success:
+        if flow.assaults.get(seat):
+            name = step.state.name(seat)
+            if reading.success:
                 self._confide(step, seat, f"{name} withstands the assault.")
             else:
-                harm = self.effect_text(step.state, seat, cost)
+                harm = self.shifts(step.state, seat, reading.afterwards)
                 self._confide(step, seat, f"The assault tells on {name}: {harm}.")
-                self.change(step, seat, cost)
         self.check_endings(step, seat)
 
     def check_endings(self, step: Step[Captivity], seat: Seat) -> None:
         """An ending on the tracks does not retire a prisoner. It turns them, in secret."""
         state = step.state
-        ending = scoring.ending_at(self.rules, self.values(state, seat))
+        ending = tracking.ending_at(self.rules, self.values(state, seat))
         if seat not in state.active or ending == state.character(seat).ending:
             return
         step.state = state.with_character(seat, ending=ending)
@@ -84,8 +89,8 @@ class Traitor(SplitGame[Captivity]):
             step.update(rolls_left=state.flow.rolls_left.drop(seat))
             self._confide(step, seat, f"{state.name(seat)} is no longer a traitor.")
             return
-        told = f"{state.name(seat)} is {ending}. {scoring.ending_text(self.rules, ending)}"
-        step.tell(told.strip(), seat, "ending", only=self.confidants(state, seat))
+        told = f"{state.name(seat)} is {ending}. {tracking.ending_text(self.rules, ending)}"
+        step.tell_sentence(told.strip(), seat, "ending", only=self.confidants(state, seat))
         self._count_down(step, seat, self.rules.number("confess_after"))
 
     def corrected(self, step: Step[Captivity], seat: Seat) -> None:
@@ -118,7 +123,7 @@ class Traitor(SplitGame[Captivity]):
             yield Tags("In secret", tuple(tags))
 
     def _confide(self, step: Step[Captivity], seat: Seat, text: str) -> None:
-        step.tell(text, seat, only=self.confidants(step.state, seat))
+        step.tell_sentence(text, seat, only=self.confidants(step.state, seat))
 
     def _count_down(self, step: Step[Captivity], seat: Seat, left: int) -> None:
         if left:
@@ -134,7 +139,7 @@ class Traitor(SplitGame[Captivity]):
             if not track.shared
         )
         truth = "was a traitor" if state.character(seat).ending else "had never broken"
-        step.tell(f"{state.name(seat)} {truth}: {tracks}.", seat)
+        step.tell_sentence(f"{state.name(seat)} {truth}: {tracks}.", seat)
         self.retire(step, seat, ending)
         self.left(step, seat)
 
@@ -146,7 +151,7 @@ class Traitor(SplitGame[Captivity]):
         if state.character(seat).ending:
             return "only for show, since a traitor's tracks are frozen"
         stake = state.flow.assaults.get(seat) or self._marked_stages(state, seat)
-        return f"{self.effect_text(state, seat, {'village': stake})} unless the roll succeeds"
+        return f"{self.shifts(state, seat, {'village': stake})} unless the roll succeeds"
 
     def _assault(self, state: State[Captivity], active: list[Seat]) -> Form:
         options = []
@@ -194,7 +199,9 @@ class Traitor(SplitGame[Captivity]):
             accusations=state.flow.accusations.put(seat, accused),
             have_accused=state.flow.have_accused | {seat},
         )
-        step.tell(f"{state.name(seat)} accuses {state.name(accused)} of being a traitor.", seat)
+        step.tell_sentence(
+            f"{state.name(seat)} accuses {state.name(accused)} of being a traitor.", seat
+        )
 
     def _hearing(self, state: State[Captivity], accuser: Seat, accused: Seat) -> Choose:
         name = state.name(accused)
@@ -204,6 +211,7 @@ class Traitor(SplitGame[Captivity]):
             seat=GM,
             text=f"{state.name(accuser)} accuses {name}, {truth}",
             waiting="to rule on an accusation",
+            stake=(accuser, accused, state.character(accused).ending),
             options=(
                 Option("uphold", "Uphold", f"{name} is exposed and retires, with tracks revealed"),
                 Option("dismiss", "Dismiss", f"{name} plays on, and nothing is revealed"),
@@ -215,6 +223,20 @@ class Traitor(SplitGame[Captivity]):
         state = step.state
         step.update(accusations=state.flow.accusations.drop(accuser))
         verb = "upholds" if ruling == "uphold" else "dismisses"
-        step.tell(f"The GM {verb} {state.name(accuser)}'s accusation of {state.name(accused)}.", GM)
+        step.tell_sentence(
+            f"The GM {verb} {state.name(accuser)}'s accusation of {state.name(accused)}.", GM
+        )
         if ruling == "uphold":
             self._reveal(step, accused, "exposed")
+
+
+@lru_cache(maxsize=64)
+def _frozen(move: Move) -> Move:
+    return replace(move, effects=())
+
+
+@lru_cache(maxsize=256)
+def _under_assault(move: Move, stake: int) -> Move:
+    harm = ((("village", constant(stake)),),)
+    assault = Effect(harm, call("not", named("success")), afterwards=True)
+    return replace(move, effects=(*move.effects, assault))

@@ -8,16 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.dice.keeps import read_keep
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.panels import Notebook, Panel, Scales, Tag, Tags
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Text, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State, swapped
 from splitdice.engine.step import Step
 from splitdice.games.flows import scenes
-from splitdice.games.split import SplitGame
-from splitdice.mechanics.scoring import start_values
-from splitdice.rulebook.schema import Effect
+from splitdice.games.rolling import Rolling
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.tracking import start_values
+from splitdice.rulebook.expressions.tree import call, constant
+from splitdice.rulebook.expressions.tree import name as named
+from splitdice.rulebook.moves import Effect, Move
+from splitdice.rulebook.schema import Changes
 from splitdice.text import counted, listed
 
 CHAMPION, CHAOS, LAW = 1, 2, 3
@@ -40,9 +43,10 @@ class Multiverse(Struct, frozen=True):
     """Who has yet to be offered the narration of a failure."""
 
 
-class Worlds(SplitGame[Multiverse]):
+class Worlds(Rolling[Multiverse]):
     min_players = max_players = 3
     has_gm = False
+    cannot_be_a_move = "it seats exactly three players, who take turns"
     replaceable = False
     allows_secrets = False
     needs_tracks = ("failures",)
@@ -62,6 +66,11 @@ class Worlds(SplitGame[Multiverse]):
         for name, track in self.rules.tracks.items():
             if track.at_min or track.at_max:
                 yield f"tracks.{name}", "Worlds end here, not characters. Remove its ending."
+
+    def adapted(self, written: Move) -> Move:
+        failure = ((("failures", constant(1)),),)
+        counts = Effect(failure, call("not", named("success")), afterwards=True)
+        return replace(written, effects=(*written.effects, counts))
 
     def prompts(self, state: State[Multiverse]) -> Iterator[AnyPrompt]:
         flow = state.flow
@@ -85,20 +94,20 @@ class Worlds(SplitGame[Multiverse]):
         throw = super().throw(state, seat, urgency)
         return replace(throw, text=f"State your goal, then roll {throw.pool}")
 
-    def scored(self, step: Step[Multiverse], seat: Seat, roll: Roll) -> None:
+    def scored(self, step: Step[Multiverse], seat: Seat, roll: Roll, reading: Reading) -> None:
         state = step.state
-        band = self.band(state, seat, read_keep(roll.keep, self.rules.dice.hit))
-        if band and band.success:
+        if reading.success:
             self._move_on(step, scenes.SCENES[state.flow.scene or ""])
             self._narrate(step, seat)
             return
-        self.change(step, seat, {"failures": 1})
         count, most = self.value(step.state, seat, "failures"), self.rules.tracks["failures"].max
-        step.tell(f"That is failure {count} of {most} for {state.name(seat)}.", seat)
+        step.tell_sentence(f"That is failure {count} of {most} for {state.name(seat)}.", seat)
         self._offer_to(step, tuple(state.clockwise(seat))[:-1])
 
     def arrived(self, step: Step[Multiverse], seat: Seat) -> None:
-        step.tell(f"{step.state.name(seat)} plays {_role(step.state, seat)}.", seat, "table")
+        step.tell_sentence(
+            f"{step.state.name(seat)} plays {_role(step.state, seat)}.", seat, "table"
+        )
 
     def corrected(self, step: Step[Multiverse], seat: Seat) -> None:
         """A scene under way is played out first."""
@@ -162,9 +171,11 @@ class Worlds(SplitGame[Multiverse]):
         if scene.leaves:
             index = scenes.THREADS.index(scene.thread)
             step.update(standings=swapped(step.state.flow.standings, index, scene.leaves))
-            step.tell(f"{scenes.thread_text(scene.thread, scene.leaves, step.state.forces)}.")
+            step.tell_sentence(
+                f"{scenes.thread_text(scene.thread, scene.leaves, step.state.forces)}."
+            )
 
-    def _price(self, state: State[Multiverse], thief: Seat) -> Effect:
+    def _price(self, state: State[Multiverse], thief: Seat) -> Changes:
         if thief == CHAMPION:
             return {_TOKENS[LAW if state.flow.turn == CHAOS else CHAOS]: 1}
         return {_TOKENS[thief]: -1}
@@ -185,7 +196,7 @@ class Worlds(SplitGame[Multiverse]):
         return f"The steal goes clockwise, and is now {state.name(flow.thieves[0])}'s to take."
 
     def _steal(self, state: State[Multiverse], thief: Seat) -> Choose:
-        price = self.effect_text(state, thief, self._price(state, thief))
+        price = self.shifts(state, thief, self._price(state, thief))
         barred = self._cannot_pay(state, thief)
         return Choose(
             id="steal",
@@ -204,11 +215,13 @@ class Worlds(SplitGame[Multiverse]):
     def _answered(self, thief: Seat, step: Step[Multiverse], answer: str) -> None:
         state, name = step.state, step.state.name(thief)
         if answer == "pass":
-            step.tell(self._cannot_pay(state, thief) or f"{name} does not steal.", thief)
+            step.tell_sentence(self._cannot_pay(state, thief) or f"{name} does not steal.", thief)
             self._offer_to(step, state.flow.thieves[1:])
             return
         price = self._price(state, thief)
-        step.tell(f"{name} steals the narration: {self.effect_text(state, thief, price)}.", thief)
+        step.tell_sentence(
+            f"{name} steals the narration: {self.shifts(state, thief, price)}.", thief
+        )
         self.change(step, thief, price)
         self._narrate(step, thief)
 
@@ -220,7 +233,7 @@ class Worlds(SplitGame[Multiverse]):
     def _narrate(self, step: Step[Multiverse], narrator: Seat) -> None:
         state = step.state
         told = f"{state.name(narrator)} tells the result, and how it serves the side that gained."
-        step.tell(told, narrator)
+        step.tell_sentence(told, narrator)
         step.update(scene=None, thieves=(), turn=next(state.clockwise(state.flow.turn)))
         self._check_world(step)
 
@@ -241,16 +254,18 @@ class Worlds(SplitGame[Multiverse]):
             self.rules.endings.get(verdict, ""),
             f"{state.name(_SIDES[verdict])} tells its fate.",
         ]
-        step.tell(" ".join(filter(None, sentences)), _SIDES[verdict], "ending")
+        step.tell_sentence(" ".join(filter(None, sentences)), _SIDES[verdict], "ending")
         step.state = replace(state, flow=Multiverse((*flow.settled, (world, verdict))))
         if outcome := self.outcome(step.state):
-            step.tell(outcome, None, "ending")
+            step.tell_sentence(outcome, None, "ending")
             return
         start = start_values(self.rules)
         for seat in state.seats:
             step.state = step.state.with_character(seat, tracks=start, peaks=start)
         step.state = replace(step.state, shared=start)
-        step.tell(f"World {len(flow.settled) + 2} begins, with a new Champion and a new Balance.")
+        step.tell_sentence(
+            f"World {len(flow.settled) + 2} begins, with a new Champion and a new Balance."
+        )
 
 
 def _role(state: State[Multiverse], seat: Seat) -> str:
@@ -264,15 +279,15 @@ def _verdict_name(state: State[Multiverse], verdict: str) -> str:
 def _scene_picked(seat: Seat, step: Step[Multiverse], key: str) -> None:
     step.update(scene=key)
     label = scenes.worded(scenes.SCENES[key].label, step.state.forces)
-    step.tell(f"{step.state.name(seat)} sets the scene: {label}.", seat)
+    step.tell_sentence(f"{step.state.name(seat)} sets the scene: {label}.", seat)
 
 
 def _goal_stated(step: Step[Multiverse], form: dict[str, str]) -> None:
     seat = step.state.flow.turn
-    step.tell(f"{step.state.name(seat)}'s goal: {form['goal']}", seat)
+    step.tell_sentence(f"{step.state.name(seat)}'s goal: {form['goal']}", seat)
 
 
 def _named(step: Step[Multiverse], form: dict[str, str]) -> None:
     step.update(**form)
     world, champion = (form[key] or "still unnamed" for key in ("world", "champion"))
-    step.tell(f"This world is {world}, and its Champion is {champion}.", CHAMPION)
+    step.tell_sentence(f"This world is {world}, and its Champion is {champion}.", CHAMPION)

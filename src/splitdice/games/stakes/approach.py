@@ -82,7 +82,7 @@ def rethink(step: Step[Board], _: object) -> None:
     attempt = update_attempt(step, approach="neutral", trades=())
     update_action(step, stage="approach", lowering="")
     seat = action_of(step).seat
-    step.tell(f"{step.state.name(seat)} thinks again: {stakes_text(attempt)}.", seat)
+    step.tell_sentence(f"{step.state.name(seat)} thinks again: {stakes_text(attempt)}.", seat)
 
 
 def _prospects(attempt: Attempt, dice: int) -> str:
@@ -101,7 +101,7 @@ def _shift(attempt: Attempt, name: str, change: int) -> str:
 def _approached(step: Step[Board], approach: str) -> None:
     attempt, seat = update_attempt(step, approach=approach), action_of(step).seat
     update_action(step, stage="trades")
-    step.tell(f"{step.state.name(seat)} is {approach}: {stakes_text(attempt)}.", seat)
+    step.tell_sentence(f"{step.state.name(seat)} is {approach}: {stakes_text(attempt)}.", seat)
 
 
 def _trade_begun(step: Step[Board], key: str) -> None:
@@ -117,4 +117,4 @@ def _traded(step: Step[Board], raised: str) -> None:
     update_action(step, lowering="")
     falls, rises = (attempt.target(attempt.outcome(name)) for name in attempt.trades[-1])
     told = f"trades: {action.lowering} falls to {falls}, and {raised} rises to {rises}."
-    step.tell(f"{step.state.name(action.seat)} {told}", action.seat)
+    step.tell_sentence(f"{step.state.name(action.seat)} {told}", action.seat)

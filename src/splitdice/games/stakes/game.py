@@ -1,39 +1,52 @@
 """The order of play: stakes, tags, approach, trades, the roll, outcomes and follow-ups."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.panels import Panel
 from splitdice.engine.prompts import AnyPrompt, Option, Throw
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
-from splitdice.games.split import SplitGame
+from splitdice.games.rolling import Rolling
 from splitdice.games.stakes import approach, framing, placing, results, tags
 from splitdice.games.stakes.odds import MOST_DICE
 from splitdice.games.stakes.panels import table_panels, tags_panel
 from splitdice.games.stakes.state import Action, Board
 from splitdice.games.stakes.targets import TONES, tone_of
-from splitdice.rulebook.schema import Effect
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import situation
+from splitdice.rulebook.expressions.tree import call, kept
+from splitdice.rulebook.schema import Changes
 from splitdice.text import listed
 
 
-class Stakes(SplitGame[Board]):
+class Stakes(Rolling[Board]):
     """Plain dice go through the split roll too: two dice offer one keep, which is never asked."""
 
     needs_numbers = ("trades",)
+
+    @cached_property
+    def _dice(self) -> int:
+        return situation(self.rules).pool.size
 
     def opening(self) -> Board:
         return Board()
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         yield from super().mistakes()
-        dice = self.rules.dice
+        move, pool = self.move, situation(self.rules).pool
+        is_read_on_the_ladder = (
+            all(group.die_name == "d6" and not group.explode for group in pool.groups)
+            and situation(self.rules).keep_count(pool.size) == 2
+            and move.total == call("sum", kept(*pool.counts))
+            and not (move.hit or move.pool_reads or move.reroll or move.slots)
+        )
         if tone_of(self.rules.values) not in TONES:
             yield "settings.tone", f"The stakes flow knows the tones {listed(TONES)}. Use those."
-        if (dice.sides, dice.keep, dice.hit) != (6, 2, None) or dice.pool.size > MOST_DICE:
+        if not is_read_on_the_ladder or pool.size > MOST_DICE:
             yield (
                 "dice",
                 f"The ladder runs from 2 to 12. Keep two of up to {MOST_DICE} d6, no hits.",
@@ -60,30 +73,29 @@ class Stakes(SplitGame[Board]):
             yield from tags.tag_prompts(state)
 
     def panels(self, state: State[Board], viewer: Seat) -> Iterable[Panel]:
-        return table_panels(state, self.rules.dice.pool.size)
+        return table_panels(state, self._dice)
 
     def sheet(self, state: State[Board], seat: Seat, viewer: Seat) -> Iterable[Panel]:
         panel = tags_panel(state, seat, "Tags")
         return (panel,) if panel.tags else ()
 
-    def describe(self, state: State[Board], seat: Seat, keep: Dice) -> Option:
-        option, action = super().describe(state, seat, keep), state.flow.live
+    def describe(self, state: State[Board], seat: Seat, reading: Reading) -> Option:
+        option, action = super().describe(state, seat, reading), state.flow.live
         if action is None:
             return option
-        happening = action.attempt.happening(sum(die.face for die in keep))
+        happening = action.attempt.happening(reading.total)
         details = filter(None, [results.happening_text(happening), option.detail])
         return replace(option, detail="; ".join(details))
 
-    def tell_keep(self, step: Step[Board], seat: Seat, keep: Dice, effect: Effect) -> None:
-        if self.rules.dice.pool.size > len(keep) or effect:
-            super().tell_keep(step, seat, keep, effect)
+    def tell_keep(self, step: Step[Board], seat: Seat, reading: Reading, changes: Changes) -> None:
+        if self._dice > len(reading.keep) or changes:
+            super().tell_keep(step, seat, reading, changes)
 
-    def scored(self, step: Step[Board], seat: Seat, roll: Roll) -> None:
-        results.read_total(step, sum(die.face for die in roll.keep))
+    def scored(self, step: Step[Board], seat: Seat, roll: Roll, reading: Reading) -> None:
+        results.read_total(step, reading.total)
         self.check_endings(step, seat)
 
-    def retire(self, step: Step[Board], seat: Seat, ending: str) -> None:
-        super().retire(step, seat, ending)
+    def retired(self, step: Step[Board], seat: Seat) -> None:
         results.withdraw(step, seat)
 
     def arrived(self, step: Step[Board], seat: Seat) -> None:
@@ -102,7 +114,7 @@ class Stakes(SplitGame[Board]):
     def _before_the_roll(self, state: State[Board], action: Action) -> Iterator[AnyPrompt]:
         seat, throw = action.seat, self._throw(state, action)
         if action.stage == "approach":
-            choice = approach.approach_prompt(action, self.rules.dice.pool.size)
+            choice = approach.approach_prompt(action, self._dice)
             if waited_for := placing.still_placing(state.flow, action):
                 names = listed("the GM" if one == GM else state.name(one) for one in waited_for)
                 choice = replace(choice, barred=f"Tags come first, and {names} may have more.")
@@ -122,4 +134,6 @@ class Stakes(SplitGame[Board]):
     def _throw(self, state: State[Board], action: Action) -> Throw:
         verb = "Retry" if action.attempt.retries else "Roll"
         text = f"{verb} for {framing.stakes_text(action.attempt)}"
-        return replace(self.throw(state, action.seat, "due"), text=text, label=verb)
+        return replace(
+            self.throw(state, action.seat, "due"), text=text, label=verb, stake=action.attempt
+        )

@@ -133,7 +133,7 @@ def _place(step: Step[Board], seat: Seat, tag: LastingTag, way: str, outcome: st
     verb = "places" if len(others) == len(before) else "moves"
     target = attempt.target(attempt.outcome(outcome))
     told = f"{step.state.name(seat)} {verb} {tag.name}, which {way}: {outcome} is now {target}."
-    step.tell(told, seat)
+    step.tell_sentence(told, seat)
 
 
 def _lift(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
@@ -142,4 +142,4 @@ def _lift(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
     attempt = update_attempt(step, placements=tuple(one for one in before if one is not lifted))
     target = attempt.target(attempt.outcome(lifted.outcome))
     told = f"takes {lifted.tag} off the roll: {lifted.outcome} is now {target}."
-    step.tell(f"{step.state.name(seat)} {told}", seat)
+    step.tell_sentence(f"{step.state.name(seat)} {told}", seat)

@@ -12,6 +12,7 @@ from splitdice.games.stakes.attempt import Attempt, bare_outcomes
 from splitdice.games.stakes.odds import Odds, odds
 from splitdice.games.stakes.scene_file import SCENE_NAMES, load_scene
 from splitdice.games.stakes.targets import Approach, read_approach, tone_of
+from splitdice.mechanics.resolve import situation
 from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.schema import SettingValue
 from splitdice.text import listed
@@ -55,7 +56,7 @@ def pose(
         attempt = replace(attempt, approach=read_approach(approach))
     if escalate:
         attempt = attempt.escalated()
-    return Question(attempt, rules.dice.pool.size, escalate or attempt.escalates, text)
+    return Question(attempt, situation(rules).pool.size, escalate or attempt.escalates, text)
 
 
 def _names_a_scene(word: str | Path) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from splitdice.dice.die import Dice, Pool
+from splitdice.dice.die import Dice
+from splitdice.dice.pool import split_pool
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.prompts import AnyPrompt, Throw
 from splitdice.engine.state import GM, Seat, State
@@ -33,7 +34,7 @@ def read_total(step: Step[Board], total: int) -> None:
     """Apply every outcome that `total` brings, or escalate if it brings none."""
     action = action_of(step)
     happened = action.attempt.happening(total)
-    step.tell(f"On {total}: {happening_text(happened)}.", action.seat)
+    step.tell_sentence(f"On {total}: {happening_text(happened)}.", action.seat)
     if happened or not action.attempt.escalates:
         update_action(step, total=total)
         apply_outcomes(step, happened)
@@ -41,7 +42,9 @@ def read_total(step: Step[Board], total: int) -> None:
     attempt = update_attempt(step, retries=action.attempt.retries + 1)
     update_action(step, stage="roll")
     rises = [f"{one.name} rises to {attempt.target(one)}" for one in attempt.bad if one.wandering]
-    step.tell(f"{listed(rises)}. {step.state.name(action.seat)} may retry, or stop.", action.seat)
+    step.tell_sentence(
+        f"{listed(rises)}. {step.state.name(action.seat)} may retry, or stop.", action.seat
+    )
 
 
 def apply_outcomes(step: Step[Board], outcomes: Sequence[Outcome]) -> None:
@@ -61,7 +64,7 @@ def call_off(step: Step[Board], _: object = None) -> None:
     action = action_of(step)
     update_action(step, stage="over", in_hand=())
     step.state = step.state.with_roll(action.seat, None)
-    step.tell(f"{step.state.name(action.seat)}'s attempt is called off.", action.seat)
+    step.tell_sentence(f"{step.state.name(action.seat)}'s attempt is called off.", action.seat)
 
 
 def withdraw(step: Step[Board], seat: Seat) -> None:
@@ -95,7 +98,7 @@ def follow_up_prompts(state: State[Board]) -> Iterator[AnyPrompt]:
             text=text,
             label="Roll",
             waiting=waiting,
-            pool=Pool(plain=1, sides=sides),
+            pool=split_pool(plain=1, sides=sides),
             then=partial(then, follow_up),
         )
     yield side_action("stop", GM, "Skip the follow-ups", _skip)
@@ -103,7 +106,7 @@ def follow_up_prompts(state: State[Board]) -> Iterator[AnyPrompt]:
 
 def _skip(step: Step[Board], _: object) -> None:
     step.update(follow_ups=())
-    step.tell("The GM skips the remaining follow-ups.", GM)
+    step.tell_sentence("The GM skips the remaining follow-ups.", GM)
 
 
 def _settle(step: Step[Board], follow_up: FollowUp) -> None:
@@ -114,7 +117,7 @@ def _read_table(follow_up: FollowUp, step: Step[Board], dice: Dice) -> None:
     _settle(step, follow_up)
     row = follow_up.outcome.table[dice[0].face - 1]
     stop = "" if row.text[-1] in ".!?" else "."
-    step.tell(f"{follow_up.outcome.name}: {row.text}{stop}", follow_up.seat)
+    step.tell_sentence(f"{follow_up.outcome.name}: {row.text}{stop}", follow_up.seat)
     _change_tags(step, row)
 
 
@@ -122,9 +125,9 @@ def _read_high_or_low(follow_up: FollowUp, step: Step[Board], dice: Dice) -> Non
     _settle(step, follow_up)
     seat, name = follow_up.seat, step.state.name(follow_up.seat)
     if dice[0].face > _HIGHEST_LOW:
-        step.tell(f"High: {name} is unharmed.", seat)
+        step.tell_sentence(f"High: {name} is unharmed.", seat)
     else:
-        step.tell(f"Low: {name} takes a wound.", seat)
+        step.tell_sentence(f"Low: {name} takes a wound.", seat)
         _add(step, seat, follow_up.outcome.wound)
 
 
@@ -140,7 +143,7 @@ def _change_tags(step: Step[Board], cause: Outcome | Row) -> None:
 def _add(step: Step[Board], holder: Holder, name: str) -> None:
     held = (folded(tag.name) for tag in step.state.flow.tags if tag.holder == holder)
     if folded(name) in held:
-        step.tell(tag_news(step.state, "Already on", holder, [name]))
+        step.tell_sentence(tag_news(step.state, "Already on", holder, [name]))
     else:
         add_tags(step, holder, [name], GM)
 

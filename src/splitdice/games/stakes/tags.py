@@ -83,9 +83,9 @@ def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Sea
             spilled.append(name)
     step.update(tags=tuple(tags.values()))
     if added:
-        step.tell(tag_news(step.state, "Added to", holder, added))
+        step.tell_sentence(tag_news(step.state, "Added to", holder, added))
     if spilled:
-        step.tell(
+        step.tell_sentence(
             tag_news(step.state, f"Past the limit of {MOST_TAGS}, so not on", holder, spilled)
         )
     return added
@@ -100,7 +100,7 @@ def remove_tags(step: Step[Board], gone: Sequence[LastingTag], *, told: bool = T
         update_attempt(step, placements=tuple(kept))
     for holder in dict.fromkeys(tag.holder for tag in gone) if told else ():
         names = [tag.name for tag in gone if tag.holder == holder]
-        step.tell(tag_news(step.state, "Removed from", holder, names))
+        step.tell_sentence(tag_news(step.state, "Removed from", holder, names))
 
 
 def mark_npcs(step: Step[Board], names: Iterable[str]) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from splitdice.games.catalogue import GAME_IDS, builtin_source, game_for, rules_from
 from splitdice.reports.document import Block
 from splitdice.reports.manual import manual_page
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.web.endpoints import Endpoints
 from splitdice.web.messages import GameEntry, HouseRules, Players
 from splitdice.web.sent_rules import house_rules

@@ -11,7 +11,7 @@ from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.reports.document import Block
 from splitdice.reports.journal import journal_markdown
 from splitdice.reports.manual import manual_page
-from splitdice.table.view import OptionView, keep_view, prompt_view
+from splitdice.table.view import OptionView, answer_view, prompt_view
 from splitdice.text import quoted
 from splitdice.web.endpoints import PLAYERS, READERS, Download, Endpoints
 from splitdice.web.messages import (
@@ -60,7 +60,7 @@ async def preview_answer(visit: Visit, body: Trial) -> OptionView:
     story, seat = visit.room.story, await visit.seat(body.seat)
     prompt = story.position.find(seat, body.prompt)
     if isinstance(prompt, Keep):
-        return keep_view(story, prompt, body.value)
+        return answer_view(story, prompt, body.value)
     if isinstance(prompt, Choose):
         place = prompt.options.index(chosen(prompt.options, body.value))
         return prompt_view(story, prompt).options[place]

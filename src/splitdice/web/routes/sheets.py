@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from splitdice.reports.sheet import sheet_markup
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.web.endpoints import READERS, Endpoints
 from splitdice.web.messages import Sheet, SheetWish
 from splitdice.web.sent_rules import SHORT_FILE, sent_rules

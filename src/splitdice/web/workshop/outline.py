@@ -6,16 +6,17 @@ from typing import Any
 
 from msgspec import inspect as kinds
 
-from splitdice.dice.keeps import LEANS
+from splitdice.dice.leans import LEANS
 from splitdice.rulebook.files import parse_toml
 from splitdice.rulebook.fitting import schema_key
-from splitdice.rulebook.schema import RulesFile, Setting
+from splitdice.rulebook.format1 import Format1
+from splitdice.rulebook.schema import Setting
 from splitdice.rulebook.settings import overlaid
 from splitdice.text import folded, whole_number
 from splitdice.web.sent_rules import ORIGIN
 from splitdice.web.workshop.toml_text import Path
 
-_FILE = kinds.type_info(RulesFile)
+_FILE = kinds.type_info(Format1)
 _LARGEST_EXACT = 2**53
 
 

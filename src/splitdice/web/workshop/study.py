@@ -21,7 +21,7 @@ from splitdice.games.catalogue import game_for, hidden_mistakes, rules_from
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts
 from splitdice.reports.charts import Chart
 from splitdice.reports.figures import decimal_text
-from splitdice.rulebook.schema import Rules
+from splitdice.rulebook.rules import Rules
 from splitdice.text import percent
 from splitdice.web.sent_rules import house_rules
 from splitdice.web.workshop import comparing

@@ -1,9 +1,9 @@
-"""What a keep does to tracks. Play and analysis both score through these functions."""
+"""Tracks: how changes move them, and the endings that they reach."""
 
 from typing import TypeAlias
 
-from splitdice.dice.keeps import Reading
-from splitdice.rulebook.schema import Band, Effect, Forces, Rules, Track
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Changes, Forces, Track
 
 Values: TypeAlias = tuple[int, ...]
 """One number for each track, in the file's order."""
@@ -13,24 +13,8 @@ def start_values(rules: Rules) -> Values:
     return tuple(track.start for track in rules.tracks.values())
 
 
-def band_of(rules: Rules, reading: Reading) -> Band | None:
-    """The band that holds the keep's total, or its hits where the game counts hits."""
-    measure = reading.hits if rules.dice.hit else reading.total
-    return next((band for band in rules.bands if band.low <= measure <= band.high), None)
-
-
-def effects(rules: Rules, reading: Reading) -> tuple[Effect, ...]:
-    """What the keep does. Where there are several effects, the player picks one."""
-    counted: Effect = {}
-    for part, table in enumerate((rules.per_die, rules.per_pip, rules.per_hit)):
-        for force, effect in table.items():
-            share = reading.red if force == "red" else reading.blue
-            counted = combined(counted, effect, share[part])
-    return tuple(combined(counted, effect) for effect in rules.lean_effects(reading.lean))
-
-
-def combined(first: Effect, second: Effect, times: int = 1) -> Effect:
-    """`first` and `times` of `second` as one effect, without changes of zero."""
+def combined(first: Changes, second: Changes, times: int = 1) -> Changes:
+    """`first` and `times` of `second` together, without changes of zero."""
     total = dict(first)
     for name, change in second.items():
         total[name] = total.get(name, 0) + change * times
@@ -48,10 +32,10 @@ def moved(track: Track, value: int, change: int) -> int:
     return value if track.max is None else min(value, track.max)
 
 
-def after(rules: Rules, values: Values, effect: Effect) -> Values:
-    """The tracks once all of an effect's changes have applied together."""
+def after(rules: Rules, values: Values, changes: Changes) -> Values:
+    """The tracks once all of the changes have applied together."""
     return tuple(
-        moved(track, value, effect[name]) if name in effect else value
+        moved(track, value, changes[name]) if name in changes else value
         for (name, track), value in zip(rules.tracks.items(), values, strict=True)
     )
 
@@ -82,19 +66,7 @@ def track_label(rules: Rules, name: str, forces: Forces | None = None) -> str:
     return forces.red if track.colour == "red" else forces.blue
 
 
-def effect_text(rules: Rules, effect: Effect) -> str:
-    """An effect in words, such as `+2 Red, -1 Blue`."""
-    changes = [f"{n:+} {track_label(rules, name)}" for name, n in effect.items() if n]
-    return ", ".join(changes) or "no change"
-
-
-def meaning(rules: Rules, reading: Reading) -> str:
-    """What the rules' look-up tables and lean texts say of a keep."""
-    found = [
-        f"{name}: {table[reading.total]}"
-        for name, table in rules.lookup.items()
-        if reading.total in table
-    ]
-    if reading.lean and rules.leans.get(reading.lean):
-        found.append(rules.leans[reading.lean])
-    return "; ".join(found)
+def effect_text(rules: Rules, changes: Changes) -> str:
+    """Changes in words, such as `+2 Red, -1 Blue`."""
+    parts = [f"{n:+} {track_label(rules, name)}" for name, n in changes.items() if n]
+    return ", ".join(parts) or "no change"

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splitdice.dice.die import Pool, generator, spelled
-from splitdice.dice.notation import example_roll, read_roll
+from splitdice.dice.die import generator, spelled
+from splitdice.dice.pool import split_pool
+from splitdice.dice.typed import example_roll, read_roll
 from splitdice.errors import SplitdiceError
 
-SPLIT = Pool(2, 2)
+SPLIT = split_pool(2, 2)
 
 
 @pytest.mark.parametrize(
@@ -57,19 +58,19 @@ def test_nothing_is_guessed(typed, cause):
 
 
 def test_plain_dice_take_bare_faces():
-    assert spelled(read_roll("5, 2", Pool(plain=2))) == "2 5"
+    assert spelled(read_roll("5, 2", split_pool(plain=2))) == "2 5"
 
 
 @given(st.integers(0, 100), st.integers(1, 100), st.integers(2, 100), st.integers())
 def test_any_roll_reads_back(blue, red, sides, seed):
-    pool = Pool(blue, red, sides=sides)
+    pool = split_pool(blue, red, sides=sides)
     dice = pool.roll(generator(seed))
     assert read_roll(spelled(dice), pool) == dice
 
 
 @given(st.integers(0, 4), st.integers(1, 4), st.integers(2, 100))
 def test_the_example_in_messages_is_a_real_roll(blue, red, sides):
-    pool = Pool(blue, red, sides=sides)
+    pool = split_pool(blue, red, sides=sides)
     assert len(read_roll(example_roll(pool), pool)) == pool.size
 
 

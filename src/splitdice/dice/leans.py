@@ -1,0 +1,20 @@
+"""What the colours of a split roll's keep come to."""
+
+from typing import Literal, TypeAlias, get_args
+
+from splitdice.dice.die import Dice
+
+Lean: TypeAlias = Literal["red-pair", "red-high", "tie", "blue-high", "blue-pair"]
+LEANS: tuple[Lean, ...] = get_args(Lean)
+
+
+def lean_of(keep: Dice) -> Lean | None:
+    """The lean of an ordered keep. Only two dice that are each red or blue have one."""
+    match keep:
+        case (("red", _), ("red", _)):
+            return "red-pair"
+        case (("blue", _), ("blue", _)):
+            return "blue-pair"
+        case (("blue", blue), ("red", red)):
+            return "tie" if red == blue else "red-high" if red > blue else "blue-high"
+    return None

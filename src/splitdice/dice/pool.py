@@ -1,0 +1,131 @@
+"""Dice not yet rolled."""
+
+from collections import Counter
+from functools import cached_property, lru_cache
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.dice.die import LETTERS, Dice, Die, ordered
+from splitdice.text import listed
+
+
+class Group(Struct, frozen=True, omit_defaults=True):
+    """Some dice that are all alike."""
+
+    name: str
+    count: int
+    faces: tuple[int, ...]
+    explode: int = 0
+    """How many times a top face is rolled again and added."""
+    colour: str = ""
+    letter: str = ""
+
+    @property
+    def weights(self) -> dict[int, int]:
+        """Each value that one die can come to, explosions included, and how often. Lowest first.
+
+        >>> Group("plain", 1, numbered(2), explode=1).weights
+        {1: 2, 3: 1, 4: 1}
+        """
+        return _weights(self.faces, self.explode)
+
+    @property
+    def die_name(self) -> str:
+        """`d8`, or nothing for a die with faces of its own."""
+        return f"d{len(self.faces)}" if self.faces == numbered(len(self.faces)) else ""
+
+    def roll_one(self, generator: Random) -> Die:
+        value = 0
+        for _ in range(self.explode + 1):
+            face = self.faces[generator.randint(1, len(self.faces)) - 1]
+            value += face
+            if face != max(self.faces):
+                break
+        return Die(self.name, value)
+
+
+class Pool(Struct, frozen=True, cache_hash=True, dict=True):
+    """
+    >>> print(split_pool(blue=2, red=1))
+    2 blue and 1 red die
+    """
+
+    groups: tuple[Group, ...]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {group.name: group.count for group in self.groups}
+
+    @property
+    def size(self) -> int:
+        return sum(group.count for group in self.groups)
+
+    @property
+    def sides(self) -> int:
+        """The most faces on any of its dice."""
+        return max(len(group.faces) for group in self.groups)
+
+    def with_counts(self, counts: dict[str, int]) -> "Pool":
+        """The same kinds of dice in other numbers. A group that is left out has none."""
+        return Pool(tuple(replace(g, count=counts.get(g.name, 0)) for g in self.groups))
+
+    def holding(self, dice: Dice) -> "Pool":
+        """The pool that `dice` would be a roll of."""
+        return self.with_counts(Counter(die.colour for die in dice))
+
+    def less(self, dice: Dice) -> "Pool":
+        """What is still to be rolled when `dice` stay on the table."""
+        return self.with_counts(Counter(self.counts) - Counter(die.colour for die in dice))
+
+    def roll(self, generator: Random) -> Dice:
+        # By name, so that a seed gives the same dice however a file orders its groups.
+        groups = sorted(self.groups, key=lambda group: group.name)
+        return ordered(group.roll_one(generator) for group in groups for _ in range(group.count))
+
+    def __str__(self) -> str:
+        return self._words
+
+    @cached_property
+    def _words(self) -> str:
+        groups = [group for group in self.groups if group.count]
+        if not groups:
+            return "no dice"
+        if all(g.die_name == "d6" or LETTERS.get(g.name) for g in groups):
+            parts = [f"{group.count} {group.name}" for group in groups]
+            return f"{listed(parts)} {'die' if groups[-1].count == 1 else 'dice'}"
+        return listed(map(_with_size, groups))
+
+
+def numbered(sides: int) -> tuple[int, ...]:
+    return tuple(range(1, sides + 1))
+
+
+def split_pool(blue: int = 0, red: int = 0, plain: int = 0, sides: int = 6) -> Pool:
+    """Blue and red dice, or else plain ones."""
+    counts = {"plain": plain} if plain else {"blue": blue, "red": red}
+    return Pool(
+        tuple(
+            Group(name, count, numbered(sides), 0, "" if plain else name, LETTERS[name])
+            for name, count in counts.items()
+        )
+    )
+
+
+def _with_size(group: Group) -> str:
+    die = group.die_name or ("die" if group.count == 1 else "dice")
+    return f"{group.count} {die}" if group.name == die else f"{group.count} {group.name} {die}"
+
+
+@lru_cache(maxsize=256)
+def _weights(faces: tuple[int, ...], explode: int) -> dict[int, int]:
+    weights, top = Counter(faces), max(faces)
+    for _ in range(explode):
+        rest, weights = weights, Counter[int]()
+        for face in faces:
+            if face == top:
+                weights.update({face + more: weight for more, weight in rest.items()})
+            else:
+                weights[face] += rest.total()
+    return dict(sorted(weights.items()))

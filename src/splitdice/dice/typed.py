@@ -1,0 +1,141 @@
+"""Real dice as people type them: `B2 B3 R3 R5`, `light 2 3 dark 5`, or bare faces."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from splitdice import limits
+from splitdice.dice.die import Dice, Die, ordered, spelled
+from splitdice.dice.pool import Group, Pool, numbered, split_pool
+from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
+from splitdice.text import folded, listed, quoted
+
+_SPLIT_ROLL = split_pool(blue=2, red=2)
+_SEPARATORS = frozenset(",;:.+/|&-_=()[]'\"“”‘’–—·、。") | {"and"}
+_SIGNS = {"+": "1", "-": "-1", "0": "0"}
+_LONGEST = limits.DICE * (limits.NAME_LENGTH // 3)
+
+
+def read_dice(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
+    """The dice that `text` names among the groups of `pool`. Faces before any group are plain.
+
+    >>> spelled(read_dice("r5, b2,R3 b3.")) == spelled(read_dice("blue 2 3 red 3 5"))
+    True
+    """
+    return ordered(dice_as_typed(text, pool))
+
+
+@lru_cache(maxsize=4096)
+def dice_as_typed(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
+    """The same dice in the order that they were written."""
+    if len(text) > _LONGEST:
+        raise LimitError(f"That is too long for dice: a roll has at most {limits.DICE}.")
+    names, dice = _names(pool), list[Die]()
+    group, faceless, adding = _unnamed_group(pool), False, False
+    for token in _tokens(text, pool):
+        if token in names:
+            if faceless:
+                break
+            group, faceless, adding = names[token], True, False
+        elif token in _SEPARATORS:
+            adding = token == "+" and not faceless and bool(dice) and _exploded(dice[-1], pool)
+        elif re.fullmatch("-?[0-9]{1,9}", token) and (token[0] != "-" or _has_negatives(pool)):
+            dice.append(Die(group, int(token) + (dice.pop().face if adding else 0)))
+            faceless = adding = False
+        else:
+            what = "a colour of dice" if token.isalpha() else "the face of a die"
+            raise UnreadableError(f"{quoted(token)} is not {what}. {_how(pool)}")
+    if faceless:
+        raise UnreadableError(f"No face follows {group} in {quoted(text)}. {_how(pool)}")
+    if not dice:
+        raise UnreadableError(f"There are no dice in {quoted(text)}. {_how(pool)}")
+    if len(dice) > limits.DICE:
+        raise LimitError(f"That is {len(dice)} dice, and a roll has at most {limits.DICE}.")
+    return tuple(dice)
+
+
+def read_roll(text: str, pool: Pool) -> Dice:
+    """The dice that `text` names, which must be a roll of `pool`."""
+    if not pool.size and not text.strip():
+        return ()
+    dice, groups = read_dice(text, pool), {group.name: group for group in pool.groups}
+    for die in dice:
+        if die.colour not in groups:
+            raise UnreadableError(f"Put a colour before each face in {quoted(text)}. {_how(pool)}")
+        if die.face not in groups[die.colour].weights:
+            raise IllegalMoveError(
+                f"{die} cannot be rolled: {_faces_text(groups[die.colour])}, not {die.face}."
+            )
+    if (given := pool.holding(dice)) != pool:
+        raise IllegalMoveError(
+            f"This roll takes {pool}, but {spelled(dice)} is {given}. {_how(pool)}"
+        )
+    return dice
+
+
+def example_roll(pool: Pool) -> str:
+    """A short sample of how a roll of `pool` is typed."""
+    each = [group for group in pool.groups for _ in range(group.count)]
+    values = [list(group.weights)[: len(group.faces)] for group in each]
+    dice = [Die(g.name, values[n][(2 + 3 * n) % len(values[n])]) for n, g in enumerate(each)]
+    dice.sort(key=lambda die: (list(pool.counts).index(die.colour), die.face))
+    return spelled(dice) if len(dice) <= 8 else f"{spelled(dice[:2])} ... {spelled(dice[-2:])}"
+
+
+def _how(pool: Pool) -> str:
+    return f"Write it like {example_roll(pool)}." if pool.size else "Leave it empty."
+
+
+def _names(pool: Pool) -> dict[str, str]:
+    """Each way to name a group. A group's own name outranks another's letter or colour."""
+    names: dict[str, str] = {}
+    for spelling in (
+        lambda group: group.name,
+        lambda group: group.letter,
+        lambda group: f"{group.name}s",
+        lambda group: re.sub("[-_]", " ", group.name),
+        lambda group: group.colour * (sum(g.colour == group.colour for g in pool.groups) == 1),
+    ):
+        for group in pool.groups:
+            names.setdefault(folded(spelling(group)), group.name)
+    return {word: name for word, name in names.items() if word}
+
+
+def _unnamed_group(pool: Pool) -> str:
+    """Whose a bare face is: the only group that is rolled, if there is just one."""
+    rolled = [group.name for group in pool.groups if group.count] or list(pool.counts)
+    return rolled[0] if len(rolled) == 1 else "plain"
+
+
+def _tokens(text: str, pool: Pool) -> Iterator[str]:
+    text = folded(text).replace("\u2212", "-")
+    negatives = _has_negatives(pool)
+    if negatives and re.fullmatch(r"[-+0 ,]+", text):
+        text = " ".join(_SIGNS.get(sign, "") for sign in text)
+    names = [
+        re.escape(name) + (r"(?![0-9])" if name[-1].isdigit() else r"(?![^\W\d_])")
+        for name in sorted(_names(pool), key=len, reverse=True)
+    ]
+    # A sign or a decimal point belongs to its number, so that "R-5" and "2.5" are never misread.
+    negative = "-[0-9]+" if negatives else "(?<![0-9])-[0-9]+"
+    pattern = "|".join([*names, negative, r"[0-9]+(?:\.[0-9]+)?", r"[^\W\d_]+", r"\S"])
+    return (found[0] for found in re.finditer(pattern, text))
+
+
+def _has_negatives(pool: Pool) -> bool:
+    return any(min(group.faces) < 0 for group in pool.groups)
+
+
+def _exploded(die: Die, pool: Pool) -> bool:
+    """Whether the die has so far shown only its top face, so that `6+3` is one die."""
+    return any(
+        die in (Die(group.name, max(group.faces) * n) for n in range(1, group.explode + 1))
+        for group in pool.groups
+    )
+
+
+def _faces_text(group: Group) -> str:
+    sides = len(group.faces)
+    faces = f"1 to {sides}" if group.faces == numbered(sides) else listed(sorted({*group.faces}))
+    again = f", and a {max(group.faces)} is rolled again and added" if group.explode else ""
+    return f"these dice have faces {faces}{again}"

@@ -1,0 +1,1 @@
+"""The bot: a table in a Discord channel."""

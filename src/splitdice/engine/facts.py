@@ -1,0 +1,73 @@
+"""What happened, as data. A fact is put into words only when someone reads it."""
+
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from splitdice.dice.die import Dice, spelled
+from splitdice.engine.state import Seat
+from splitdice.text import counted
+
+Audience: TypeAlias = tuple[Seat, ...] | None
+"""The only seats that may know a thing, or None for everyone. The GM is not implied."""
+
+FactKind: TypeAlias = Literal["roll", "keep", "event", "ending", "note", "table"]
+
+
+class Fact(Struct, frozen=True):
+    kind: FactKind
+    """How a journal shows it."""
+    what: str
+    """Which fact it is, such as `joined` or `undone`. Code and pages go by this."""
+    wording: str
+    """A template over `fields` and `dice`. Users' text goes in a field, and never here."""
+    fields: Mapping[str, object]
+    seat: Seat | None = None
+    dice: Dice = ()
+    only: Audience = None
+
+    @property
+    def text(self) -> str:
+        return self.wording.format_map({"dice": spelled(self.dice), **self.fields}).strip()
+
+    @property
+    def substance(self) -> object:
+        """All of it but the wording."""
+        return self.what, self.fields, self.seat, self.dice, self.only
+
+
+class Shifts(Struct, frozen=True):
+    """A field for changes to tracks, each under its label."""
+
+    changes: tuple[tuple[str, int], ...]
+
+    def __str__(self) -> str:
+        return ", ".join(f"{n:+} {label}" for label, n in self.changes) or "no change"
+
+
+class Result(Struct, frozen=True):
+    """A field for what a keep comes to, with nothing of its colours."""
+
+    total: int
+    hits: int | None
+    band: str | None
+    success: bool
+
+    def __str__(self) -> str:
+        measure = str(self.total) if self.hits is None else counted(self.hits, "hit")
+        return f"{measure}, {self.band}" if self.band else measure
+
+
+class Series(Struct, frozen=True):
+    """A field for several things in a row, of which the empty ones are left out."""
+
+    items: tuple[object, ...]
+    between: str = "; "
+
+    def __str__(self) -> str:
+        return self.between.join(filter(None, map(str, self.items)))
+
+
+def hears(audience: Audience, seat: Seat) -> bool:
+    return audience is None or seat in audience

@@ -1,0 +1,328 @@
+"""A move at the table: throw, reroll, keep, place, pick an effect, score."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from msgspec.structs import replace
+
+from splitdice.dice.die import Dice, ordered, spelled, without
+from splitdice.dice.pool import Group, Pool
+from splitdice.engine.facts import Result, Series
+from splitdice.engine.game import Game
+from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Option, Place, Reroll, Throw, Urgency
+from splitdice.engine.state import Flow, Roll, Seat, State
+from splitdice.engine.step import Step
+from splitdice.games import arranging
+from splitdice.games.effects import effect_options
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.keeps import LONGEST_LIST, placements
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import RerollOffer, Situation, Wishes, situation
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.schema import Changes
+from splitdice.text import counted, listed
+
+_READINGS_FORESEEN = 60
+
+
+class Rolling(Game[Flow]):
+    """Anyone may roll whenever the story calls for it. A flow changes the order, sets the move's
+    inputs or adds to its effects. It never scores by itself."""
+
+    def prompts(self, state: State[Flow]) -> Iterable[AnyPrompt]:
+        for seat in state.active:
+            yield from self.roll_prompts(state, seat)
+
+    def move_for(self, state: State[Flow], seat: Seat) -> Move:
+        """The move as this seat makes it now."""
+        return self.move
+
+    def wishes(self, state: State[Flow], seat: Seat) -> Wishes:
+        """The inputs that are off their defaults."""
+        return {}
+
+    def scored(self, step: Step[Flow], seat: Seat, roll: Roll, reading: Reading) -> None:
+        """The keep has moved the tracks and the dice are off the table."""
+        self.check_endings(step, seat)
+
+    def situation(self, state: State[Flow], seat: Seat) -> Situation:
+        roll, move = state.rolls[seat], self.move_for(state, seat)
+        values, wishes = self.values(state, seat), self.wishes(state, seat)
+        return situation(self.rules, move, values, wishes, roll.rerolls if roll else 0)
+
+    def pool(self, state: State[Flow], seat: Seat) -> Pool:
+        return self.situation(state, seat).pool
+
+    def groups_in_hand(self, state: State[Flow], seat: Seat) -> tuple[Group, ...]:
+        return self.situation(state, seat).pool.groups
+
+    def roll_prompts(
+        self, state: State[Flow], seat: Seat, urgency: Urgency = "open"
+    ) -> Iterator[AnyPrompt]:
+        """The next step of a seat's roll, which is the throw if it has none under way."""
+        roll = state.rolls[seat]
+        if roll is None:
+            yield self.throw(state, seat, urgency)
+            return
+        now = self.situation(state, seat)
+        if roll.rerolling:
+            yield self._throw_again(state, seat, roll, now)
+        elif not roll.stood and roll.keep is None and (offer := now.reroll_offer(roll.dice)):
+            yield self._reroll(state, seat, roll, now, offer)
+        elif roll.keep is None:
+            yield self.keep(state, seat, roll, now)
+        elif roll.placed is None:
+            yield self._place(state, seat, roll, now)
+        else:
+            yield self._effect_choice(state, seat, roll, now)
+
+    def throw(self, state: State[Flow], seat: Seat, urgency: Urgency = "open") -> Throw:
+        pool = self.pool(state, seat)
+        return Throw(
+            id="roll",
+            seat=seat,
+            text=f"Roll {pool}",
+            label="Roll",
+            urgency=urgency,
+            waiting="to roll",
+            pool=pool,
+            only=self.confidants(state, seat),
+            then=partial(self.thrown, seat),
+        )
+
+    def thrown(self, seat: Seat, step: Step[Flow], dice: Dice) -> None:
+        step.state = step.state.with_roll(seat, Roll(dice))
+
+    def keep(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Keep:
+        count = now.keep_count(len(roll.dice))
+        return Keep(
+            id="keep",
+            seat=seat,
+            text="Keep one pair" if roll.pairs else f"Keep {counted(count, 'die', 'dice')}",
+            waiting=self._waiting,
+            decision=Decision("keep", now, roll.dice, roll.pairs),
+            pool=now.pool,
+            dice=roll.dice,
+            count=count,
+            keeps=tuple(dict.fromkeys(roll.pairs)) or now.listed_keeps(roll.dice),
+            listed_only=bool(roll.pairs),
+            describe=partial(self._keep_option, state, seat, now, roll.dice),
+            foresee=lambda option: self.foreseen(
+                state, seat, roll, now.readings(roll.dice, *option.dice)
+            ),
+            then=partial(self.kept, seat),
+        )
+
+    def kept(self, seat: Seat, step: Step[Flow], keep: Dice) -> None:
+        roll = replace(step.state.rolls[seat] or Roll(keep), keep=keep)
+        step.state = step.state.with_roll(seat, roll)
+        if not self.move.slots:
+            self._placed(step, seat, roll, self.situation(step.state, seat).read(roll.dice, keep))
+
+    def describe(self, state: State[Flow], seat: Seat, reading: Reading) -> Option:
+        """A keep as a list of options shows it."""
+        return reading_option(reading)
+
+    def foreseen(
+        self, state: State[Flow], seat: Seat, roll: Roll, readings: Iterable[Reading]
+    ) -> Iterator[State[Flow]]:
+        """Where scoring each of these would lead, by the very steps that score it."""
+        for reading in islice(readings, _READINGS_FORESEEN):
+            for changes in reading.alternatives:
+                step = Step(state, unheard=True)
+                self._score(step, seat, roll, reading, changes)
+                yield step.state
+
+    def tell_keep(self, step: Step[Flow], seat: Seat, reading: Reading, changes: Changes) -> None:
+        state, only, result = step.state, self.confidants(step.state, seat), result_of(reading)
+        band_text = reading.band.text if reading.band else ""
+        if only is not None:
+            wording = "{name} gets {result}. {story}"
+            step.tell("result", wording, seat, kind="keep", result=result, story=band_text)
+            band_text = ""
+        details = [result, self.describe(state, seat, reading).detail]
+        if reading.placed:
+            details.insert(0, arranging.placed_text(self.move.slots, reading.placed))
+        if self.rules.tracks:
+            details.append(self.shifts(state, seat, changes))
+        step.tell(
+            "kept",
+            "{name} keeps {dice}: {details}. {story}"
+            if self.move.keep
+            else "{name} gets {details}. {story}",
+            seat,
+            kind="keep",
+            dice=reading.keep,
+            only=only,
+            result=result,
+            details=Series(tuple(details)),
+            story=Series((band_text, *reading.texts), " "),
+        )
+
+    @property
+    def _waiting(self) -> str:
+        """The same words at every step, since a step that is asked says something of the dice."""
+        return "to keep" if self.move.keep else "to decide"
+
+    def _keep_option(
+        self, state: State[Flow], seat: Seat, now: Situation, dice: Dice, keep: Dice
+    ) -> Option:
+        if self.move.slots:
+            return Option(spelled(keep), spelled(keep), dice=(keep,))
+        return self.describe(state, seat, now.read(dice, keep))
+
+    def _reroll(
+        self, state: State[Flow], seat: Seat, roll: Roll, now: Situation, offer: RerollOffer
+    ) -> Reroll:
+        assert now.move.reroll
+        keeps, picks = now.listed_keeps(roll.dice), now.move.reroll.pick and bool(offer.free)
+
+        def standing() -> Iterator[Reading]:
+            return (reading for keep in keeps for reading in now.readings(roll.dice, keep))
+
+        stand = Option("stand", "Stand", words=("no", "keep", "pass"))
+        if len(keeps) == 1 and not now.move.slots:
+            shown = self.describe(state, seat, next(standing()))
+            stand = replace(shown, key=stand.key, label=stand.label, words=stand.words)
+
+        def again(picked: Dice) -> Option:
+            key = "reroll" if picked == offer.free else f"reroll {spelled(picked)}"
+            pool = now.again().pool.less(without(roll.dice, picked))
+            return Option(key, "Reroll", f"roll {pool}", ("yes", "push", "again"))
+
+        def picked_by(text: str) -> Dice:
+            return arranging.read_reroll(text, offer, now.pool, picks=picks)
+
+        def answered(step: Step[Flow], key: str) -> None:
+            if key == stand.key:
+                step.state = step.state.with_roll(seat, replace(roll, stood=True))
+                return
+            staying = without(roll.dice, picked_by(key))
+            step.state = step.state.with_roll(
+                seat, Roll(staying, rerolls=roll.rerolls + 1, rerolling=True)
+            )
+            wording = (
+                "{name} rerolls, and {dice} stays."
+                if len(staying) == 1
+                else "{name} rerolls, and {dice} stay."
+            )
+            only = self.confidants(state, seat)
+            step.tell(
+                "rerolled", wording if staying else "{name} rerolls.", seat, dice=staying, only=only
+            )
+
+        return Reroll(
+            id="reroll",
+            seat=seat,
+            text="Reroll any of these dice, or stand" if picks else "Reroll, or stand",
+            waiting=self._waiting,
+            decision=Decision("reroll", now, roll.dice),
+            pool=now.pool,
+            dice=roll.dice,
+            free=offer.free,
+            picks=picks,
+            options=(again(offer.free), stand),
+            read=lambda text: again(picked_by(text)),
+            foresee=lambda option: self.foreseen(
+                state, seat, roll, standing() if option is stand else ()
+            ),
+            then=answered,
+        )
+
+    def _throw_again(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Throw:
+        def landed(step: Step[Flow], dice: Dice) -> None:
+            step.state = step.state.with_roll(
+                seat, Roll(ordered(roll.dice + dice), rerolls=roll.rerolls)
+            )
+
+        pool = now.pool.less(roll.dice)
+        return Throw(
+            id="roll",
+            seat=seat,
+            text=f"Roll {pool} again",
+            label="Roll",
+            waiting=self._waiting,
+            pool=pool,
+            only=self.confidants(state, seat),
+            then=landed,
+        )
+
+    def _place(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Place:
+        keep, slots = roll.keep or (), now.move.slots
+
+        def reading_of(text: str) -> Reading:
+            return now.read(roll.dice, keep, arranging.read_placed(text, slots, keep, now.pool))
+
+        def option(reading: Reading) -> Option:
+            key = arranging.placed_text(slots, reading.placed)
+            return replace(self.describe(state, seat, reading), key=key, label=key, dice=())
+
+        few = islice(placements(keep, len(slots)), LONGEST_LIST)
+        return Place(
+            id="place",
+            seat=seat,
+            text=f"Put a die on {listed(slots)}",
+            waiting=self._waiting,
+            follows_keep=True,
+            decision=Decision("place", now, roll.dice, keep=keep),
+            pool=now.pool,
+            dice=keep,
+            slots=slots,
+            options=tuple(option(now.read(roll.dice, keep, placed)) for placed in few),
+            read=lambda text: option(reading_of(text)),
+            foresee=lambda picked: self.foreseen(state, seat, roll, [reading_of(picked.key)]),
+            then=lambda step, key: self._placed(step, seat, roll, reading_of(key)),
+        )
+
+    def _placed(self, step: Step[Flow], seat: Seat, roll: Roll, reading: Reading) -> None:
+        if len(reading.alternatives) == 1:
+            self._score(step, seat, roll, reading, reading.alternatives[0])
+        else:
+            step.state = step.state.with_roll(seat, replace(roll, placed=reading.placed))
+
+    def _effect_choice(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Choose:
+        reading = now.read(roll.dice, roll.keep or (), roll.placed or ())
+        choices = effect_options(self, state, seat, reading.alternatives)
+        by_key = {option.key: changes for option, changes in choices}
+        return Choose(
+            id="effect",
+            seat=seat,
+            text=f"Choose what {spelled(reading.keep) or 'the roll'} does",
+            waiting=self._waiting,
+            follows_keep=True,
+            decision=Decision("effect", now, roll.dice, keep=roll.keep, placed=roll.placed),
+            options=tuple(option for option, _ in choices),
+            then=lambda step, key: self._score(step, seat, roll, reading, by_key[key]),
+        )
+
+    def _score(
+        self, step: Step[Flow], seat: Seat, roll: Roll, reading: Reading, changes: Changes
+    ) -> None:
+        if not step.unheard:
+            self.tell_keep(step, seat, reading, changes)
+        step.state = step.state.with_roll(seat, None)
+        self.change(step, seat, changes)
+        if reading.afterwards:
+            self.change(step, seat, reading.afterwards)
+        self.scored(step, seat, roll, reading)
+
+
+def result_of(reading: Reading) -> Result:
+    band = reading.band.name if reading.band else None
+    return Result(reading.total, reading.hits, band, reading.success)
+
+
+def reading_option(reading: Reading) -> Option:
+    notation = spelled(reading.keep)
+    return Option(
+        key=notation,
+        label=notation,
+        detail=reading.meaning,
+        dice=(reading.keep,),
+        total=reading.total,
+        hits=reading.hits,
+        lean=reading.lean,
+        band=reading.band.name if reading.band else None,
+        success=reading.success,
+    )

@@ -1,0 +1,21 @@
+"""A choice that a player has to make in the middle of a move, in the form that advice takes."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from splitdice.dice.die import Dice
+from splitdice.mechanics.keeps import Placed
+from splitdice.mechanics.resolve import Situation
+
+
+class Decision(Struct, frozen=True):
+    about: Literal["inputs", "reroll", "keep", "place", "effect", "lesson"]
+    situation: Situation
+    dice: Dice = ()
+    """The dice on the table, or the Lesson on offer."""
+    pairs: tuple[Dice, ...] = ()
+    """The only keeps allowed, after a cut."""
+    keep: Dice | None = None
+    placed: Placed | None = None
+    """What has been settled already."""

@@ -1,0 +1,110 @@
+"""What a keep comes to. Nothing else knows how a total, a band or an effect is worked out."""
+
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from splitdice.dice.die import Dice
+from splitdice.dice.leans import Lean, lean_of
+from splitdice.mechanics.keeps import Placed
+from splitdice.mechanics.tracking import combined
+from splitdice.rulebook.expressions.tree import Scope
+from splitdice.rulebook.moves import Amounts, Band, Move
+from splitdice.rulebook.schema import Changes
+
+Known = tuple[tuple[str, int], ...]
+"""The tracks, inputs and rerolls that a move's reading depends on, by their keys in the scope."""
+
+
+class Reading(Struct, frozen=True):
+    """Readings are cached and shared, so copy a dictionary before changing it."""
+
+    keep: Dice
+    placed: Placed
+    total: int
+    hits: int | None
+    """None unless the move counts hits."""
+    lean: Lean | None
+    band: Band | None
+    alternatives: tuple[Changes, ...]
+    """What it adds to the tracks. Where there are several, the player picks one."""
+    afterwards: Changes
+    """What is added once those changes have been clamped."""
+    meaning: str
+    """What the look-up tables and the lean's text say of it."""
+    texts: tuple[str, ...]
+    """What its effects add to the story."""
+    scope: Scope
+
+    @property
+    def success(self) -> bool:
+        return self.band is not None and self.band.success
+
+
+@lru_cache(maxsize=8192)
+def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Reading:
+    lean = lean_of(keep)
+    scope: dict[str, Any] = dict(known, kept=keep, left=left, lean=lean or "")
+    scope |= {f"slot.{slot}": face or 0 for slot, face in zip(move.slots, placed, strict=True)}
+    for name, expr in move.lets:
+        scope[f"let.{name}"] = expr.run(scope)
+    total = scope["total"] = move.total.run(scope)
+    hits = scope["hits"] = hits_among(move, keep, scope) if move.hit else None
+    band = band_for(move, total if hits is None else hits, scope)
+    scope |= {"band": band.name if band else "", "success": int(bool(band and band.success))}
+
+    alternatives: list[Changes] = [{}]
+    afterwards: Changes = {}
+    texts = []
+    for effect in move.effects:
+        if effect.lean in (None, lean) and effect.test.run(scope):
+            ways = [_changes(way, scope) for way in effect.ways]
+            if effect.afterwards:
+                afterwards = combined(afterwards, ways[0])
+            else:
+                alternatives = [combined(so_far, way) for so_far in alternatives for way in ways]
+            texts += [effect.text] * bool(effect.text)
+    meaning = _meaning(move, total, lean)
+    return Reading(
+        keep,
+        placed,
+        total,
+        hits,
+        lean,
+        band,
+        (*alternatives,),
+        afterwards,
+        meaning,
+        (*texts,),
+        scope,
+    )
+
+
+def band_for(move: Move, measure: int, scope: Scope) -> Band | None:
+    """The first band that fits a total, or the hits of a move that counts them."""
+    for band in move.bands:
+        if (
+            (band.low is None or band.low.run(scope) <= measure)
+            and (band.high is None or measure <= band.high.run(scope))
+            and (band.test is None or band.test.run(scope))
+        ):
+            return band
+    return None
+
+
+def hits_among(move: Move, dice: Dice, scope: Scope) -> int:
+    lowest = move.hit.run(scope) if move.hit else None
+    return sum(lowest is not None and die.face >= lowest for die in dice)
+
+
+def _changes(amounts: Amounts, scope: Scope) -> Changes:
+    changes: Changes = {}
+    for track, amount in amounts:
+        changes[track] = changes.get(track, 0) + amount.run(scope)
+    return changes
+
+
+def _meaning(move: Move, total: int, lean: Lean | None) -> str:
+    found = [f"{name}: {text}" for name, table in move.lookup for at, text in table if at == total]
+    return "; ".join([*found, *(text for one, text in move.leans if one == lean and text)])

@@ -1,0 +1,1 @@
+"""The small language in which any number of a move may be written. Nothing reaches `eval`."""

@@ -1,0 +1,164 @@
+"""Every operator and function: what it takes, what it gives, and how large that can be."""
+
+import operator
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Type: TypeAlias = Literal["number", "dice", "word"]
+Faces: TypeAlias = tuple[int, ...]
+
+
+class Span(NamedTuple):
+    """The least and the greatest that a number can be. For dice, those of any one face."""
+
+    low: int
+    high: int
+    fewest: int = 0
+    most: int = 0
+    """How many dice there can be."""
+
+
+class Function(NamedTuple):
+    takes: str
+    """A pattern for its arguments, with N for a number, D for dice and W for a word."""
+    run: Callable[..., Any]
+    """Its value, from numbers, words, and dice as tuples of faces."""
+    span: Callable[..., Span]
+    """Bounds on its value, from those of its arguments. They may be loose, but never too tight."""
+    usage: str = ""
+    """How it is called. An operator has none."""
+    about: str = ""
+    gives: Type = "number"
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition("(")[0]
+
+
+def either(*spans: Span) -> Span:
+    lows, highs, fewests, mosts = zip(*spans, strict=True)
+    return Span(min(lows), max(highs), min(fewests), max(mosts))
+
+
+def _truth(*_: Span) -> Span:
+    return Span(0, 1)
+
+
+def _corners(operate: Callable[[int, int], int]) -> Callable[[Span, Span], Span]:
+    def span(left: Span, right: Span) -> Span:
+        values = [operate(one, other) for one in left[:2] for other in right[:2]]
+        return Span(min(values), max(values))
+
+    return span
+
+
+def _sum_span(dice: Span) -> Span:
+    return _corners(operator.mul)(dice, Span(dice.fewest, dice.most))
+
+
+def _face_span(dice: Span) -> Span:
+    return Span(*dice[:2]) if dice.fewest else Span(min(dice.low, 0), max(dice.high, 0))
+
+
+def _some_span(dice: Span, count: Span) -> Span:
+    fewest, most = min(dice.fewest, max(count.low, 0)), min(dice.most, max(count.high, 0))
+    return Span(dice.low, dice.high, fewest, most)
+
+
+def _joined_span(left: Span, right: Span) -> Span:
+    return Span(*either(left, right)[:2], left.fewest + right.fewest, left.most + right.most)
+
+
+def _each_end(extreme: Callable[..., int]) -> Callable[..., Span]:
+    return lambda *spans: Span(extreme(s.low for s in spans), extreme(s.high for s in spans))
+
+
+def _count(faces: Faces, *ends: int) -> int:
+    return sum(ends[0] <= face <= ends[-1] for face in faces) if ends else len(faces)
+
+
+def _comparison(compare: Callable[[Any, Any], bool], takes: str = "NN") -> Function:
+    return Function(takes, lambda left, right: int(compare(left, right)), _truth)
+
+
+FUNCTIONS: dict[str, Function] = {
+    "+": Function("NN", operator.add, _corners(operator.add)),
+    "-": Function("NN", operator.sub, _corners(operator.sub)),
+    "*": Function("NN", operator.mul, _corners(operator.mul)),
+    "//": Function("NN", operator.floordiv, _corners(operator.floordiv)),
+    "%": Function("NN", operator.mod, lambda _, divisor: Span(0, divisor.high - 1)),
+    "negative": Function("N", operator.neg, lambda span: Span(-span.high, -span.low)),
+    "==": _comparison(operator.eq, "NN|WW"),
+    "!=": _comparison(operator.ne, "NN|WW"),
+    "<": _comparison(operator.lt),
+    "<=": _comparison(operator.le),
+    ">": _comparison(operator.gt),
+    ">=": _comparison(operator.ge),
+    "and": Function("NN+", lambda *tests: int(all(tests)), _truth),
+    "or": Function("NN+", lambda *tests: int(any(tests)), _truth),
+    "not": Function("N", lambda test: int(not test), _truth),
+    "if": Function(
+        "N(NN|DD|WW)", lambda test, yes, no: yes if test else no, lambda _, *ways: either(*ways)
+    ),
+    "together": Function("DD", operator.add, _joined_span, gives="dice"),
+    "sum": Function("D", sum, _sum_span, "sum(D)", "the faces added up"),
+    "highest face": Function(
+        "D", lambda faces: max(faces, default=0), _face_span, "max(D)", "the highest face, or 0"
+    ),
+    "lowest face": Function(
+        "D", lambda faces: min(faces, default=0), _face_span, "min(D)", "the lowest face, or 0"
+    ),
+    "count": Function(
+        "DN?N?",
+        _count,
+        lambda dice, *ends: Span(0 if ends else dice.fewest, dice.most),
+        "count(D), count(D, FACE) or count(D, LOW, HIGH)",
+        "how many dice there are, or show that face, or show LOW to HIGH",
+    ),
+    "alike": Function(
+        "D",
+        lambda faces: max(Counter(faces).values(), default=0),
+        lambda dice: Span(min(dice.fewest, 1), dice.most),
+        "alike(D)",
+        "the size of the largest set of equal faces",
+    ),
+    "highest": Function(
+        "DN",
+        lambda faces, count: tuple(sorted(faces, reverse=True)[: max(count, 0)]),
+        _some_span,
+        "highest(D, N)",
+        "the N highest dice",
+        "dice",
+    ),
+    "lowest": Function(
+        "DN",
+        lambda faces, count: tuple(sorted(faces)[: max(count, 0)]),
+        _some_span,
+        "lowest(D, N)",
+        "the N lowest dice",
+        "dice",
+    ),
+    "max": Function("NN+", max, _each_end(max), "max(A, B, ...)", "the greatest number"),
+    "min": Function("NN+", min, _each_end(min), "min(A, B, ...)", "the least number"),
+    "abs": Function(
+        "N",
+        abs,
+        lambda span: Span(max(span.low, -span.high, 0), max(-span.low, span.high)),
+        "abs(A)",
+        "the number without its sign",
+    ),
+    "pick": Function(
+        "NN+",
+        lambda place, *values: values[min(max(place, 1), len(values)) - 1],
+        lambda _, *spans: either(*spans),
+        "pick(I, A, B, ...)",
+        "the I-th of the rest, counting from 1 and stopping at the ends of the list",
+    ),
+}
+"""By operation. Two may share a name if they take different arguments, as the two `max` do."""
+
+LEFT = Function(
+    "D", tuple, either, "left(D)", "the dice of those groups that were not kept", "dice"
+)
+"""It names dice rather than working on them, so the parser deals with it."""

@@ -1,0 +1,100 @@
+"""A checked expression, and how it is worked out."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from splitdice.rulebook.expressions.functions import FUNCTIONS, Type
+
+Scope: TypeAlias = Mapping[str, Any]
+"""Each name's value, under its full key: `track.hp`, `input.bonus`, `slot.goal`, `let.score`,
+`change.hp`, `rerolls`, `total`, `hits`, `lean`, `band` and `success`. `kept` and `left` are dice.
+A lean or a band that there is none of is the empty word."""
+
+
+class Expr(Struct, frozen=True, cache_hash=True, dict=True):
+    """
+    >>> twice = call("*", constant(2), name("track.wits"))
+    >>> twice.run({"track.wits": 4}), set(twice.names)
+    (8, {'track.wits'})
+    """
+
+    op: str
+    """`constant`, `name`, `kept` or `left`, which have a value, or else a key of `FUNCTIONS`."""
+    args: "tuple[Expr, ...]" = ()
+    value: Any = None
+    """A constant's number or word, a name's key in the scope, or the sorted groups of dice."""
+    type: Type = "number"
+
+    @cached_property
+    def run(self) -> Callable[[Scope], Any]:
+        value = self.value
+        if self.op == "constant":
+            return lambda _: value
+        if self.op == "name":
+            return itemgetter(value)
+        if self.op in ("kept", "left"):
+            side = self.op
+            return lambda scope: tuple([face for group, face in scope[side] if group in value])
+        function, runs = FUNCTIONS[self.op].run, [arg.run for arg in self.args]
+        return lambda scope: function(*[run(scope) for run in runs])
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The keys of the scope that it reads."""
+        if self.op in ("name", "kept", "left"):
+            return frozenset([self.value if self.op == "name" else self.op])
+        return frozenset[str]().union(*(arg.names for arg in self.args))
+
+    @cached_property
+    def terms(self) -> int:
+        return 1 + sum(arg.terms for arg in self.args)
+
+    @property
+    def fixed(self) -> int | None:
+        """Its number, if that is known before play."""
+        return self.value if self.op == "constant" and self.type == "number" else None
+
+    def parts(self) -> "Iterator[Expr]":
+        """Itself and all that lies within it."""
+        yield self
+        for arg in self.args:
+            yield from arg.parts()
+
+    def rewritten(self, change: "Callable[[Expr], Expr]") -> "Expr":
+        """The expression with `change` made to each name, constant and mention of dice."""
+        if not self.args:
+            return change(self)
+        return call(self.op, *(arg.rewritten(change) for arg in self.args))
+
+
+def constant(value: int | str) -> Expr:
+    return Expr("constant", (), value, "word" if isinstance(value, str) else "number")
+
+
+def name(key: str, type: Type = "number") -> Expr:
+    return Expr("name", (), key, type)
+
+
+def kept(*groups: str) -> Expr:
+    return Expr("kept", (), tuple(sorted(set(groups))), "dice")
+
+
+def call(op: str, *operands: Expr | int | str) -> Expr:
+    """An operation, which is worked out at once if it is on constants."""
+    args = tuple(arg if isinstance(arg, Expr) else constant(arg) for arg in operands)
+    if all(arg.op == "constant" for arg in args):
+        return constant(FUNCTIONS[op].run(*(arg.value for arg in args)))
+    if op == "if" and args[0].op == "constant":
+        return args[1] if args[0].value else args[2]
+    if op == "together" and args[0].op == args[1].op and args[0].op in ("kept", "left"):
+        return Expr(args[0].op, (), tuple(sorted({*args[0].value, *args[1].value})), "dice")
+    if op in ("+", "-") and args[1].fixed == 0:
+        return args[0]
+    return Expr(op, args, None, args[1].type if op == "if" else FUNCTIONS[op].gives)
+
+
+ZERO, ONE = constant(0), constant(1)

@@ -1,0 +1,111 @@
+"""Format 2: any number of moves over one set of tracks."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct, field
+
+from splitdice import limits
+from splitdice.dice.leans import Lean
+from splitdice.rulebook.schema import GameFile, Line, Name, about
+
+Formula: TypeAlias = int | Annotated[str, Meta(max_length=limits.EXPRESSION_LENGTH)]
+"""A number, or an expression in quotes."""
+Amounts: TypeAlias = dict[Name, Formula]
+
+
+class InputRule(Struct, frozen=True):
+    """A number that is set before the roll."""
+
+    label: Annotated[Line, about("Its name on screen; else its key.")] = ""
+    min: Annotated[Formula | None, about("Its least value; else 0.")] = None
+    max: Annotated[Formula | None, about("Its greatest value.")] = None
+    default: Annotated[Formula | None, about("Where it starts; else `min`.")] = None
+    tracks: Annotated[
+        tuple[Name, ...], about("The player picks one of these, and the input is its value.")
+    ] = ()
+    list: Annotated[
+        Name | None, about("A list on the sheet. Each entry picked adds its rank, or else 1.")
+    ] = None
+    chosen: Annotated[bool, about("Whether it is a decision that best play makes too.")] = False
+
+
+class GroupRule(Struct, frozen=True):
+    """Some dice that are all alike. Groups named red and blue are the two forces."""
+
+    count: Annotated[Formula, about("How many are rolled. Below 0 is 0.")] = 1
+    sides: Annotated[Formula | None, about("Faces on each, numbered from 1; else 6.")] = None
+    faces: Annotated[tuple[Formula, ...], about("Its own faces, in place of `sides`.")] = ()
+    explode: Annotated[
+        Formula, about("A top face is rolled again and added, at most this many times.")
+    ] = 0
+    colour: Annotated[Name | None, about("The colour that it is drawn in.")] = None
+    letter: Annotated[
+        Name | None, about("The letter that marks it; else its first, if no other has that.")
+    ] = None
+
+
+class RerollRule(Struct, frozen=True):
+    """A chance to roll again, before anything is kept. Only the last roll is read."""
+
+    times: Annotated[Formula, about("How often it may be taken.")] = 1
+    test: Annotated[Formula, about("It is offered while this holds of the dice on the table.")] = (
+        field(name="if", default=1)
+    )
+    hold: Annotated[dict[Name, tuple[Formula, ...]], about("By group, the faces that stay.")] = {}
+    pick: Annotated[bool, about("Whether the player picks which of the rest to roll.")] = False
+
+
+class BandRule(Struct, frozen=True):
+    """What a roll comes to. The first band that fits is the band."""
+
+    name: Annotated[Name, about("Its name.")]
+    test: Annotated[Formula | None, about("It fits only if this holds.")] = field(
+        name="if", default=None
+    )
+    low: Annotated[Formula | None, about("Its lowest total.")] = field(name="from", default=None)
+    high: Annotated[Formula | None, about("Its highest total.")] = field(name="to", default=None)
+    success: Annotated[bool, about("Whether it counts as a success.")] = False
+    text: Annotated[Line, about("What it means in the story.")] = ""
+
+
+class EffectRule(Struct, frozen=True):
+    """A consequence. Every one whose `if` holds applies."""
+
+    test: Annotated[Formula, about("When it applies; else always.")] = field(name="if", default=1)
+    change: Annotated[Amounts, about("What it adds to each track.")] = {}
+    choose: Annotated[tuple[Amounts, ...], about("Changes of which the player picks one.")] = ()
+    text: Annotated[Line, about("What it adds to the story.")] = ""
+
+
+class MoveRule(Struct, frozen=True, kw_only=True):
+    """One kind of roll, which runs in the order of these keys."""
+
+    label: Annotated[Line, about("Its name on screen; else its key.")] = ""
+    text: Annotated[str, about("What it is, and when to make it.")] = ""
+    inputs: Annotated[dict[Name, InputRule], about("Numbers that are set before the roll.")] = {}
+    dice: Annotated[dict[Name, GroupRule], about("The groups of dice.")] = {}
+    reroll: Annotated[RerollRule | None, about("A chance to roll again.")] = None
+    keep: Annotated[Formula | None, about("How many dice the player keeps; else all.")] = None
+    slots: Annotated[tuple[Name, ...], about("Names, each given a different kept die.")] = ()
+    let: Annotated[dict[Name, Formula], about("Named expressions, worked out in order.")] = {}
+    total: Annotated[Formula, about("The total.")] = "sum(all)"
+    hit: Annotated[
+        Formula | None, about("A kept face this high counts among `hits`, which bands then read.")
+    ] = None
+    bands: Annotated[tuple[BandRule, ...], about("What totals mean.")] = ()
+    score: Annotated[
+        dict[Lean, Amounts | tuple[Amounts, ...]],
+        about("Each lean's changes to tracks. A list is the player's choice."),
+    ] = {}
+    leans: Annotated[dict[Lean, Line], about("What each lean means in the story.")] = {}
+    lookup: Annotated[dict[Name, dict[int, Line]], about("Named tables read by total.")] = {}
+    effects: Annotated[tuple[EffectRule, ...], about("Its consequences.")] = ()
+    flow: Annotated[Name | None, about("An order of play for this move alone.")] = None
+    use: Annotated[Name | None, about("A built-in game to play as this move instead.")] = None
+    settings: Annotated[dict[Name, int | Name], about("The settings of that game.")] = {}
+
+
+class Format2(GameFile, frozen=True, kw_only=True):
+    """A game. Any number in a move may be an expression in quotes."""
+
+    moves: Annotated[dict[Name, MoveRule], about("The moves, by name.")]

@@ -1,0 +1,162 @@
+"""A move as the loader leaves it: checked, with its settings applied. It is all plain data."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from splitdice.dice.leans import Lean
+from splitdice.rulebook.expressions.tree import ONE, ZERO, Expr, constant
+
+Amounts: TypeAlias = tuple[tuple[str, Expr], ...]
+"""What to add to some tracks."""
+
+
+class Input(Struct, frozen=True):
+    name: str
+    label: str
+    low: Expr
+    high: Expr
+    default: Expr
+    tracks: tuple[str, ...] = ()
+    """If there are any, the player picks one and the input is its value."""
+    chosen: bool = False
+    list: str = ""
+    """The list on the sheet whose entries add up to it at a table."""
+
+
+class DiceGroup(Struct, frozen=True):
+    name: str
+    count: Expr
+    sides: Expr = constant(6)
+    faces: tuple[Expr, ...] = ()
+    """If there are any, they take the place of `sides`."""
+    explode: Expr = ZERO
+    colour: str = ""
+    letter: str = ""
+
+
+class Reroll(Struct, frozen=True):
+    times: Expr
+    test: Expr
+    """Here a group's name means all of its dice on the table."""
+    hold: tuple[tuple[str, tuple[Expr, ...]], ...]
+    pick: bool
+
+
+class Band(Struct, frozen=True):
+    name: str
+    low: Expr | None = None
+    high: Expr | None = None
+    test: Expr | None = None
+    success: bool = False
+    text: str = ""
+
+
+class Effect(Struct, frozen=True):
+    ways: tuple[Amounts, ...]
+    """The player picks one of these. There is at least one."""
+    test: Expr = ONE
+    lean: Lean | None = None
+    """The lean that it scores, if it comes from `score`."""
+    text: str = ""
+    afterwards: bool = False
+    """Whether it applies once the others have been clamped, as an assault does. It has one way."""
+
+
+class Move(Struct, frozen=True, kw_only=True, cache_hash=True, dict=True):
+    name: str
+    label: str = ""
+    text: str = ""
+    flow: str = "split"
+    inputs: tuple[Input, ...] = ()
+    groups: tuple[DiceGroup, ...]
+    reroll: Reroll | None = None
+    keep: Expr | None = None
+    slots: tuple[str, ...] = ()
+    lets: tuple[tuple[str, Expr], ...] = ()
+    total: Expr
+    hit: Expr | None = None
+    """The lowest face that is a hit. With it, the ends of a band are compared with `hits`."""
+    bands: tuple[Band, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    leans: tuple[tuple[Lean, str], ...] = ()
+    lookup: tuple[tuple[str, tuple[tuple[int, str], ...]], ...] = ()
+    lists_highest: bool = False
+    """Whether a keep of three or more is offered as its highest dice only, however few the rest."""
+
+    @property
+    def title(self) -> str:
+        return self.label or title_of(self.name)
+
+    @property
+    def can_succeed(self) -> bool:
+        return any(band.success for band in self.bands)
+
+    @property
+    def is_split_roll(self) -> bool:
+        """Whether it is just a keep of two from two red and two blue dice of one kind."""
+        counts = {group.name: group.count.fixed for group in self.groups}
+        kinds = {(group.sides, group.faces, group.explode) for group in self.groups}
+        plain = not (self.inputs or self.reroll or self.slots or self.pool_reads)
+        return plain and (counts, len(kinds), self.keep) == ({"red": 2, "blue": 2}, 1, constant(2))
+
+    @cached_property
+    def pool_reads(self) -> tuple[str, ...]:
+        """The keys of the scope that say which dice are rolled."""
+        return _names(self.pool_expressions())
+
+    @cached_property
+    def reading_reads(self) -> tuple[str, ...]:
+        """The keys of the scope that say what a keep comes to."""
+        return _names(self.reading_expressions())
+
+    @cached_property
+    def tracks_read(self) -> tuple[str, ...]:
+        """The tracks that any part of it depends on."""
+        names = _names(self.expressions())
+        read = [name.removeprefix("track.") for name in names if name.startswith("track.")]
+        return tuple(dict.fromkeys([*read, *(t for one in self.inputs for t in one.tracks)]))
+
+    @cached_property
+    def tracks_changed(self) -> tuple[str, ...]:
+        ways = (way for effect in self.effects for way in effect.ways)
+        return tuple(dict.fromkeys(track for way in ways for track, _ in way))
+
+    def expressions(self) -> Iterator[Expr]:
+        for one in self.inputs:
+            yield from (one.low, one.high, one.default)
+        yield from self.pool_expressions()
+        if self.reroll:
+            yield from (self.reroll.times, self.reroll.test)
+            yield from (face for _, faces in self.reroll.hold for face in faces)
+        if self.keep:
+            yield self.keep
+        yield from self.reading_expressions()
+
+    def pool_expressions(self) -> Iterator[Expr]:
+        for group in self.groups:
+            yield from (group.count, group.sides, group.explode, *group.faces)
+
+    def reading_expressions(self) -> Iterator[Expr]:
+        yield from (expr for _, expr in self.lets)
+        yield from filter(None, (self.total, self.hit))
+        for band in self.bands:
+            yield from filter(None, (band.low, band.high, band.test))
+        for effect in self.effects:
+            yield effect.test
+            yield from (amount for way in effect.ways for _, amount in way)
+
+
+def title_of(key: str) -> str:
+    """
+    >>> title_of("face-danger")
+    'Face danger'
+    """
+    words = key.replace("-", " ").replace("_", " ").strip() or key
+    return words[0].upper() + words[1:]
+
+
+def _names(expressions: Iterator[Expr]) -> tuple[str, ...]:
+    return tuple(sorted({name for expr in expressions for name in expr.names}))

@@ -1,0 +1,46 @@
+"""A game, ready to play or to analyse."""
+
+from splitdice.errors import NotFoundError
+from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.format1 import Format1
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.schema import SettingValue
+from splitdice.text import unknown
+
+
+class Rules(Format1, frozen=True, kw_only=True):
+    """A rules file of any format, with its settings applied and its moves compiled."""
+
+    id: str
+    source: str
+    values: dict[str, SettingValue]
+    moves: dict[str, Move]
+    used: "dict[str, Rules]" = {}
+    """For each move that uses a built-in game, that game's rules over these tracks."""
+    ignored: tuple[tuple[str, str], ...] = ()
+    """The keys of a format 1 file that its flow passes over, each with the reason."""
+
+    def move(self, name: str | None = None) -> Move:
+        """The move of that name or label, or else the first."""
+        for move in self.moves.values():
+            if name is None or schema_key(name) in (schema_key(move.name), schema_key(move.title)):
+                return move
+        raise NotFoundError(unknown("move", str(name), self.moves))
+
+    @property
+    def can_succeed(self) -> bool:
+        return any(move.can_succeed for move in self.moves.values())
+
+    @property
+    def ending_distances(self) -> list[int]:
+        """How far each ending lies from its track's start. Empty if no track has one."""
+        return [abs(at - track.start) for track in self.tracks.values() for at, _ in track.endings]
+
+    @property
+    def changed_settings(self) -> dict[str, SettingValue]:
+        """The settings that are off their defaults."""
+        return {n: value for n, value in self.values.items() if value != self.settings[n].default}
+
+    def number(self, setting: str) -> int:
+        """The value of a setting that is a number."""
+        return int(self.values[setting])

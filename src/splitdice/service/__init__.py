@@ -1,0 +1,1 @@
+"""What front ends share: open tables, keys and roles, pushes and analysis workers."""
