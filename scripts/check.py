@@ -17,6 +17,18 @@ def find_or_install_chromium() -> None:
         print("Chromium could not be installed. Put it on PATH to run the browser tests.")
 
 
+def check_scripts() -> int:
+    """ESLint, tsc and Prettier, at their locked versions."""
+    print("== npm run check", flush=True)
+    npm = shutil.which("npm")
+    if not npm:
+        print("The checks of the pages' scripts need Node.js 20 or later, with npm, on PATH.")
+        return 1
+    install = [npm, "ci", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
+    check = [npm, "run", "--silent", "check"]
+    return subprocess.call(install, cwd=ROOT) or subprocess.call(check, cwd=ROOT)
+
+
 def main() -> int:
     prepare("dev")
     find_or_install_chromium()
@@ -29,7 +41,7 @@ def main() -> int:
     ]
     # The test of the built wheel needs uv, wherever it came from.
     environment = {**os.environ, "UV": uv()}
-    failed = []
+    failed = ["npm run check"] if check_scripts() else []
     for name, *arguments in checks:
         print(f"== {name}", *arguments, flush=True)
         if subprocess.call([program(name), *arguments], cwd=ROOT, env=environment):

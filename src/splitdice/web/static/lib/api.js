@@ -1,5 +1,7 @@
 // The server's JSON API.
 
+import { siteUrl } from "./site.js";
+
 export class ApiError extends Error {
   /** `status` is 0 if the server could not be reached. `view` comes with a refused move. */
   constructor(status, { error, view } = {}) {
@@ -17,7 +19,9 @@ async function request(path, { key, body, method = body ? "POST" : "GET", patien
   if (body) headers["Content-Type"] = "application/json";
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   const signal = AbortSignal.timeout?.(patience * 1000);
-  const reply = await fetch(`/api${path}`, { method, headers, body: sent, signal }).catch(lost);
+  const reply = await fetch(siteUrl(`/api${path}`), { method, headers, body: sent, signal }).catch(
+    lost,
+  );
   if (!reply.ok) throw new ApiError(reply.status, await reply.json().catch(() => ({})));
   return reply;
 }
