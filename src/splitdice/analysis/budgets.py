@@ -2,6 +2,8 @@
 
 from splitdice.errors import LimitError
 
+ROLL_STEPS = 15_000_000
+"""The work of weighing one move's rolls, in steps of about a microsecond."""
 STATES = 4_000_000
 """Combinations of values on the tracks that can end a story."""
 TRANSITIONS = 25_000_000
@@ -35,6 +37,15 @@ def check_size(size: int, budget: int, what: str, fix: str = "Shorten the tracks
         raise TooBigError(
             f"Solving this takes {_rounded(size)} {what}, and the budget is {budget:,}. "
             f"{fix}, or estimate with simulate."
+        )
+
+
+def check_roll(steps: int, budget: int = ROLL_STEPS) -> None:
+    if steps > budget:
+        raise TooBigError(
+            f"Weighing every roll of this move takes {_rounded(steps)} steps, and the budget is "
+            f"{budget:,}. Use fewer or smaller dice, keep fewer, start the strategy with total, "
+            "or estimate with simulate."
         )
 
 

@@ -1,20 +1,36 @@
 """A progress bar for long work, shown only to a person at a terminal."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Timer
 
+from splitdice.analysis.progress import Watcher, watched
 from splitdice.cli.output import console
+
+_SECONDS_UNSEEN = 0.5
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float, int], None] | None]:
-    """Yield what to tell of the work done and the work in all. The bar goes when that ends."""
-    screen = console(stderr=True)
-    if not screen.is_terminal:
+def progress_bar(label: str) -> Iterator[Watcher | None]:
+    """Show what the work within reports, once it has proved long. The bar goes when that ends."""
+    if not sys.stderr.isatty():
         yield None
         return
     from rich.progress import Progress
 
-    with Progress(console=screen, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    bar = Progress(console=console(stderr=True), transient=True, redirect_stdout=False)
+    task, timer = bar.add_task(label, total=None), Timer(_SECONDS_UNSEEN, bar.start)
+
+    def show(done: float, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+
+    timer.start()
+    try:
+        with watched(show):
+            yield show
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()

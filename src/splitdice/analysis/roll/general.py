@@ -1,0 +1,155 @@
+"""The general path: list every distinct roll, and resolve it. It answers for any move."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cache, partial
+from math import perm
+from typing import Generic, TypeVar
+
+from splitdice.analysis.roll.cutting import Divider, liked_cuts
+from splitdice.analysis.roll.options import Judge, Key, Option, alternative_count, options_of
+from splitdice.analysis.roll.strategies import Preference
+from splitdice.analysis.roll.throws import Throws, hand_count
+from splitdice.analysis.roll.weights import Mixture, Weighted
+from splitdice.dice.die import Dice
+from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.mechanics.resolve import Situation
+from splitdice.rulebook.expressions.tree import Expr
+
+K = TypeVar("K", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Again:
+    """A reroll, on a menu. It leads to a later throw, at this place in the list."""
+
+    place: int
+
+
+def resolving_cost(now: Situation) -> int:
+    """The steps that it takes to resolve one keep. A step is about a microsecond."""
+    move, kept_dice = now.move, now.keep_count(now.pool.size)
+    terms = sum(expr.terms for expr in move.reading_expressions())
+    reading = 15 + terms * (8 + kept_dice) // 32 + kept_dice // 2
+    placings = perm(max(kept_dice, len(move.slots)), len(move.slots))
+    return placings * (reading + alternative_count(move) * (15 + len(now.rules.tracks)))
+
+
+def cost(throws: Throws, *, picking: bool = False) -> int:
+    """The steps that it takes to weigh every option of every roll, and with `picking` every
+    choice of dice to roll again."""
+    steps = 0
+    for stage, now in enumerate(throws.stages):
+        rolls, size = throws.count(stage), now.pool.size
+        offered = rolls * throws.keeps_a_roll(stage)
+        resolved = offered if throws.reads_left else throws.keep_count(stage)
+        steps += rolls * (6 + size // 4) + offered * (2 + now.keep_count(size) // 2)
+        steps += resolved * resolving_cost(now)
+        if stage + 1 < len(throws.stages):
+            steps += rolls * (40 + size) + 3 * _rethrown(throws, stage, picking)
+    return steps
+
+
+def outcomes(
+    throws: Throws,
+    preferences: tuple[Preference, ...],
+    key: Key[K],
+    reroll: Expr | None = None,
+    divider: Divider | None = None,
+) -> Weighted[K]:
+    """What the move comes to. All that may be is rolled again while `reroll` holds."""
+
+    def wished(option: Option) -> tuple[K, bool]:
+        return key(option), bool(reroll and reroll.run(option.scope))
+
+    done, staying, scale = Mixture[K](), {Dice(): 1}, 1
+    for stage, now in enumerate(throws.stages):
+        judge = Judge(now, preferences, wished, reads_left=throws.reads_left)
+        thrown, again = Mixture[Dice](), Mixture[Dice]()
+        for held, weight in staying.items():
+            thrown.add(weight, throws.rolls(stage, held).weights, scale)
+        rolls, scale = thrown.scaled()
+        for dice, weight in rolls.items():
+            cuts = _cuts(now, dice, divider)
+            for keeps in cuts:
+                taken = judge.taken(dice, keeps)
+                over = scale * len(cuts) * sum(taken.values())
+                wishes = stage + 1 < len(throws.stages) and any(wish for _, wish in taken)
+                offer = now.reroll_offer(dice) if wishes else None
+                for (outcome, wish), ways in taken.items():
+                    if offer and wish:
+                        again.add(weight * ways, {offer.held: 1}, over)
+                    else:
+                        done.add(weight * ways, {outcome: 1}, over)
+        staying, scale = again.scaled()
+    return done.weighted()
+
+
+class Offers(Generic[K]):
+    """The keys of the options on any roll of `throws`."""
+
+    def __init__(self, throws: Throws, key: Key[K]) -> None:
+        self._throws, self._key = throws, key
+        self._known: dict[tuple[int, Dice], list[K]] = {}
+
+    def menu(self, stage: int, dice: Dice, keeps: Iterable[Dice] | None = None) -> frozenset[K]:
+        """All that the roll offers if it stands, or all that these `keeps` of it do."""
+        if keeps is None:
+            count = self._throws.stages[stage].keep_count(len(dice))
+            keeps = [dice] if count == len(dice) else distinct_keeps(dice, count)
+        return frozenset([key for keep in keeps for key in self.of_keep(stage, keep, dice)])
+
+    def of_keep(self, stage: int, keep: Dice, dice: Dice) -> list[K]:
+        now = self._throws.stages[stage]
+        if self._throws.reads_left:
+            return [self._key(option) for option, _ in options_of(now, dice, keep)]
+        if (stage, keep) not in self._known:
+            options = options_of(now, keep, keep)
+            self._known[stage, keep] = [self._key(option) for option, _ in options]
+        return self._known[stage, keep]
+
+
+def menus(throws: Throws, key: Key[K], divider: Divider | None = None) -> Weighted[frozenset[K]]:
+    """The sets of options that the first throw offers."""
+    offers, found = Offers(throws, key), Mixture[frozenset[K]]()
+    for dice, weight in throws.rolls().weights.items():
+        cuts = _cuts(throws.stages[0], dice, divider)
+        for keeps in cuts:
+            found.add(weight, {offers.menu(0, dice, keeps): 1}, len(cuts))
+    return found.weighted()
+
+
+def choices(
+    throws: Throws, key: Key[K], staying: Dice = ()
+) -> list[Weighted[frozenset[K | Again]]]:
+    """The menus of the first throw, and then of each that a reroll can lead to."""
+    offers, found = Offers(throws, key), []
+    due = [(0, throws.merged(staying))]
+    rerolls: dict[tuple[int, Dice], Again] = {}
+
+    @cache
+    def menu(stage: int, dice: Dice) -> frozenset[K | Again]:
+        later = [(stage + 1, stays) for stays in throws.stayings(stage, dice)]
+        for throw in later:
+            if throw not in rerolls:
+                rerolls[throw] = Again(len(due))
+                due.append(throw)
+        return offers.menu(stage, dice).union([rerolls[throw] for throw in later])
+
+    for stage, stays in due:
+        found.append(throws.rolls(stage, stays).by(partial(menu, stage)))
+    return found
+
+
+def _cuts(now: Situation, dice: Dice, divider: Divider | None) -> list[tuple[Dice, ...] | None]:
+    return [*liked_cuts(divider, now, dice)] if divider else [None]
+
+
+def _rethrown(throws: Throws, stage: int, picking: bool) -> int:
+    """The rolls that follow all the sets of held dice, or somewhat more."""
+    rule, counts = throws.stages[stage].move.reroll, throws.stages[stage + 1].pool.counts
+    held, rolls = {group: len(faces) for group, faces in rule.hold} if rule else {}, 1
+    for group, faces in throws.faces(stage + 1).items():
+        staying = len(faces) if picking and rule and rule.pick else held.get(group, 0)
+        rolls *= hand_count(len(faces) + min(len(faces), staying), counts[group])
+    return rolls

@@ -1,0 +1,111 @@
+"""The options of one roll, and those of them that a strategy likes best."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from math import comb, perm, prod
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from splitdice.analysis.roll.strategies import Preference
+from splitdice.analysis.roll.weights import Mixture
+from splitdice.dice.die import Dice
+from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.mechanics.resolve import Resolution, Situation
+from splitdice.rulebook.expressions.tree import Scope
+from splitdice.rulebook.moves import Move
+
+K = TypeVar("K", bound=Hashable)
+Rank: TypeAlias = tuple[int, ...]
+
+
+class Option(NamedTuple):
+    resolution: Resolution
+    scope: Scope
+    """Every name that a question about it may use."""
+
+
+Key: TypeAlias = Callable[[Option], K]
+"""What a question makes of an option. Options with one key count as the same."""
+
+
+def options_of(now: Situation, dice: Dice, keep: Dice) -> Iterator[tuple[Option, int]]:
+    """Each option of one keep, and the physical ways to put its dice on the slots."""
+    for reading in now.readings(dice, keep):
+        placed = (
+            Counter(face for face in reading.placed if face is not None) if reading.placed else {}
+        )
+        ways = prod(perm(sum(die.face == face for die in keep), n) for face, n in placed.items())
+        for resolution in now.resolutions(reading):
+            yield Option(resolution, now.scope(dice, resolution)), ways
+
+
+def alternative_count(move: Move) -> int:
+    """The most alternatives that one reading can have."""
+    by_lean: dict[object, int] = {}
+    for effect in move.effects:
+        by_lean[effect.lean] = by_lean.get(effect.lean, 1) * len(effect.ways)
+    return by_lean.pop(None, 1) * max(by_lean.values(), default=1)
+
+
+def keep_ways(dice: Dice, keep: Dice) -> int:
+    """The physical keeps that look like `keep`."""
+    return prod(comb(dice.count(die), keep.count(die)) for die in set(keep))
+
+
+class Verdict(NamedTuple, Generic[K]):
+    rank: Rank
+    """That of the keep's best options."""
+    ways: dict[K, int]
+    """Those options, by key."""
+
+
+class Judge(Generic[K]):
+    """Picks among options by preferences. Among the best, each physical keep is as likely, and
+    then each of that keep's best options."""
+
+    def __init__(
+        self,
+        now: Situation,
+        preferences: Iterable[Preference],
+        key: Key[K],
+        *,
+        reads_left: bool = True,
+    ) -> None:
+        self.now, self._key, self._reads_left = now, key, reads_left
+        self._measures = [one.measure.run for one in preferences]
+        self._verdicts: dict[Dice, Verdict[K]] = {}
+
+    def verdict(self, keep: Dice, dice: Dice | None = None) -> Verdict[K]:
+        """One keep of `dice`, which are needed only if what is left is read."""
+        if self._reads_left:
+            return self._judged(keep, keep if dice is None else dice)
+        if keep not in self._verdicts:
+            self._verdicts[keep] = self._judged(keep, keep)
+        return self._verdicts[keep]
+
+    def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
+        """How often each key is taken from a roll. `keeps` are the physical pairs of a cut."""
+        whole = keeps is None
+        offered = distinct_keeps(dice, self.now.keep_count(len(dice))) if keeps is None else keeps
+        if whole and self.now.keep_count(len(dice)) == len(dice):
+            offered = [dice]
+        verdicts = [(keep, self.verdict(keep, dice)) for keep in offered]
+        top = max(verdict.rank for _, verdict in verdicts)
+        best = [(keep, verdict.ways) for keep, verdict in verdicts if verdict.rank == top]
+        if len(best) == 1:
+            return best[0][1]
+        mixture = Mixture[K]()
+        for keep, ways in best:
+            mixture.add(keep_ways(dice, keep) if whole else 1, ways)
+        return mixture.scaled()[0]
+
+    def _judged(self, keep: Dice, dice: Dice) -> Verdict[K]:
+        ranked = [
+            (tuple([measure(option.scope) for measure in self._measures]), option, ways)
+            for option, ways in options_of(self.now, dice, keep)
+        ]
+        top, best = max([rank for rank, _, _ in ranked]), dict[K, int]()
+        for rank, option, ways in ranked:
+            if rank == top:
+                key = self._key(option)
+                best[key] = best.get(key, 0) + ways
+        return Verdict(top, best)

@@ -1,0 +1,138 @@
+"""What a question about a move can tell apart, worked out from the expressions that it reads."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from splitdice.mechanics.resolve import Situation
+from splitdice.rulebook.expressions.tree import Expr, call, constant, kept, name
+
+Reads: TypeAlias = Iterable[Expr | str]
+"""Expressions, or keys of the scope such as `total`, `success`, `band`, `lean` and `change.hp`."""
+
+LEAN = name("lean", "word")
+_HIGHEST_FACE = 10**18
+
+
+class Sight:
+    """The features of a keep that some questions depend on, in one situation.
+
+    A feature is a function of dice whose other arguments are known, such as `count(red, 4, 6)`.
+    Where nothing less will do, it is some dice themselves, or the lean.
+    """
+
+    def __init__(self, now: Situation, reads: Reads) -> None:
+        self._now, self._lets = now, {f"let.{key}": expr for key, expr in now.move.lets}
+        self._settled: dict[str, Expr] = {}
+        self._followed: set[str] = set()
+        self.every = kept(*(group.name for group in now.move.groups))
+        self.features: set[Expr] = set()
+        for one in reads:
+            if isinstance(one, str):
+                self._follow(one)
+            else:
+                self._look_at(self.settled(one))
+
+    @property
+    def reads_left(self) -> bool:
+        return any("left" in feature.names for feature in self.features)
+
+    def settled(self, expr: Expr) -> Expr:
+        """The expression with what is known before the roll worked in, and its dice spelled out."""
+        return expr.rewritten(self._settled_leaf)
+
+    def ranges(self, group: str) -> set[tuple[int, int]] | None:
+        """The runs of faces that are counted in this group, or None if every face matters."""
+        found = set()
+        for feature in self.features:
+            if feature == LEAN:
+                if group in ("red", "blue"):
+                    return None
+            elif any(group in dice.value for dice in _dice_in(feature)):
+                if feature.op != "count":
+                    return None
+                if ends := [arg.value for arg in feature.args[1:]]:
+                    found.add((ends[0], ends[-1]))
+                    if any(part.op in ("highest", "lowest") for part in feature.parts()):
+                        found.add((ends[0], _HIGHEST_FACE))
+        return found
+
+    def _settled_leaf(self, leaf: Expr) -> Expr:
+        if leaf.op != "name":
+            return leaf
+        key = leaf.value
+        if key in self._now.known:
+            return constant(self._now.known[key])
+        if key not in self._lets:
+            return leaf
+        if key not in self._settled:
+            self._settled[key] = self.settled(self._lets[key])
+        meant = self._settled[key]
+        return meant if meant.op == "constant" or _is_plain_dice(meant) else leaf
+
+    def _look_at(self, expr: Expr) -> None:
+        if expr.op == "name":
+            self._follow(expr.value)
+        elif expr.op in ("kept", "left") or (
+            expr.type == "number"
+            and any(arg.type == "dice" for arg in expr.args)
+            and all(arg.op == "constant" or _is_plain_dice(arg) for arg in expr.args)
+        ):
+            self.features.add(expr)
+        else:
+            for arg in expr.args:
+                self._look_at(arg)
+
+    def _follow(self, key: str) -> None:
+        if key not in self._followed:
+            self._followed.add(key)
+            for source in self._sources(key):
+                self._look_at(self.settled(source))
+
+    def _sources(self, key: str) -> Iterator[Expr]:
+        """The expressions from which the resolver works out a name."""
+        move = self._now.move
+        kind, _, rest = key.partition(".")
+        if kind == "let":
+            yield self._lets[key]
+        elif kind == "slot":
+            yield self.every
+        elif key == "total":
+            yield move.total
+        elif key == "hits" and move.hit:
+            yield call("count", self.every, move.hit, _HIGHEST_FACE)
+        elif key == "lean":
+            self._look_at_lean()
+        elif key in ("band", "success") and (move.can_succeed or key == "band"):
+            for band in move.bands:
+                yield from filter(None, (band.low, band.high, band.test))
+                if band.low or band.high:
+                    yield name("hits" if move.hit else "total")
+        elif kind == "change":
+            for effect in move.effects:
+                amounts = [n for way in effect.ways for track, n in way if track == rest]
+                # Any choice of effects bears on how tied options share their chance.
+                if amounts or len(effect.ways) > 1:
+                    yield from (effect.test, *amounts, *[LEAN] * bool(effect.lean))
+
+    def _look_at_lean(self) -> None:
+        now = self._now
+        counts, size = now.pool.counts, now.pool.size
+        if now.rerolls or (counts.get("red") and counts.get("blue")):
+            if now.keep_count(size) == 2 or (now.rerolls and now.keep_count(size + 2) >= 2):
+                self.features.add(LEAN)
+        elif now.keep_count(size) == 2 and any(0 < counts.get(c, 0) < size for c in _FORCES):
+            self.features.add(call("count", kept(*_FORCES)))
+
+
+_FORCES = ("red", "blue")
+
+
+def _is_plain_dice(expr: Expr) -> bool:
+    """Whether it is groups of dice, or so many of the highest or lowest of them."""
+    if expr.op in ("together", "highest", "lowest") and expr.terms < 50:
+        return all(arg.op == "constant" or _is_plain_dice(arg) for arg in expr.args)
+    return expr.op in ("kept", "left")
+
+
+def _dice_in(expr: Expr) -> Iterator[Expr]:
+    return (part for part in expr.parts() if part.op in ("kept", "left"))

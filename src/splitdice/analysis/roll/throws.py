@@ -1,0 +1,159 @@
+"""The distinct rolls of a move, with the faces that a question cannot tell apart made one."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import chain, product
+from math import comb, prod
+from typing import TypeAlias
+
+from splitdice.analysis.roll.sight import Reads, Sight
+from splitdice.analysis.roll.weights import Weighted
+from splitdice.dice.die import Dice, Die, ordered
+from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.mechanics.resolve import Situation
+from splitdice.rulebook.expressions.tree import Expr, call, kept
+
+Faces: TypeAlias = tuple[tuple[Die, int], ...]
+"""One die's classes of faces, lowest first. Each is its lowest face, with its weight."""
+
+
+class Throws:
+    """Every roll of a situation, and of the rerolls that may follow it.
+
+    A stage is the situation after so many rerolls. Options on these rolls are true in all that
+    `reads` names, and may be untrue in anything else.
+    """
+
+    def __init__(self, now: Situation, reads: Reads, *, rerolls: bool = True) -> None:
+        self.stages = [now]
+        rule, reads = now.move.reroll, list(reads)
+        while rerolls and rule and self.stages[-1].rerolls < rule.times.run(self.stages[-1].known):
+            self.stages.append(self.stages[-1].again())
+        self.sights = [
+            Sight(stage, reads if stage is self.stages[-1] else [*reads, *_reroll_reads(stage)])
+            for stage in self.stages
+        ]
+        self.reads_left = any(sight.reads_left for sight in self.sights)
+        self._ranges: dict[str, set[tuple[int, int]] | None] = {}
+        for group in now.move.groups:
+            seen = [sight.ranges(group.name) for sight in self.sights]
+            self._ranges[group.name] = None if None in seen else set(chain(*filter(None, seen)))
+        self._faces: dict[int, dict[str, Faces]] = {}
+
+    def faces(self, stage: int = 0) -> dict[str, Faces]:
+        """By group, in the order that dice sort."""
+        if stage not in self._faces:
+            self._faces[stage] = {}
+            for group in sorted(self.stages[stage].pool.groups, key=lambda group: group.name):
+                weights, classes = Counter[Die](), self._classes[group.name]
+                for face, weight in group.weights.items():
+                    weights[classes[face]] += weight
+                lowest_terms = Weighted.of(weights).weights
+                self._faces[stage][group.name] = tuple(sorted(lowest_terms.items()))
+        return self._faces[stage]
+
+    def merged(self, dice: Dice) -> Dice:
+        """The roll that stands for these real dice."""
+        return ordered(self._classes[die.colour].get(die.face, die) for die in dice)
+
+    def rolls(self, stage: int = 0, staying: Dice = ()) -> Weighted[Dice]:
+        """The dice on the table once the stage's throw has joined those `staying`."""
+        pool = self.stages[stage].pool
+        counts = pool.less(staying).counts if staying else pool.counts
+        rolls: dict[Dice, int] = {(): 1}
+        for group, faces in self.faces(stage).items():
+            own = tuple(die for die in staying if die.colour == group)
+            thrown = hands(faces, counts[group])
+            joined = [(ordered(own + hand), ways) for hand, ways in thrown] if own else thrown
+            rolls = {dice + hand: n * ways for dice, n in rolls.items() for hand, ways in joined}
+        return Weighted(rolls, sum(rolls.values()))
+
+    def stayings(self, stage: int, dice: Dice) -> list[Dice]:
+        """What may stay on the table in a reroll, fewest dice first. Empty if none is offered."""
+        offer = self.stages[stage].reroll_offer(dice) if stage + 1 < len(self.stages) else None
+        rule = self.stages[stage].move.reroll
+        if offer is None or rule is None:
+            return []
+        found = [offer.held]
+        for count in range(1, len(offer.free)) if rule.pick else ():
+            found += [ordered(offer.held + more) for more in distinct_keeps(offer.free, count)]
+        pool = self.stages[stage + 1].pool
+        if not stage and pool.counts == self.stages[0].pool.counts:
+            return found
+        return [staying for staying in found if pool.less(staying).size]
+
+    def count(self, stage: int = 0) -> int:
+        """How many distinct rolls the stage has."""
+        counts = self.stages[stage].pool.counts
+        return prod(hand_count(len(faces), counts[g]) for g, faces in self.faces(stage).items())
+
+    def keep_count(self, stage: int = 0) -> int:
+        """How many distinct keeps all of its rolls have between them."""
+        now, counts = self.stages[stage], self.stages[stage].pool.counts
+        kept_dice, ways = now.keep_count(now.pool.size), [1]
+        if kept_dice == now.pool.size:
+            return self.count(stage)
+        for group, faces in self.faces(stage).items():
+            own = [hand_count(len(faces), n) for n in range(min(counts[group], kept_dice) + 1)]
+            more = [0] * min(len(ways) + len(own) - 1, kept_dice + 1)
+            for (before, one), (taken, other) in product(enumerate(ways), enumerate(own)):
+                if before + taken <= kept_dice:
+                    more[before + taken] += one * other
+            ways = more
+        return ways[kept_dice]
+
+    def keeps_a_roll(self, stage: int = 0) -> int:
+        """The most distinct keeps that one roll can offer, or a little more."""
+        now = self.stages[stage]
+        size, kept_dice = now.pool.size, now.keep_count(now.pool.size)
+        kinds = sum(map(len, self.faces(stage).values()))
+        return min(comb(size, kept_dice), hand_count(kinds, min(kept_dice, size - kept_dice)))
+
+    def staying_count(self, stage: int) -> int:
+        """How many sets of dice can stay for the reroll after this stage, or a little more."""
+        rule, counts = self.stages[stage].move.reroll, self.stages[stage].pool.counts
+        if rule is None or stage + 1 == len(self.stages):
+            return 0
+        held = {group: len(faces) for group, faces in rule.hold}
+        return prod(
+            hand_count(1 + min(len(faces), len(faces) if rule.pick else held.get(g, 0)), counts[g])
+            for g, faces in self.faces(stage).items()
+        )
+
+    @cached_property
+    def _classes(self) -> dict[str, dict[int, Die]]:
+        """The die that stands for each face, the same at every stage."""
+        classes: dict[str, dict[int, Die]] = {}
+        for versions in zip(*(stage.pool.groups for stage in self.stages), strict=True):
+            group, lowest = versions[0].name, dict[object, Die]()
+            ranges, classes[group] = self._ranges[group], {}
+            for face in sorted({face for version in versions for face in version.weights}):
+                marks = face if ranges is None else tuple(a <= face <= b for a, b in ranges)
+                classes[group][face] = lowest.setdefault(marks, Die(group, face))
+        return classes
+
+
+def hand_count(faces: int, dice: int) -> int:
+    return comb(faces + dice - 1, dice)
+
+
+@lru_cache(maxsize=256)
+def hands(faces: Faces, count: int) -> list[tuple[Dice, int]]:
+    """Each sorted roll of `count` like dice, with its weight."""
+    done: list[tuple[Dice, int]] = []
+    begun: list[tuple[Dice, int]] = [((), 1)]
+    for place, (die, weight) in enumerate(faces, 1):
+        earlier, begun = begun, []
+        for dice, ways in earlier:
+            room = count - len(dice)
+            done.append((dice + (die,) * room, ways * weight**room))
+            for shown in range(room) if place < len(faces) else ():
+                begun.append((dice + (die,) * shown, ways * comb(room, shown) * weight**shown))
+    return done
+
+
+def _reroll_reads(now: Situation) -> Iterator[Expr]:
+    if rule := now.move.reroll:
+        yield rule.test
+        yield from (call("count", kept(g), face) for g, faces in rule.hold for face in faces)
