@@ -16,6 +16,7 @@ ALLOWED = {
     "POST /moves": {"gm", "seat"},
     "POST /preview": {"gm", "seat"},
     "POST /advice": {"gm", "seat"},
+    "GET /link": {"gm", "seat"},
     "GET /invitation": {"invite"},
     "POST /join": {"invite"},
     "GET /links": {"gm"},

@@ -2,10 +2,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from splitdice.errors import UnreadableError
+from splitdice.service.refusals import RefusedError
 from splitdice.web import quotas
 from splitdice.web.address import Address
 from splitdice.web.quotas import MESSAGE_BYTES, Quotas, Rate
-from splitdice.web.refusals import RefusedError
 from tests.serving import Serving
 from tests.web.people import Host, refused
 

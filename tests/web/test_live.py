@@ -5,11 +5,12 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from splitdice.games.catalogue import load_rules
+from splitdice.service.followers import Followers
+from splitdice.service.views import TAIL, Views
 from splitdice.store.keys import Grant
 from splitdice.table.log import Note
 from splitdice.table.table import Table
-from splitdice.web.audience import TAIL, Audience
-from splitdice.web.outbox import FINAL, Outbox
+from splitdice.web.socket.outbox import FINAL, Outbox
 
 
 def test_ten_tabs_and_an_onlooker_all_see_the_roll(host):
@@ -83,7 +84,9 @@ def test_a_socket_without_a_readers_key_is_told_why_and_closed(host):
 def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
     async def scene():
         table = Table.in_memory(load_rules("classic"), ["Ann"])
-        audience, awake, quick, slow = Audience(table.story), asyncio.Event(), [], []
+        views, awake, quick, slow = Views(table.story), asyncio.Event(), [], []
+        followers = Followers(table.story, views)
+        views.work_out([1])
 
         async def read(message):
             quick.append(message)
@@ -93,12 +96,13 @@ def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
             slow.append(json.loads(message["text"])["view"]["journal"])
 
         stalled = Outbox(stall, Grant("", "seat", 1, "held"))
-        audience.add(stalled)
-        audience.add(Outbox(read, stalled.grant))
+        followers.add(stalled)
+        followers.add(Outbox(read, stalled.grant))
         for n in range(200):
             await asyncio.sleep(0)
             table.submit(Note(seat=1, text=f"Line {n}"))
-            audience.publish()
+            views.work_out([1])
+            followers.publish()
         awake.set()
         await stalled.flushed()
         return quick, slow

@@ -6,7 +6,7 @@ from msgspec.structs import fields
 
 from splitdice.web.app import ENDPOINTS
 from splitdice.web.quotas import Quotas
-from splitdice.web.refusals import STATUS
+from splitdice.web.replies import STATUS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "http-api.md").read_text()
 

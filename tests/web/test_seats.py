@@ -72,7 +72,11 @@ def test_a_removed_player_is_shut_out_until_that_is_undone(host):
     gm, ann, _ = host.table()
     socket = ann.listen()
     gm.answer({"who": "1"}, "remove")
-    assert socket.next() == {"type": "closed", "message": "The GM has removed you from this table."}
+    assert socket.next() == {
+        "type": "closed",
+        "message": "The GM has removed you from this table.",
+        "removed": True,
+    }
     assert refused(ann.get("/view")) == (401, "unauthorized")
     gm.move("undo")
     assert ann.view()["seat"] == 1

@@ -13,13 +13,13 @@ from websockets.exceptions import ConnectionClosed
 
 from splitdice.cli.main import main
 from splitdice.games.catalogue import load_rules
+from splitdice.service.open_tables import OpenTables
+from splitdice.service.refusals import RefusedError
+from splitdice.service.storage import Storage
 from splitdice.store.keys import Keys
 from splitdice.store.tables import Store
 from splitdice.table.log import Answer, Join, Note, new_header
-from splitdice.web.outbox import TRY_AGAIN, Outbox
-from splitdice.web.refusals import RefusedError
-from splitdice.web.rooms import Rooms
-from splitdice.web.storage import Storage
+from splitdice.web.socket.outbox import TRY_AGAIN, Outbox
 from tests.serving import Serving
 from tests.web.people import Host, Person, refused
 
@@ -125,7 +125,9 @@ def in_process(tmp_path, scene):
         storage = Storage(store)
         ids = [store.create(new_header(load_rules("classic"))) for _ in range(3)]
         try:
-            await scene(Rooms(storage), {table: storage.keys.gm_key(table) for table in ids}, store)
+            await scene(
+                OpenTables(storage), {table: storage.keys.gm_key(table) for table in ids}, store
+            )
         finally:
             storage.close()
 
@@ -140,7 +142,7 @@ def test_only_a_key_brings_a_table_into_memory_and_only_a_socket_keeps_it(tmp_pa
             await rooms.enter(locked, keys[idle])
         await rooms.enter(idle, keys[idle])
         room, grant = await rooms.enter(watched, keys[watched])
-        room.audience.add(Outbox(lambda _: asyncio.sleep(0), grant))
+        await room.follow(Outbox(lambda _: asyncio.sleep(0), grant))
         rooms.let_go(monotonic() - 3600)
         assert [table in rooms for table in keys] == [True, True, False]
         rooms.let_go(monotonic() + 1)

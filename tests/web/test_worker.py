@@ -6,8 +6,8 @@ import msgspec
 import pytest
 
 from splitdice.errors import LimitError, RulesError
-from splitdice.web.refusals import RefusedError
-from splitdice.web.worker import Worker
+from splitdice.service.refusals import RefusedError
+from splitdice.service.workers.pool import Workers
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def runner():
 
 @pytest.fixture(scope="module")
 def run(runner):
-    worker = Worker(memory_mb=256)
+    worker = Workers(memory_mb=256)
 
     async def run(job, *args, client="Ann", seconds=60):
         reply = await worker.run(client, f"tests.web.jobs:{job}", *args, seconds=seconds)

@@ -3,10 +3,11 @@
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from splitdice.service.refusals import RefusedError
 from splitdice.text import quoted
 from splitdice.web.address import Address
 from splitdice.web.quotas import Quotas, Rate
-from splitdice.web.refusals import RefusedError, refusal
+from splitdice.web.replies import refusal
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "

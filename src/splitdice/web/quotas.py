@@ -10,7 +10,7 @@ from msgspec.structs import fields, replace
 from splitdice import limits
 from splitdice.errors import UnreadableError
 from splitdice.text import counted, quoted, unknown, whole_number
-from splitdice.web.refusals import RefusedError
+from splitdice.web.replies import HttpRefusedError
 
 MESSAGE_BYTES = 4 * limits.RULES_BYTES
 """The most that a request's body or a socket's message may hold, except for an import."""
@@ -66,7 +66,7 @@ class Rate:
         debt = max(self._full_at.get(client, now) - now, 0) + 60 / self._a_minute
         # The hair's breadth is for rounding, which would otherwise refuse the last one allowed.
         if (wait := ceil(debt - 60.000_001)) > 0:
-            raise RefusedError(
+            raise HttpRefusedError(
                 "too-fast",
                 f"The limit is {counted(self._a_minute, self._what)} a minute. "
                 f"Try again in {counted(wait, 'second')}.",

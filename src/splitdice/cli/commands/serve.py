@@ -47,6 +47,7 @@ def command(
     db: str | None,
 ) -> None:
     """Open the shared table in the browser."""
+    from splitdice.service.service import Service
     from splitdice.store.tables import Store
     from splitdice.web.quotas import Quotas
     from splitdice.web.server import listen, serve
@@ -57,7 +58,7 @@ def command(
     owner_key = _owner_key()
     with listen(address.host, port) as listener, Store(db) as store, suppress(KeyboardInterrupt):
         address.port = listener.getsockname()[1]
-        site = Site(store, address, quotas, owner_key)
+        site = Site(Service(store), address, quotas, owner_key)
         serve(site, listener, lambda: _announce(site, qr=lan, browser=not no_browser))
 
 

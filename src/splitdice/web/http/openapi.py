@@ -10,8 +10,8 @@ import msgspec
 
 from splitdice.table.archive import Archive
 from splitdice.text import listed
-from splitdice.web.endpoints import Download, Endpoint
-from splitdice.web.messages import FromClient, FromServer, Hello, Refusal
+from splitdice.web.http.endpoints import Download, Endpoint
+from splitdice.web.replies import Refusal
 
 _ABOUT = """\
 Play any splitdice game. The server rolls and decides; a client shows a seat's view and answers \
@@ -21,8 +21,8 @@ Updates are pushed on the WebSocket `/api/tables/{table}/live`. Send `Hello` fir
 messages are `FromClient` and `FromServer`, all among the schemas below."""
 
 
-def description(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
-    kinds = [Refusal, Archive, Hello, FromClient, FromServer]
+def description(endpoints: Sequence[Endpoint], **on_socket: Any) -> dict[str, Any]:
+    kinds = [Refusal, Archive, *on_socket.values()]
     for endpoint in endpoints:
         named = ("body", "query", "return", *_path_names(endpoint))
         kinds += [endpoint.hints[name] for name in named if name in endpoint.hints]
@@ -31,7 +31,7 @@ def description(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
         kinds, ref_template="#/components/schemas/{name}"
     )
     schemas = dict(zip(kinds, found, strict=True))
-    components |= {"FromClient": schemas[FromClient], "FromServer": schemas[FromServer]}
+    components = {name: schemas[kind] for name, kind in on_socket.items()} | components
     paths: dict[str, dict[str, Any]] = {}
     for endpoint in endpoints:
         operation = _operation(endpoint, schemas, components)

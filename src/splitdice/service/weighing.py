@@ -1,4 +1,4 @@
-"""Advice as the API gives it. This loads NumPy, so only the worker may import it."""
+"""The work behind `advice`. This loads NumPy, so only a worker may import it."""
 
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.advice import advice, worth_text
@@ -6,10 +6,10 @@ from splitdice.analysis.solver.aims import aims_of
 from splitdice.dice.die import Dice, spelled
 from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.rules import Rules
-from splitdice.web.messages import Counsel, KeepWorth
+from splitdice.service.advice import KeepAdvice, KeepWorth
 
 
-def counsel(rules: Rules, values: Values, dice: Dice, aim: str | None) -> Counsel:
+def weigh(rules: Rules, values: Values, dice: Dice, aim: str | None) -> KeepAdvice:
     found = advice(rules, values, dice, aim)
     options = tuple(
         KeepWorth(
@@ -23,4 +23,4 @@ def counsel(rules: Rules, values: Values, dice: Dice, aim: str | None) -> Counse
         for option in found.options
     )
     text = f"{found.text} {solo.left_out(rules)}".strip()
-    return Counsel(found.aim, tuple(aims_of(rules)), found.measure, text, options)
+    return KeepAdvice(found.aim, tuple(aims_of(rules)), found.measure, text, options)

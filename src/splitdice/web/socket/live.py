@@ -7,14 +7,23 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from splitdice.errors import SplitdiceError, StorageError
-from splitdice.web.endpoints import decoded
+from splitdice.service.refusals import RefusedError, problem_of
+from splitdice.service.visit import Visit
 from splitdice.web.guard import client_of
-from splitdice.web.messages import Closed, Done, FromClient, Hello, Hover, Ping, Pong, Refused
-from splitdice.web.outbox import FINAL, TRY_AGAIN, Outbox, encoded
+from splitdice.web.http.endpoints import decoded
 from splitdice.web.quotas import Rate
-from splitdice.web.refusals import RefusedError, problem_of
 from splitdice.web.site import site_of
-from splitdice.web.visit import Visit
+from splitdice.web.socket.messages import (
+    Closed,
+    Done,
+    FromClient,
+    Hello,
+    Hover,
+    Ping,
+    Pong,
+    Refused,
+)
+from splitdice.web.socket.outbox import FINAL, TRY_AGAIN, Outbox, encoded
 
 PATH = "/api/tables/{table}/live"
 _HELLO_SECONDS = 10
@@ -30,19 +39,19 @@ async def live(socket: WebSocket) -> None:
             if 0 < site.quotas.sockets < site.sockets[client]:
                 reason = f"The limit is {site.quotas.sockets} sockets from one address."
                 await socket.close(TRY_AGAIN, reason)
-            elif visit := await _admitted(socket):
-                await _attend(socket, visit)
+            elif admitted := await _admitted(socket):
+                await _attend(socket, *admitted)
     finally:
         site.sockets[client] -= 1
         if not site.sockets[client]:
             del site.sockets[client]
 
 
-async def _admitted(socket: WebSocket) -> Visit | None:
+async def _admitted(socket: WebSocket) -> tuple[Visit, Hello] | None:
     try:
         async with asyncio.timeout(_HELLO_SECONDS):
             hello = decoded(await _next_message(socket), Hello)
-        visit = Visit(*await site_of(socket).rooms.enter(socket.path_params["table"], hello.key))
+        visit = await site_of(socket).service.tables.enter(socket.path_params["table"], hello.key)
         if visit.grant.role == "invite":
             raise RefusedError("forbidden", "An invitation shows no play. Join the table first.")
     except TimeoutError:
@@ -50,27 +59,27 @@ async def _admitted(socket: WebSocket) -> Visit | None:
     except StorageError:
         await socket.close(TRY_AGAIN, "The server cannot use its database just now.")
     except SplitdiceError as error:
-        await socket.send_text(encoded(Closed(problem_of(error).message)))
+        problem = problem_of(error)
+        await socket.send_text(encoded(Closed(problem.message, problem.removed)))
         await socket.close(FINAL)
     else:
-        return visit
+        return visit, hello
     return None
 
 
-async def _attend(socket: WebSocket, visit: Visit) -> None:
-    outbox, audience = Outbox(socket.send, visit.grant), visit.room.audience
+async def _attend(socket: WebSocket, visit: Visit, hello: Hello) -> None:
+    outbox = Outbox(socket.send, visit.grant, patches=hello.patches)
     rate = Rate(site_of(socket).quotas.messages, "message")
     try:
-        audience.add(outbox)
-        audience.dismiss(visit.room.objection)
+        await visit.table.follow(outbox)
         while True:
             message = await _next_message(socket)
             if not outbox.closed and (reply := await _answer(visit, outbox, rate, message)):
-                outbox.post("reply", encoded(reply))
+                outbox.post("reply", reply)
                 # Reading no further until the reply is out makes a deaf client wait for itself.
                 await outbox.flushed()
     finally:
-        audience.remove(outbox)
+        visit.table.followers.remove(outbox)
         outbox.abandon()
 
 
@@ -88,9 +97,9 @@ async def _answer(
             return Pong()
         if isinstance(message, Hover):
             if visit.grant.role != "watch":
-                visit.room.audience.hover(outbox, message.dice)
+                visit.table.followers.hover(outbox, message.dice)
             return None
-        await visit.make(message, await visit.seat(message.seat))
+        await visit.act(message, await visit.seat(message.seat))
     except SplitdiceError as error:
         return Refused(request, problem_of(error))
     return Done(request)

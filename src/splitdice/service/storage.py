@@ -31,6 +31,8 @@ class Storage:
         self._readers = ThreadPoolExecutor(4, "reader")
         # Writes queue here, since SQLite makes rival writers sleep and try again.
         self._writer = ThreadPoolExecutor(1, "writer")
+        # More would only take the interpreter from the event loop more often.
+        self._thinkers = ThreadPoolExecutor(2, "aside")
         self._waiting: deque[_Append] = deque()
         self._quiet_until = 0.0
 
@@ -39,6 +41,10 @@ class Storage:
 
     async def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.on(self._writer, work, *args, **kwargs)
+
+    async def aside(self, work: Callable[[], T]) -> T:
+        """Do work that may keep a processor busy, off the event loop."""
+        return await self.on(self._thinkers, work)
 
     async def append(self, table_id: str, number: int, event: Event) -> bool:
         """Like `Store.append`. Events that arrive during one commit all go in the next."""
@@ -57,6 +63,7 @@ class Storage:
 
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
+        self._thinkers.shutdown(cancel_futures=True)
         self._writer.shutdown()
 
     def _commit(self, loop: asyncio.AbstractEventLoop) -> None:

@@ -1,4 +1,4 @@
-"""The process behind `Worker`: it reads jobs from standard input and answers on standard output."""
+"""One of the `Workers`: it reads jobs from standard input and answers on standard output."""
 
 import os
 import pickle
@@ -120,4 +120,4 @@ def _confine(memory_mb: int) -> None:
 
 if __name__ == "__main__":
     # Under its own name, so that what it pickles names a module that the server can find.
-    import_module("splitdice.web.worker_process").main(int(sys.argv[1]))
+    import_module("splitdice.service.workers.process").main(int(sys.argv[1]))

@@ -1,9 +1,9 @@
 """Analysis, run in other processes so that it can neither slow a table nor swell the server.
 
-    reply = await site_of(request).worker.run(client, "package.module:function", rules, aim)
+    reply = await service.workers.run(client, "package.module:function", rules, aim)
 
 The function is named, not imported, so NumPy stays out of the server. Its arguments are pickled.
-It returns anything that msgspec can encode, and `reply` is that JSON, ready for `json_reply`.
+It returns anything that msgspec can encode, and `reply` is that JSON.
 """
 
 import asyncio
@@ -19,8 +19,8 @@ import msgspec
 
 from splitdice import errors
 from splitdice.errors import LimitError
-from splitdice.web.refusals import RefusedError
-from splitdice.web.worker_process import LENGTH, Job, Reply, framed
+from splitdice.service.refusals import RefusedError
+from splitdice.service.workers.process import LENGTH, Job, Reply, framed
 
 PROCESSES = 2
 QUEUE = 32
@@ -31,14 +31,14 @@ _GRACE_SECONDS = 1.0
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-class Worker:
+class Workers:
     def __init__(self, memory_mb: int = MEMORY_MB) -> None:
         self._memory_mb = memory_mb
-        self._hands = [_Hand(memory_mb) for _ in range(PROCESSES)]
+        self._workers = [_Worker(memory_mb) for _ in range(PROCESSES)]
         # The last used is used first, so a second process starts only when two jobs overlap.
-        self._free: asyncio.LifoQueue[_Hand] = asyncio.LifoQueue()
-        for hand in self._hands:
-            self._free.put_nowait(hand)
+        self._free: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        for worker in self._workers:
+            self._free.put_nowait(worker)
         self._jobs: dict[Hashable, asyncio.Task[Reply]] = {}
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -49,8 +49,7 @@ class Worker:
 
         An error from `splitdice.errors` that the function raises is raised here.
         """
-        if older := self._jobs.pop(client, None):
-            older.cancel()
+        self.cancel(client)
         if len(self._jobs) >= QUEUE:
             raise RefusedError(
                 "too-fast", "The server is busy with other analysis. Try again soon."
@@ -66,34 +65,39 @@ class Worker:
             raise RefusedError("superseded", "A newer request took this one's place.")
         return self._result(job.result())
 
+    def cancel(self, client: Hashable) -> None:
+        """Drop the client's job, if it has one. Whoever waits for it is told `superseded`."""
+        if job := self._jobs.pop(client, None):
+            job.cancel()
+
     def warm(self) -> None:
         """Start a process now, because a job is likely to follow."""
-        if not any(hand.started for hand in self._hands):
-            self._hands[-1].start()
+        if not any(worker.started for worker in self._workers):
+            self._workers[-1].start()
 
     async def close(self) -> None:
         tasks = [*self._jobs.values(), *self._chores]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await asyncio.gather(*(hand.stop() for hand in self._hands))
+        await asyncio.gather(*(worker.stop() for worker in self._workers))
 
     async def _do(self, job: Job) -> Reply:
         # A job just cancelled frees its process in a moment, which beats starting another.
         await asyncio.sleep(0)
         if self._chores:
             await asyncio.wait(self._chores, timeout=0.1)
-        hand = await self._free.get()
+        worker = await self._free.get()
         try:
-            return await hand.do(job)
+            return await worker.do(job)
         finally:
-            chore = asyncio.create_task(self._release(hand))
+            chore = asyncio.create_task(self._release(worker))
             self._chores.add(chore)
             chore.add_done_callback(self._chores.discard)
 
-    async def _release(self, hand: "_Hand") -> None:
-        await hand.settle()
-        self._free.put_nowait(hand)
+    async def _release(self, worker: "_Worker") -> None:
+        await worker.settle()
+        self._free.put_nowait(worker)
 
     def _result(self, reply: Reply) -> msgspec.Raw:
         match reply.outcome:
@@ -111,7 +115,7 @@ class Worker:
         raise RuntimeError(f"An analysis failed:\n{reply.message}")
 
 
-class _Hand:
+class _Worker:
     """One process, which is started when needed and does a job at a time."""
 
     def __init__(self, memory_mb: int) -> None:
@@ -181,7 +185,7 @@ class _Hand:
 
     async def _spawn(self) -> Process:
         # -P keeps files in the folder that the server was started in from being imported.
-        command = ("-P", "-m", "splitdice.web.worker_process", str(self._memory_mb))
+        command = ("-P", "-m", "splitdice.service.workers.process", str(self._memory_mb))
         process = await asyncio.create_subprocess_exec(
             sys.executable, *command, stdin=PIPE, stdout=PIPE, env=os.environ | _ONE_THREAD
         )

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from splitdice.reports.sheet import sheet_markup
 from splitdice.rulebook.rules import Rules
-from splitdice.web.endpoints import READERS, Endpoints
-from splitdice.web.messages import Sheet, SheetWish
-from splitdice.web.sent_rules import SHORT_FILE, sent_rules
+from splitdice.service.sent_rules import SHORT_FILE, sent_rules
+from splitdice.service.visit import Visit
+from splitdice.web.http.endpoints import READERS, Endpoints
+from splitdice.web.http.messages import Sheet, SheetWish
 from splitdice.web.site import Site
-from splitdice.web.visit import Visit
 
 endpoints = Endpoints()
 
@@ -25,12 +25,12 @@ async def make_sheet(site: Site, body: SheetWish) -> Sheet:
 @endpoints("GET", "/api/tables/{table}/sheet", READERS)
 async def table_sheet(site: Site, visit: Visit) -> Sheet:
     """Get the sheet for pencil play of this table's game, under its settings and names."""
-    story = visit.room.story
+    story = visit.table.story
     return await _sheet(site, replace(story.game.rules, forces=story.state.forces))
 
 
 async def _sheet(site: Site, rules: Rules) -> Sheet:
     if len(rules.source) <= SHORT_FILE:
         return Sheet(rules.title, await asyncio.to_thread(sheet_markup, rules))
-    markup = await site.worker.run(object(), "splitdice.reports.sheet:sheet_markup", rules)
+    markup = await site.service.workers.run(object(), "splitdice.reports.sheet:sheet_markup", rules)
     return Sheet(rules.title, msgspec.json.decode(markup, type=str))

@@ -4,12 +4,13 @@ import asyncio
 from functools import cache
 
 from splitdice.games.catalogue import GAME_IDS, builtin_source, game_for, rules_from
+from splitdice.mechanics.resolve import situation
 from splitdice.reports.document import Block
 from splitdice.reports.manual import manual_page
 from splitdice.rulebook.rules import Rules
-from splitdice.web.endpoints import Endpoints
-from splitdice.web.messages import GameEntry, HouseRules, Players
-from splitdice.web.sent_rules import house_rules
+from splitdice.service.sent_rules import house_rules
+from splitdice.web.http.endpoints import Endpoints
+from splitdice.web.http.messages import GameEntry, HouseRules, Players
 
 endpoints = Endpoints()
 
@@ -45,6 +46,8 @@ def _builtin(game_id: str) -> Rules:
 
 def _entry(rules: Rules) -> GameEntry:
     game = game_for(rules)
+    pools = [situation(rules, move).pool for move in rules.moves.values()]
+    coloured = any(pool.counts.get(colour) for pool in pools for colour in ("red", "blue"))
     return GameEntry(
         id=rules.id,
         title=rules.title,
@@ -52,5 +55,5 @@ def _entry(rules: Rules) -> GameEntry:
         players=Players(game.min_players, game.max_players),
         has_gm=game.has_gm,
         settings=rules.settings,
-        forces=rules.forces if rules.dice.red or rules.dice.blue else None,
+        forces=rules.forces if coloured else None,
     )

@@ -1,0 +1,160 @@
+"""One table held in memory. Its log is the truth, and the copy in memory only follows it."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic, thread_time
+from typing import TypeVar
+
+from splitdice.engine.state import Seat
+from splitdice.errors import IllegalMoveError, NotFoundError
+from splitdice.service.followers import Follower, Followers
+from splitdice.service.refusals import RefusedError
+from splitdice.service.storage import Storage
+from splitdice.service.views import OPENING, Views
+from splitdice.store.keys import Grant, Mark
+from splitdice.table.log import Event, Undo
+from splitdice.table.story import Change
+from splitdice.table.table import Table
+from splitdice.table.view import View
+
+T = TypeVar("T")
+DELETED = "This table has been deleted."
+_REPLACED = "This link has been replaced. Ask the GM for the new one."
+_REMOVED = "The GM has removed you from this table."
+_LIGHT_SECONDS = 0.005
+"""The most that one table's work may take on the event loop, where all other tables wait."""
+
+
+class OpenTable:
+    def __init__(self, table: Table, grants: dict[str, Grant], storage: Storage) -> None:
+        self.id = table.header.id
+        self.story = table.story
+        self.grants = grants
+        self._views = Views(table.story)
+        self.followers = Followers(table.story, self._views)
+        self.lock = asyncio.Lock()
+        """While it is held, nobody else changes the story."""
+        self.used = monotonic()
+        self.gone = False
+        self._table = table
+        self._storage = storage
+        self._seconds = _LIGHT_SECONDS * 2
+        """What its recent work has cost. A table counts as heavy until it has shown otherwise."""
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.story.length, len(self.grants), max(self.grants, default=None))
+
+    def objection(self, grant: Grant) -> RefusedError | None:
+        """Why a grant no longer opens this table, if it does not."""
+        if self.gone or (grant.digest and grant.digest not in self.grants):
+            return RefusedError("unauthorized", DELETED)
+        if grant.digest and self.grants[grant.digest].status == "revoked":
+            return RefusedError("unauthorized", _REPLACED)
+        if grant.role == "seat" and grant.seat not in self.story.state.seats:
+            return RefusedError("unauthorized", _REMOVED, removed=True)
+        return None
+
+    async def view(self, seat: Seat, lines: int = OPENING) -> View:
+        if not self._views.has(seat):
+            async with self.lock:
+                await self._paced(lambda: self._views.work_out([seat]))
+        return self._views.of(seat, lines)
+
+    async def follow(self, follower: Follower) -> None:
+        """Tell `follower` of its seat's view, and of each change, until `followers.remove`."""
+        async with self.lock:
+            await self._paced(lambda: self._views.work_out([follower.grant.seat]))
+            self.followers.add(follower)
+            self.followers.dismiss(self.objection)
+
+    async def consult(self, work: Callable[[], T]) -> T:
+        """Do work that reads the story and may be long, on a thread, while the story waits."""
+        async with self.lock:
+            return await self._storage.aside(work)
+
+    async def submit(self, request: Event, stamp: str | None = None, seat_key: str = "") -> None:
+        """Add an event. When this returns it is on disk, and if it raises nothing has changed.
+
+        `seat_key` is for a join: the key that the new seat is to have.
+        """
+        async with self.lock:
+            while change := await self._proposed(request, stamp):
+                if not self.gone and await self._kept(change, seat_key):
+                    self.story.adopt(change)
+                    await self._tell(undone=isinstance(request, Undo))
+                    return
+                await self._catch_up()
+
+    async def refresh(self) -> None:
+        """Take up whatever has been stored since: events, keys, or the table's deletion."""
+        async with self.lock:
+            await self._catch_up()
+
+    def close(self, message: str | None) -> None:
+        self.gone = True
+        self.followers.disperse(RefusedError("unauthorized", message) if message else None)
+
+    async def _paced(self, work: Callable[[], T]) -> T:
+        """Work with the lock held: at once if this table is light, and on a thread if not."""
+
+        def timed() -> T:
+            start = thread_time()
+            try:
+                return work()
+            finally:
+                self._seconds = max(thread_time() - start, self._seconds * 0.8)
+
+        return timed() if self._seconds < _LIGHT_SECONDS else await self._storage.aside(timed)
+
+    async def _proposed(self, request: Event, stamp: str | None) -> Change | None:
+        try:
+            return await self._paced(lambda: self._table.propose(request, stamp))
+        except IllegalMoveError:
+            # It may follow from an event that another server has only just stored.
+            await self._catch_up()
+            return await self._paced(lambda: self._table.propose(request, stamp))
+
+    async def _kept(self, change: Change, seat_key: str) -> bool:
+        storage, row = self._storage, (self.id, self.story.length, change.event)
+        if seat_key:
+            seat = len(change.position.state.players)
+            return await storage.write(storage.keys.seat_newcomer, *row, seat, seat_key)
+        return await storage.append(*row)
+
+    async def _catch_up(self) -> None:
+        try:
+            news = None if self.gone else await self._storage.read(self._news)
+        except NotFoundError:
+            self.close(DELETED)
+            raise
+        if news is None:
+            self.close(None)
+            raise NotFoundError("This table has been deleted or replaced. Open it again.")
+        self.grants, events = news
+        self.followers.dismiss(self.objection)
+        pause_at = monotonic() + _LIGHT_SECONDS / 5
+        for event in events:
+            self.story.replay([event])
+            if monotonic() > pause_at:
+                await asyncio.sleep(0)
+                pause_at = monotonic() + _LIGHT_SECONDS / 5
+        if events:
+            await self._tell(undone=any(isinstance(event, Undo) for event in events))
+
+    def _news(self) -> tuple[dict[str, Grant], list[Event]] | None:
+        """None if the store lacks what it once had: a backup or an import has taken its place."""
+        overlap = min(self.story.length, 1)
+        # Events come first, so that a seat is never seen without the key that came with it.
+        events = self._storage.store.read(self.id, self.story.length - overlap)
+        grants = self._storage.keys.grants(self.id)
+        if len(events) < overlap or not self.grants.keys() <= grants.keys():
+            return None
+        return grants, events[overlap:]
+
+    async def _tell(self, *, undone: bool) -> None:
+        self.used = monotonic()
+        self.followers.dismiss(self.objection)
+        if seats := self.followers.seats:
+            await self._paced(lambda: self._views.work_out(seats))
+            self.followers.publish(undone=undone)

@@ -1,0 +1,38 @@
+"""All that one running server holds, whichever front ends it has."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from splitdice.service.open_tables import OpenTables
+from splitdice.service.storage import Storage
+from splitdice.service.workers.pool import Workers
+from splitdice.store.tables import Store
+from splitdice.store.watching import Watcher
+
+
+class Service:
+    """Use it inside `async with service.running()`, on one event loop."""
+
+    def __init__(self, store: Store) -> None:
+        self.storage = Storage(store)
+        self.tables = OpenTables(self.storage)
+        self.workers = Workers()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+        caretaker = asyncio.create_task(self.tables.look_after())
+        watcher = Watcher(
+            self.storage.store,
+            lambda table_id: loop.call_soon_threadsafe(self.tables.suspect, table_id),
+        )
+        watcher.start()
+        try:
+            yield
+        finally:
+            await asyncio.to_thread(watcher.stop)
+            caretaker.cancel()
+            await asyncio.wait([caretaker])
+            await self.workers.close()
+            self.storage.close()

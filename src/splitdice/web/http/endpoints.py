@@ -1,0 +1,162 @@
+"""Declare an API route once. Its key check, its decoding and its description all follow from that.
+
+A handler asks for what it needs by the names of its parameters: `request`, `site`, `visit` (the
+key's holder at the table in the path), `query`, `body`, `upload` (which reads a large body), or a
+name in the path. It returns a message, a `Download`, or None.
+"""
+
+import asyncio
+import hmac
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from splitdice import limits
+from splitdice.errors import UnreadableError
+from splitdice.service.refusals import RefusedError
+from splitdice.service.visit import Visit
+from splitdice.store.keys import digest_of
+from splitdice.web.http.messages import Role
+from splitdice.web.quotas import MESSAGE_BYTES
+from splitdice.web.replies import json_reply
+from splitdice.web.site import site_of
+
+Handler: TypeAlias = Callable[..., Awaitable[Any]]
+Upload: TypeAlias = Callable[[], Awaitable[bytes]]
+H = TypeVar("H", bound=Handler)
+T = TypeVar("T")
+
+GM_ONLY: tuple[Role, ...] = ("gm",)
+PLAYERS: tuple[Role, ...] = ("gm", "seat")
+READERS: tuple[Role, ...] = ("gm", "seat", "watch")
+_UPLOAD_SECONDS = 300
+_HOLDERS: dict[Role, str] = {
+    "gm": "the GM's link",
+    "seat": "a player's link",
+    "invite": "an invitation",
+    "watch": "a link for watching",
+}
+
+
+class Download(NamedTuple):
+    name: str
+    text: str
+
+
+class Endpoint(NamedTuple):
+    method: str
+    path: str
+    roles: tuple[Role, ...]
+    """Who may call it. With none, anyone may."""
+    status: int
+    media_type: str
+    hurried: bool
+    """Whether it may skip asking the store for news first. See `OpenTables.enter`."""
+    handler: Handler
+    hints: dict[str, Any]
+
+    async def respond(self, request: Request) -> Response:
+        given: dict[str, Any] = {"request": request, "site": site_of(request)}
+        if self.roles == ("owner",):
+            _check_owner(request)
+        elif self.roles:
+            given["visit"] = await self._visit(request)
+        for name, hint in self.hints.items():
+            if name in request.path_params:
+                given[name] = _converted(request.path_params[name], hint, f"The {name}")
+            elif name == "query":
+                filled = {name: value for name, value in request.query_params.items() if value}
+                given[name] = _converted(filled, hint, "The query")
+            elif name == "body":
+                given[name] = decoded(await read_body(request), hint)
+            elif name == "upload":
+                most = site_of(request).quotas.import_mb << 20
+                given[name] = partial(read_body, request, most or limits.EXPORT_BYTES)
+        reply = await self.handler(**{name: given[name] for name in self.hints if name in given})
+        if isinstance(reply, Download):
+            saved = {"Content-Disposition": f'attachment; filename="{reply.name}"'}
+            return Response(reply.text, self.status, saved, self.media_type)
+        return Response(None, self.status) if reply is None else json_reply(reply, self.status)
+
+    async def _visit(self, request: Request) -> Visit:
+        tables = site_of(request).service.tables
+        table_id, key = request.path_params["table"], key_of(request)
+        visit = await tables.enter(table_id, key, hurried=self.hurried)
+        if visit.grant.role not in self.roles:
+            needed = " or ".join(_HOLDERS[role] for role in self.roles)
+            raise RefusedError(
+                "forbidden", f"That takes {needed}, not {_HOLDERS[visit.grant.role]}."
+            )
+        return visit
+
+
+class Endpoints(list[Endpoint]):
+    def __call__(
+        self,
+        method: str,
+        path: str,
+        roles: tuple[Role, ...] = (),
+        status: int = 200,
+        media_type: str = "application/json",
+        hurried: bool = False,
+    ) -> Callable[[H], H]:
+        def declare(handler: H) -> H:
+            hints = get_type_hints(handler, include_extras=True)
+            self.append(Endpoint(method, path, roles, status, media_type, hurried, handler, hints))
+            return handler
+
+        return declare
+
+
+async def read_body(request: Request, limit: int = MESSAGE_BYTES) -> bytes:
+    """A request's body, of which no more than `limit` bytes are ever held."""
+    body = bytearray()
+    size = int(request.headers.get("content-length", 0))
+    try:
+        if size <= limit:
+            async with asyncio.timeout(_UPLOAD_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    if (size := len(body)) > limit:
+                        break
+    except (ClientDisconnect, TimeoutError):
+        raise UnreadableError("The request was cut short, or came too slowly.") from None
+    if size > limit:
+        most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
+        raise RefusedError("too-large", f"That is larger than the limit of {most}.")
+    return bytes(body)
+
+
+def decoded(message: bytes | str, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(message, type=kind)
+    except msgspec.ValidationError as error:
+        raise UnreadableError(f"The request does not fit the API: {error}.") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UnreadableError(f"The request is not JSON in UTF-8: {error}.") from None
+
+
+def _converted(value: object, kind: type[T], what: str) -> T:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise UnreadableError(f"{what} does not fit the API: {error}.") from None
+
+
+def key_of(request: Request) -> str:
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not key.strip():
+        raise RefusedError("unauthorized", "That takes a key. Send `Authorization: Bearer KEY`.")
+    return key.strip()
+
+
+def _check_owner(request: Request) -> None:
+    if not hmac.compare_digest(digest_of(key_of(request)), digest_of(site_of(request).owner_key)):
+        raise RefusedError(
+            "unauthorized",
+            "That takes the owner's link, which `splitdice serve` opens as it starts.",
+        )

@@ -1,0 +1,155 @@
+"""The requests and replies of the routes. A table's `View` is in `splitdice.table.view`."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from splitdice import limits
+from splitdice.engine.state import Seat
+from splitdice.rulebook.schema import Forces, Setting
+from splitdice.service.requests import AsSeat, SeatNumber, Sent
+from splitdice.table.journal import Line
+from splitdice.table.view import View
+
+Role: TypeAlias = Literal["gm", "seat", "invite", "watch", "owner"]
+
+
+class Health(Struct, frozen=True):
+    status: Literal["ok"]
+
+
+# Games and set-up
+
+
+class Players(Struct, frozen=True):
+    min: int
+    max: int
+
+
+class GameEntry(Struct, frozen=True):
+    """A game as set-up offers it. `forces` is null if its dice have no colours."""
+
+    id: str
+    title: str
+    premise: str
+    players: Players
+    has_gm: bool
+    settings: dict[str, Setting]
+    forces: Forces | None
+
+
+class HouseRules(Sent, frozen=True, kw_only=True):
+    """The text of a rules file."""
+
+    rules: str
+
+
+class SheetWish(Sent, frozen=True, kw_only=True):
+    """Give either `game`, a built-in id, or `rules`, the text of a rules file."""
+
+    game: str | None = None
+    rules: str | None = None
+
+
+class Sheet(Struct, frozen=True):
+    """`html` is one element, which `/sheet.css` styles."""
+
+    title: str
+    html: str
+
+
+class TableEntry(Struct, frozen=True):
+    id: str
+    game: str
+    title: str
+    players: list[str]
+    events: int
+    updated: str
+
+
+# Seats and links
+
+
+class OpenSeat(Struct, frozen=True):
+    seat: Seat
+    name: str
+
+
+class Invitation(Struct, frozen=True):
+    title: str
+    premise: str
+    players: tuple[str, ...]
+    unclaimed: tuple[OpenSeat, ...]
+    seats_free: int
+
+
+class Joining(Sent, frozen=True, kw_only=True):
+    """Give `name` to take a new seat, or `seat` to claim an unclaimed one.
+
+    Make `request` random and keep it private: whoever repeats it gets the same seat and key.
+    """
+
+    request: Annotated[str, Meta(min_length=16, max_length=64)]
+    name: str | None = None
+    seat: SeatNumber | None = None
+
+
+class Links(Struct, frozen=True):
+    """`qr` is the invite link as SVG. `reachable` tells whether other devices can follow it."""
+
+    invite: str
+    watch: str
+    qr: str
+    reachable: bool
+
+
+class SeatLink(Struct, frozen=True):
+    seat: Seat
+    key: str
+    link: str
+    qr: str
+    reachable: bool
+
+
+# Play
+
+
+class Seen(Struct, frozen=True):
+    role: Role
+    view: View
+
+
+class Moved(Struct, frozen=True):
+    view: View
+
+
+class Trial(AsSeat, frozen=True, kw_only=True):
+    """`value` is as in an answer: an option's key, or dice to keep, reroll or place."""
+
+    prompt: str
+    value: str
+
+
+class JournalRange(AsSeat, frozen=True, kw_only=True):
+    before: Annotated[int, Meta(ge=0)] | None = None
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+
+
+class JournalPage(Struct, frozen=True):
+    """Lines in the order they happened. There are earlier ones unless the first is number 0."""
+
+    lines: list[Line]
+
+
+class Faces(Struct, frozen=True):
+    """How often the table's own dice showed each face, from 1 up, by colour."""
+
+    sides: int
+    counts: dict[str, list[int]]
+
+
+class Asking(AsSeat, frozen=True, kw_only=True):
+    """`aim` is as in `splitdice advise`. Without `prompt`, it is about the seat's first keep."""
+
+    prompt: str | None = None
+    aim: Annotated[str, Meta(max_length=limits.LINE_LENGTH)] | None = None

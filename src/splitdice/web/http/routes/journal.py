@@ -1,0 +1,38 @@
+"""The story so far, as one seat may read it."""
+
+from splitdice.reports.journal import journal_markdown
+from splitdice.service.requests import AsSeat
+from splitdice.service.visit import Visit
+from splitdice.web.http.endpoints import READERS, Download, Endpoints
+from splitdice.web.http.messages import Faces, JournalPage, JournalRange
+
+endpoints = Endpoints()
+
+
+@endpoints("GET", "/api/tables/{table}/journal", READERS)
+async def get_journal(visit: Visit, query: JournalRange) -> JournalPage:
+    """Page back through the journal: the last `limit` lines numbered below `before`."""
+    story, seat = visit.table.story, await visit.seat(query.seat)
+
+    def page() -> JournalPage:
+        length = story.journal.length(seat)
+        stop = length if query.before is None else min(query.before, length)
+        return JournalPage(story.journal.lines(seat, stop - query.limit, stop))
+
+    return await visit.table.consult(page)
+
+
+@endpoints("GET", "/api/tables/{table}/journal.md", READERS, media_type="text/markdown")
+async def download_journal(visit: Visit, query: AsSeat) -> Download:
+    """Download the journal as Markdown."""
+    table, seat = visit.table, await visit.seat(query.seat)
+    text = await table.consult(lambda: journal_markdown(table.story, seat))
+    return Download(f"splitdice-{table.id}.md", text)
+
+
+@endpoints("GET", "/api/tables/{table}/faces", READERS)
+async def count_faces(visit: Visit, query: AsSeat) -> Faces:
+    """Count the faces that the table has rolled where this seat could see them."""
+    table, seat = visit.table, await visit.seat(query.seat)
+    sides = (await table.view(seat)).sides
+    return Faces(sides, await table.consult(lambda: table.story.journal.faces(seat, sides)))

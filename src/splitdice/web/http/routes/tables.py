@@ -1,0 +1,61 @@
+"""Whole tables: made, imported, listed, exported and deleted."""
+
+from starlette.requests import Request
+
+from splitdice.service import whole_tables
+from splitdice.service.open_tables import checked_id
+from splitdice.service.refusals import RefusedError
+from splitdice.service.requests import NewTable
+from splitdice.service.visit import Visit
+from splitdice.service.whole_tables import TableKeys
+from splitdice.web.guard import client_of
+from splitdice.web.http.endpoints import GM_ONLY, Download, Endpoints, Upload
+from splitdice.web.http.messages import TableEntry
+from splitdice.web.site import Site
+
+endpoints = Endpoints()
+
+
+@endpoints("POST", "/api/tables", status=201)
+async def create_table(request: Request, site: Site, body: NewTable) -> TableKeys:
+    """Make a table."""
+    table = await whole_tables.set_up(site.service, body)
+    site.new_tables.spend(client_of(request.scope))
+    return await whole_tables.store_table(site.service, table)
+
+
+@endpoints("POST", "/api/tables/import", status=201)
+async def import_table(request: Request, site: Site, upload: Upload) -> TableKeys:
+    """Make a table from an export."""
+    if site.importing.locked():
+        raise RefusedError("too-fast", "The server is busy with other imports. Try again soon.")
+    site.new_tables.spend(client_of(request.scope))
+    async with site.importing:
+        return await whole_tables.import_table(site.service, await upload())
+
+
+@endpoints("GET", "/api/tables", ("owner",))
+async def list_tables(site: Site) -> list[TableEntry]:
+    """List every table in the database, the most recently played first."""
+    storage = site.service.storage
+    return [TableEntry(**one._asdict()) for one in await storage.read(storage.store.summaries)]
+
+
+@endpoints("POST", "/api/tables/{table}/keys", ("owner",), status=201)
+async def add_gm_key(site: Site, table: str) -> TableKeys:
+    """Get a GM key for any table, such as one begun in the terminal."""
+    storage = site.service.storage
+    return TableKeys(table, await storage.write(storage.keys.gm_key, checked_id(table)))
+
+
+@endpoints("GET", "/api/tables/{table}/export", GM_ONLY)
+async def export_table(site: Site, visit: Visit) -> Download:
+    """Download the whole table, game secrets included."""
+    text = await whole_tables.export_table(site.service, visit)
+    return Download(f"splitdice-{visit.table.id}.json", text)
+
+
+@endpoints("DELETE", "/api/tables/{table}", GM_ONLY, status=204)
+async def delete_table(site: Site, visit: Visit) -> None:
+    """Delete the table for good."""
+    await whole_tables.delete_table(site.service, visit)

@@ -1,0 +1,3 @@
+"""The pages that a browser opens."""
+
+from splitdice.web.pages.routes import templates as templates

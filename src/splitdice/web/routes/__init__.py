@@ -1,1 +1,0 @@
-"""The routes of the JSON API, and its socket."""

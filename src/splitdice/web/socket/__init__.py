@@ -1,0 +1,1 @@
+"""The WebSocket on which a table's changes are pushed."""

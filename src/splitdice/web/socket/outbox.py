@@ -1,0 +1,97 @@
+"""What is waiting to go down one socket."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+from starlette.types import Message
+
+from splitdice import limits
+from splitdice.engine.state import Seat
+from splitdice.service.followers import Follower
+from splitdice.service.refusals import RefusedError
+from splitdice.store.keys import Grant
+from splitdice.table.view import View
+from splitdice.web.socket.messages import Closed, FromServer, HerePush, Hovered, HoverPush, ViewPush
+from splitdice.web.socket.patches import patch_between
+
+FINAL = 4000
+"""The close code that tells a client not to connect again."""
+TRY_AGAIN = 1013
+
+
+def encoded(message: FromServer) -> str:
+    return msgspec.json.encode(message).decode()
+
+
+class Outbox(Follower):
+    """It holds only the newest message of each topic, so a stalled reader costs almost nothing."""
+
+    __slots__ = ("_patches", "_send", "_sending", "_sent", "_waiting", "closed")
+
+    def __init__(
+        self, send: Callable[[Message], Awaitable[None]], grant: Grant, *, patches: bool = False
+    ) -> None:
+        super().__init__(grant)
+        self.closed = False
+        self._send = send
+        self._patches = patches
+        self._sent: View | None = None
+        """The view that the next patch starts from."""
+        self._waiting: dict[Hashable, FromServer | int] = {}
+        """Messages, and last of all a close code."""
+        self._sending: asyncio.Task[None] | None = None
+
+    def view_changed(self, view: View) -> None:
+        overtaken = self._waiting.get("view")
+        if isinstance(overtaken, ViewPush) and view.journal:
+            older = [n for n in overtaken.view.journal if n.number < view.journal[0].number]
+            view = replace(view, journal=(*older, *view.journal)[-limits.UNDO_DEPTH :])
+        self.post("view", ViewPush(view))
+
+    def dice_hovered(self, seat: Seat, dice: Hovered) -> None:
+        self.post(("hover", seat), HoverPush(seat, dice))
+
+    def company_changed(self, seats: tuple[Seat, ...]) -> None:
+        if self._patches:
+            self.post("here", HerePush(seats))
+
+    def dismissed(self, reason: RefusedError | None) -> None:
+        self._waiting.clear()
+        if reason:
+            self.post("closed", Closed(str(reason), reason.removed))
+        self.post("close", FINAL if reason else TRY_AGAIN)
+        self.closed = True
+
+    def post(self, topic: Hashable, message: FromServer | int) -> None:
+        if not self.closed:
+            self._waiting[topic] = message
+            if self._sending is None:
+                self._sending = asyncio.create_task(self._drain())
+
+    async def flushed(self) -> None:
+        if self._sending:
+            await self._sending
+
+    def abandon(self) -> None:
+        self.closed = True
+        if self._sending:
+            self._sending.cancel()
+
+    async def _drain(self) -> None:
+        # If the peer has gone, the task that reads its socket hears of it and tidies up.
+        with suppress(OSError, RuntimeError):
+            while self._waiting:
+                await self._send(self._frame(self._waiting.pop(next(iter(self._waiting)))))
+        self._sending = None
+
+    def _frame(self, message: FromServer | int) -> Message:
+        if isinstance(message, int):
+            return {"type": "websocket.close", "code": message}
+        if self._patches and isinstance(message, ViewPush):
+            before, self._sent = self._sent, message.view
+            if before:
+                message = patch_between(before, message.view)
+        return {"type": "websocket.send", "text": encoded(message)}

@@ -1,0 +1,95 @@
+"""What differs between two views, as a JSON Patch."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from splitdice.table.view import View
+from splitdice.web.socket.messages import Operation, PatchPush
+
+_SMALL_BYTES = 400
+"""A part this small is sent whole, which costs less than looking inside it."""
+
+
+def patch_between(old: View, new: View) -> PatchPush:
+    operations: list[Operation] = []
+    before = _members(old)
+    for name, part in _members(new).items():
+        if name != "journal":
+            _member(before, name, part, "", operations)
+    return PatchPush(operations, [line for line in new.journal if line not in old.journal])
+
+
+def _compare(old: Any, new: Any, path: str, operations: list[Operation]) -> None:
+    """Add the operations that turn `old` into `new`, which differs from it."""
+    encoded = msgspec.json.encode(new)
+    if len(encoded) > _SMALL_BYTES and type(old) is type(new):
+        if isinstance(new, Struct) and not new.__struct_config__.array_like:
+            return _objects(_members(old), _members(new), path, operations)
+        if isinstance(new, dict):
+            return _objects(old, new, path, operations)
+        if isinstance(new, tuple | list):
+            return _arrays(old, new, path, operations)
+    operations.append(Operation("replace", path, msgspec.Raw(encoded)))
+
+
+def _objects(
+    old: dict[Any, Any], new: dict[Any, Any], path: str, operations: list[Operation]
+) -> None:
+    operations += (Operation("remove", _within(path, name)) for name in old if name not in new)
+    for name, part in new.items():
+        _member(old, name, part, path, operations)
+
+
+def _member(
+    old: dict[Any, Any], name: Any, part: Any, path: str, operations: list[Operation]
+) -> None:
+    if name not in old:
+        operations.append(Operation("add", _within(path, name), part))
+    elif old[name] is not part and old[name] != part:
+        _compare(old[name], part, _within(path, name), operations)
+
+
+def _arrays(old: Any, new: Any, path: str, operations: list[Operation]) -> None:
+    """Items are added or removed in one run, just before the end that both arrays share."""
+    paired, end = min(len(old), len(new)), -1
+    while paired and old[end] == new[end]:
+        paired, end = paired - 1, end - 1
+    for place in range(paired):
+        if old[place] != new[place]:
+            _compare(old[place], new[place], f"{path}/{place}", operations)
+    operations += [Operation("remove", f"{path}/{paired}")] * (len(old) - len(new))
+    for place in range(paired, paired + len(new) - len(old)):
+        operations.append(Operation("add", f"{path}/{place}", new[place]))
+
+
+def _members(struct: Struct) -> dict[str, Any]:
+    """A struct's fields as its JSON has them."""
+    return {
+        name: value
+        for (name, omitted), value in zip(
+            _shape(type(struct)), msgspec.structs.astuple(struct), strict=True
+        )
+        if value is not msgspec.UNSET and not (type(value) is type(omitted) and value == omitted)
+    }
+
+
+@cache
+def _shape(kind: type[Struct]) -> list[tuple[str, object]]:
+    """Each field's name in JSON, and the value for which it is left out."""
+    omits = kind.__struct_config__.omit_defaults
+    return [
+        (field.encode_name, _default(field) if omits else msgspec.NODEFAULT)
+        for field in msgspec.structs.fields(kind)
+    ]
+
+
+def _default(field: msgspec.structs.FieldInfo) -> object:
+    factory = field.default_factory
+    return field.default if factory is msgspec.NODEFAULT else factory()
+
+
+def _within(path: str, name: object) -> str:
+    return f"{path}/{str(name).replace('~', '~0').replace('/', '~1')}"
