@@ -9,17 +9,6 @@ import pytest
 ROLL = "B2 B3 R3 R5"
 
 
-@pytest.fixture
-def play(run):
-    def play(arguments, *lines):
-        result = run("play", *arguments.split(), "--json", stdin="".join(f"{x}\n" for x in lines))
-        assert result.exit_code == 0, result.stderr
-        state = json.loads(result.stdout)
-        return {**state, "errors": result.stderr} | {c["name"]: c for c in state["characters"]}
-
-    return play
-
-
 def test_two_rolls(play):
     state = play("classic --players Ann", ROLL, "B3 R5", ROLL, "B3 R3")
     assert (state["Ann"]["tracks"], state["Ann"]["ending"]) == ({"red": 2, "blue": 1}, None)

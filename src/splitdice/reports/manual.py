@@ -1,103 +1,224 @@
 """The page that teaches a game, made from its rules file and nothing else."""
 
+import re
 from collections.abc import Iterator
 
-from splitdice import limits
+from msgspec.structs import replace
+
 from splitdice.dice.leans import LEANS
-from splitdice.mechanics.tracking import effect_text, track_label
+from splitdice.games.catalogue import GAME_IDS, builtin_source, part_of
+from splitdice.mechanics.tracking import track_label
 from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph, filled_grid
-from splitdice.rulebook.format1 import TotalBand as Band
+from splitdice.reports.wording.expressions import KEPT
+from splitdice.reports.wording.moves import (
+    band_test,
+    effect_changes,
+    effect_test,
+    pool_words,
+    rate_of,
+    roll_steps,
+)
+from splitdice.rulebook.expressions.tree import ONE, call, kept
+from splitdice.rulebook.moves import Effect, Move, title_of
 from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import Setting, Track
+from splitdice.rulebook.schema import Manual, Setting, SheetField, Track
 from splitdice.text import listed
 
-_KEPT = {
-    "red-pair": "two red",
-    "red-high": "one of each, red higher",
-    "tie": "one of each, equal",
-    "blue-high": "one of each, blue higher",
-    "blue-pair": "two blue",
-}
 _PROCEDURES = {
     "lesson": "Players go in turn, and the two dice left over pass on as the Lesson. Accept it "
     "as your keep and move one of your tracks by 1. Or refuse it, add two fresh dice and keep "
     "any two, and its giver may move one of theirs.",
     "cut": "Before you keep, the next player divides your dice into two pairs. Keep one of them.",
 }
+_USUAL_POOLS = {"two red and two blue dice": "2 blue and 2 red dice", "2d6": "2 dice"}
+_USUAL_POOL = re.compile(rf"\b([Rr]olls?) ({'|'.join(_USUAL_POOLS)})\b")
 
 
 def manual_page(rules: Rules) -> list[Block]:
     page: list[Block] = [Heading(rules.title, 1)]
     if rules.premise:
         page.append(Paragraph(rules.premise))
+    if has_one_move(rules):
+        page += _sections(_move_sections(rules), 2)
+    else:
+        page += _sections({"How to play": Items(how_to_play(rules), numbered=True)}, 2)
+        for name, move in rules.moves.items():
+            page += _move_page(rules, name, move)
     manual = rules.manual
+    tables = [(title_of(name), "; ".join(rows)) for name, rows in rules.random.items()]
     sections: dict[str, Block | None] = {
-        "How to play": Items(how_to_play(rules), numbered=True),
-        "Scoring": scoring_grid(rules),
-        "What the roll means": bands_grid(rules),
-        "Reading the total": lookup_grid(rules),
         "Tracks": _tracks_grid(rules),
+        "Character sheet": _sheet_grid(rules),
+        "Random tables": filled_grid(("table", "results"), tables),
         "Endings": filled_grid(("ending", "what happens"), list(rules.endings.items())),
         "Example of play": Paragraph(manual.example) if manual.example else None,
         "Our rulings": Items(manual.rulings) if manual.rulings else None,
         "Settings": _settings_grid(rules),
-        "Credit": Paragraph(manual.credit) if manual.credit else None,
+        "Credit": Paragraph(credit) if (credit := credits_of(rules)) else None,
     }
+    return [*page, *_sections(sections, 2)]
+
+
+def _move_page(rules: Rules, name: str, move: Move) -> Iterator[Block]:
+    part = move_alone(rules, name)
+    yield Heading(f"Move: {move.title}")
+    if text := move.text or (part.premise if name in rules.used else ""):
+        yield Paragraph(text)
+    sections = _move_sections(part)
+    yield from filter(None, [sections.pop("How to play")])
+    if name in rules.used:
+        sections["Our rulings"] = Items(part.manual.rulings) if part.manual.rulings else None
+        sections["Settings"] = _settings_grid(part)
+    yield from _sections(sections, 3)
+
+
+def _move_sections(rules: Rules) -> dict[str, Block | None]:
+    exact = exact_steps(rules)
+    return {
+        "How to play": Items(how_to_play(rules), numbered=True),
+        "The roll": Items(exact, numbered=True) if exact else None,
+        "Scoring": scoring_grid(rules),
+        "What the roll means": bands_grid(rules),
+        "Reading the total": lookup_grid(rules),
+        "Effects": effects_grid(rules),
+    }
+
+
+def _sections(sections: dict[str, Block | None], level: int) -> Iterator[Block]:
     for title, block in sections.items():
         if block is None:
             continue
-        page.append(Heading(title))
+        yield Heading(title, level)
         if title == "Our rulings":
-            page.append(Paragraph("These fill gaps in the published rules, as do the settings."))
-        page.append(block)
-    return page
+            yield Paragraph("These fill gaps in the published rules, as do the settings.")
+        yield block
+
+
+def has_one_move(rules: Rules) -> bool:
+    return len(rules.moves) == 1 and not rules.used
+
+
+def move_alone(rules: Rules, name: str) -> Rules:
+    """One move as a game of its own. It has a manual only if it is a game that is used."""
+    part = part_of(rules, name)
+    return part if name in rules.used else replace(part, manual=Manual())
+
+
+def is_built_in(rules: Rules) -> bool:
+    return rules.id in GAME_IDS and rules.source == builtin_source(rules.id)
+
+
+def credits_of(rules: Rules) -> str:
+    return " ".join(dict.fromkeys(r.manual.credit for r in (rules, *rules.used.values()))).strip()
 
 
 def how_to_play(rules: Rules) -> tuple[str, ...]:
-    """The file's own steps, or else steps worked out from its dice."""
-    dice = rules.dice
-    sides = "" if dice.sides == 6 else f" with {dice.sides} sides"
-    measure = f"Each kept {dice.hit} or more is a hit." if dice.hit else "Their sum is the total."
-    steps = rules.manual.play or (
-        f"When the story calls for it, roll {dice.pool}{sides}.",
-        f"Keep any {dice.keep}. {measure}",
-        "The colours that you keep move your tracks. Reaching an ending retires your character.",
-    )
-    taught = rules.manual.play and rules.procedure in " ".join(steps).lower() + rules.title.lower()
+    """The file's own steps, or else steps worked out from its moves."""
+    if not has_one_move(rules):
+        moves = listed((move.title for move in rules.moves.values()), "or")
+        return rules.manual.play or (f"When the story calls for it, make a move: {moves}.",)
+    steps = tuple(_with_true_dice(rules, step) for step in rules.manual.play)
+    taught = steps and rules.procedure in " ".join(steps).lower() + rules.title.lower()
+    steps = steps or roll_steps(rules, rules.move())
     if rules.procedure in _PROCEDURES and not taught:
         return (*steps, _PROCEDURES[rules.procedure])
     return steps
 
 
+def exact_steps(rules: Rules) -> tuple[str, ...]:
+    """The one move's roll, where the file's own steps may not tell all of it."""
+    move = rules.move()
+    usual = move.is_split_roll and pool_words(move) in _USUAL_POOLS.values()
+    usual = usual and move.total == call("sum", kept("red", "blue")) and not move.hit
+    if not rules.manual.play or usual or (is_built_in(rules) and move.flow != "split"):
+        return ()
+    return roll_steps(rules, move)
+
+
+def _with_true_dice(rules: Rules, step: str) -> str:
+    """House rules begin as a copy of a built-in game, whose steps outlive a change of dice."""
+    move = rules.move()
+    pool = pool_words(move)
+
+    def true_pool(found: re.Match[str]) -> str:
+        same = sorted(pool.split()) == sorted(_USUAL_POOLS[found[2]].split())
+        return found[0] if same else f"{found[1]} {pool}"
+
+    step = _USUAL_POOL.sub(true_pool, step)
+    if move.keep and move.keep.fixed not in (None, 2):
+        return re.sub(r"\b([Kk]eeps? any) two\b", rf"\1 {move.keep.fixed}", step)
+    return step
+
+
+def scores_leans(move: Move) -> bool:
+    return bool(move.leans) or any(effect.lean for effect in move.effects)
+
+
 def scoring_grid(rules: Rules) -> Grid | None:
-    rows = []
-    for lean in LEANS if rules.score or rules.leans else ():
-        effects = list(dict.fromkeys(effect_text(rules, e) for e in rules.lean_effects(lean)))
-        effect = effects[0] if len(effects) == 1 else f"your choice: {'; or '.join(effects)}"
-        rows.append((f"{_KEPT[lean]} ({lean})", effect, rules.leans.get(lean, "")))
-    for unit, table in (("die", rules.per_die), ("pip", rules.per_pip), ("hit", rules.per_hit)):
-        rows += [(f"each {force} {unit}", effect_text(rules, e), "") for force, e in table.items()]
+    """What the colours of the one move's keep do."""
+    move, rows = rules.move(), []
+    for lean in LEANS if scores_leans(move) else ():
+        effects = (effect_changes(rules, move, e) for e in move.effects if e.lean == lean)
+        effect = ", ".join(filter(None, effects)) or "no change"
+        rows.append((f"{KEPT[lean]} ({lean})", effect, dict(move.leans).get(lean, "")))
+    for one in move.effects:
+        for unit, changes in _per_unit(rules, one).items():
+            rows.append((f"each {unit}", ", ".join(changes), ""))
     return filled_grid(("you keep", "effect", "meaning"), rows)
 
 
+def _per_unit(rules: Rules, effect: Effect) -> dict[str, list[str]]:
+    """An effect's changes by the die, pip or hit that earns them, if that is all there is to it."""
+    move, units = rules.move(), dict[str, list[str]]()
+    if effect.lean or effect.test != ONE or effect.text or len(effect.ways) > 1 or not move.keep:
+        return {}
+    for track, amount in effect.ways[0]:
+        if (rate := rate_of(move, amount)) is None:
+            return {}
+        units.setdefault(rate.unit, []).append(f"{rate.each:+} {track_label(rules, track)}")
+    return units
+
+
+def effects_grid(rules: Rules) -> Grid | None:
+    """The one move's effects that are not in its scoring."""
+    move = rules.move()
+    rows = [
+        (effect_test(rules, move, effect), effect_changes(rules, move, effect), effect.text)
+        for effect in move.effects
+        if not effect.lean and not _per_unit(rules, effect)
+    ]
+    return filled_grid(("when", "effect", "story"), rows)
+
+
 def bands_grid(rules: Rules) -> Grid | None:
-    rows = [(band_range(band), band.name, band.text) for band in rules.bands]
-    return filled_grid(("hits" if rules.dice.hit else "total", "band", "meaning"), rows)
-
-
-def band_range(band: Band) -> str:
-    if band.low == -limits.NUMBER:
-        return "any" if band.high == limits.NUMBER else f"up to {band.high}"
-    if band.high == limits.NUMBER:
-        return f"{band.low} or more"
-    return str(band.low) if band.low == band.high else f"{band.low} to {band.high}"
+    move = rules.move()
+    rows = [(band_test(rules, move, band), band.name, band.text) for band in move.bands]
+    measure = "hits" if move.hit else "total"
+    tested = any(band.test for band in move.bands)
+    return filled_grid(("first that fits" if tested else measure, "band", "meaning"), rows)
 
 
 def lookup_grid(rules: Rules) -> Grid | None:
-    tables = rules.lookup.values()
-    totals = sorted({total for table in tables for total in table})
-    rows = [(str(total), *(table.get(total, "") for table in tables)) for total in totals]
-    return filled_grid(("total", *rules.lookup), rows)
+    tables = {name: dict(table) for name, table in rules.move().lookup}
+    totals = sorted({total for table in tables.values() for total in table})
+    rows = [(str(n), *(table.get(n, "") for table in tables.values())) for n in totals]
+    return filled_grid(("total", *tables), rows)
+
+
+def _sheet_grid(rules: Rules) -> Grid | None:
+    rows = [(f.label or title_of(name), _holds(f), f.help) for name, f in rules.sheet.items()]
+    return filled_grid(("field", "holds", "what to write"), rows)
+
+
+def _holds(field: SheetField) -> str:
+    kind = {"text": "text", "number": "a number", "list": "a list"}[field.type]
+    ranks = listed((f"{name} ({rank:+})" for name, rank in field.ranks.items()), "or")
+    notes = {
+        f"ranked {ranks}".strip(): field.ranked or ranks,
+        f"ticked when {field.tick}": field.tick,
+        "secret": field.secret,
+    }
+    return "; ".join([kind, *(note for note, holds in notes.items() if holds)])
 
 
 def _tracks_grid(rules: Rules) -> Grid | None:

@@ -1,32 +1,25 @@
 """A game on one printed page: its rules in brief, its tables, and tracks to tick."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
-from pathlib import Path
 from typing import NamedTuple
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from splitdice.dice.leans import LEANS
 from splitdice.games.stakes.odds import total_weights
-from splitdice.games.stakes.targets import LADDER, TONES, tone_of
+from splitdice.games.stakes.targets import LADDER, TONES, Side, tone_of
+from splitdice.mechanics.resolve import situation
 from splitdice.reports import manual
 from splitdice.reports.document import Grid
+from splitdice.reports.printing import ASSETS as ASSETS
+from splitdice.reports.printing import render, whole_page
 from splitdice.reports.sheet_tracks import printed_tracks
+from splitdice.rulebook.expressions.tree import ZERO
+from splitdice.rulebook.moves import DiceGroup, Move, title_of
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Forces
-from splitdice.text import percent, printable
+from splitdice.text import percent
 
-ASSETS = Path(__file__).with_name("templates")
-
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(ASSETS),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    finalize=lambda value: printable(value) if type(value) is str else value,
-)
 _NOT_FOR_PLAY = re.compile(r"The \w+ command |The published |As published|The bands are ours")
 _BLANKS = {
     "customs": ("The notebook", ("action", "verdict", "employer's view")),
@@ -42,66 +35,112 @@ class Rung(NamedTuple):
     at_most: str
 
 
+class PrintedMove(NamedTuple):
+    title: str
+    """Empty in a game of one move."""
+    text: str
+    steps: tuple[str, ...]
+    exact_steps: tuple[str, ...]
+    scoring: Grid | None
+    sample_keeps: list[list[tuple[str, int]]]
+    bands: Grid | None
+    can_succeed: bool
+    lookup: Grid | None
+    effects: Grid | None
+    ladder: list[Rung]
+    starts: Mapping[Side, int]
+    keeps: bool
+
+
 def sheet_page(rules: Rules) -> str:
     """A whole HTML file, which needs nothing beside it."""
-    return _TEMPLATES.get_template("sheet_page.html").render(
-        title=rules.title,
-        sheet=sheet_markup(rules),
-        style=(ASSETS / "sheet.css").read_text("utf-8"),
-        script=(ASSETS / "sheet.js").read_text("utf-8").replace("export ", ""),
-    )
+    return whole_page(rules.title, sheet_markup(rules))
 
 
 def sheet_markup(rules: Rules) -> str:
     """The sheet as one HTML element, with no script or style in it."""
-    has_ladder = rules.flow == "stakes"
-    return _TEMPLATES.get_template("sheet.html").render(
+    one = manual.has_one_move(rules)
+    parts = {name: rules if one else manual.move_alone(rules, name) for name in rules.moves}
+    return render(
+        "sheet.html",
         rules=rules,
-        steps=manual.how_to_play(rules),
-        rulings=_rulings(rules),
+        steps=() if one else rules.manual.play,
+        moves=[
+            _printed_move(part, "" if one else rules.moves[name].title, rules.moves[name].text)
+            for name, part in parts.items()
+        ],
+        rulings=list(dict.fromkeys(t for r in (rules, *rules.used.values()) for t in _rulings(r))),
         forces=_forces(rules),
-        changed=rules.changed_settings,
-        scoring=_scoring(rules),
-        sample_keeps=_sample_keeps(rules),
-        bands=_bands(rules),
-        lookup=manual.lookup_grid(rules),
+        dotted=all(_has_dots(g) for m in rules.moves.values() for g in m.groups if g.name == "red"),
+        changed=[
+            (name, value, game.settings[name].help)
+            for game in (rules, *rules.used.values())
+            for name, value in game.changed_settings.items()
+        ],
         tracks=printed_tracks(rules),
-        ladder=_ladder(rules) if has_ladder else [],
-        starts=TONES.get(tone_of(rules.values), TONES["standard"]),
-        blanks=_BLANKS.get(rules.flow, ("The story so far", ())),
+        fields=[(f.label or title_of(name), f.type) for name, f in rules.sheet.items()],
+        blanks=_BLANKS.get(rules.move().flow if one else "", ("The story so far", ())),
+        credit=manual.credits_of(rules),
+    )
+
+
+def _printed_move(rules: Rules, title: str, text: str) -> PrintedMove:
+    move = rules.move()
+    return PrintedMove(
+        title=title,
+        text=text,
+        steps=manual.how_to_play(rules),
+        exact_steps=manual.exact_steps(rules),
+        scoring=_unbroken(manual.scoring_grid(rules)),
+        sample_keeps=_sample_keeps(move),
+        bands=_bands(rules),
+        can_succeed=move.can_succeed,
+        lookup=manual.lookup_grid(rules),
+        effects=_unbroken(manual.effects_grid(rules)),
+        ladder=_ladder(rules) if move.flow == "stakes" else [],
+        starts=_starts(rules),
+        keeps=situation(rules).pool.size > 2,
     )
 
 
 def _rulings(rules: Rules) -> list[str]:
-    """A flow's rules are in its code, so on paper its rulings must stand in for that."""
-    if rules.flow == "split":
+    """House rules keep all of theirs. A built-in game needs them only to stand in for its flow."""
+    if not manual.is_built_in(rules):
+        return list(rules.manual.rulings)
+    if all(move.flow == "split" for move in rules.moves.values()):
         return []
     return [text for text in rules.manual.rulings if not _NOT_FOR_PLAY.match(text)]
 
 
 def _forces(rules: Rules) -> dict[str, str]:
     """Each colour's force, or nothing where the table has yet to name it."""
-    if rules.dice.plain:
-        return {}
-    names = {colour: getattr(rules.forces, colour) for colour in ("blue", "red")}
+    rolled = {g.name for move in rules.moves.values() for g in move.groups if g.count != ZERO}
+    names = {
+        colour: getattr(rules.forces, colour) for colour in ("blue", "red") if colour in rolled
+    }
     return {colour: "" if n == getattr(Forces(), colour) else n for colour, n in names.items()}
 
 
-def _scoring(rules: Rules) -> Grid | None:
-    """The manual's table, with no line break between a change and its track."""
-    grid = manual.scoring_grid(rules)
+def _has_dots(group: DiceGroup) -> bool:
+    return not group.faces and group.sides.fixed == 6
+
+
+def _unbroken(grid: Grid | None) -> Grid | None:
+    """A table of effects, with no line break between a change and its track."""
     if grid is None:
         return None
     rows = (
-        (kept, re.sub(r"([+-]\d+|^no) ", "\\1\u00a0", effect), *rest)
-        for kept, effect, *rest in grid.rows
+        (when, re.sub(r"([+-]\d+|^no) ", "\\1\u00a0", effect), *rest)
+        for when, effect, *rest in grid.rows
     )
-    return Grid(grid.columns, tuple(rows))
+    return Grid(grid.columns, tuple(rows)) if len(grid.columns) > 1 else grid
 
 
-def _sample_keeps(rules: Rules) -> list[list[tuple[str, int]]]:
+def _sample_keeps(move: Move) -> list[list[tuple[str, int]]]:
     """Dice to draw beside each row of the scoring table that is about a lean."""
-    high, low = min(5, rules.dice.sides), min(3, rules.dice.sides - 1)
+    coloured = [group for group in move.groups if group.name in ("red", "blue")]
+    sides = min((0 if g.faces else g.sides.fixed or 0 for g in coloured), default=0)
+    high, low = min(5, sides), min(3, sides - 1)
     samples = {
         "red-pair": [("red", low), ("red", high)],
         "red-high": [("blue", low), ("red", high)],
@@ -109,7 +148,7 @@ def _sample_keeps(rules: Rules) -> list[list[tuple[str, int]]]:
         "blue-high": [("blue", high), ("red", low)],
         "blue-pair": [("blue", low), ("blue", high)],
     }
-    return [samples[lean] for lean in LEANS] if rules.score or rules.leans else []
+    return [samples[lean] for lean in LEANS] if manual.scores_leans(move) and sides > 1 else []
 
 
 def _bands(rules: Rules) -> Grid | None:
@@ -118,13 +157,19 @@ def _bands(rules: Rules) -> Grid | None:
         return None
     rows = (
         (span, f"{name}\u00a0✓" if band.success else name, *rest)
-        for band, (span, name, *rest) in zip(rules.bands, grid.rows, strict=True)
+        for band, (span, name, *rest) in zip(rules.move().bands, grid.rows, strict=True)
     )
     return Grid(grid.columns, tuple(rows))
 
 
+def _starts(rules: Rules) -> dict[Side, int]:
+    shift = rules.values.get("shift")
+    targets = TONES.get(tone_of(rules.values), TONES["standard"])
+    return {side: at + (shift if isinstance(shift, int) else 0) for side, at in targets.items()}
+
+
 def _ladder(rules: Rules) -> list[Rung]:
-    weights = total_weights(rules.dice.pool.size)
+    weights = total_weights(situation(rules).pool.size)
 
     def chance(low: int, high: int) -> str:
         ways = sum(weights[total] for total in range(low, high + 1))

@@ -1,11 +1,21 @@
-import click
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 
-from splitdice.api.game import Game, Roll
+import click
+from msgspec.structs import replace
+
+from splitdice.api.game import Roll
 from splitdice.cli.options import game_argument, json_option, seed_option, settings_option
 from splitdice.cli.output import console, plain, print_json
+from splitdice.dice.die import Dice, generator, spelled
+from splitdice.dice.notation import is_notation
+from splitdice.dice.typed import read_roll
+from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules
 from splitdice.mechanics import tracking
-from splitdice.mechanics.resolve import situation
+from splitdice.mechanics.keeps import LONGEST_LIST
+from splitdice.mechanics.resolve import Situation, situation
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
 
@@ -19,12 +29,38 @@ from splitdice.rulebook.schema import SettingValue
 def command(
     game: str, dice: str | None, seed: int | None, settings: dict[str, SettingValue], as_json: bool
 ) -> None:
-    """Roll once and list the keeps, with no table."""
-    rules = load_rules(game, settings)
-    roll = Game(rules).roll(dice, seed=seed)
-    if not as_json:
-        _show(rules, roll)
-        return
+    """Roll a game's dice, or any such as 4d6kh3, with no table.
+
+    \b
+      splitdice roll classic
+      splitdice roll 2d20kl1+10
+      splitdice roll mine.toml --move venture --with bonus=2 --from anger=4
+    """
+    bare = is_notation(game) and not _is_a_file(game)
+    now = situation(_notation_rules(game, settings) if bare else load_rules(game, settings))
+    rolled = now.pool.roll(generator(seed)) if dice is None else read_roll(dice, now.pool)
+    if as_json:
+        print_json(_document(now, rolled))
+    else:
+        _show(now, rolled)
+
+
+def _is_a_file(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(name).is_file()
+    return False
+
+
+def _notation_rules(text: str, settings: dict[str, SettingValue]) -> Rules:
+    from splitdice.rulebook.shorthand import notation_rules
+
+    if settings:
+        raise UnreadableError("Bare dice have no settings. Leave out --set, or name a game.")
+    return notation_rules(text)
+
+
+def _document(now: Situation, dice: Dice) -> dict[str, object]:
+    keeps, offer = Roll(now, dice).options, now.reroll_offer(dice)
     options = [
         {
             "keep": [str(die) for die in keep.dice],
@@ -35,22 +71,44 @@ def command(
             "hits": keep.hits,
             "effects": keep.effects,
         }
-        for keep in roll.options
+        for keep in keeps
     ]
-    print_json({"dice": [str(die) for die in roll.dice], "options": options})
+    return {
+        "dice": [str(die) for die in dice],
+        "options": options,
+        "total": max(keep.total for keep in keeps),
+        "inputs": now.inputs,
+        "reroll": offer and [str(die) for die in offer.free],
+    }
 
 
-def _show(rules: Rules, roll: Roll) -> None:
+def _show(now: Situation, dice: Dice) -> None:
     from splitdice.cli.render.choices import option_list
     from splitdice.cli.render.dice_art import DiceArt
+    from splitdice.games.arranging import placed_text
     from splitdice.games.rolling import reading_option
 
-    now, options, effects = situation(rules), [], []
-    for keep in now.listed_keeps(roll.dice):
-        reading = next(now.readings(roll.dice, keep))
-        options.append(reading_option(reading))
-        texts = [tracking.effect_text(rules, changes) for changes in reading.alternatives]
-        effects.append(plain(" or ".join(texts) if now.move.tracks_changed else ""))
-    out = console()
-    out.print(DiceArt(roll.dice, now.pool.sides))
-    out.print(option_list(options, effects))
+    move, out, options, effects = now.move, console(), [], []
+    readings = (reading for keep in now.listed_keeps(dice) for reading in now.readings(dice, keep))
+    for reading in islice(readings, LONGEST_LIST):
+        option = reading_option(reading)
+        detail = " ".join(filter(None, (option.detail, *reading.texts)))
+        if move.slots:
+            option = replace(option, label=placed_text(move.slots, reading.placed), dice=())
+        options.append(replace(option, detail=detail))
+        texts = (
+            tracking.effect_text(now.rules, one.all_changes) for one in now.resolutions(reading)
+        )
+        effects.append(plain(" or ".join(texts) if move.tracks_changed else ""))
+    inputs = ", ".join(f"{one.label} {now.inputs[one.name]}" for one in move.inputs)
+    if inputs or len(now.rules.moves) > 1:
+        out.print(plain(f"{move.title}{', with ' * bool(inputs)}{inputs}", "bold"))
+    out.print(DiceArt(dice, now.pool.groups))
+    if len(options) == 1 and not (move.bands or move.effects or options[0].detail):
+        out.print(plain(f"Total: {options[0].total}", "bold"))
+    else:
+        out.print(option_list(options, effects, now.pool.groups))
+    if offer := now.reroll_offer(dice):
+        some = "any of " if move.reroll and move.reroll.pick else ""
+        free = f": {some}{spelled(offer.free)}" if offer.free else ""
+        out.print(plain(f"A reroll is on offer{free}.", "dim"))

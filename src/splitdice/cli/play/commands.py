@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from splitdice.cli.output import plain
+from splitdice.cli.play import actions
 from splitdice.cli.render import drawing
 from splitdice.cli.render.dice_art import notation
-from splitdice.engine.prompts import AnyPrompt, Form
+from splitdice.engine.prompts import AnyPrompt, Form, Throw
 from splitdice.engine.state import GM
 from splitdice.errors import UnreadableError
 from splitdice.reports.manual import manual_page
@@ -97,10 +98,11 @@ def _dice(sitting: "Sitting", colour: str) -> None:
 def _help(sitting: "Sitting", _: str) -> None:
     rows = [(f"/{name} {command.arguments}", command.help) for name, command in COMMANDS.items()]
     rows.append(("/cancel", "Leave a command half answered."))
-    for action in sitting.own_actions():
+    own = sitting.own_actions()
+    for word, action in zip(actions.words(own), own, strict=True):
         if action.urgency == "side":
             fields = action.fields if isinstance(action, Form) else ()
-            usage = " ".join([f"/{action.id}", *(field.id.upper() for field in fields[:3])])
+            usage = " ".join([f"/{word}", *(field.id.upper() for field in fields[:3])])
             rows.append((usage + " ..." * (len(fields) > 3), f"{action.label or action.text}."))
     sitting.screen.show(
         drawing.aligned((plain(usage, "bold"), plain(text)) for usage, text in rows)
@@ -130,11 +132,12 @@ COMMANDS = {
 
 def worth_a_hint(sitting: "Sitting", asked: AnyPrompt | None) -> list[str]:
     """The commands that this moment of this game adds to the usual ones."""
-    position = sitting.story.position
+    position, own = sitting.story.position, sitting.own_actions()
     hints = [
-        f"/{action.id}"
-        for action in sitting.own_actions()
+        f"/{word}"
+        for word, action in zip(actions.words(own), own, strict=True)
         if action is not asked
+        and not (isinstance(action, Throw) and isinstance(asked, Form) and asked.leads_to_throw)
         and (action.urgency == "side" or action.seat == sitting.seat)
         and (action.seat != GM or any(action is prompt for prompt in position.prompts))
     ]

@@ -12,14 +12,15 @@ from splitdice.cli.output import console, plain
 from splitdice.cli.render import drawing
 from splitdice.cli.render.choices import option_list
 from splitdice.cli.render.dice_art import STYLES, DiceArt
-from splitdice.dice.die import ordered
-from splitdice.dice.pool import Pool
+from splitdice.dice.die import ordered, spelled
+from splitdice.dice.pool import Group, Pool
 from splitdice.dice.typed import example_roll
 from splitdice.engine.prompts import AnyField, File, Number, Pick, PickMany
 from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
 from splitdice.table.view import OptionView, PromptView, View
+from splitdice.text import listed
 
 _WIDEST = 110
 _LINE_STYLES = {"roll": "dim", "table": "dim", "event": "yellow"}
@@ -80,27 +81,22 @@ class Screen:
         if parts:
             self.show("", *(Padding(part, (0, 0, 0, 2), expand=False) for part in parts))
 
-    def prompt(self, name: str, prompt: PromptView, sides: int) -> None:
+    def prompt(self, name: str, prompt: PromptView, groups: Sequence[Group]) -> None:
+        """`groups` are the game's kinds of dice, for a prompt that names none of its own."""
         options = [view for view in prompt.options if not view.option.barred]
-        groups = options[0].option.dice if options else ()
-        dice = prompt.dice or (ordered(sum(groups, ())) if len(groups) > 1 else ())
-        self.show("", *([DiceArt(dice, sides)] if dice else []))
-        question = plain(f"{name}: {prompt.text}", "bold")
-        if prompt.pool:
-            how = f"Enter, or real dice like {example_roll(Pool(prompt.groups))}"
-        elif prompt.type == "keep":
-            how = "a number, or the dice"
-        else:
-            how = "a number, or its name" if options else "" if prompt.fields else "Enter"
+        pairs, groups = options[0].option.dice if options else (), prompt.groups or groups
+        dice = prompt.dice or (ordered(sum(pairs, ())) if len(pairs) > 1 else ())
+        self.show("", *([DiceArt(dice, groups)] if dice else []))
+        move = f", {prompt.move}" if prompt.move not in ("", prompt.text) else ""
+        question, how = plain(f"{name}{move}: {prompt.text}", "bold"), _how_to_answer(prompt)
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
         self.show(question + plain(f"{gap}({how})" if how else "", "dim not bold"))
         if options:
             effects = list(map(_effect, options)) if any(map(_moves, options)) else []
-            self.show(option_list([view.option for view in options], effects))
+            self.show(option_list([view.option for view in options], effects, groups))
 
     def field(self, field: AnyField) -> None:
         how = ""
-        default: object = field.default
         match field:
             case Number():
                 how = f"{field.min} to {field.max}" if field.max - field.min < 10_000 else ""
@@ -109,10 +105,7 @@ class Screen:
             case PickMany():
                 span = field.min if field.min == field.max else f"{field.min} to {field.max}"
                 how = f"pick {span}, with commas between"
-        if isinstance(field, Pick | PickMany):
-            keys = field.default if isinstance(field.default, tuple) else (field.default,)
-            default = ", ".join(option.label for option in field.options if option.key in keys)
-        hints = [how, "" if default in (None, "") else f"Enter for {default}"]
+        hints = [how, f"Enter for {default}" if (default := _default(field)) else ""]
         hint = "; ".join(filter(None, hints))
         self.show(plain(field.label) + plain(f"  ({hint})" if hint else "", "dim"))
         if isinstance(field, Pick | PickMany) and field.options:
@@ -123,6 +116,29 @@ class Screen:
             self.show(drawing.aligned([(plain("Also:", "dim"), plain("  ".join(commands), "dim"))]))
 
 
+def _how_to_answer(prompt: PromptView) -> str:
+    match prompt.type:
+        case "throw" if any(group.count for group in prompt.groups):
+            return f"Enter, or real dice like {example_roll(Pool(prompt.groups))}"
+        case "keep":
+            return "a number, or the dice"
+        case "reroll" if prompt.picks:
+            return f"reroll, stand, or only some: reroll {spelled(prompt.free[-1:])}"
+        case "place":
+            return f"a number, or the faces in order: {', '.join(prompt.slots)}"
+        case "form" if prompt.leads_to_throw and prompt.fields:
+            usual = (f"{field.label} {_default(field) or 'none'}" for field in prompt.fields)
+            return f"answer each, or type roll or real dice to go with {listed(usual)}"
+    return "a number, or its name" if prompt.options else "" if prompt.fields else "Enter"
+
+
+def _default(field: AnyField) -> str:
+    if isinstance(field, Pick | PickMany):
+        keys = field.default if isinstance(field.default, tuple) else (field.default,)
+        return ", ".join(option.label for option in field.options if option.key in keys)
+    return "" if field.default is None else str(field.default)
+
+
 def _moves(view: OptionView) -> bool:
     return any(preview.shifts or preview.warning for preview in view.previews)
 
@@ -130,7 +146,7 @@ def _moves(view: OptionView) -> bool:
 def _effect(view: OptionView) -> Text:
     """Only a keep is said to change nothing. Another choice may just have more to come."""
     previews = view.previews if view.option.dice or _moves(view) else ()
-    return Text("\nor ").join(map(_preview, previews))
+    return Text("\nor ").join([*map(_preview, previews), *[plain("more", "dim")] * view.more])
 
 
 def _preview(preview: Preview) -> Text:
