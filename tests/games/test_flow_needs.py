@@ -20,13 +20,10 @@ def test_a_bare_file_is_refused(flow):
         ("short-rest", "shared = true", "", "tracks.action_points.shared"),
         ("short-rest", "hp_scale", "scale", "settings.hp_scale"),
         ("dice-pool", "hit = 4", "", "dice.hit"),
-        ("skirmish", "default = 6, min = 1", "default = 0, min = 0", "settings.size"),
-        (
-            "skirmish",
-            "[endings]",
-            "[per_die]\nred = { wounds = 1 }\n[endings]",
-            "per_die, per_pip or per_hit",
-        ),
+        ("skirmish", "default = 6, min = 1", "default = 0, min = 0", "moves.roll.keep"),
+        ("skirmish", "hit = 4", "hit = 4\nreroll = { times = 1 }", "moves.roll.reroll"),
+        ("skirmish", "hit = 4", "hit = 4\ninputs.edge = { max = 2 }", "moves.roll.inputs"),
+        ("skirmish", 'count = "size // 2"', "count = 5", "moves.roll.dice"),
         ("cosmic-balance", "max = 3\n", "", "tracks.failures.max"),
         ("cosmic-balance", "max = 3\n", 'max = 3\nat_max = "spent"\n', "tracks.failures"),
         ("force-dice", '"offer", ', '"lottery", ', "settings.dark_dice"),
@@ -37,3 +34,22 @@ def test_the_refusal_names_the_key(game, old, new, key):
     with pytest.raises(RulesError) as refusal:
         rules_from(builtin_source(game).replace(old, new), "house")
     assert refusal.value.key == key
+
+
+OLD_DUEL = """format = 1
+title = "Old duel"
+flow = "duel"
+settings.size = 6
+dice = { red = 3, blue = 3, keep = 5, hit = 4 }
+tracks.wounds = { max = 5, at_max = "out" }
+"""
+
+
+def test_a_format_1_file_loads_with_what_its_flow_ignores_listed():
+    assert [key for key, _ in rules_from(OLD_DUEL, "house").ignored] == ["dice.keep"]
+    assert rules_from(OLD_DUEL.replace("keep = 5", "keep = 3"), "house").ignored == ()
+
+
+def test_a_format_1_duel_that_scores_its_dice_is_refused():
+    with pytest.raises(RulesError, match="scores only wounds"):
+        rules_from(OLD_DUEL + "per_die.red = { wounds = 1 }", "house")

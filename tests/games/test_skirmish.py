@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from splitdice.engine.state import GM
 from splitdice.errors import LimitError
-from splitdice.games.catalogue import load_rules
+from splitdice.games.catalogue import builtin_source, load_rules
+from splitdice.mechanics.resolve import situation
 from tests.games.refusals import refused
 from tests.playing import Play
 
@@ -49,8 +52,15 @@ def test_half_is_kept_rounded_up(size, kept):
 
 def test_the_files_even_split_follows_every_size():
     for size in range(1, load_rules("skirmish").settings["size"].max + 1):
-        dice = load_rules("skirmish", {"size": size}).dice
-        assert (dice.pool.size, dice.blue, dice.keep) == (size, size // 2, (size + 1) // 2)
+        now = situation(load_rules("skirmish", {"size": size}))
+        assert now.pool.counts == {"blue": size // 2, "red": (size + 1) // 2}
+        assert now.keep_count(size) == (size + 1) // 2
+
+
+def test_a_copy_that_keeps_five_keeps_five():
+    copy = re.sub(r"(?m)^keep = .*", "keep = 5", builtin_source("skirmish"))
+    play = Play(copy, "Ann", "Bo").say(1, *ALL_OUT[:2], "R2 R3 R4 R5 R6")
+    assert wounds(play.say(2, *ALL_GUARD[:2], "B1 B2 B3 B4 B5")) == (0, 1)
 
 
 def test_a_fighter_rolls_the_split_they_chose_and_waits_for_the_other():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from splitdice.errors import NotFoundError, RulesError
+from splitdice.games.gallery import GALLERY
 from splitdice.rulebook.files import read_file
 from splitdice.rulebook.loader import parse_rules
 from splitdice.rulebook.rules import Rules
@@ -53,9 +54,11 @@ _BUILTIN = Path(__file__).with_name("builtin")
 
 
 def builtin_source(game_id: str) -> str:
-    """The rules file of a built-in game. This never reads a path that a caller names."""
+    """The rules file of a built-in or gallery game. This never reads a path that a caller names."""
+    if game_id in GALLERY:
+        return read_file(_BUILTIN.with_name("gallery") / f"{game_id}.toml")
     if game_id not in GAME_IDS:
-        raise NotFoundError(unknown("game", game_id, GAME_IDS))
+        raise NotFoundError(unknown("game", game_id, (*GAME_IDS, *GALLERY)))
     return read_file(_BUILTIN / f"{game_id}.toml")
 
 

@@ -142,7 +142,7 @@ class Customs(Rolling[Mission]):
                 return
         step.update(actions=mission.actions.put(seat, action))
         if action:
-            step.tell_sentence(f"{step.state.name(seat)} acts: {action}", seat)
+            step.tell("acted", "{name} acts: {action}", seat, action=action)
 
     def _repeated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
         customs = (custom for page in step.state.flow.pages for custom in page.customs)
@@ -150,8 +150,8 @@ class Customs(Rolling[Mission]):
 
     def _do_again(self, step: Step[Mission], seat: Seat, custom: Custom) -> None:
         cost = self.shifts(step.state, seat, _OFFENCE) if custom.forbidden else "no roll"
-        known = f'"{custom.title}", which is {custom.verdict}'
-        step.tell_sentence(f"{step.state.name(seat)} knowingly repeats {known}: {cost}.", seat)
+        wording = '{name} knowingly repeats "{action}", which is {verdict}: {cost}.'
+        step.tell("repeated", wording, seat, action=custom.title, verdict=custom.verdict, cost=cost)
         if custom.forbidden:
             self.change(step, seat, _OFFENCE)
             self.check_endings(step, seat)
@@ -174,8 +174,8 @@ class Customs(Rolling[Mission]):
 
     def _ruled(self, seat: Seat, custom: Custom, step: Step[Mission], verdict: str) -> None:
         forbidden = verdict == "forbidden"
-        offence = f", which is an offence for {step.state.name(seat)}" if forbidden else ""
-        step.tell_sentence(f"The GM rules it {verdict}{offence}.", GM)
+        wording = "The GM rules it {verdict}" + ", which is an offence for {whom}" * forbidden + "."
+        step.tell("verdict", wording, GM, verdict=verdict, whom=step.state.name(seat))
         step.update(doubts=step.state.flow.doubts.drop(seat))
         if forbidden:
             self.change(step, seat, _OFFENCE)
@@ -187,8 +187,16 @@ class Customs(Rolling[Mission]):
         if len(last.customs) == _PAGE_LENGTH:
             full, last = [*full, last], Page(last.number + 1, ())
         step.update(pages=(*full, Page(last.number, (*last.customs, custom)))[-_PAGES:])
-        view = f", and the employer is {custom.view}" if custom.view else ""
-        step.tell_sentence(f'Into the notebook: "{custom.title}" is {custom.verdict}{view}.', seat)
+        wording = 'Into the notebook: "{action}" is {verdict}'
+        wording += ", and the employer is {view}." if custom.view else "."
+        step.tell(
+            "custom-learnt",
+            wording,
+            seat,
+            action=custom.title,
+            verdict=custom.verdict,
+            view=custom.view,
+        )
         self.check_endings(step, seat)
 
 
@@ -197,7 +205,8 @@ def _written(step: Step[Mission], form: dict[str, str]) -> None:
     custom = last.customs[-1]
     customs = swapped(last.customs, len(last.customs) - 1, replace(custom, action=form["action"]))
     step.update(pages=(*full, Page(last.number, customs)))
-    step.tell_sentence(f'Action {custom.number} is written down as "{form["action"]}".')
+    wording = 'Action {number} is written down as "{action}".'
+    step.tell("action-written", wording, number=custom.number, action=form["action"])
 
 
 def _forbids(band: Band | None) -> bool:

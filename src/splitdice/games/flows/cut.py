@@ -29,6 +29,7 @@ class Cut(Plain):
             seat=divider,
             text=f"Divide {state.name(seat)}'s dice into two pairs",
             waiting="to cut",
+            stake=roll.dice,
             blind=True,
             options=tuple(
                 Option(
@@ -58,5 +59,5 @@ class Cut(Plain):
         first, second = ways[key]
         state = step.state
         step.state = state.with_roll(seat, Roll(tuple(sorted(first + second)), (first, second)))
-        told = f"{state.name(divider)} cuts the dice: {spelled(first)} or {spelled(second)}."
-        step.tell_sentence(told, divider, only=self.confidants(state, seat))
+        wording, only = "{name} cuts the dice: {first} or {second}.", self.confidants(state, seat)
+        step.tell("cut", wording, divider, only=only, first=spelled(first), second=spelled(second))

@@ -128,10 +128,10 @@ class Duel(Rolling[Round]):
         if len(rolls) == 2:
             self._clash(step, rolls)
         else:
-            step.tell_sentence(
-                f"{state.name(seat)} keeps {spelled(keep)}.", seat, "keep", keep, (seat,)
+            step.tell(
+                "kept-in-secret", "{name} keeps {dice}.", seat, kind="keep", dice=keep, only=(seat,)
             )
-            step.tell_sentence(f"{state.name(seat)} is ready.", seat)
+            step.tell("ready", "{name} is ready.", seat)
 
     def retired(self, step: Step[Round], seat: Seat) -> None:
         self._clear(step)
@@ -169,8 +169,8 @@ class Duel(Rolling[Round]):
 
     def _chose(self, step: Step[Round], seat: Seat, red: int) -> None:
         step.update(reds=step.state.flow.reds.put(seat, red))
-        told = f"{step.state.name(seat)} takes up {self.pool(step.state, seat)}."
-        step.tell_sentence(told, seat, only=(seat,))
+        taken = self.pool(step.state, seat)
+        step.tell("split", "{name} takes up {taken}.", seat, only=(seat,), taken=taken)
 
     def _hits(self, state: State[Round], seat: Seat, keep: Dice, colour: str) -> int:
         dice = tuple(die for die in keep if die.colour == colour)
@@ -182,19 +182,24 @@ class Duel(Rolling[Round]):
 
     def _clash(self, step: Step[Round], rolls: dict[Seat, Roll]) -> None:
         state = step.state
-        step.tell_sentence(f"Round {state.flow.number} is revealed.")
+        step.tell("revealed", "Round {round} is revealed.", round=state.flow.number)
         for seat, roll in rolls.items():
-            name = state.name(seat)
             # Told without its dice, which the roller's tally of faces has counted once already.
-            step.tell_sentence(f"{name} had rolled {spelled(roll.dice)}.", seat, "roll")
+            step.tell(
+                "roll-shown",
+                "{name} had rolled {faces}.",
+                seat,
+                kind="roll",
+                faces=spelled(roll.dice),
+            )
             keep = roll.keep or ()
-            told = f"{name} keeps {spelled(keep)}: {self._hits_text(state, seat, keep)}."
-            step.tell_sentence(told, seat, "keep", keep)
+            wording, hits = "{name} keeps {dice}: {hits}.", self._hits_text(state, seat, keep)
+            step.tell("keep-shown", wording, seat, kind="keep", dice=keep, hits=hits)
         for (seat, own), (rival, other) in zip(rolls.items(), reversed(rolls.items()), strict=True):
             attack = self._hits(state, rival, other.keep or (), "red")
             wounds = max(0, attack - self._hits(state, seat, own.keep or (), "blue"))
-            harm = f"takes {counted(wounds, 'wound')}" if wounds else "is untouched"
-            step.tell_sentence(f"{state.name(seat)} {harm}.", seat)
+            wording = "{name} takes {wounds}." if wounds else "{name} is untouched."
+            step.tell("wounded", wording, seat, wounds=counted(wounds, "wound"))
             self.change(step, seat, {"wounds": wounds})
         step.update(number=state.flow.number + 1)
         self._clear(step)

@@ -120,9 +120,11 @@ class Lesson(Rolling[Turn]):
 
     def _answered(self, seat: Seat, step: Step[Turn], answer: str) -> None:
         step.update(holder=seat, answer=answer)
-        step.tell_sentence(f"{step.state.name(seat)} {answer}s the Lesson.", seat)
         if answer == "accept":
+            step.tell("lesson-accepted", "{name} accepts the Lesson.", seat)
             self.kept(seat, step, step.state.flow.lesson)
+        else:
+            step.tell("lesson-refused", "{name} refuses the Lesson.", seat)
 
     def _extra_point(self, state: State[Turn], seat: Seat) -> Choose:
         tracks = self.rules.tracks if seat in state.active else {}
@@ -152,9 +154,9 @@ class Lesson(Rolling[Turn]):
     def _use_extra(self, seat: Seat, step: Step[Turn], point: Changes) -> None:
         state = step.state
         if seat in state.active:
-            use = self.shifts(state, seat, point) if point else "passes"
-            told = f"{state.name(seat)}'s extra point: {use}."
-            step.tell_sentence(told, seat, only=self.confidants(state, seat))
+            wording = "{name}'s extra point: " + ("{changes}." if point else "passes.")
+            changes, only = self.shifts(state, seat, point), self.confidants(state, seat)
+            step.tell("extra-point", wording, seat, only=only, changes=changes)
             self.change(step, seat, point)
         self._finish(step)
 

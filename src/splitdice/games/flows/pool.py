@@ -113,7 +113,7 @@ class HitPool(Rolling[Conflicts]):
         if (contest := flow.contests.get(seat)) and contest.to_beat is None:
             step.update(contests=flow.contests.drop(seat, contest.opponent))
             step.state = step.state.with_roll(contest.opponent, None)
-            step.tell_sentence("The opposed roll is called off.", contest.opponent)
+            step.tell("contest-off", "The opposed roll is called off.", contest.opponent)
 
     def _is_idle(self, state: State[Conflicts], seat: Seat) -> bool:
         flow = state.flow
@@ -165,7 +165,7 @@ class HitPool(Rolling[Conflicts]):
         reckoning = Reckoning(track, self.value(state, seat, track))
         step.update(reckonings=state.flow.reckonings.put(seat, reckoning))
         label, _ = self.track_names(state, seat, track)
-        step.tell_sentence(f"{state.name(seat)} faces the consequences of {label}.", seat)
+        step.tell("reckoning", "{name} faces the consequences of {track}.", seat, track=label)
 
     def _consequence_throw(
         self, state: State[Conflicts], seat: Seat, reckoning: Reckoning
@@ -181,6 +181,7 @@ class HitPool(Rolling[Conflicts]):
             text=f"Roll {pool} for consequences" + (f", with {more:,} to follow" if more else ""),
             label="Roll",
             waiting="to roll for consequences",
+            stake=reckoning,
             pool=pool,
             then=partial(self._reckoned, seat, reckoning),
         )
@@ -196,7 +197,8 @@ class HitPool(Rolling[Conflicts]):
         step.update(reckonings=state.flow.reckonings.drop(seat))
         label, _ = self.track_names(state, seat, track)
         suffered = counted(hits, "consequence") if hits else "no consequences"
-        step.tell_sentence(f"{state.name(seat)} suffers {suffered}, and {label} is emptied.", seat)
+        wording = "{name} suffers {suffered}, and {track} is emptied."
+        step.tell("consequences", wording, seat, suffered=suffered, track=label)
         self.set_value(step, seat, track, max(0, self.rules.tracks[track].min or 0))
         self.check_endings(step, seat)
 
@@ -207,8 +209,11 @@ def _called(state: State[Conflicts], seat: Seat) -> str:
 
 def _aimed(seat: Seat, step: Step[Conflicts], form: dict[str, int]) -> None:
     step.update(targets=step.state.flow.targets.put(seat, form["hits"]))
-    step.tell_sentence(
-        f"{step.state.name(seat)}'s next roll needs {counted(form['hits'], 'hit')}.", seat
+    step.tell(
+        "target-set",
+        "{name}'s next roll needs {target}.",
+        seat,
+        target=counted(form["hits"], "hit"),
     )
 
 
@@ -216,18 +221,19 @@ def _opposed(seat: Seat, step: Step[Conflicts], form: dict[str, str]) -> None:
     state, opponent = step.state, int(form["who"])
     contests = state.flow.contests.put(seat, Contest(opponent)).put(opponent, Contest(seat))
     step.update(contests=contests)
-    step.tell_sentence(
-        f"{state.name(seat)} makes an opposed roll against {_called(state, opponent)}.", seat
-    )
+    wording = "{name} makes an opposed roll against {opponent}."
+    step.tell("contest", wording, seat, opponent=_called(state, opponent))
 
 
 def _tell_result(step: Step[Conflicts], *sides: tuple[int, Seat]) -> None:
     (fewer, loser), (more, winner) = sorted(sides)
-    first, second = step.state.name(winner), _called(step.state, loser)
+    other, hits = _called(step.state, loser), counted(more, "hit")
     if more == fewer:
-        step.tell_sentence(f"{first} draws with {second}, at {counted(more, 'hit')} each.")
+        wording = "{name} draws with {other}, at {hits} each."
+        step.tell("contest-drawn", wording, name=step.state.name(winner), other=other, hits=hits)
     else:
-        step.tell_sentence(f"{first} beats {second} by {counted(more, 'hit')} to {fewer}.", winner)
+        wording = "{name} beats {other} by {hits} to {fewer}."
+        step.tell("contest-won", wording, winner, other=other, hits=hits, fewer=fewer)
 
 
 @lru_cache(maxsize=64)

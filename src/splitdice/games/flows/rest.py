@@ -97,9 +97,8 @@ class Rest(Rolling[Camp]):
     def corrected(self, step: Step[Camp], seat: Seat) -> None:
         most = self.value(step.state, seat, "max_hp")
         if self.value(step.state, seat, "hp") > most:
-            step.tell_sentence(
-                f"{step.state.name(seat)} is held to a maximum of {most}.", seat, "table"
-            )
+            wording = "{name} is held to a maximum of {most}."
+            step.tell("held-to-maximum", wording, seat, kind="table", most=most)
             self.set_value(step, seat, "hp", most)
         super().corrected(step, seat)
 
@@ -132,15 +131,18 @@ class Rest(Rolling[Camp]):
         step.update(recovery=None)
         if guards:
             verbs = "stands guard and recovers" if len(guards) == 1 else "stand guard and recover"
-            step.tell_sentence(f"{listed(map(state.name, guards))} {verbs} nothing.")
+            names = listed(map(state.name, guards))
+            step.tell("guards-posted", "{guards} " + verbs + " nothing.", guards=names)
         for seat in state.active:
             if seat in guards:
                 continue
             missing = self.value(state, seat, "max_hp") - self.value(state, seat, "hp")
             gain = max(0, min(recovery, missing))
             self.change(step, seat, {"hp": gain})
-            verb = f"recovers {gain}, to" if gain else "rests, already at"
-            step.tell_sentence(f"{state.name(seat)} {verb} {self._health(step.state, seat)}.", seat)
+            wording = (
+                "{name} " + ("recovers {gain}, to" if gain else "rests, already at") + " {health}."
+            )
+            step.tell("rested", wording, seat, gain=gain, health=self._health(step.state, seat))
             self.check_endings(step, seat)
 
     def _gm_actions(self, state: State[Camp], party: list[Seat]) -> Iterator[Form]:
@@ -163,10 +165,14 @@ class Rest(Rolling[Camp]):
     def _damaged(self, step: Step[Camp], form: dict[str, Any]) -> None:
         for seat in step.state.active if form["who"] == _EVERYONE else [int(form["who"])]:
             self.change(step, seat, {"hp": -form["amount"]})
-            name, health = step.state.name(seat), self._health(step.state, seat)
-            step.tell_sentence(f"{name} takes {form['amount']} damage, and has {health}.", seat)
+            wording, health = (
+                "{name} takes {damage} damage, and has {health}.",
+                self._health(step.state, seat),
+            )
+            step.tell("damaged", wording, seat, damage=form["amount"], health=health)
             self.check_endings(step, seat)
 
     def _spent(self, step: Step[Camp], form: dict[str, int]) -> None:
         self.change(step, GM, {"action_points": -form["points"]})
-        step.tell_sentence(f"The GM spends {counted(form['points'], 'action point')}.", GM)
+        points = counted(form["points"], "action point")
+        step.tell("points-spent", "The GM spends {points}.", GM, points=points)

@@ -250,17 +250,17 @@ class Supply(Rolling[Supplies]):
             barred="" if free else "A target is set before the roll, and the dice are down.",
         )
 
-    def _gain(self, step: Step[Supplies], seat: Seat, track: str, deed: str) -> None:
-        step.tell_sentence(f"{step.state.name(seat)} {deed}.", seat)
+    def _gain(self, step: Step[Supplies], seat: Seat, track: str, wording: str) -> None:
+        step.tell("die-gained", wording, seat, supply=track)
         self.change(step, seat, {track: 1})
         self.check_endings(step, seat)
 
     def _award(self, award: Award, step: Step[Supplies], form: dict[str, str]) -> None:
-        self._gain(step, int(form["who"]), award.track, f"earns {award.reason}")
+        self._gain(step, int(form["who"]), award.track, f"{{name}} earns {award.reason}.")
 
     def _ask(self, seat: Seat, step: Step[Supplies], _: object) -> None:
         _settle(step, seat, asked=True)
-        self._gain(step, seat, "dark_dice", "asks for a dark die, and it is given")
+        self._gain(step, seat, "dark_dice", "{name} asks for a dark die, and it is given.")
 
     def _offer(self, seat: Seat) -> Choose:
         return Choose(
@@ -278,9 +278,9 @@ class Supply(Rolling[Supplies]):
     def _answered(self, seat: Seat, step: Step[Supplies], answer: str) -> None:
         step.update(offered=step.state.flow.offered - {seat})
         if answer == "accept":
-            self._gain(step, seat, "dark_dice", "accepts the dark die")
+            self._gain(step, seat, "dark_dice", "{name} accepts the dark die.")
         else:
-            step.tell_sentence(f"{step.state.name(seat)} refuses the dark die.", seat)
+            step.tell("offer-refused", "{name} refuses the dark die.", seat)
 
 
 def _attempt(state: State[Supplies], seat: Seat) -> Attempt:
@@ -304,14 +304,14 @@ def _target_text(target: int) -> str:
 def _spend(seat: Seat, step: Step[Supplies], form: dict[str, int]) -> None:
     _settle(step, seat, **form)
     dice = [counted(n, f"{side} die", f"{side} dice") for side, n in form.items() if n]
-    step.tell_sentence(
-        f"{step.state.name(seat)} spends {listed(dice) or 'no dice'} on this roll.", seat
+    step.tell(
+        "dice-spent", "{name} spends {spent} on this roll.", seat, spent=listed(dice) or "no dice"
     )
 
 
 def _forte(seat: Seat, step: Step[Supplies], form: dict[str, str]) -> None:
     _settle(step, seat, forte=form["rank"])
-    step.tell_sentence(f"{step.state.name(seat)}'s Forte is {_forte_text(form['rank'])}.", seat)
+    step.tell("forte-set", "{name}'s Forte is {forte}.", seat, forte=_forte_text(form["rank"]))
 
 
 def _aim(seat: Seat, step: Step[Supplies], form: dict[str, str]) -> None:
@@ -322,10 +322,10 @@ def _aim(seat: Seat, step: Step[Supplies], form: dict[str, str]) -> None:
         numbers = f"a number from 1 to {limits.NUMBER:,}"
         raise UnreadableError(f"{quoted(typed)} is not a target. Give {ranks}, or {numbers}.")
     _settle(step, seat, target=target)
-    step.tell_sentence(f"{step.state.name(seat)}'s target is {_target_text(target)}.", seat)
+    step.tell("target-set", "{name}'s target is {target}.", seat, target=_target_text(target))
 
 
 def _hold_out(step: Step[Supplies], form: dict[str, str]) -> None:
     seat = int(form["who"])
     step.update(offered=step.state.flow.offered | {seat})
-    step.tell_sentence(f"The GM offers {step.state.name(seat)} a dark die.", GM)
+    step.tell("die-offered", "The GM offers {whom} a dark die.", GM, whom=step.state.name(seat))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -70,12 +71,13 @@ class Traitor(Rolling[Captivity]):
             self._count_down(step, seat, left - 1)
             return
         if flow.assaults.get(seat):
-            name = step.state.name(seat)
             if reading.success:
-                self._confide(step, seat, f"{name} withstands the assault.")
+                self._confide(step, seat, "assault-withstood", "{name} withstands the assault.")
             else:
                 harm = self.shifts(step.state, seat, reading.afterwards)
-                self._confide(step, seat, f"The assault tells on {name}: {harm}.")
+                self._confide(
+                    step, seat, "assault-told", "The assault tells on {name}: {harm}.", harm=harm
+                )
         self.check_endings(step, seat)
 
     def check_endings(self, step: Step[Captivity], seat: Seat) -> None:
@@ -87,10 +89,10 @@ class Traitor(Rolling[Captivity]):
         step.state = state.with_character(seat, ending=ending)
         if ending is None:
             step.update(rolls_left=state.flow.rolls_left.drop(seat))
-            self._confide(step, seat, f"{state.name(seat)} is no longer a traitor.")
+            self._confide(step, seat, "unbroken", "{name} is no longer a traitor.")
             return
-        told = f"{state.name(seat)} is {ending}. {tracking.ending_text(self.rules, ending)}"
-        step.tell_sentence(told.strip(), seat, "ending", only=self.confidants(state, seat))
+        wording, story = "{name} is {ending}. {story}", tracking.ending_text(self.rules, ending)
+        self._confide(step, seat, "broken", wording, kind="ending", ending=ending, story=story)
         self._count_down(step, seat, self.rules.number("confess_after"))
 
     def corrected(self, step: Step[Captivity], seat: Seat) -> None:
@@ -122,8 +124,10 @@ class Traitor(Rolling[Captivity]):
         if tags and hears(self.confidants(state, seat), viewer):
             yield Tags("In secret", tuple(tags))
 
-    def _confide(self, step: Step[Captivity], seat: Seat, text: str) -> None:
-        step.tell_sentence(text, seat, only=self.confidants(step.state, seat))
+    def _confide(
+        self, step: Step[Captivity], seat: Seat, what: str, wording: str, **fields: Any
+    ) -> None:
+        step.tell(what, wording, seat, only=self.confidants(step.state, seat), **fields)
 
     def _count_down(self, step: Step[Captivity], seat: Seat, left: int) -> None:
         if left:
@@ -138,8 +142,9 @@ class Traitor(Rolling[Captivity]):
             for name, track in self.rules.tracks.items()
             if not track.shared
         )
-        truth = "was a traitor" if state.character(seat).ending else "had never broken"
-        step.tell_sentence(f"{state.name(seat)} {truth}: {tracks}.", seat)
+        traitor = bool(state.character(seat).ending)
+        wording = "{name} " + ("was a traitor" if traitor else "had never broken") + ": {tracks}."
+        step.tell("unmasked", wording, seat, traitor=traitor, tracks=tracks)
         self.retire(step, seat, ending)
         self.left(step, seat)
 
@@ -177,8 +182,8 @@ class Traitor(Rolling[Captivity]):
     def _assaulted(self, step: Step[Captivity], form: dict[str, str]) -> None:
         state, seat = step.state, int(form["who"])
         step.update(assaults=state.flow.assaults.put(seat, self._marked_stages(state, seat)))
-        told = f"The captors assault {state.name(seat)}: {self._stake_text(state, seat)}."
-        self._confide(step, seat, told)
+        wording = "The captors assault {name}: {stake}."
+        self._confide(step, seat, "assaulted", wording, stake=self._stake_text(state, seat))
 
     def _accusation(self, state: State[Captivity], seat: Seat, others: list[Seat]) -> Form:
         barred = "" if others else "There is no other prisoner to accuse."
@@ -199,9 +204,8 @@ class Traitor(Rolling[Captivity]):
             accusations=state.flow.accusations.put(seat, accused),
             have_accused=state.flow.have_accused | {seat},
         )
-        step.tell_sentence(
-            f"{state.name(seat)} accuses {state.name(accused)} of being a traitor.", seat
-        )
+        wording = "{name} accuses {accused} of being a traitor."
+        step.tell("accused", wording, seat, accused=state.name(accused))
 
     def _hearing(self, state: State[Captivity], accuser: Seat, accused: Seat) -> Choose:
         name = state.name(accused)
@@ -223,8 +227,13 @@ class Traitor(Rolling[Captivity]):
         state = step.state
         step.update(accusations=state.flow.accusations.drop(accuser))
         verb = "upholds" if ruling == "uphold" else "dismisses"
-        step.tell_sentence(
-            f"The GM {verb} {state.name(accuser)}'s accusation of {state.name(accused)}.", GM
+        step.tell(
+            "hearing",
+            "The GM " + verb + " {accuser}'s accusation of {accused}.",
+            GM,
+            ruling=ruling,
+            accuser=state.name(accuser),
+            accused=state.name(accused),
         )
         if ruling == "uphold":
             self._reveal(step, accused, "exposed")

@@ -101,34 +101,39 @@ class Worlds(Rolling[Multiverse]):
             self._narrate(step, seat)
             return
         count, most = self.value(step.state, seat, "failures"), self.rules.tracks["failures"].max
-        step.tell_sentence(f"That is failure {count} of {most} for {state.name(seat)}.", seat)
+        wording = "That is failure {count} of {most} for {name}."
+        step.tell("failure-counted", wording, seat, count=count, most=most)
         self._offer_to(step, tuple(state.clockwise(seat))[:-1])
 
     def arrived(self, step: Step[Multiverse], seat: Seat) -> None:
-        step.tell_sentence(
-            f"{step.state.name(seat)} plays {_role(step.state, seat)}.", seat, "table"
-        )
+        step.tell("role", "{name} plays {role}.", seat, kind="table", role=_role(step.state, seat))
 
     def corrected(self, step: Step[Multiverse], seat: Seat) -> None:
         """A scene under way is played out first."""
         if step.state.flow.scene is None and not self._is_over(step.state):
             self._check_world(step)
 
-    def outcome(self, state: State[Multiverse]) -> str | None:
+    def verdict(self, state: State[Multiverse]) -> str | None:
         if not self._is_over(state):
             return None
         tally = Counter(verdict for _, verdict in state.flow.settled)
         leaders = [verdict for verdict in tally if tally[verdict] == max(tally.values())]
-        score = listed(f"{_verdict_name(state, verdict)} {tally[verdict]}" for verdict in _SIDES)
         if len(leaders) > 1 or leaders == ["balance"]:
-            return f"The multiverse stays in balance. Worlds: {score}."
-        return f"{_verdict_name(state, leaders[0])} takes the multiverse. Worlds: {score}."
+            return "The multiverse stays in balance."
+        return f"{_verdict_name(state, leaders[0])} takes the multiverse."
+
+    def outcome(self, state: State[Multiverse]) -> str | None:
+        if not self._is_over(state):
+            return None
+        tally = Counter(verdict for _, verdict in state.flow.settled)
+        score = listed(f"{_verdict_name(state, verdict)} {tally[verdict]}" for verdict in _SIDES)
+        return f"{self.verdict(state)} Worlds: {score}."
 
     def panels(self, state: State[Multiverse], viewer: Seat) -> Iterator[Panel]:
         flow, forces = state.flow, state.forces
         if not self._is_over(state):
             chaos, law = (self.value(state, GM, track) for track in ("chaos", "law"))
-            verdict = self._verdict(state)
+            verdict = self._leader(state)
             lead = (
                 "in balance" if verdict == "balance" else f"{_verdict_name(state, verdict)} leads"
             )
@@ -171,9 +176,8 @@ class Worlds(Rolling[Multiverse]):
         if scene.leaves:
             index = scenes.THREADS.index(scene.thread)
             step.update(standings=swapped(step.state.flow.standings, index, scene.leaves))
-            step.tell_sentence(
-                f"{scenes.thread_text(scene.thread, scene.leaves, step.state.forces)}."
-            )
+            standing = scenes.thread_text(scene.thread, scene.leaves, step.state.forces)
+            step.tell("thread-moved", "{standing}.", thread=scene.thread, standing=standing)
 
     def _price(self, state: State[Multiverse], thief: Seat) -> Changes:
         if thief == CHAMPION:
@@ -203,6 +207,7 @@ class Worlds(Rolling[Multiverse]):
             seat=thief,
             text=f"Steal the narration of {state.name(state.flow.turn)}'s failure?",
             waiting="to steal or pass",
+            stake=state.flow.turn,
             # Passing on a last failure clears the Balance, which would read as the price of it.
             blind=True,
             options=(
@@ -213,15 +218,16 @@ class Worlds(Rolling[Multiverse]):
         )
 
     def _answered(self, thief: Seat, step: Step[Multiverse], answer: str) -> None:
-        state, name = step.state, step.state.name(thief)
+        state = step.state
         if answer == "pass":
-            step.tell_sentence(self._cannot_pay(state, thief) or f"{name} does not steal.", thief)
+            reason = self._cannot_pay(state, thief)
+            wording = "{reason}" if reason else "{name} does not steal."
+            step.tell("not-stolen", wording, thief, reason=reason)
             self._offer_to(step, state.flow.thieves[1:])
             return
         price = self._price(state, thief)
-        step.tell_sentence(
-            f"{name} steals the narration: {self.shifts(state, thief, price)}.", thief
-        )
+        wording = "{name} steals the narration: {price}."
+        step.tell("stolen", wording, thief, price=self.shifts(state, thief, price))
         self.change(step, thief, price)
         self._narrate(step, thief)
 
@@ -232,12 +238,12 @@ class Worlds(Rolling[Multiverse]):
 
     def _narrate(self, step: Step[Multiverse], narrator: Seat) -> None:
         state = step.state
-        told = f"{state.name(narrator)} tells the result, and how it serves the side that gained."
-        step.tell_sentence(told, narrator)
+        wording = "{name} tells the result, and how it serves the side that gained."
+        step.tell("narrator", wording, narrator)
         step.update(scene=None, thieves=(), turn=next(state.clockwise(state.flow.turn)))
         self._check_world(step)
 
-    def _verdict(self, state: State[Multiverse]) -> str:
+    def _leader(self, state: State[Multiverse]) -> str:
         lead = self.value(state, GM, "chaos") - self.value(state, GM, "law")
         return "balance" if abs(lead) < _WINNING_LEAD else "chaos" if lead > 0 else "law"
 
@@ -245,27 +251,35 @@ class Worlds(Rolling[Multiverse]):
         state, flow, tracks = step.state, step.state.flow, self.rules.tracks
         if all(self.value(state, s, "failures") != tracks["failures"].max for s in state.seats):
             return
-        verdict, world = self._verdict(state), flow.world or f"World {len(flow.settled) + 1}"
+        verdict, world = self._leader(state), flow.world or f"World {len(flow.settled) + 1}"
         fewer, more = sorted(self.value(state, GM, track) for track in ("chaos", "law"))
-        winner = _verdict_name(state, verdict)
-        fate = "stays in balance" if verdict == "balance" else f"falls to {winner}"
-        sentences = [
-            f"{world} {fate}, at {counted(more, 'token')} to {fewer}.",
-            self.rules.endings.get(verdict, ""),
-            f"{state.name(_SIDES[verdict])} tells its fate.",
-        ]
-        step.tell_sentence(" ".join(filter(None, sentences)), _SIDES[verdict], "ending")
+        fate = "stays in balance" if verdict == "balance" else "falls to {winner}"
+        story = self.rules.endings.get(verdict, "")
+        step.tell(
+            "world-ended",
+            "{world} "
+            + fate
+            + ", at {more} to {fewer}. "
+            + "{story} " * bool(story)
+            + "{name} tells its fate.",
+            _SIDES[verdict],
+            kind="ending",
+            world=world,
+            winner=_verdict_name(state, verdict),
+            more=counted(more, "token"),
+            fewer=fewer,
+            story=story,
+        )
         step.state = replace(state, flow=Multiverse((*flow.settled, (world, verdict))))
         if outcome := self.outcome(step.state):
-            step.tell_sentence(outcome, None, "ending")
+            step.tell("outcome", "{outcome}", kind="ending", outcome=outcome)
             return
         start = start_values(self.rules)
         for seat in state.seats:
             step.state = step.state.with_character(seat, tracks=start, peaks=start)
         step.state = replace(step.state, shared=start)
-        step.tell_sentence(
-            f"World {len(flow.settled) + 2} begins, with a new Champion and a new Balance."
-        )
+        wording = "World {number} begins, with a new Champion and a new Balance."
+        step.tell("world-begun", wording, number=len(flow.settled) + 2)
 
 
 def _role(state: State[Multiverse], seat: Seat) -> str:
@@ -279,15 +293,16 @@ def _verdict_name(state: State[Multiverse], verdict: str) -> str:
 def _scene_picked(seat: Seat, step: Step[Multiverse], key: str) -> None:
     step.update(scene=key)
     label = scenes.worded(scenes.SCENES[key].label, step.state.forces)
-    step.tell_sentence(f"{step.state.name(seat)} sets the scene: {label}.", seat)
+    step.tell("scene-set", "{name} sets the scene: {scene}.", seat, scene=label)
 
 
 def _goal_stated(step: Step[Multiverse], form: dict[str, str]) -> None:
     seat = step.state.flow.turn
-    step.tell_sentence(f"{step.state.name(seat)}'s goal: {form['goal']}", seat)
+    step.tell("goal", "{name}'s goal: {goal}", seat, goal=form["goal"])
 
 
 def _named(step: Step[Multiverse], form: dict[str, str]) -> None:
     step.update(**form)
     world, champion = (form[key] or "still unnamed" for key in ("world", "champion"))
-    step.tell_sentence(f"This world is {world}, and its Champion is {champion}.", CHAMPION)
+    wording = "This world is {world}, and its Champion is {champion}."
+    step.tell("world-named", wording, CHAMPION, world=world, champion=champion)

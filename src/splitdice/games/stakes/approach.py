@@ -82,7 +82,7 @@ def rethink(step: Step[Board], _: object) -> None:
     attempt = update_attempt(step, approach="neutral", trades=())
     update_action(step, stage="approach", lowering="")
     seat = action_of(step).seat
-    step.tell_sentence(f"{step.state.name(seat)} thinks again: {stakes_text(attempt)}.", seat)
+    step.tell("rethought", "{name} thinks again: {stakes}.", seat, stakes=stakes_text(attempt))
 
 
 def _prospects(attempt: Attempt, dice: int) -> str:
@@ -101,7 +101,8 @@ def _shift(attempt: Attempt, name: str, change: int) -> str:
 def _approached(step: Step[Board], approach: str) -> None:
     attempt, seat = update_attempt(step, approach=approach), action_of(step).seat
     update_action(step, stage="trades")
-    step.tell_sentence(f"{step.state.name(seat)} is {approach}: {stakes_text(attempt)}.", seat)
+    wording = "{name} is {approach}: {stakes}."
+    step.tell("approach", wording, seat, approach=approach, stakes=stakes_text(attempt))
 
 
 def _trade_begun(step: Step[Board], key: str) -> None:
@@ -116,5 +117,13 @@ def _traded(step: Step[Board], raised: str) -> None:
     attempt = update_attempt(step, trades=(*action.attempt.trades, Trade(action.lowering, raised)))
     update_action(step, lowering="")
     falls, rises = (attempt.target(attempt.outcome(name)) for name in attempt.trades[-1])
-    told = f"trades: {action.lowering} falls to {falls}, and {raised} rises to {rises}."
-    step.tell_sentence(f"{step.state.name(action.seat)} {told}", action.seat)
+    wording = "{name} trades: {lowered} falls to {falls}, and {raised} rises to {rises}."
+    step.tell(
+        "traded",
+        wording,
+        action.seat,
+        lowered=action.lowering,
+        falls=falls,
+        raised=raised,
+        rises=rises,
+    )

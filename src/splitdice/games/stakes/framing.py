@@ -141,7 +141,7 @@ def typed_outcome(text: str, side: Side, wandering: bool = False) -> Outcome:
 
 def _begin(step: Step[Board], seat: Seat, attempt: Attempt) -> None:
     step.update(action=Action(seat, attempt))
-    step.tell_sentence(f"At stake for {step.state.name(seat)}: {stakes_text(attempt)}.", seat)
+    step.tell("stakes-set", "At stake for {name}: {stakes}.", seat, stakes=stakes_text(attempt))
 
 
 def _set_stakes(tone: Tone, step: Step[Board], form: dict[str, str]) -> None:
@@ -165,7 +165,7 @@ def _load(tone: Tone, step: Step[Board], form: dict[str, str]) -> None:
         raise NotFoundError(unknown("scene", source, shipped_scenes()))
     scene, board = parse_scene(source, "The scene file", tone), step.state.flow
     title = scene.attempt.title
-    step.tell_sentence(f"Scene: {title}. {' '.join(scene.text.split())}".strip())
+    step.tell("scene", "Scene: {title}. {story}", title=title, story=" ".join(scene.text.split()))
     if board.scene not in ("", title):
         remove_tags(step, [tag for tag in board.tags if tag.holder == SCENE])
     step.update(scene=title)
@@ -196,8 +196,8 @@ def _waive_roll(step: Step[Board], _: object) -> None:
 
 
 def _tell_success(step: Step[Board], seat: Seat, what: str) -> None:
-    told = f"With nothing to lose and time to retry, {step.state.name(seat)} succeeds"
-    step.tell_sentence(f"{told}: {what.rstrip('.')}." if what else f"{told}.", seat)
+    wording = "With nothing to lose and time to retry, {name} succeeds"
+    step.tell("succeeded", wording + (": {deed}." if what else "."), seat, deed=what.rstrip("."))
 
 
 def _add_outcome(step: Step[Board], form: dict[str, str]) -> None:
@@ -205,7 +205,8 @@ def _add_outcome(step: Step[Board], form: dict[str, str]) -> None:
     outcome = typed_outcome(form["name"], side, form["kind"] == _WANDERING)
     attempt = update_attempt(step, outcomes=(*action_of(step).attempt.outcomes, outcome))
     check_outcomes(attempt.outcomes)
-    step.tell_sentence(f"Also at stake: {outcome.name} {attempt.target(outcome)}.")
+    wording = "Also at stake: {outcome} {target}."
+    step.tell("outcome-added", wording, outcome=outcome.name, target=attempt.target(outcome))
     _reopen_choices(step)
 
 
@@ -216,7 +217,7 @@ def _drop_outcome(step: Step[Board], form: dict[str, str]) -> None:
         outcomes=tuple(one for one in attempt.outcomes if one.name != name),
         placements=tuple(one for one in attempt.placements if one.outcome != name),
     )
-    step.tell_sentence(f"No longer at stake: {name}.")
+    step.tell("outcome-dropped", "No longer at stake: {outcome}.", outcome=name)
     _reopen_choices(step)
 
 
@@ -243,4 +244,5 @@ def _set_effect(step: Step[Board], form: dict[str, str]) -> None:
     if new == old:
         raise IllegalMoveError(f"That is what {quoted(old.name)} does already.")
     update_attempt(step, outcomes=tuple(new if one is old else one for one in attempt.outcomes))
-    step.tell_sentence(f"{new.name} {effect_text(new) or 'changes no tags'}.")
+    effect = effect_text(new) or "changes no tags"
+    step.tell("effect-set", "{outcome} {effect}.", outcome=new.name, effect=effect)

@@ -132,8 +132,8 @@ def _place(step: Step[Board], seat: Seat, tag: LastingTag, way: str, outcome: st
     attempt = update_attempt(step, placements=(*others, placement))
     verb = "places" if len(others) == len(before) else "moves"
     target = attempt.target(attempt.outcome(outcome))
-    told = f"{step.state.name(seat)} {verb} {tag.name}, which {way}: {outcome} is now {target}."
-    step.tell_sentence(told, seat)
+    wording = "{name} " + verb + " {tag}, which {way}: {outcome} is now {target}."
+    step.tell("tag-placed", wording, seat, tag=tag.name, way=way, outcome=outcome, target=target)
 
 
 def _lift(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
@@ -141,5 +141,5 @@ def _lift(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
     (lifted,) = (one for one in before if placed_key(one) == form["tag"])
     attempt = update_attempt(step, placements=tuple(one for one in before if one is not lifted))
     target = attempt.target(attempt.outcome(lifted.outcome))
-    told = f"takes {lifted.tag} off the roll: {lifted.outcome} is now {target}."
-    step.tell_sentence(f"{step.state.name(seat)} {told}", seat)
+    wording = "{name} takes {tag} off the roll: {outcome} is now {target}."
+    step.tell("tag-lifted", wording, seat, tag=lifted.tag, outcome=lifted.outcome, target=target)

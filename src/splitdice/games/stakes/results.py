@@ -20,7 +20,7 @@ from splitdice.games.stakes.state import (
     update_action,
     update_attempt,
 )
-from splitdice.games.stakes.tags import add_tags, find_holder, remove_tags, tag_news
+from splitdice.games.stakes.tags import add_tags, find_holder, remove_tags, tell_tags
 from splitdice.text import folded, listed
 
 _HIGHEST_LOW = 3
@@ -34,7 +34,8 @@ def read_total(step: Step[Board], total: int) -> None:
     """Apply every outcome that `total` brings, or escalate if it brings none."""
     action = action_of(step)
     happened = action.attempt.happening(total)
-    step.tell_sentence(f"On {total}: {happening_text(happened)}.", action.seat)
+    wording = "On {total}: {happened}."
+    step.tell("outcomes", wording, action.seat, total=total, happened=happening_text(happened))
     if happened or not action.attempt.escalates:
         update_action(step, total=total)
         apply_outcomes(step, happened)
@@ -42,9 +43,7 @@ def read_total(step: Step[Board], total: int) -> None:
     attempt = update_attempt(step, retries=action.attempt.retries + 1)
     update_action(step, stage="roll")
     rises = [f"{one.name} rises to {attempt.target(one)}" for one in attempt.bad if one.wandering]
-    step.tell_sentence(
-        f"{listed(rises)}. {step.state.name(action.seat)} may retry, or stop.", action.seat
-    )
+    step.tell("escalated", "{rises}. {name} may retry, or stop.", action.seat, rises=listed(rises))
 
 
 def apply_outcomes(step: Step[Board], outcomes: Sequence[Outcome]) -> None:
@@ -64,7 +63,7 @@ def call_off(step: Step[Board], _: object = None) -> None:
     action = action_of(step)
     update_action(step, stage="over", in_hand=())
     step.state = step.state.with_roll(action.seat, None)
-    step.tell_sentence(f"{step.state.name(action.seat)}'s attempt is called off.", action.seat)
+    step.tell("called-off", "{name}'s attempt is called off.", action.seat)
 
 
 def withdraw(step: Step[Board], seat: Seat) -> None:
@@ -98,6 +97,7 @@ def follow_up_prompts(state: State[Board]) -> Iterator[AnyPrompt]:
             text=text,
             label="Roll",
             waiting=waiting,
+            stake=follow_up,
             pool=split_pool(plain=1, sides=sides),
             then=partial(then, follow_up),
         )
@@ -106,7 +106,7 @@ def follow_up_prompts(state: State[Board]) -> Iterator[AnyPrompt]:
 
 def _skip(step: Step[Board], _: object) -> None:
     step.update(follow_ups=())
-    step.tell_sentence("The GM skips the remaining follow-ups.", GM)
+    step.tell("follow-ups-skipped", "The GM skips the remaining follow-ups.", GM)
 
 
 def _settle(step: Step[Board], follow_up: FollowUp) -> None:
@@ -117,17 +117,18 @@ def _read_table(follow_up: FollowUp, step: Step[Board], dice: Dice) -> None:
     _settle(step, follow_up)
     row = follow_up.outcome.table[dice[0].face - 1]
     stop = "" if row.text[-1] in ".!?" else "."
-    step.tell_sentence(f"{follow_up.outcome.name}: {row.text}{stop}", follow_up.seat)
+    outcome = follow_up.outcome.name
+    step.tell("table-row", "{outcome}: {row}" + stop, follow_up.seat, outcome=outcome, row=row.text)
     _change_tags(step, row)
 
 
 def _read_high_or_low(follow_up: FollowUp, step: Step[Board], dice: Dice) -> None:
     _settle(step, follow_up)
-    seat, name = follow_up.seat, step.state.name(follow_up.seat)
+    seat = follow_up.seat
     if dice[0].face > _HIGHEST_LOW:
-        step.tell_sentence(f"High: {name} is unharmed.", seat)
+        step.tell("high", "High: {name} is unharmed.", seat)
     else:
-        step.tell_sentence(f"Low: {name} takes a wound.", seat)
+        step.tell("low", "Low: {name} takes a wound.", seat)
         _add(step, seat, follow_up.outcome.wound)
 
 
@@ -143,7 +144,7 @@ def _change_tags(step: Step[Board], cause: Outcome | Row) -> None:
 def _add(step: Step[Board], holder: Holder, name: str) -> None:
     held = (folded(tag.name) for tag in step.state.flow.tags if tag.holder == holder)
     if folded(name) in held:
-        step.tell_sentence(tag_news(step.state, "Already on", holder, [name]))
+        tell_tags(step, "tags-already", "Already on", holder, [name])
     else:
         add_tags(step, holder, [name], GM)
 

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from splitdice import limits
+from splitdice.engine.facts import Audience
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.prompts import Form, Option, Pick, PickMany, Text
 from splitdice.engine.state import GM, Seat, State
@@ -33,12 +34,22 @@ def holder_text(state: State[Board], holder: Holder) -> str:
     return "The scene" if holder == SCENE else holder
 
 
-def tag_news(state: State[Board], verb: str, holder: Holder, names: Iterable[str]) -> str:
-    """A sentence such as `Added to the boat: Leaking.`, which suits a plural name too."""
+def tell_tags(
+    step: Step[Board],
+    what: str,
+    verb: str,
+    holder: Holder,
+    names: Iterable[str],
+    only: Audience = None,
+) -> None:
+    """A fact such as `Added to the boat: Leaking.`, which suits a plural name too."""
+    whose = _mid_sentence(step.state, holder)
+    step.tell(what, verb + " {holder}: {tags}.", only=only, holder=whose, tags=", ".join(names))
+
+
+def _mid_sentence(state: State[Board], holder: Holder) -> str:
     whose = holder_text(state, holder)
-    if isinstance(holder, str) and whose.startswith("The "):
-        whose = f"t{whose[1:]}"
-    return f"{verb} {whose}: {', '.join(names)}."
+    return f"t{whose[1:]}" if isinstance(holder, str) and whose.startswith("The ") else whose
 
 
 def things(board: Board) -> list[str]:
@@ -83,10 +94,10 @@ def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Sea
             spilled.append(name)
     step.update(tags=tuple(tags.values()))
     if added:
-        step.tell_sentence(tag_news(step.state, "Added to", holder, added))
+        tell_tags(step, "tags-added", "Added to", holder, added)
     if spilled:
-        step.tell_sentence(
-            tag_news(step.state, f"Past the limit of {MOST_TAGS}, so not on", holder, spilled)
+        tell_tags(
+            step, "tags-spilled", f"Past the limit of {MOST_TAGS}, so not on", holder, spilled
         )
     return added
 
@@ -100,7 +111,7 @@ def remove_tags(step: Step[Board], gone: Sequence[LastingTag], *, told: bool = T
         update_attempt(step, placements=tuple(kept))
     for holder in dict.fromkeys(tag.holder for tag in gone) if told else ():
         names = [tag.name for tag in gone if tag.holder == holder]
-        step.tell_sentence(tag_news(step.state, "Removed from", holder, names))
+        tell_tags(step, "tags-removed", "Removed from", holder, names)
 
 
 def mark_npcs(step: Step[Board], names: Iterable[str]) -> None:
@@ -169,7 +180,9 @@ def _add_typed(step: Step[Board], holder: Holder, text: str, maker: Seat) -> Non
     if len(step.state.flow.tags) + len(names) > MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some first.")
     if not add_tags(step, holder, names, maker):
-        raise IllegalMoveError(tag_news(step.state, "Already on", holder, names))
+        raise IllegalMoveError(
+            f"Already on {_mid_sentence(step.state, holder)}: {', '.join(names)}."
+        )
 
 
 def _untag(step: Step[Board], form: dict[str, str]) -> None:
