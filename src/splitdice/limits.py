@@ -29,3 +29,10 @@ TRACK_READING = 10**9
 """An expression reads a track that has no bound as no further from 0 than this."""
 RESULT = 10**18
 """No part of an expression may be able to pass this, so all of them fit in 64 bits."""
+SHEET_FIELDS = 50
+SHEET_BYTES = 100 * 1024
+OWN_CHARACTERS = 8
+"""Those that one player has beside their first."""
+GM_CHARACTERS = 60
+CLOCKS = 50
+CLOCK_SIZE = 100

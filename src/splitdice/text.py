@@ -14,6 +14,9 @@ _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff"
 _CONTROL = re.compile(f"[{_CONTROLS}]")
 # Overrides and isolates reorder whatever follows them on the line, our own words included.
 _UNPRINTABLE = re.compile(f"[{_CONTROLS}\u202a-\u202e\u2066-\u2069]")
+# Fillers and selectors that draw nothing, though Unicode does not class them as formatting.
+_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_LOOK_ALIKES = str.maketrans("‘’ʼ`“”\u2010\u2013\u2014\u2212", "''''\"\"----")
 
 
 def checked(text: str, what: str, limit: int, *, lines: bool = False) -> str:
@@ -43,6 +46,16 @@ def printable(text: str) -> str:
 def folded(text: str) -> str:
     """The form in which two spellings of one word compare equal."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def as_seen(name: str) -> str:
+    r"""The form in which two names that look alike compare equal.
+
+    >>> as_seen("D\u2019Arcy") == as_seen("d'ar\u200bcy"), as_seen("\u200b")
+    (True, '')
+    """
+    visible = (mark for mark in folded(name) if unicodedata.category(mark) != "Cf")
+    return folded(_BLANK.sub("", "".join(visible)).translate(_LOOK_ALIKES))
 
 
 def quoted(text: object) -> str:

@@ -1,7 +1,7 @@
 """Load a game, roll its dice and read the keeps."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Keep:
     """None unless the game counts hits."""
     effects: tuple[dict[str, int], ...]
     """Changes to tracks. Where there are several, the player picks one."""
+    slots: dict[str, int | None] = field(default_factory=dict)
+    """The face on each of the move's slots."""
 
     def __str__(self) -> str:
         return spelled(self.dice)
@@ -55,7 +57,7 @@ class Roll:
         if len(keeps) == most:
             keeps = now.listed_keeps(self.dice)
         return [
-            _keep(reading)
+            _keep(now, reading)
             for keep in keeps
             for reading in islice(now.readings(self.dice, keep), _MOST_LISTED)
         ]
@@ -70,13 +72,13 @@ class Roll:
         now = self._situation
         keep = read_dice(dice if isinstance(dice, str) else spelled(dice), now.pool)
         check_keep(keep, self.dice, now.keep_count(len(self.dice)))
-        return _keep(next(now.readings(self.dice, keep)))
+        return _keep(now, next(now.readings(self.dice, keep)))
 
     def __repr__(self) -> str:
         return f"<Roll {spelled(self.dice)}>"
 
 
-def _keep(reading: Reading) -> Keep:
+def _keep(now: Situation, reading: Reading) -> Keep:
     return Keep(
         dice=reading.keep,
         total=reading.total,
@@ -85,6 +87,7 @@ def _keep(reading: Reading) -> Keep:
         success=reading.success,
         hits=reading.hits,
         effects=tuple(map(dict, reading.alternatives)),
+        slots=dict(zip(now.move.slots, reading.placed, strict=True)),
     )
 
 

@@ -37,13 +37,31 @@ class Fact(Struct, frozen=True):
         return self.what, self.fields, self.seat, self.dice, self.only
 
 
-class Shifts(Struct, frozen=True):
-    """A field for changes to tracks, each under its label."""
+class Shift(Struct, frozen=True):
+    """A field for a change to one track."""
 
-    changes: tuple[tuple[str, int], ...]
+    label: str
+    change: int
+    toward: str = ""
+    """The force that gains, on a track that runs both ways."""
+    stops_at: int | None = None
+    """Where a bound or a floor cut the change short. `change` is then what was left of it."""
 
     def __str__(self) -> str:
-        return ", ".join(f"{n:+} {label}" for label, n in self.changes) or "no change"
+        if self.stops_at is not None and not self.change:
+            return f"{self.label} holds at {self.stops_at}"
+        return (
+            f"{abs(self.change)} toward {self.toward}"
+            if self.toward
+            else f"{self.change:+} {self.label}"
+        )
+
+
+class Shifts(Struct, frozen=True):
+    changes: tuple[Shift, ...]
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.changes)) or "no change"
 
 
 class Result(Struct, frozen=True):

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.dice.pool import Group
-from splitdice.engine.facts import Audience, Shifts
+from splitdice.engine.facts import Audience, Shift, Shifts
 from splitdice.engine.panels import Panel
-from splitdice.engine.prompts import AnyPrompt
+from splitdice.engine.prompts import AnyPrompt, Form
 from splitdice.engine.state import GM, Flow, Seat, State, swapped
 from splitdice.engine.step import Step
 from splitdice.mechanics import tracking
@@ -42,6 +42,10 @@ class Game(ABC, Generic[Flow]):
 
     asks_inputs = False
     """Whether it has players set their move's inputs. Any other flow sets its own."""
+    reveals: tuple[str, ...] = ()
+    """The facts that show dice which were secret. No player can take those back."""
+    prefix = ""
+    """What comes before the ids of its prompts, where it is one move of several."""
     cannot_be_a_move = ""
     """Why another game cannot `use` it, if it cannot."""
 
@@ -50,6 +54,7 @@ class Game(ABC, Generic[Flow]):
         self.secretive = any(track.secret for track in rules.tracks.values())
         """Whether seats keep things from each other, so a shared screen must be handed over."""
         self.move = rules.move()
+        self._shares_an_ending = any(t.shared and t.endings for t in rules.tracks.values())
         self._shared = tuple(track.shared for track in rules.tracks.values())
 
     @abstractmethod
@@ -59,6 +64,15 @@ class Game(ABC, Generic[Flow]):
     @abstractmethod
     def prompts(self, state: State[Flow]) -> Iterable[AnyPrompt]:
         """All that any seat may do now. It is only asked once enough players have joined."""
+
+    def tools(self, state: State[Flow], seat: Seat) -> Iterable[Form]:
+        """What a seat may do that no screen shows until it is asked for."""
+        return ()
+
+    @property
+    def takes_more_characters(self) -> bool:
+        """Whether a player may have several."""
+        return not self.cannot_be_a_move
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         """Each key of the rules file that does not suit this flow, with the problem."""
@@ -111,6 +125,18 @@ class Game(ABC, Generic[Flow]):
         """How the whole game came out, or None while it goes on."""
         return "Every character's story has ended." if state.seats and not state.active else None
 
+    def verdict(self, state: State[Flow]) -> str | None:
+        """The outcome without any score, so that games which end alike can be counted together."""
+        return self.outcome(state)
+
+    def hides(self, state: State[Flow]) -> bool:
+        """Whether its panels, sheets or dice differ by viewer just now."""
+        return False
+
+    def carried(self, flow: Flow) -> Flow:
+        """What still holds of this flow's state from another version of the rules."""
+        return flow
+
     def panels(self, state: State[Flow], viewer: Seat) -> Iterable[Panel]:
         """What the whole table shows besides its shared tracks."""
         return ()
@@ -121,7 +147,9 @@ class Game(ABC, Generic[Flow]):
 
     def confidants(self, state: State[Flow], seat: Seat) -> Audience:
         """Who may see a seat's dice, its secret tracks, and an ending that has not retired it."""
-        return (GM, seat) if self.secretive else None
+        if state.is_hidden(seat):
+            return (GM,)
+        return (GM, state.keeper(seat)) if self.secretive else None
 
     def top(self, state: State[Flow], seat: Seat, track: str) -> int | None:
         """Where a track's meter ends for this seat."""
@@ -167,17 +195,19 @@ class Game(ABC, Generic[Flow]):
         self.set_values(step, seat, values)
 
     def check_endings(self, step: Step[Flow], seat: Seat) -> None:
-        if seat in step.state.active and (
-            ending := tracking.ending_at(self.rules, self.values(step.state, seat))
-        ):
-            self.retire(step, seat, ending)
+        everyone = self._shares_an_ending and tracking.shared_ending(self.rules, step.state.shared)
+        for one in step.state.rollers:
+            if (everyone or one == seat) and (
+                ending := tracking.ending_at(self.rules, self.values(step.state, one))
+            ):
+                self.retire(step, one, ending)
 
     def retire(self, step: Step[Flow], seat: Seat, ending: str) -> None:
         state = step.state.with_character(seat, ending=ending, retired=True)
         step.state = state.with_roll(seat, None)
         wording, story = (
             "{name} reaches the ending {ending}. {story}",
-            tracking.ending_text(self.rules, ending),
+            self.ending_text(state, seat, ending),
         )
         step.tell("ended", wording, seat, kind="ending", ending=ending, story=story)
         self.retired(step, seat)
@@ -191,7 +221,34 @@ class Game(ABC, Generic[Flow]):
         return label, self.rules.tracks[name].stages.names
 
     def shifts(self, state: State[Flow], seat: Seat, changes: Changes) -> Shifts:
-        return Shifts(tuple((self.track_names(state, seat, t)[0], n) for t, n in changes.items()))
+        """Changes as they are written, for a price or a label."""
+        return Shifts(tuple(Shift(self._unit(state, seat, t, n), n) for t, n in changes.items()))
+
+    def happening(self, state: State[Flow], seat: Seat, changes: Changes) -> Shifts:
+        """What `changes` come to where the tracks now stand, for the journal."""
+        found = []
+        for name, change in changes.items():
+            track, before = self.rules.tracks[name], self.value(state, seat, name)
+            after, toward = tracking.moved(track, before, change), ""
+            if track.colour and (track.min is None or track.min < 0):
+                gains_red = (track.colour == "red") == (change > 0)
+                toward = state.forces.red if gains_red else state.forces.blue
+            stops_at = None if after == before + change else after
+            found.append(
+                Shift(
+                    self._unit(state, seat, name, after - before), after - before, toward, stops_at
+                )
+            )
+        return Shifts(tuple(found))
+
+    def ending_text(self, state: State[Flow], seat: Seat, ending: str) -> str:
+        """In the character's own words, or else the table's, or else the rules'."""
+        reworded = (*state.endings, *state.character(seat).endings)
+        return tracking.ending_text(self.rules, ending, reworded)
+
+    def _unit(self, state: State[Flow], seat: Seat, name: str, count: int) -> str:
+        one = self.rules.tracks[name].one
+        return one if one and abs(count) == 1 else self.track_names(state, seat, name)[0]
 
     def _tell_milestones(
         self, step: Step[Flow], seat: Seat, name: str, before: int, peak: int, value: int

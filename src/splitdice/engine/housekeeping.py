@@ -9,14 +9,15 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import AnyField, Form, Number, Option, Pick, Text
-from splitdice.engine.state import GM, Character, Seat, State, TrackNames
+from splitdice.engine.state import GM, ONLOOKER, Character, Seat, State, TrackNames
 from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.mechanics.tracking import start_values, track_label
+from splitdice.mechanics.tracking import shared_ending, start_values, track_label
 from splitdice.rulebook.schema import Forces
-from splitdice.text import checked, folded, listed, quoted
+from splitdice.text import as_seen, checked, folded, listed, quoted
 
 _RESERVED_NAMES = ("gm", "the gm", "host", "the host")
+_IF_IT_IS_YOU = "Pick another name, or if that is you, ask the GM for the link to your seat."
 
 
 def side_action(
@@ -51,11 +52,32 @@ def checked_name(state: State[Any], name: str, seat: Seat) -> str:
         raise UnreadableError("A name cannot be empty.")
     if folded(name) in _RESERVED_NAMES:
         raise IllegalMoveError(f"{quoted(name)} is the GM's seat. Pick another name.")
-    for other in state.seats:
+    for other in state.known_to(ONLOOKER):
         taken = (state.player(other).name, state.name(other))
         if other != seat and folded(name) in map(folded, taken):
-            raise IllegalMoveError(f"{quoted(name)} is already at the table. Pick another name.")
+            raise IllegalMoveError(f"{quoted(name)} is already at the table. {_IF_IT_IS_YOU}")
     return name
+
+
+def check_new_names(before: State[Any], after: State[Any]) -> None:
+    """Refuse a name that looks blank, or like another. Stored tables may hold such names already,
+    so this is asked of new answers only."""
+
+    def names(state: State[Any]) -> set[tuple[Seat, str]]:
+        seats = state.known_to(ONLOOKER)
+        return {(s, name) for s in seats for name in (state.player(s).name, state.name(s))}
+
+    if (before.players, before.cast) == (after.players, after.cast):
+        return
+    for seat, name in (everyone := names(after)) - names(before):
+        if not as_seen(name):
+            raise UnreadableError("A name needs a character that can be seen.")
+        if as_seen(name) in _RESERVED_NAMES:
+            raise IllegalMoveError(f"{quoted(name)} looks like the GM's seat. Pick another name.")
+        for other, taken in everyone:
+            if other != seat and as_seen(taken) == as_seen(name):
+                problem = f"{quoted(name)} looks just like {quoted(taken)}, who is at the table."
+                raise IllegalMoveError(f"{problem} {_IF_IT_IS_YOU}")
 
 
 def new_character(game: Game[Any], name: str, seat: Seat) -> Character:
@@ -65,16 +87,19 @@ def new_character(game: Game[Any], name: str, seat: Seat) -> Character:
 
 def housekeeping(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form]:
     if seat == GM:
-        yield from _for_the_gm(game, state)
-    elif not state.character(seat).retired:
-        yield from _track_naming(game, state, seat)
-    else:
-        story = Text(id="text", label="How does the story close?", limit=limits.NOTE_LENGTH)
-        yield side_action("epilogue", seat, "Write an epilogue", partial(_epilogue, seat), story)
-        if game.replaceable:
-            name = Text(id="name", label="Name", limit=limits.NAME_LENGTH)
-            bring_in = partial(_bring_in, game, seat)
-            yield side_action("new", seat, "Bring in a new character", bring_in, name)
+        return (replace(form, place="menu") for form in _for_the_gm(game, state))
+    if not state.character(seat).retired:
+        return (replace(form, place="menu") for form in _track_naming(game, state, seat))
+    return (replace(form, place="ending") for form in _after_the_ending(game, state, seat))
+
+
+def _after_the_ending(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form]:
+    story = Text(id="text", label="How does the story close?", limit=limits.NOTE_LENGTH)
+    yield side_action("epilogue", seat, "Write an epilogue", partial(_epilogue, seat), story)
+    if game.replaceable and not shared_ending(game.rules, state.shared):
+        name = Text(id="name", label="Name", limit=limits.NAME_LENGTH)
+        bring_in = partial(_bring_in, game, seat)
+        yield side_action("new", seat, "Bring in a new character", bring_in, name)
 
 
 def _for_the_gm(game: Game[Any], state: State[Any]) -> Iterator[Form]:
@@ -82,14 +107,26 @@ def _for_the_gm(game: Game[Any], state: State[Any]) -> Iterator[Form]:
     if rules.tracks and seats:
         tracks = [Option(name, track_label(rules, name, state.forces)) for name in rules.tracks]
         personal = not all(track.shared for track in rules.tracks.values())
+        starts = {
+            f"{seat} {name}" if personal else name: value
+            for seat in state.known_to(GM)
+            for name, value in zip(rules.tracks, game.values(state, seat), strict=True)
+            if game.has_gm or not rules.tracks[name].secret
+        }
         yield side_action(
             "correct",
             GM,
             "Correct a track",
             partial(_correct, game),
-            *([seat_picker(state, "Whose", seats)] if personal else []),
+            *([seat_picker(state, "Whose", state.known_to(GM))] if personal else []),
             Pick(id="track", label="Track", options=tuple(tracks)),
-            Number(id="value", label="New value", min=-limits.NUMBER),
+            Number(
+                id="value",
+                label="New value",
+                min=-limits.NUMBER,
+                follows=("who", "track") if personal else ("track",),
+                starts=starts,
+            ),
         )
     if any(g.name in ("red", "blue") for move in rules.moves.values() for g in move.groups):
         limit = limits.NAME_LENGTH
@@ -165,11 +202,14 @@ def _correct(game: Game[Any], step: Step[Any], form: dict[str, Any]) -> None:
         track=whose,
         before=game.value(step.state, seat, name),
         after=value,
-        only=game.confidants(step.state, seat) if track.secret else None,
+        only=game.confidants(step.state, seat)
+        if track.secret or step.state.is_hidden(seat)
+        else None,
     )
     game.set_value(step, seat, name, value)
-    if seat != GM:
-        game.corrected(step, seat)
+    ends_stories = step.state.known_to(GM) if track.endings else []
+    for character in ends_stories if seat == GM else [seat]:
+        game.corrected(step, character)
 
 
 def _name_forces(step: Step[Any], form: dict[str, str]) -> None:
@@ -182,8 +222,11 @@ def _name_forces(step: Step[Any], form: dict[str, str]) -> None:
 
 def _remove(game: Game[Any], step: Step[Any], form: dict[str, str]) -> None:
     seat = int(form["who"])
-    step.state = step.state.with_player(seat, present=False).with_roll(seat, None)
+    leaving = step.state.played_by(seat)
+    step.state = step.state.with_player(seat, present=False)
     step.tell(
         "left", "{name} leaves the table.", seat, kind="table", name=step.state.player(seat).name
     )
-    game.left(step, seat)
+    for character in leaving:
+        step.state = step.state.with_roll(character, None)
+        game.left(step, character)

@@ -1,6 +1,7 @@
 """Drive any game: start it, ask what it needs, and apply an answer. All of it is pure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,8 +13,9 @@ from splitdice.engine.facts import Fact, Series
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Option, Throw, Value
-from splitdice.engine.state import GM, Player, Seat, State
+from splitdice.engine.state import FIRST_OF_CAST, GM, Player, Seat, State
 from splitdice.engine.step import Step
+from splitdice.engine.tools.offering import table_tools
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.mechanics.tracking import start_values
 from splitdice.text import counted, listed, quoted
@@ -36,6 +38,13 @@ class Position(NamedTuple):
         own.sort(key=lambda prompt: _URGENCY[prompt.urgency])
         return [*own, *housekeeping(self.game, self.state, seat)]
 
+    def tools(self, seat: Seat) -> Iterator[Form]:
+        """What `seat` may do besides, which no screen shows until it is asked for."""
+        if seat == GM or seat in self.state.seats:
+            yield from table_tools(self.game, self.state, seat)
+            if not self.seats_to_fill:
+                yield from self.game.tools(self.state, seat)
+
     def find(self, seat: Seat, prompt_id: str) -> AnyPrompt:
         """One of a seat's prompts, or the reason that it is not on offer."""
         for prompt in self.prompts:
@@ -43,7 +52,7 @@ class Position(NamedTuple):
                 if prompt.barred:
                     raise IllegalMoveError(prompt.barred)
                 return prompt
-        for prompt in self.offered(seat):
+        for prompt in chain(self.offered(seat), self.tools(seat)):
             if prompt.id == prompt_id:
                 return prompt
         raise IllegalMoveError(f"{quoted(prompt_id)} is not on offer now. {self.why_idle(seat)}")
@@ -66,12 +75,13 @@ class Position(NamedTuple):
         state = self.state
         if self.seats_to_fill:
             return f"The game needs {counted(self.seats_to_fill, 'more player')}."
-        if seat != GM and seat not in state.active:
+        if seat != GM and not set(state.played_by(seat)) & set(state.active):
             known = 1 <= seat <= len(state.players)
             return f"{state.name(seat)} is out of play." if known else "That seat is empty."
         waits = [
-            f"{'the GM' if p.seat == GM else state.name(p.seat)} {p.waiting or 'to decide'}"
+            f"{'the GM' if p.actor == GM else state.name(p.actor)} {p.waiting or 'to decide'}"
             for p in self.due
+            if seat == GM or not state.is_hidden(p.character)
         ]
         if waits:
             return f"Play is waiting for {listed(waits)}."
@@ -91,7 +101,17 @@ def start(game: Game[Any]) -> Position:
 
 def position_at(game: Game[Any], state: State[Any]) -> Position:
     ready = len(state.players) >= game.min_players
-    return Position(game, state, tuple(game.prompts(state)) if ready else ())
+    prompts = game.prompts(state) if ready else ()
+    return Position(
+        game, state, tuple(_to_keeper(state, p) for p in prompts) if state.cast else (*prompts,)
+    )
+
+
+def _to_keeper(state: State[Any], prompt: AnyPrompt) -> AnyPrompt:
+    if prompt.seat < FIRST_OF_CAST:
+        return prompt
+    seat = prompt.seat
+    return replace(prompt, id=f"{prompt.id}@{seat}", seat=state.keeper(seat), character=seat)
 
 
 def join(position: Position, name: str) -> Outcome:
@@ -102,7 +122,7 @@ def join(position: Position, name: str) -> Outcome:
     seat = len(state.players) + 1
     name = checked_name(state, name, seat)
     player = Player(name, new_character(game, name, seat))
-    step = Step(replace(state, players=(*state.players, player), rolls=(*state.rolls, None)))
+    step = Step(replace(state, players=(*state.players, player)))
     step.tell("joined", "{name} joins the table.", seat, kind="table")
     game.arrived(step, seat)
     return _settled(game, step)
@@ -125,6 +145,7 @@ def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterab
 
 
 def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
+    told = len(step.facts)
     match prompt:
         case Throw():
             dice = read_roll(value, prompt.pool)
@@ -134,6 +155,15 @@ def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
             prompt.then(step, checked_keep(prompt, value))
         case Choose() | Form():
             prompt.then(step, value)
+    if step.state.cast:
+        step.facts[told:] = [_guarded(step.state, prompt.actor, fact) for fact in step.facts[told:]]
+
+
+def _guarded(state: State[Any], actor: Seat, fact: Fact) -> Fact:
+    """What is told of a hidden character is the GM's alone, and keepers hear for their cast."""
+    if state.is_hidden(fact.seat) or (state.is_hidden(actor) and not fact.seat):
+        return replace(fact, only=(GM,))
+    return replace(fact, only=fact.only and tuple(dict.fromkeys(map(state.keeper, fact.only))))
 
 
 def _tell_throw(step: Step[Any], throw: Throw, dice: Dice) -> None:
@@ -146,7 +176,7 @@ def _tell_throw(step: Step[Any], throw: Throw, dice: Dice) -> None:
     step.tell(
         "rolled",
         wording,
-        throw.seat,
+        throw.actor,
         kind="roll",
         dice=dice,
         only=throw.only,

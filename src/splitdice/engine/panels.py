@@ -27,6 +27,8 @@ class Meter(Struct, frozen=True, tag="meter"):
     high_label: str = ""
     stages: tuple[Stage, ...] = ()
     secret: bool = False
+    clock: bool = False
+    """Whether it is one of the GM's clocks, which goes by its label, and not a track."""
 
 
 class Scales(Struct, frozen=True, tag="scales"):

@@ -1,6 +1,7 @@
 """What a game can ask of a seat. Each prompt carries the handler that takes its answer."""
 
 from collections.abc import Callable, Iterable, Mapping
+from random import Random
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
@@ -44,6 +45,11 @@ class Option(Struct, frozen=True, omit_defaults=True):
 class Field(Struct, frozen=True, kw_only=True, tag_field="type"):
     id: str
     label: str
+    unasked: bool = False
+    """Whether a program fills it in, or else it is left at its default. No screen asks for it."""
+    follows: tuple[str, ...] = ()
+    starts: Mapping[str, int | str] = {}
+    """Where a screen starts it, by the values of the fields that it follows, joined by spaces."""
 
 
 class Text(Field, frozen=True, kw_only=True, tag="text"):
@@ -74,7 +80,7 @@ class File(Field, frozen=True, kw_only=True, tag="file"):
     """The text of a file, or the name of a sample. The log always holds the text."""
 
     samples: Mapping[str, str] = {}
-    default: None = None
+    default: str | None = None
 
 
 AnyField: TypeAlias = Text | Number | Pick | PickMany | File
@@ -87,6 +93,16 @@ class Prompt(Struct, frozen=True, kw_only=True):
     text: str
     stake: object = None
     """What the question turns on, beyond its dice and options. An answer is stale if it changes."""
+    character: Seat | None = None
+    """Which of the cast it is for, when `seat` is that character's keeper."""
+    deed: str = ""
+    """What Undo calls an answer to it, such as "sheet edit"."""
+    place: Literal["", "menu", "ending", "direct"] = ""
+    """Where a screen keeps it, if not with play. A `direct` one opens from what it works on."""
+    group: str = ""
+    """The heading that a tool goes under."""
+    screen: str = ""
+    """A screen of its own, such as `ladder`. One that has none draws it as any other."""
     move: str = ""
     """The move that it belongs to, at a table that has several."""
     decision: Decision | None = None
@@ -103,6 +119,11 @@ class Prompt(Struct, frozen=True, kw_only=True):
     follows_keep: bool = False
     """Whether it settles what a keep does, and so goes by the keep's name."""
 
+    @property
+    def actor(self) -> Seat:
+        """Whose dice and tracks it is about."""
+        return self.character or self.seat
+
 
 class Throw(Prompt, frozen=True, kw_only=True):
     """Dice to roll. The machine tells the story of the roll itself."""
@@ -110,7 +131,7 @@ class Throw(Prompt, frozen=True, kw_only=True):
     pool: Pool
     then: Callable[[Step[Any], Dice], None]
     only: Audience = None
-    terms: tuple[tuple[str, int], ...] = ()
+    terms: tuple[tuple[str, int | str], ...] = ()
     """The inputs that it is made with, by their labels."""
 
 
@@ -123,6 +144,8 @@ class Choose(Prompt, frozen=True, kw_only=True):
     then: Callable[[Step[Any], str], None]
     foresee: Foresight | None = None
     """Without it, an option leads only to where `then` takes it."""
+    at_once: bool = False
+    """Whether an option commits so little that a screen need not ask for it twice."""
 
 
 class Arrange(Choose, frozen=True, kw_only=True):
@@ -171,6 +194,10 @@ class Form(Prompt, frozen=True, kw_only=True):
     then: Callable[[Step[Any], dict[str, Any]], None]
     leads_to_throw: bool = False
     """Whether the seat's throw comes next, so that a screen may make both one action."""
+    complete: Callable[[dict[str, Any], Random], dict[str, Any]] | None = None
+    """Adds to a new answer what a replay could not work out again, such as the faces of dice."""
+    previewed: bool = False
+    """Whether a screen shows what it would do before doing it."""
 
 
 AnyPrompt: TypeAlias = Throw | Choose | Keep | Form

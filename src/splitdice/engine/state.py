@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice
 from splitdice.mechanics.keeps import Placed
 from splitdice.mechanics.tracking import Values
-from splitdice.rulebook.schema import Forces
+from splitdice.rulebook.schema import Forces, SheetValue
 
 Seat: TypeAlias = int
 """Players sit in seats 1, 2, 3 and so on, in the order they joined."""
@@ -19,6 +19,9 @@ GM: Seat = 0
 
 ONLOOKER: Seat = -1
 """Someone who only watches, and sees no secret."""
+
+FIRST_OF_CAST: Seat = 1000
+"""Further characters have numbers from here up. Each is played from the seat of its keeper."""
 
 Flow = TypeVar("Flow")
 T = TypeVar("T")
@@ -41,12 +44,27 @@ class Character(Struct, frozen=True):
     ending: str | None = None
     retired: bool = False
     names: tuple[TrackNames, ...] = ()
+    sheet: tuple[tuple[str, SheetValue], ...] = ()
+    """What has been written in each field."""
+    endings: tuple[tuple[str, str], ...] = ()
+    """Endings in words of the character's own."""
 
 
 class Player(Struct, frozen=True):
     name: str
     character: Character
     present: bool = True
+    keeper: Seat | None = None
+    """Who plays it, if it is one of the cast."""
+    hidden: bool = False
+    """Whether only the GM knows of it."""
+
+
+class Clock(Struct, frozen=True):
+    name: str
+    size: int
+    filled: int = 0
+    hidden: bool = False
 
 
 class Roll(Struct, frozen=True):
@@ -64,6 +82,25 @@ class Roll(Struct, frozen=True):
     stood: bool = False
 
 
+class Rolls(Struct, frozen=True):
+    """The dice on the table, by seat."""
+
+    items: tuple[tuple[Seat, Roll], ...] = ()
+
+    def __getitem__(self, seat: Seat) -> Roll | None:
+        for holder, roll in self.items:
+            if holder == seat:
+                return roll
+        return None
+
+    def __iter__(self) -> Iterator[Roll]:
+        return (roll for _, roll in self.items)
+
+    def put(self, seat: Seat, roll: Roll | None) -> "Rolls":
+        others = [item for item in self.items if item[0] != seat]
+        return Rolls(tuple(sorted([*others, (seat, roll)] if roll else others)))
+
+
 class State(Struct, Generic[Flow], frozen=True):
     forces: Forces
     shared: Values
@@ -71,16 +108,31 @@ class State(Struct, Generic[Flow], frozen=True):
     flow: Flow
     """Whatever else the game's order of play needs to remember."""
     players: tuple[Player, ...] = ()
-    rolls: tuple[Roll | None, ...] = (None,)
-    """By seat, so the GM's comes first."""
+    rolls: Rolls = Rolls()
     past: tuple[Character, ...] = ()
     """Characters whose players have brought in another."""
+    cast: tuple[Player, ...] = ()
+    """The GM's characters, and those that players have beside their first."""
+    title: str = ""
+    """What the table calls itself."""
+    endings: tuple[tuple[str, str], ...] = ()
+    """Endings in the table's own words."""
+    clocks: tuple[Clock, ...] = ()
 
     def player(self, seat: Seat) -> Player:
-        return self.players[seat - 1]
+        if seat < FIRST_OF_CAST:
+            return self.players[seat - 1]
+        return next(one for one in self.cast if one.character.seat == seat)
 
     def character(self, seat: Seat) -> Character:
-        return self.players[seat - 1].character
+        return self.player(seat).character
+
+    def keeper(self, seat: Seat) -> Seat:
+        """The seat that answers for a character, and that knows its secrets."""
+        return seat if seat < FIRST_OF_CAST else self.player(seat).keeper or GM
+
+    def is_hidden(self, seat: Seat | None) -> bool:
+        return seat is not None and seat >= FIRST_OF_CAST and self.player(seat).hidden
 
     def name(self, seat: Seat) -> str:
         """The name that the story uses for a seat."""
@@ -93,8 +145,35 @@ class State(Struct, Generic[Flow], frozen=True):
 
     @property
     def active(self) -> list[Seat]:
-        """The seats whose characters still roll."""
-        return [seat for seat in self.seats if not self.character(seat).retired]
+        """The players' characters that still roll."""
+        own = (
+            self.seats + [s for s in self.extras if self.keeper(s) != GM]
+            if self.cast
+            else self.seats
+        )
+        return [seat for seat in own if not self.character(seat).retired]
+
+    @property
+    def rollers(self) -> list[Seat]:
+        """Every character that still rolls, the GM's included."""
+        return [seat for seat in self.seats + self.extras if not self.character(seat).retired]
+
+    @property
+    def extras(self) -> list[Seat]:
+        """Those of the cast who are in the story, and whose keepers are at the table."""
+        return [
+            one.character.seat
+            for one in self.cast
+            if one.present and (not one.keeper or self.player(one.keeper).present)
+        ]
+
+    def known_to(self, viewer: Seat) -> list[Seat]:
+        """Every character at the table that `viewer` may know of."""
+        return self.seats + [s for s in self.extras if viewer == GM or not self.is_hidden(s)]
+
+    def played_by(self, seat: Seat) -> list[Seat]:
+        """The characters that a seat answers for."""
+        return [one for one in self.seats + self.extras if self.keeper(one) == seat]
 
     def clockwise(self, after: Seat) -> Iterator[Seat]:
         """Every player's seat from the one after `after`, and round to `after` itself."""
@@ -103,13 +182,16 @@ class State(Struct, Generic[Flow], frozen=True):
 
     def with_player(self, seat: Seat, **changes: object) -> "State[Flow]":
         player = replace(self.player(seat), **changes)
+        if seat >= FIRST_OF_CAST:
+            cast = (player if one.character.seat == seat else one for one in self.cast)
+            return replace(self, cast=tuple(cast))
         return replace(self, players=swapped(self.players, seat - 1, player))
 
     def with_character(self, seat: Seat, **changes: object) -> "State[Flow]":
         return self.with_player(seat, character=replace(self.character(seat), **changes))
 
     def with_roll(self, seat: Seat, roll: Roll | None) -> "State[Flow]":
-        return replace(self, rolls=swapped(self.rolls, seat, roll))
+        return replace(self, rolls=self.rolls.put(seat, roll))
 
 
 def swapped(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -37,17 +37,6 @@ class Step(Generic[Flow]):
             fields.setdefault("name", self.state.name(seat))
         self.facts.append(Fact(kind, what, wording, fields, seat, dice, only))
 
-    def tell_sentence(
-        self,
-        text: str,
-        seat: Seat | None = None,
-        kind: FactKind = "event",
-        dice: Dice = (),
-        only: Audience = None,
-    ) -> None:
-        """For flows whose facts have no fields yet."""
-        self.facts.append(Fact(kind, "", "{text}", {"text": text}, seat, dice, only))
-
     def update(self, **changes: object) -> None:
         """Change fields of the game's own part of the state."""
         self.state = replace(self.state, flow=replace(self.state.flow, **changes))  # type: ignore[type-var]

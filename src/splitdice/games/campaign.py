@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice.dice.pool import Group
 from splitdice.engine.by_seat import BySeat
+from splitdice.engine.facts import Audience
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.panels import Panel
-from splitdice.engine.prompts import AnyPrompt, Choose, Option, Throw
-from splitdice.engine.state import GM, Seat, State, swapped
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Throw
+from splitdice.engine.state import GM, Rolls, Seat, State, swapped
 from splitdice.engine.step import Step
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Forces
+
+P = TypeVar("P", bound=AnyPrompt)
 
 
 class Parts(Struct, frozen=True):
@@ -38,6 +41,9 @@ class Campaign(Game[Parts]):
         self.parts = parts
         self._places = {name: place for place, name in enumerate(parts)}
         self.solo_arc = any(part.solo_arc for part in parts.values())
+        self.reveals = tuple(fact for part in parts.values() for fact in part.reveals)
+        for name, part in parts.items():
+            part.prefix = f"{name}."
         self.draws_tracks = tuple(track for part in parts.values() for track in part.draws_tracks)
 
     def opening(self) -> Parts:
@@ -45,21 +51,29 @@ class Campaign(Game[Parts]):
 
     def prompts(self, state: State[Parts]) -> Iterator[AnyPrompt]:
         openers: dict[str, set[Seat]] = {}
-        busy = {seat for seat, roll in enumerate(state.rolls) if roll}
+        busy = {seat for seat, _ in state.rolls.items}
         for name, part in self.parts.items():
             offered = list(part.prompts(self._as_part(state, name)))
             openers[name] = {p.seat for p in offered if p.urgency == "open" and not p.barred}
             called = {seat for seat in openers[name] if state.flow.called.get(seat) == name}
+            awaited = {p.seat for p in offered if p.urgency == "due" and not p.barred}
             for prompt in offered:
-                if prompt.seat in called or not _begins(prompt):
+                if not _begins(prompt) or prompt.seat in (
+                    called if prompt.urgency == "open" else called | awaited
+                ):
                     yield (shown := self._lifted(state, name, prompt))
                     if shown.urgency == "due" and not shown.barred:
                         busy.add(shown.seat)
             for seat in called:
                 yield side_action("back", seat, "Make another move", partial(_called_off, seat))
-        for seat in (*state.active, GM) if state.active else ():
-            if seat not in busy and (choice := self._choice(seat, openers, busy)):
+        for seat in (*state.rollers, GM) if state.active else ():
+            if seat not in busy and (choice := self._choice(state, seat, openers, busy)):
                 yield choice
+
+    def tools(self, state: State[Parts], seat: Seat) -> Iterator[Form]:
+        for name, part in self.parts.items():
+            for tool in part.tools(self._as_part(state, name), seat):
+                yield self._lifted(state, name, tool)
 
     def arrived(self, step: Step[Parts], seat: Seat) -> None:
         _called_off(seat, step)
@@ -83,6 +97,14 @@ class Campaign(Game[Parts]):
         for name, part in self.parts.items():
             yield from part.sheet(self._as_part(state, name), seat, viewer)
 
+    def hides(self, state: State[Parts]) -> bool:
+        return any(part.hides(self._as_part(state, name)) for name, part in self.parts.items())
+
+    def confidants(self, state: State[Parts], seat: Seat) -> Audience:
+        if name := state.flow.rolling.get(seat):
+            return self.parts[name].confidants(self._as_part(state, name), seat)
+        return super().confidants(state, seat)
+
     def top(self, state: State[Parts], seat: Seat, track: str) -> int | None:
         tops = (part.top(self._as_part(state, n), seat, track) for n, part in self.parts.items())
         return min((top for top in tops if top is not None), default=None)
@@ -91,12 +113,15 @@ class Campaign(Game[Parts]):
         name = state.flow.rolling.get(seat)
         return self.parts[name].groups_in_hand(self._as_part(state, name), seat) if name else ()
 
-    def _choice(self, seat: Seat, openers: dict[str, set[Seat]], busy: set[Seat]) -> Choose | None:
+    def _choice(
+        self, state: State[Parts], seat: Seat, openers: dict[str, set[Seat]], busy: set[Seat]
+    ) -> Choose | None:
         """A player may call for a move that the GM then begins."""
         beginners = {
             name: seat if seat in seats else GM
             for name, seats in openers.items()
-            if seat in seats or (GM in seats and GM not in busy)
+            if seat in seats
+            or (GM in seats and GM not in busy and (seat == GM or state.keeper(seat) != GM))
         }
         options = tuple(
             Option(
@@ -106,7 +131,7 @@ class Campaign(Game[Parts]):
                 barred="" if name in beginners else f"{move.title} cannot begin now.",
             )
             for name, move in self.rules.moves.items()
-            if name in beginners or seat != GM
+            if name in beginners or state.keeper(seat) != GM
         )
 
         def call(step: Step[Parts], name: str) -> None:
@@ -126,11 +151,13 @@ class Campaign(Game[Parts]):
             text="Make a move",
             urgency="open",
             blind=True,
+            at_once=True,
+            deed="choice of move",
             options=options,
             then=call,
         )
 
-    def _lifted(self, state: State[Parts], name: str, prompt: AnyPrompt) -> AnyPrompt:
+    def _lifted(self, state: State[Parts], name: str, prompt: P) -> P:
         """A move's prompt as the whole table's."""
 
         def then(step: Step[Parts], answer: Any) -> None:
@@ -147,7 +174,7 @@ class Campaign(Game[Parts]):
             barred = "Finish the roll that is under way first."
         return replace(
             prompt,
-            id=f"{name}.{prompt.id}",
+            id=self.parts[name].prefix + prompt.id,
             move=self.rules.moves[name].title,
             urgency="due" if prompt.urgency == "open" else prompt.urgency,
             waiting=prompt.waiting or f"to begin {self.rules.moves[name].title}" * _begins(prompt),
@@ -158,10 +185,7 @@ class Campaign(Game[Parts]):
     def _as_part(self, state: State[Parts], name: str) -> State[Any]:
         """The state as one move sees it: with its own flow, its own dice, and its own forces."""
         rolling = state.flow.rolling
-        rolls = tuple(
-            roll if roll and rolling.get(seat) == name else None
-            for seat, roll in enumerate(state.rolls)
-        )
+        rolls = Rolls(tuple(item for item in state.rolls.items if rolling.get(item[0]) == name))
         forces = self.parts[name].rules.forces if state.forces == Forces() else state.forces
         return replace(state, flow=state.flow.flows[self._places[name]], rolls=rolls, forces=forces)
 
@@ -170,19 +194,39 @@ class Campaign(Game[Parts]):
         own = Step(self._as_part(before, name), unheard=step.unheard)
         own.facts = step.facts
         act(own)
-        rolls, rolling = list(before.rolls), before.flow.rolling
-        for seat, roll in enumerate(own.state.rolls):
-            if roll or rolling.get(seat) == name:
-                rolls[seat], rolling = roll, rolling.put(seat, name) if roll else rolling.drop(seat)
+        rolls, rolling = before.rolls, before.flow.rolling
+        for seat in [seat for seat, move in rolling.items if move == name]:
+            rolls, rolling = rolls.put(seat, None), rolling.drop(seat)
+        for seat, roll in own.state.rolls.items:
+            rolls, rolling = rolls.put(seat, roll), rolling.put(seat, name)
         flows = swapped(before.flow.flows, self._places[name], own.state.flow)
         flow = replace(before.flow, flows=flows, rolling=rolling)
-        step.state = replace(own.state, flow=flow, rolls=tuple(rolls), forces=before.forces)
-        for seat in set(before.active) - set(step.state.active):
+        step.state = replace(own.state, flow=flow, rolls=rolls, forces=before.forces)
+        for seat in sorted(set(before.rollers) - set(step.state.rollers)):
             self.retired(step, seat)
 
     def _tell_parts(self, step: Step[Parts], hook: Callable[[Game[Any], Step[Any]], None]) -> None:
         for name, part in self.parts.items():
             self._within(step, name, partial(hook, part))
+
+
+def carried_flow(old: Game[Any], flow: Any, new: Game[Any]) -> tuple[Any, list[str]]:
+    """The state of a flow under other rules, and the moves whose own state has no place there."""
+    parts = old.parts if isinstance(old, Campaign) else {old.move.name: old}
+    flows = dict(zip(parts, flow.flows if isinstance(old, Campaign) else [flow], strict=True))
+
+    def carried(name: str, part: Game[Any]) -> Any:
+        same = name in parts and type(flows[name]) is type(part.opening())
+        return part.carried(flows.pop(name)) if same else part.opening()
+
+    if isinstance(new, Campaign):
+        found = Parts(tuple(carried(name, part) for name, part in new.parts.items()))
+    else:
+        found = carried(new.move.name if len(parts) > 1 else next(iter(parts)), new)
+    dropped = [
+        name for name, left in flows.items() if parts[name].carried(left) != parts[name].opening()
+    ]
+    return found, [old.rules.moves[name].title for name in dropped]
 
 
 def _begins(prompt: AnyPrompt) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,23 +10,36 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import side_action
-from splitdice.engine.prompts import AnyField, AnyPrompt, Form, Number, Option, Pick, Throw, Urgency
-from splitdice.engine.state import Seat, State
+from splitdice.engine.prompts import AnyPrompt, Form, Throw, Urgency
+from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
+from splitdice.engine.tools.forms import Values, tool, whom
 from splitdice.errors import IllegalMoveError
+from splitdice.games.inputs import Answers, InputForm
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.decision import Decision
-from splitdice.mechanics.resolve import Situation, Wishes, input_range, situation
-from splitdice.rulebook.moves import Input
-from splitdice.rulebook.naming import vocabulary_of
-from splitdice.text import quoted
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import Wishes
+
+Frozen: TypeAlias = tuple[tuple[str, Any], ...]
+
+
+class Contest(Struct, frozen=True):
+    """One side of an opposed roll."""
+
+    opponent: Seat
+    to_beat: int | None = None
+    """The opponent's total or hits, once they have kept."""
 
 
 class Inputs(Struct, frozen=True):
-    last: BySeat[tuple[tuple[str, int | str], ...]] = BySeat()
+    last: BySeat[Frozen] = BySeat()
     """What each seat set last, which stands until it sets them again."""
     ready: frozenset[Seat] = frozenset()
     """Who has set them for the roll that they are about to make."""
+    asked: BySeat[Frozen] = BySeat()
+    """Who has been asked to roll, with the inputs that are fixed for them."""
+    contests: BySeat[Contest] = BySeat()
 
 
 class Plain(Rolling[Inputs]):
@@ -36,102 +49,192 @@ class Plain(Rolling[Inputs]):
     def opening(self) -> Inputs:
         return Inputs()
 
+    def carried(self, flow: Inputs) -> Inputs:
+        return Inputs()
+
     def prompts(self, state: State[Inputs]) -> Iterable[AnyPrompt]:
-        for seat in state.active:
-            if state.rolls[seat] or not self.move.inputs:
+        for seat in state.rollers:
+            if state.rolls[seat]:
                 yield from self.roll_prompts(state, seat)
+            elif state.flow.asked.get(seat) is None:
+                yield from self._before_the_roll(state, seat, "open")
             else:
-                yield from self._before_the_roll(state, seat)
+                yield from self._before_the_roll(state, seat, "due")
+                yield side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
+
+    def tools(self, state: State[Inputs], seat: Seat) -> Iterator[Form]:
+        free = [s for s in state.rollers if not state.rolls[s] and state.flow.asked.get(s) is None]
+        players = [one for one in free if state.keeper(one) != GM]
+        if seat == GM and players:
+            fields = (whom(state, players), *InputForm(self, state, players[0]).fields_to_fix())
+            yield tool("ask-move", GM, f"Ask for {self._title}", self._ask, *fields, group="Dice")
+        seen = [one for one in state.rollers if not state.is_hidden(one)]
+        own = [one for one in seen if seat in (GM, state.keeper(one))]
+        if own and len(seen) > 1:
+            sides = whom(state, own), whom(state, seen, "against", "Against")
+            yield tool(
+                "oppose-move",
+                seat,
+                f"Oppose someone at {self._title}",
+                self._oppose,
+                *sides,
+                group="Dice",
+            )
 
     def wishes(self, state: State[Inputs], seat: Seat) -> Wishes:
-        return dict(state.flow.last.get(seat) or ())
+        return (
+            InputForm(self, state, seat).wishes(self._answers(state, seat))
+            if self.move.inputs
+            else {}
+        )
 
     def throw(self, state: State[Inputs], seat: Seat, urgency: Urgency = "open") -> Throw:
         throw = super().throw(state, seat, urgency)
+        if contest := state.flow.contests.get(seat):
+            throw = replace(
+                throw, text=f"{throw.text} against {state.name(contest.opponent)}", stake=contest
+            )
         if not self.move.inputs:
             return throw
-        now, wishes = self.situation(state, seat), self.wishes(state, seat)
-        terms = tuple(
-            (self._input_label(state, seat, one, wishes), now.inputs[one.name])
-            for one in self.move.inputs
-        )
+        terms = InputForm(self, state, seat).terms(self._answers(state, seat))
         shown = ", ".join(f"{label} {value}" for label, value in terms)
-        return replace(throw, text=f"{throw.text}, with {shown}", terms=terms)
+        return replace(
+            throw, text=f"{throw.text}, with {shown}" if terms else throw.text, terms=terms
+        )
 
     def thrown(self, seat: Seat, step: Step[Inputs], dice: Dice) -> None:
         self._unready(seat, step)
         super().thrown(seat, step, dice)
 
+    def scored(self, step: Step[Inputs], seat: Seat, roll: Roll, reading: Reading) -> None:
+        flow = step.state.flow
+        if flow.asked.items:
+            step.update(asked=flow.asked.drop(seat), contests=flow.contests.drop(seat))
+        if contest := flow.contests.get(seat):
+            measure = reading.total if reading.hits is None else reading.hits
+            if contest.to_beat is None:
+                step.update(
+                    contests=step.state.flow.contests.put(contest.opponent, Contest(seat, measure))
+                )
+            else:
+                _tell_result(step, (measure, seat), (contest.to_beat, contest.opponent))
+        super().scored(step, seat, roll, reading)
+
     def arrived(self, step: Step[Inputs], seat: Seat) -> None:
         step.update(last=step.state.flow.last.drop(seat))
-        self._unready(seat, step)
 
-    def _before_the_roll(self, state: State[Inputs], seat: Seat) -> Iterator[AnyPrompt]:
-        now = self.situation(state, seat)
-        fields = tuple(
-            filter(None, (self._field(state, seat, now, one) for one in self.move.inputs))
+    def left(self, step: Step[Inputs], seat: Seat) -> None:
+        flow = step.state.flow
+        contest = flow.contests.get(seat)
+        both = (seat, contest.opponent) if contest and contest.to_beat is None else (seat,)
+        # An opponent whose dice are down plays them out, with the inputs that they were given.
+        unrolled = [one for one in both if one == seat or not step.state.rolls[one]]
+        step.update(
+            asked=flow.asked.drop(*unrolled),
+            contests=flow.contests.drop(*both),
+            ready=flow.ready - {*unrolled},
         )
+
+    def retired(self, step: Step[Inputs], seat: Seat) -> None:
+        self.left(step, seat)
+
+    @property
+    def _title(self) -> str:
+        return "a roll" if self.move.title == "Roll" else self.move.title
+
+    def _answers(self, state: State[Inputs], seat: Seat) -> Answers:
+        return dict(state.flow.last.get(seat) or ()) | dict(state.flow.asked.get(seat) or ())
+
+    def _before_the_roll(
+        self, state: State[Inputs], seat: Seat, urgency: Urgency
+    ) -> Iterator[AnyPrompt]:
+        fixed = dict(state.flow.asked.get(seat) or ())
+        fields = (
+            InputForm(self, state, seat).fields(self._answers(state, seat))
+            if self.move.inputs
+            else ()
+        )
+        fields = tuple(field for field in fields if field.id not in fixed)
         if not fields:
-            yield self.throw(state, seat)
+            yield self.throw(state, seat, urgency)
         elif seat in state.flow.ready:
             yield self.throw(state, seat, "due")
             yield side_action("back", seat, "Change the inputs", partial(self._unready, seat))
         else:
+            given = InputForm(self, state, seat).terms_text(fixed)
             yield Form(
                 id="inputs",
                 seat=seat,
-                text=self.move.title,
+                text=f"{self.move.title}, with {given}" if given else self.move.title,
                 label="Roll",
-                urgency="open",
+                urgency=urgency,
                 waiting="to roll",
-                decision=Decision("inputs", now),
+                stake=tuple(fixed.items()),
+                deed="inputs",
+                decision=Decision("inputs", self.situation(state, seat), fixed=tuple(fixed)),
                 fields=fields,
                 leads_to_throw=True,
                 then=partial(self._set, seat),
             )
             yield self.throw(state, seat, "side")
 
-    def _field(
-        self, state: State[Inputs], seat: Seat, now: Situation, one: Input
-    ) -> AnyField | None:
-        """Nothing, for an input that has only one possible value."""
-        if one.tracks:
-            options = tuple(
-                Option(
-                    name, self.track_names(state, seat, name)[0], str(self.value(state, seat, name))
-                )
-                for name in one.tracks
-            )
-            last = str(self.wishes(state, seat).get(one.name, one.tracks[0]))
-            pick = Pick(id=one.name, label=one.label, options=options, default=last)
-            return pick if len(options) > 1 else None
-        low, high = input_range(one, now.known)
-        if any(name.startswith("input.") for name in one.low.names | one.high.names):
-            # Its range hangs on another field, so it is checked once all are in.
-            names = vocabulary_of(self.move, self.rules.values, self.rules.tracks, "after")
-            low, high = names.span(one.low).low, names.span(one.high).high
-        number = Number(
-            id=one.name, label=one.label, default=now.inputs[one.name], min=low, max=high
-        )
-        return number if low < high else None
-
-    def _set(self, seat: Seat, step: Step[Inputs], form: dict[str, Any]) -> None:
-        flow, now = (
-            step.state.flow,
-            situation(self.rules, self.move, self.values(step.state, seat), form),
-        )
-        for one in self.move.inputs:
-            if not one.tracks and form.get(one.name, value := now.inputs[one.name]) != value:
-                low, high = input_range(one, now.known)
-                raise IllegalMoveError(
-                    f"{quoted(one.label)} can be {low:,} to {high:,} here, not {form[one.name]:,}."
-                )
-        step.update(last=flow.last.put(seat, tuple(form.items())), ready=flow.ready | {seat})
+    def _set(self, seat: Seat, step: Step[Inputs], form: Values) -> None:
+        flow = step.state.flow
+        answers = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in form.items()
+        }
+        InputForm(self, step.state, seat).check(dict(flow.asked.get(seat) or ()), answers)
+        last = dict(flow.last.get(seat) or ()) | answers
+        step.update(last=flow.last.put(seat, tuple(last.items())), ready=flow.ready | {seat})
 
     def _unready(self, seat: Seat, step: Step[Inputs], _: object = None) -> None:
-        step.update(ready=step.state.flow.ready - {seat})
+        if seat in step.state.flow.ready:
+            step.update(ready=step.state.flow.ready - {seat})
 
-    def _input_label(self, state: State[Inputs], seat: Seat, one: Input, wishes: Wishes) -> str:
-        if not one.tracks:
-            return one.label
-        return self.track_names(state, seat, str(wishes.get(one.name, one.tracks[0])))[0]
+    def _ask(self, step: Step[Inputs], form: Values) -> None:
+        seat, flow = int(form["who"]), step.state.flow
+        inputs = InputForm(self, step.state, seat)
+        fixed = inputs.fixed_by(form)
+        step.update(asked=flow.asked.put(seat, tuple(fixed.items())), ready=flow.ready - {seat})
+        wording = "The GM asks {name} for {move}" + (", with {terms}." if fixed else ".")
+        only = (
+            self.confidants(step.state, seat)
+            if any(isinstance(v, str) for v in fixed.values())
+            else None
+        )
+        step.tell(
+            "asked", wording, seat, only=only, move=self._title, terms=inputs.terms_text(fixed)
+        )
+
+    def _oppose(self, step: Step[Inputs], form: Values) -> None:
+        state, flow, (seat, rival) = (
+            step.state,
+            step.state.flow,
+            map(int, (form["who"], form["against"])),
+        )
+        if seat == rival:
+            raise IllegalMoveError("Nobody can oppose themselves. Pick another character.")
+        for one in (seat, rival):
+            if state.rolls[one] or flow.contests.get(one):
+                raise IllegalMoveError(f"{state.name(one)} must finish a roll first.")
+        step.update(
+            asked=flow.asked.put(seat, flow.asked.get(seat) or ()).put(
+                rival, flow.asked.get(rival) or ()
+            ),
+            contests=flow.contests.put(seat, Contest(rival)).put(rival, Contest(seat)),
+        )
+        step.tell("opposed", "{name} opposes {rival}.", seat, rival=state.name(rival))
+
+    def _declined(self, seat: Seat, step: Step[Inputs], _: object) -> None:
+        self.left(step, seat)
+        step.tell("declined", "{name} declines to roll.", seat)
+
+
+def _tell_result(step: Step[Inputs], *sides: tuple[int, Seat]) -> None:
+    (less, loser), (more, winner) = sorted(sides)
+    wording = (
+        "{name} beats {rival} by {more} to {less}."
+        if more > less
+        else "{name} draws with {rival}, at {more} each."
+    )
+    step.tell("contest", wording, winner, rival=step.state.name(loser), more=more, less=less)

@@ -31,7 +31,7 @@ class Rolling(Game[Flow]):
     inputs or adds to its effects. It never scores by itself."""
 
     def prompts(self, state: State[Flow]) -> Iterable[AnyPrompt]:
-        for seat in state.active:
+        for seat in state.rollers:
             yield from self.roll_prompts(state, seat)
 
     def move_for(self, state: State[Flow], seat: Seat) -> Move:
@@ -145,7 +145,7 @@ class Rolling(Game[Flow]):
         if reading.placed:
             details.insert(0, arranging.placed_text(self.move.slots, reading.placed))
         if self.rules.tracks:
-            details.append(self.shifts(state, seat, changes))
+            details.append(self.happening(state, seat, changes))
         step.tell(
             "kept",
             "{name} keeps {dice}: {details}. {story}"

@@ -19,3 +19,5 @@ class Decision(Struct, frozen=True):
     keep: Dice | None = None
     placed: Placed | None = None
     """What has been settled already."""
+    fixed: tuple[str, ...] = ()
+    """The inputs that the GM has set, and that the player cannot change."""

@@ -1,5 +1,6 @@
 """Tracks: how changes move them, and the endings that they reach."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from splitdice.rulebook.rules import Rules
@@ -51,8 +52,15 @@ def ending_at(rules: Rules, values: Values) -> str | None:
     return "+".join(sorted(reached, key=lambda name: (name.casefold(), name))) or None
 
 
-def ending_text(rules: Rules, ending: str) -> str:
-    texts = [rules.endings[name] for name in ending.split("+") if rules.endings.get(name)]
+def shared_ending(rules: Rules, values: Values) -> bool:
+    """Whether a track that the whole table shares has ended every character's story."""
+    pairs = zip(rules.tracks.values(), values, strict=True)
+    return any(track.shared and value in dict(track.endings) for track, value in pairs)
+
+
+def ending_text(rules: Rules, ending: str, reworded: Iterable[tuple[str, str]] = ()) -> str:
+    known = rules.endings | dict(reworded)
+    texts = [known[name] for name in ending.split("+") if known.get(name)]
     if "+" in ending:
         texts.append("These come at once, and the player tells how it falls.")
     return " ".join(texts)
@@ -62,11 +70,16 @@ def track_label(rules: Rules, name: str, forces: Forces | None = None) -> str:
     track = rules.tracks[name]
     if track.label or not track.colour:
         return track.label or name[0].upper() + name[1:]
-    forces = forces or rules.forces
-    return forces.red if track.colour == "red" else forces.blue
+    force: str = getattr(forces or rules.forces, track.colour)
+    # A force that nobody has named says less than the track's own key.
+    return name[0].upper() + name[1:] if force == getattr(Forces(), track.colour) else force
 
 
 def effect_text(rules: Rules, changes: Changes) -> str:
     """Changes in words, such as `+2 Red, -1 Blue`."""
-    parts = [f"{n:+} {track_label(rules, name)}" for name, n in changes.items() if n]
+    parts = [
+        f"{n:+} {(abs(n) == 1 and rules.tracks[name].one) or track_label(rules, name)}"
+        for name, n in changes.items()
+        if n
+    ]
     return ", ".join(parts) or "no change"

@@ -119,9 +119,10 @@ class _Compiler:
             self._refuse(key, "It is the value of a track, so it has no min, max or default.")
         if rule.chosen and not tracks and rule.max is None:
             self._refuse(f"{key}.max", "This key is missing. Say how much may be chosen.")
-        low = self._optional(rule.min, f"{key}.min") or ZERO
+        lowest = self._optional(rule.min, f"{key}.min")
+        low = lowest or constant(-limits.NUMBER if rule.list else 0)
         high = self._optional(rule.max, f"{key}.max") or constant(limits.NUMBER)
-        default = self._optional(rule.default, f"{key}.default") or low
+        default = self._optional(rule.default, f"{key}.default") or lowest or ZERO
         least, most, usual = (self._names.span(one) for one in (low, high, default))
         if least.low > most.high:
             self._refuse(f"{key}.max", f"It must not be below min, which is {least.low}. Raise it.")

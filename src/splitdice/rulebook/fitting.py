@@ -31,6 +31,13 @@ class Fitter:
     def refuse(self, key: str, problem: str) -> NoReturn:
         raise RulesError(problem, self.origin, key)
 
+    def setting_or_value(self, value: int | str, key: str) -> int | str:
+        """The setting that `"$name"` stands for, be it a number or a word. Else `value`."""
+        if isinstance(value, int) or "$" not in value:
+            return value
+        word = self.settings.get(value.strip().removeprefix("$"))
+        return word if isinstance(word, str) else self._setting(value.strip(), key)
+
     def _fit(self, value: object, kind: kinds.Type, key: str) -> Any:
         match kind:
             case kinds.Metadata():

@@ -86,7 +86,7 @@ def as_move(file: Format1, fitter: Fitter) -> MoveRule:
         EffectRule(change={t: f"{n} * {amount.format(force=force)}" for t, n in changes.items()})
         for table, amount in amounts.items()
         for force, changes in getattr(file, table).items()
-        if force in counts
+        if force in counts and changes
     ]
     return MoveRule(
         dice={name: GroupRule(count=count, sides=rule.sides) for name, count in counts.items()},

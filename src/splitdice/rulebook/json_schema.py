@@ -10,7 +10,8 @@ from msgspec import inspect as kinds
 
 from splitdice import limits
 from splitdice.rulebook.format1 import Format1
-from splitdice.rulebook.schema import Setting
+from splitdice.rulebook.format2 import Format2
+from splitdice.rulebook.schema import GameFile, Setting
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -20,23 +21,37 @@ _REFERENCE: Schema = {
     "description": 'A setting\'s value, as "$goal" or "-$goal".',
 }
 _WHEN = "[when.SETTING.VALUE] is laid over the rest of the file when a setting has that value."
+_BUILT_IN = "The text of each game that a move uses. A table adds it to its own copy of the rules."
 
 
 def rules_schema() -> Schema:
-    file = _schema(kinds.type_info(Format1))
-    # A variant need not repeat what the file has, and cannot change what picks the variant.
-    variant: Schema = file | {"required": [], "properties": {}}
-    for name in file["properties"].keys() - {"format", "settings"}:
-        variant["properties"][name] = {"$ref": f"#/properties/{name}"}
-    variant["properties"] = dict(sorted(variant["properties"].items()))
-    file["properties"]["format"] = {"const": 1, "description": "The version of this format."}
-    file["properties"]["when"] = _table_of(_table_of(variant)) | {"description": _WHEN}
+    first = {"properties": {"format": {"const": 1}}}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "splitdice rules file",
-        **file,
-        "definitions": {"reference": _REFERENCE},
+        "if": first,
+        "then": {"$ref": "#/definitions/format1"},
+        "else": {"$ref": "#/definitions/format2"},
+        "definitions": {
+            "reference": _REFERENCE,
+            "format1": _file(Format1, 1),
+            "format2": _file(Format2, 2),
+        },
     }
+
+
+def _file(struct: type[GameFile], version: int) -> Schema:
+    file = _schema(kinds.type_info(struct))
+    # A variant need not repeat what the file has, and cannot change what picks the variant.
+    names = sorted(file["properties"].keys() - {"format", "settings"})
+    home = f"#/definitions/format{version}/properties"
+    parts = {name: {"$ref": f"{home}/{name}"} for name in names}
+    variant = file | {"required": [], "properties": parts}
+    file["properties"]["format"] = {"const": version, "description": "The version of this format."}
+    file["properties"]["when"] = _table_of(_table_of(variant)) | {"description": _WHEN}
+    if version > 1:
+        file["properties"]["built_in"] = _table_of({"type": "string"}) | {"description": _BUILT_IN}
+    return file
 
 
 def rules_schema_text() -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from splitdice import limits
 from splitdice.errors import RulesError, SplitdiceError
 from splitdice.rulebook import format1
+from splitdice.rulebook.borrowing import BUILT_IN, built_in_copies
 from splitdice.rulebook.compiling import compile_move
 from splitdice.rulebook.files import parse_toml, plain_lines
 from splitdice.rulebook.fitting import Fitter, schema_key
@@ -27,8 +28,8 @@ from splitdice.rulebook.settings import (
 from splitdice.rulebook.validation import validate
 from splitdice.text import folded, listed, unknown
 
-Borrow: TypeAlias = Callable[[str, Mapping[str, SettingValue]], Rules]
-"""Finds the rules of the game that a move uses, under that move's settings."""
+Borrow: TypeAlias = Callable[..., Rules]
+"""Finds the rules that a move uses, from their id, their settings and any copy of their text."""
 
 
 def parse_rules(
@@ -43,7 +44,7 @@ def parse_rules(
     written, fitter = read_as_written(source, chosen, origin)
     own = {name: _completed(name, track, fitter) for name, track in written.tracks.items()}
     written = replace(written, tracks=own, endings=_respelled(written))
-    used = _used_games(written, borrow, fitter) if isinstance(written, Format2) else {}
+    used = _used_games(written, source, borrow, fitter) if isinstance(written, Format2) else {}
     file = _with_borrowed_tracks(written, used)
     validate(file, fitter)
     moves = _moves(written, file, used, fitter)
@@ -86,6 +87,7 @@ def read_as_written(
     declared = declared_settings(
         document.pop(spelling.get("settings", "settings"), {}), Fitter(origin)
     )
+    document.pop(spelling.get(BUILT_IN, BUILT_IN), None)
     fitter = Fitter(origin, chosen_values(declared, chosen))
     document = with_variants(document, when, declared, fitter)
     file: Format1 | Format2
@@ -147,8 +149,9 @@ def _respelled(file: GameFile) -> dict[str, str]:
     return same if len(same) == len(file.endings) else file.endings
 
 
-def _used_games(file: Format2, borrow: Borrow, fitter: Fitter) -> dict[str, Rules]:
+def _used_games(file: Format2, source: str, borrow: Borrow, fitter: Fitter) -> dict[str, Rules]:
     used = {}
+    copies = built_in_copies(source, fitter) if any(r.use for r in file.moves.values()) else {}
     for name, rule in file.moves.items():
         key = f"moves.{name}"
         if rule.use is None:
@@ -161,29 +164,33 @@ def _used_games(file: Format2, borrow: Borrow, fitter: Fitter) -> dict[str, Rule
         if others := [field for field, value in asdict(rule).items() if value != bare[field]]:
             fitter.refuse(key, f"With use, the game brings its own rules. Remove {listed(others)}.")
         settings = {
-            setting: fitter.build(value, int, f"{key}.settings.{setting}")
-            if "$" in str(value)
-            else value
+            setting: fitter.setting_or_value(value, f"{key}.settings.{setting}")
             for setting, value in rule.settings.items()
         }
+        copy = [copies[folded(rule.use)]] if folded(rule.use) in copies else []
         try:
-            used[name] = borrow(rule.use, settings)
+            used[name] = game = borrow(rule.use, settings, *copy)
         except SplitdiceError as error:
             fitter.refuse(f"{key}.use", getattr(error, "problem", str(error)))
+        if len(game.moves) > 1 or game.used:
+            problem = f"{game.title} has several moves. Start from it, and add the others to it."
+            fitter.refuse(f"{key}.use", problem)
     return used
 
 
 def _with_borrowed_tracks(file: GameFile, used: Mapping[str, Rules]) -> GameFile:
-    """What all formats share, with the tracks and endings that used games bring along."""
+    """What all formats share, with the tracks, endings and fields that used games bring along."""
     tracks, endings = dict(file.tracks), dict(file.endings)
+    sheet = dict(file.sheet)
     for rules in used.values():
+        sheet |= {name: field for name, field in rules.sheet.items() if name not in sheet}
         for name, track in rules.tracks.items():
             if name not in tracks:
                 tracks[name] = track
                 brought = (ending for _, ending in track.endings if ending in rules.endings)
                 endings = {ending: rules.endings[ending] for ending in brought} | endings
     common = {field: getattr(file, field) for field in GameFile.__struct_fields__}
-    return replace(GameFile(**common), tracks=tracks, endings=endings)
+    return replace(GameFile(**common), tracks=tracks, endings=endings, sheet=sheet)
 
 
 def _moves(

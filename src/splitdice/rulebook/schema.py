@@ -33,6 +33,10 @@ class Setting(Struct, frozen=True):
     suggested: Annotated[int | Name | None, about("The value that set-up screens preselect.")] = (
         None
     )
+    suggested_with: Annotated[
+        dict[Name, int | Name],
+        about("It is suggested only while these settings have these values."),
+    ] = {}
     help: Annotated[Line, about("What it does, for set-up and the manual.")] = ""
 
 
@@ -59,7 +63,8 @@ class Stages(Struct, frozen=True):
 class Track(Struct, frozen=True):
     """A number that keeps move."""
 
-    label: Annotated[Line, about("Its name on screen; else its force's name, or its key.")] = ""
+    label: Annotated[Line, about("Its name on screen; else its named force, or its key.")] = ""
+    one: Annotated[Line, about("Its name after a 1, if that differs: guard, for Guards.")] = ""
     colour: Annotated[Force | None, about("The force that its high end stands for.")] = None
     start: Annotated[int, about("Where a new character begins.")] = 0
     min: Annotated[int | None, about('Its least value, or "none".')] = 0

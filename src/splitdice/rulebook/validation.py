@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from splitdice import limits
 from splitdice.rulebook.fitting import Fitter, schema_key
 from splitdice.rulebook.schema import GameFile, Track
+from splitdice.rulebook.sheets import sheet_mistakes
 from splitdice.text import folded, nearest, quoted, unknown
 
 
@@ -24,6 +25,10 @@ def _mistakes(file: GameFile) -> Iterator[tuple[str, str]]:
     for name, track in file.tracks.items():
         for key, problem in _track_mistakes(track, file):
             yield f"tracks.{name}.{key}", problem
+    yield from sheet_mistakes(file)
+    for name, entries in file.random.items():
+        if not entries:
+            yield f"random.{name}", "This table is empty. Give it entries, or remove it."
 
 
 def _track_mistakes(track: Track, file: GameFile) -> Iterator[tuple[str, str]]:
@@ -39,8 +44,8 @@ def _track_mistakes(track: Track, file: GameFile) -> Iterator[tuple[str, str]]:
         yield "stages", "List the stages from low to high, each once."
     if at and ((low is not None and at[0] < low) or (high is not None and at[-1] > high)):
         yield "stages", "A stage lies off the track. Keep them between min and max."
-    if track.shared and (track.secret or track.personal or track.at_min or track.at_max):
-        yield "shared", "A shared track cannot be secret or personal, or end a story."
+    if track.shared and (track.secret or track.personal):
+        yield "shared", "A shared track cannot be secret or personal."
 
     used = {name for other in file.tracks.values() for name in (other.at_min, other.at_max)}
     spare = [name for name in file.endings if name not in used]

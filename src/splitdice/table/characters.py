@@ -1,12 +1,31 @@
 """Characters and their meters, as one seat may see them."""
 
+from typing import Any
+
 from msgspec import Struct
 
+from splitdice.engine import sheets
 from splitdice.engine.facts import hears
 from splitdice.engine.machine import Position
 from splitdice.engine.panels import Meter, Panel, Stage
-from splitdice.engine.state import GM, Character, Seat
-from splitdice.mechanics.tracking import Values, ending_text
+from splitdice.engine.state import GM, Character, Seat, State
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.moves import title_of
+from splitdice.rulebook.schema import SheetField, SheetValue
+from splitdice.rulebook.sheets import fields_of
+
+
+class FieldView(Struct, frozen=True, omit_defaults=True):
+    """One field of a sheet."""
+
+    id: str
+    label: str
+    value: SheetValue
+    seen: str
+    """Send it back with an edit, so that someone else's edit of this field is noticed."""
+    rule: SheetField
+    seen_entries: tuple[str, ...] = ()
+    """For a list, each entry's own `seen`."""
 
 
 class CharacterView(Struct, frozen=True):
@@ -19,6 +38,12 @@ class CharacterView(Struct, frozen=True):
     hidden: bool
     """Whether it has tracks that this seat may not see."""
     panels: tuple[Panel, ...]
+    keeper: Seat
+    """The seat that plays it. The GM's and further characters have numbers that are no seat's."""
+    unrevealed: bool
+    """Whether only the GM knows of it."""
+    sheet: tuple[FieldView, ...]
+    """The fields that the rules declare, and `description` and `notes` once they are written."""
 
 
 class Standing(Struct, frozen=True):
@@ -29,13 +54,14 @@ class Standing(Struct, frozen=True):
     ending: str | None
     player: str
     retired: bool
+    seat: Seat
 
 
 def character_views(position: Position, viewer: Seat) -> tuple[CharacterView, ...]:
     """The characters of the players who are at the table."""
     game, state, _ = position
     views = []
-    for seat in state.seats:
+    for seat in state.known_to(viewer):
         character = state.character(seat)
         confided = _confided(position, character, viewer)
         meters = [
@@ -48,13 +74,16 @@ def character_views(position: Position, viewer: Seat) -> tuple[CharacterView, ..
         views.append(
             CharacterView(
                 seat=seat,
-                player=state.player(seat).name,
+                player=_player_name(state, seat),
                 name=character.name,
                 retired=character.retired,
                 ending=ending,
-                ending_text=ending_text(game.rules, ending) if ending else "",
+                ending_text=game.ending_text(state, seat, ending) if ending else "",
                 hidden=not confided and any(track.secret for track in game.rules.tracks.values()),
                 panels=(*meters, *sheet),
+                keeper=state.keeper(seat),
+                unrevealed=state.is_hidden(seat),
+                sheet=_sheet(position, character, viewer),
             )
         )
     return tuple(views)
@@ -64,14 +93,17 @@ def standings(position: Position, viewer: Seat = GM) -> list[Standing]:
     """Every character that the story has had, seat by seat."""
     game, state, _ = position
     cast = sorted([*state.past, *(p.character for p in state.players)], key=lambda c: c.seat)
+    cast += [one.character for one in state.cast if viewer == GM or not one.hidden]
     found = []
     for character in cast:
         confided = _confided(position, character, viewer)
         values = dict(zip(game.rules.tracks, character.tracks, strict=True))
         tracks = {name: values[name] for name in _readable_tracks(position, confided)}
         ending = character.ending if confided else None
-        player = state.player(character.seat).name
-        found.append(Standing(character.name, tracks, ending, player, character.retired))
+        player = _player_name(state, character.seat)
+        found.append(
+            Standing(character.name, tracks, ending, player, character.retired, character.seat)
+        )
     return found
 
 
@@ -79,6 +111,38 @@ def shared_meters(position: Position) -> list[Meter]:
     values = position.state.shared
     shared = [name for name, track in position.game.rules.tracks.items() if track.shared]
     return [_meter(position, GM, name, values, values) for name in shared]
+
+
+def clock_meters(position: Position, viewer: Seat) -> list[Meter]:
+    return [
+        Meter("", clock.name, clock.filled, 0, clock.size, secret=clock.hidden, clock=True)
+        for clock in position.state.clocks
+        if viewer == GM or not clock.hidden
+    ]
+
+
+def _player_name(state: State[Any], seat: Seat) -> str:
+    return "GM" if (keeper := state.keeper(seat)) == GM else state.player(keeper).name
+
+
+def _sheet(position: Position, character: Character, viewer: Seat) -> tuple[FieldView, ...]:
+    game, state, _ = position
+    if not (game.rules.sheet or character.sheet):
+        return ()
+    confided = viewer in sheets.editors(game, state, character.seat)
+    values = {key: sheets.field_of(game.rules, character, key) for key in fields_of(game.rules)}
+    return tuple(
+        FieldView(
+            key,
+            rule.label or title_of(key),
+            values[key],
+            sheets.version(values[key]),
+            rule,
+            tuple(map(sheets.version, sheets.entries_of(game.rules, character, key))),
+        )
+        for key, rule in fields_of(game.rules).items()
+        if (confided or not rule.secret) and (key in game.rules.sheet or values[key])
+    )
 
 
 def _confided(position: Position, character: Character, viewer: Seat) -> bool:

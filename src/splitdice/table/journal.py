@@ -1,13 +1,19 @@
 """The running journal, and the part of it that each seat may read."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
 from splitdice.dice.pool import Pool
-from splitdice.engine.facts import Fact, FactKind, hears
+from splitdice.engine.facts import Audience, Fact, FactKind, hears
 from splitdice.engine.state import Seat
+from splitdice.table.markup import as_html
+from splitdice.text import as_seen
+
+WRITINGS = frozenset({"note", "whisper", "hidden-note", "chapter", "free-roll"})
+"""The facts that their author may edit, remove or reveal."""
 
 
 class Entry(Struct, gc=False):
@@ -17,6 +23,10 @@ class Entry(Struct, gc=False):
     typed: bool = False
     by_gm: bool = False
     undone: bool = False
+    writing: str = ""
+    edited: bool = False
+    removed: bool = False
+    revealed: bool = False
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
@@ -36,6 +46,14 @@ class Line(Struct, frozen=True, omit_defaults=True):
     secret: bool = False
     what: str = ""
     """Which fact it is, such as `epilogue` or `undone`. Its `text` may be worded anew."""
+    html: str = ""
+    """A note's Markdown, if it has any. It holds no HTML of the writer's, and no image."""
+    writing: str = ""
+    """What the tools that edit, remove and reveal a line call it, if `seat` may use them."""
+    may: tuple[str, ...] = ()
+    """Which of `edit`, `remove` and `reveal` its author may do."""
+    edited: bool = False
+    removed: bool = False
 
     @property
     def remarks(self) -> list[str]:
@@ -45,28 +63,111 @@ class Line(Struct, frozen=True, omit_defaults=True):
             "answered by the GM": self.by_gm,
             "undone": self.undone,
             "secret": self.secret,
+            "edited": self.edited,
+            "removed": self.removed,
         }
         return [remark for remark, applies in flags.items() if applies]
 
+    @property
+    def is_story(self) -> bool:
+        """Whether it belongs in the story without its bookkeeping."""
+        bookkeeping = self.kind == "table" or self.what in ("rolled", "rerolled", "called")
+        return not (bookkeeping or self.undone or self.removed)
+
+
+class Tally(Struct):
+    """How many things each seat knows of, counted so that no seat's count shows another's."""
+
+    public: int = 0
+    secret: dict[Seat, int] = {}
+
+    def add(self, audience: Audience, count: int = 1) -> None:
+        self.public += count * (audience is None)
+        for seat in set(audience or ()):
+            self.secret[seat] = self.secret.get(seat, 0) + count
+
+    def of(self, viewer: Seat) -> int:
+        return self.public + self.secret.get(viewer, 0)
+
+
+class Ledger(Struct):
+    """All of a journal but its oldest entries, which a snapshot leaves to the log."""
+
+    entries: list[Entry] = []
+    lengths: Tally = field(default_factory=Tally)
+    revisions: Tally = field(default_factory=Tally)
+    written: dict[tuple[Seat, bool], int] = {}
+    """How much each seat has written, in the open and in secret."""
+    missing: int = 0
+    """How many entries come before `entries`."""
+
 
 class Journal:
-    def __init__(self) -> None:
-        self._entries: list[Entry] = []
-        self._has_secrets = False
+    def __init__(
+        self, ledger: Ledger | None = None, retell: Callable[[], "Journal"] | None = None
+    ) -> None:
+        """`retell` replays the log up to a ledger, if its missing entries are ever wanted."""
+        self._ledger, self._retell = ledger or Ledger(), retell
         self._readable: dict[Seat, tuple[int, list[Entry]]] = {}
 
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._ledger.lengths.secret)
+
+    @property
+    def is_whole(self) -> bool:
+        """If not, reading far back replays the log first, which can take seconds."""
+        return not self._ledger.missing
+
     def extend(self, entries: Iterable[Entry]) -> None:
+        ledger = self._ledger
         for entry in entries:
-            self._entries.append(entry)
-            self._has_secrets |= entry.fact.only is not None
+            fact = entry.fact
+            if fact.what in WRITINGS and fact.seat is not None:
+                shelf = fact.seat, fact.only is not None
+                count = ledger.written[shelf] = ledger.written.get(shelf, 0) + 1
+                entry.writing = f"{'secret' if shelf[1] else 'open'}-{count}"
+            ledger.entries.append(entry)
+            ledger.lengths.add(fact.only)
+
+    def revise(self, entry: Entry, **changes: object) -> None:
+        """Change an entry that has been read already."""
+        for name, value in changes.items():
+            setattr(entry, name, value)
+        self._ledger.revisions.add(entry.fact.only)
 
     def length(self, viewer: Seat) -> int:
-        return len(self._for(viewer))
+        return self._ledger.lengths.of(viewer)
+
+    def revision(self, viewer: Seat) -> int:
+        return self._ledger.revisions.of(viewer)
 
     def lines(self, viewer: Seat, start: int = 0, stop: int | None = None) -> list[Line]:
         """The viewer's lines numbered from `start` up to `stop`."""
         start = max(start, 0)
-        return [_line(n, entry) for n, entry in enumerate(self._for(viewer)[start:stop], start)]
+        if start < self.length(viewer) - len(self._for(viewer)):
+            self.make_whole()
+        first = self.length(viewer) - len(self._for(viewer))
+        wanted = self._for(viewer)[start - first : None if stop is None else max(stop - first, 0)]
+        return [_line(n, entry, viewer) for n, entry in enumerate(wanted, start)]
+
+    def search(self, viewer: Seat, words: str = "", *, story_only: bool = False) -> list[Line]:
+        """The viewer's lines that hold all of `words`, in their text or their speaker's name."""
+        wanted = as_seen(words).split()
+        lines = (line for line in self.lines(viewer) if line.is_story or not story_only)
+        if not wanted:
+            return list(lines)
+        texts = ((line, as_seen(f"{line.speaker} {line.text}")) for line in lines)
+        return [line for line, text in texts if all(word in text for word in wanted)]
+
+    def written(self, author: Seat, writing: str) -> Entry | None:
+        for entry in reversed(self._ledger.entries):
+            if entry.writing == writing and entry.fact.seat == author:
+                return entry
+        if self.is_whole:
+            return None
+        self.make_whole()
+        return self.written(author, writing)
 
     def faces(self, viewer: Seat, sides: int) -> dict[str, list[int]]:
         """How often the table's own dice showed each face, by group.
@@ -74,6 +175,7 @@ class Journal:
         Typed dice are left out, and so are those that explode or have faces of their own. Dice
         with other than the table's usual `sides` go under their group and size, as in `oil d8`.
         """
+        self.make_whole()
         counts: dict[str, list[int]] = {}
         for entry in self._for(viewer):
             pool = entry.fact.fields.get("pool")
@@ -87,21 +189,42 @@ class Journal:
                             tally[die.face - 1] += 1
         return counts
 
+    def make_whole(self, retold: "Journal | None" = None) -> None:
+        """Take up the entries that a snapshot left out. `retold` may be got on another thread."""
+        if not self.is_whole:
+            ledger = self._ledger
+            ledger.entries[:0] = (retold or self.retold())._ledger.entries[: ledger.missing]
+            ledger.missing, self._readable = 0, {}
+
+    def retold(self) -> "Journal":
+        """The slow half of `make_whole`, which changes nothing."""
+        return self._retell() if self._retell and not self.is_whole else self
+
+    def ledger(self, oldest: Entry | None, latest: int) -> Ledger:
+        """What a snapshot keeps: the `latest` entries, and all from `oldest` on."""
+        entries = self._ledger.entries
+        first = max(0, len(entries) - latest)
+        while oldest and first and not any(e is oldest for e in entries[first : first + latest]):
+            first = max(0, first - latest)
+        return replace(self._ledger, entries=entries[first:], missing=self._ledger.missing + first)
+
     def _for(self, viewer: Seat) -> list[Entry]:
-        if not self._has_secrets:
-            return self._entries
+        entries = self._ledger.entries
+        if not self.has_secrets:
+            return entries
         sifted, readable = self._readable.get(viewer, (0, []))
-        readable.extend(e for e in self._entries[sifted:] if hears(e.fact.only, viewer))
-        self._readable[viewer] = len(self._entries), readable
+        readable.extend(e for e in entries[sifted:] if hears(e.fact.only, viewer))
+        self._readable[viewer] = len(entries), readable
         return readable
 
 
-def _line(number: int, entry: Entry) -> Line:
-    fact = entry.fact
-    return Line(
+def _line(number: int, entry: Entry, viewer: Seat) -> Line:
+    fact, secret = entry.fact, entry.fact.only is not None
+    text = "" if entry.removed else fact.text
+    line = Line(
         number,
         fact.kind,
-        fact.text,
+        text,
         entry.at,
         fact.seat,
         entry.speaker,
@@ -109,6 +232,23 @@ def _line(number: int, entry: Entry) -> Line:
         entry.typed,
         entry.by_gm,
         entry.undone,
-        fact.only is not None,
+        secret,
         fact.what,
     )
+    if fact.kind != "note" and not entry.writing:
+        return line
+    # The name of a secret writing counts its author's secrets, so only the author gets it.
+    may = powers(entry) if not secret or viewer == fact.seat else ()
+    html = as_html(text) if fact.kind == "note" else ""
+    writing = entry.writing if may else ""
+    return replace(
+        line, html=html, writing=writing, may=may, edited=entry.edited, removed=entry.removed
+    )
+
+
+def powers(entry: Entry) -> tuple[str, ...]:
+    """What its author may still do to an entry. Dice, once rolled, stay as they fell."""
+    if not entry.writing or entry.removed:
+        return ()
+    hidden = entry.fact.only is not None and not entry.revealed
+    return ("edit", "remove") * (not entry.fact.dice) + ("reveal",) * hidden

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from splitdice.engine.prompts import Value
 from splitdice.engine.state import Seat
+from splitdice.rulebook.borrowing import self_contained
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
 
@@ -95,7 +96,9 @@ class MemoryLog:
 
 
 def new_header(rules: Rules) -> Header:
-    return Header(FORMAT, new_table_id(), now(), rules.id, rules.source, dict(rules.values))
+    return Header(
+        FORMAT, new_table_id(), now(), rules.id, self_contained(rules), dict(rules.values)
+    )
 
 
 def new_table_id() -> str:

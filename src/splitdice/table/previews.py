@@ -36,7 +36,7 @@ def previews(position: Position, prompt: Choose | Keep, option: Option) -> Itera
     seen = set()
     with suppress(SplitdiceError):
         for after in machine.foresee(position, prompt, option):
-            if (preview := _preview(position, after, prompt.seat)) not in seen:
+            if (preview := _preview(position, after, prompt.actor)) not in seen:
                 seen.add(preview)
                 yield preview
 

@@ -24,9 +24,9 @@ def prompt_stamp(story: Story, prompt: AnyPrompt) -> str:
 
 def undo_stamp(story: Story, seat: Seat) -> str | None:
     """It changes with the move that `seat` would take back. None if there is no such move."""
-    if (found := story.undoable(seat)) is None:
+    if (found := story.last_move(seat)) is None:
         return None
-    mover = found[1].seat
+    mover = found.seat
     return _stamp(story.moves_made[mover], mover)
 
 

@@ -1,37 +1,31 @@
 """A log replayed: the position it leads to, the journal it tells, and what can be undone."""
 
-from collections import Counter, deque
-from collections.abc import Iterable
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, field
 
 from splitdice import limits
+from splitdice.dice.die import spelled
 from splitdice.engine import machine
-from splitdice.engine.facts import Audience, Fact
+from splitdice.engine.answers import checked_answer
+from splitdice.engine.facts import Fact
 from splitdice.engine.game import Game
+from splitdice.engine.housekeeping import check_new_names
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import AnyPrompt, Keep, Reroll, Throw
+from splitdice.engine.prompts import AnyPrompt, Form, Throw
 from splitdice.engine.state import GM, Seat, State
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
-from splitdice.games.catalogue import game_for, rules_from
-from splitdice.rulebook.schema import SettingValue
+from splitdice.table.history import History, Played, played
 from splitdice.table.journal import Entry, Journal
 from splitdice.table.log import FORMAT, Advice, Answer, Event, Header, Join, Note, Undo
+from splitdice.table.tools.aside import Aside, AsideForm, shared_game
+from splitdice.table.tools.chance import chance_tools
+from splitdice.table.tools.rule_changes import rule_tools
+from splitdice.table.tools.writing import writing_tools
 from splitdice.text import checked
-
-
-class Played(Struct):
-    """A recent answer or arrival, with what undoing it takes."""
-
-    event: Answer | Join
-    before: State[Any]
-    entries: list[Entry]
-    what: str = ""
-    opens: bool = False
-    """Whether it began something, rather than answering what play waited for."""
 
 
 class Change(NamedTuple):
@@ -41,10 +35,22 @@ class Change(NamedTuple):
     position: Position
     entries: list[Entry]
     move: Played | None = None
-    undone: int | None = None
-    """The place among recent moves of the one taken back."""
-    restated: tuple[State[Any], ...] = ()
-    """The states that the moves after that one now start from."""
+    afterwards: Callable[[], None] | None = None
+    """What adopting it does to earlier moves and lines."""
+
+
+class Memory(Struct):
+    """All that a story holds beside its position and its journal."""
+
+    length: int = 0
+    advice_allowed: bool = True
+    moves_made: Counter[Seat] = field(default_factory=Counter)
+    """How often each seat's situation has changed by its own answer or an undo."""
+    history: History = field(default_factory=History)
+    keys: dict[str, None] = {}
+    """The senders' names for their requests, oldest first."""
+    secret_rolls: list[Entry] = []
+    """Those since their roller's last reveal, undone ones too."""
 
 
 class Story:
@@ -55,15 +61,10 @@ class Story:
                 f"to {FORMAT}. Upgrade splitdice."
             )
         self.header = header
-        game = _game(header.rules, header.game, tuple(header.settings.items()))
+        game = shared_game(header.rules, header.game, tuple(header.settings.items()))
         self.position = machine.start(game)
         self.journal = Journal()
-        self.length = 0
-        self.advice_allowed = True
-        self.moves_made: Counter[Seat] = Counter()
-        """How often each seat's situation has changed by its own answer or an undo."""
-        self._recent: deque[Played] = deque(maxlen=limits.UNDO_DEPTH)
-        self._keys: set[str] = set()
+        self.memory = Memory()
         self.replay(events)
 
     @property
@@ -75,15 +76,48 @@ class Story:
         return self.position.state
 
     @property
+    def length(self) -> int:
+        return self.memory.length
+
+    @property
+    def moves_made(self) -> Counter[Seat]:
+        return self.memory.moves_made
+
+    @property
+    def advice_allowed(self) -> bool:
+        return self.memory.advice_allowed
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether seats may differ in the characters, panels or journal that they are shown."""
+        game, state = self.game, self.state
+        if game.secretive or self.journal.has_secrets or game.hides(state):
+            return True
+        written = any(one.character.sheet for one in (*state.players, *state.cast))
+        return written or any(rule.secret for rule in game.rules.sheet.values())
+
+    @property
     def last_opener(self) -> Seat:
         """Who last began a roll, so that a shared keyboard can go round from them."""
-        for move in reversed(self._recent):
-            if move.opens and isinstance(move.event, Answer) and move.event.seat != GM:
-                return move.event.seat
-        return GM
+        moves = reversed(self.memory.history.moves)
+        return next((move.seat for move in moves if move.opens and move.seat != GM), GM)
 
     def has_seen(self, key: str) -> bool:
-        return key in self._keys
+        return key in self.memory.keys
+
+    def tools(self, seat: Seat) -> Iterator[Form]:
+        """All that `seat` may do beside its prompts."""
+        yield from self._asides(seat)
+        yield from self.position.tools(seat)
+
+    def find(self, seat: Seat, prompt_id: str) -> AnyPrompt:
+        """One of a seat's prompts or tools, or the reason that it is not on offer."""
+        try:
+            return self.position.find(seat, prompt_id)
+        except IllegalMoveError:
+            if tool := next((one for one in self._asides(seat) if one.id == prompt_id), None):
+                return tool
+            raise
 
     def replay(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -98,65 +132,116 @@ class Story:
     def prepare(self, event: Event, *, logged: bool = False) -> Change:
         """Work out what `event` does, or refuse it. Nothing changes until it is adopted.
 
-        An undo that is `logged` was judged harmless when it was made, and is not judged again.
-        So what a later release tells of a move can never stop an old log from replaying.
+        An event that is `logged` is not held to the checks that later releases added.
         """
         match event:
             case Join():
                 position, facts = machine.join(self.position, event.name)
                 entries = [Entry(fact, event.at) for fact in facts]
-                return Change(event, position, entries, Played(event, self.state, entries))
+                change = Change(event, position, entries, Played(event, self.state, entries))
             case Answer():
-                return self._answer(event)
+                change = self._answer(event)
             case Undo():
                 return self._undo(event, logged)
             case Note():
                 fact = Fact("note", "note", "{text}", {"text": self._note_text(event)}, event.seat)
+                return Change(event, self.position, [Entry(fact, event.at, self._speaker(fact))])
             case Advice():
-                fact = Fact(
-                    "table",
-                    "advice",
-                    "Advice is now {state}.",
-                    {"state": "on" if event.allowed else "off"},
-                    GM,
-                )
-        return Change(event, self.position, [Entry(fact, event.at, self._speaker(fact))])
+                fields = {"state": "on" if event.allowed else "off"}
+                fact = Fact("table", "advice", "Advice is now {state}.", fields, GM)
+                return Change(event, self.position, [Entry(fact, event.at)])
+        if not logged:
+            check_new_names(self.state, change.position.state)
+        return change
 
     def adopt(self, change: Change) -> None:
-        event = change.event
+        event, memory = change.event, self.memory
+        if change.position.game is not self.game:
+            # Moves made under other rules cannot be made again under these.
+            memory.history = History()
         self.position = change.position
-        self.length += 1
+        memory.length += 1
         if event.key:
-            self._keys.add(event.key)
+            memory.keys[event.key] = None
         if isinstance(event, Advice):
-            self.advice_allowed = event.allowed
-        moved = event
+            memory.advice_allowed = event.allowed
         if change.move:
-            self._recent.append(change.move)
-        elif change.undone is not None:
-            moved = self._forget(change.undone, change.restated).event
-        if isinstance(moved, Answer):
-            self.moves_made[moved.seat] += 1
+            memory.history.add(change.move)
+            memory.moves_made[change.move.seat] += isinstance(event, Answer)
+        if change.afterwards:
+            change.afterwards()
         self.journal.extend(change.entries)
 
     def undoable(self, seat: Seat) -> tuple[int, Answer, str] | None:
-        """The place, answer and name of the move that `seat` would take back."""
-        for back, move in enumerate(reversed(self._recent), 1):
-            if isinstance(move.event, Answer) and seat in (GM, move.event.seat):
-                return len(self._recent) - back, move.event, move.what
-        return None
+        move = self.last_move(seat)
+        return (0, move.event, move.what) if move and isinstance(move.event, Answer) else None
+
+    def last_move(self, seat: Seat) -> Played | None:
+        """The move that `seat` would take back."""
+        place = self.memory.history.last_of(seat)
+        move = None if place is None else self.memory.history.moves[place]
+        return None if move is None or self._is_final(move, seat) else move
+
+    def _asides(self, seat: Seat) -> Iterator[Form]:
+        if seat == GM or seat in self.state.seats:
+            yield from writing_tools(self.position, self.journal, seat)
+            yield from chance_tools(self.position, seat)
+            yield from rule_tools(self.position, seat)
 
     def _answer(self, event: Answer) -> Change:
-        prompt = self.position.find(event.seat, event.prompt)
+        prompt = self.find(event.seat, event.prompt)
+        if isinstance(prompt, AsideForm):
+            aside, form = Aside(self.position), checked_answer(prompt, event.value)
+            assert isinstance(form, dict)
+            prompt.then(aside, form)
+            entries = self._entries(event, aside.facts, typed=event.typed)
+            return Change(event, aside.position, entries, None, aside.afterwards)
         position, facts = machine.apply(self.position, prompt, event.value)
-        typed = event.typed and isinstance(prompt, Throw)
-        entries = [
+        entries = self._entries(event, facts, typed=event.typed and isinstance(prompt, Throw))
+        move = played(self.position, event, prompt, entries)
+        if not self.game.reveals:
+            return Change(event, position, entries, move)
+        owned_up, pending = self._at_the_reveal(event, entries)
+        return Change(
+            event,
+            position,
+            entries + owned_up,
+            move,
+            partial(setattr, self.memory, "secret_rolls", pending),
+        )
+
+    def _entries(self, event: Answer, facts: Iterable[Fact], *, typed: bool) -> list[Entry]:
+        return [
             Entry(fact, event.at, self._speaker(fact), typed and n == 0, event.by_gm)
             for n, fact in enumerate(facts)
         ]
-        opens = prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
-        move = Played(event, self.state, entries, _name_of(prompt), opens)
-        return Change(event, position, entries, move)
+
+    def _at_the_reveal(
+        self, event: Answer, entries: list[Entry]
+    ) -> tuple[list[Entry], list[Entry]]:
+        """Lines that own up to secret rolls that were taken back or typed, and the rolls left."""
+        rolls = [e for e in entries if e.fact.what == "rolled" and e.fact.only is not None]
+        rolls = [*self.memory.secret_rolls, *rolls][-limits.UNDO_DEPTH :]
+        if not any(entry.fact.what in self.game.reveals for entry in entries):
+            return [], rolls
+        seats, owned_up = {entry.fact.seat for entry in entries}, []
+        for roll in rolls:
+            if roll.fact.seat in seats and (roll.undone or roll.typed):
+                wording = (
+                    "{name} took back a roll of {faces}."
+                    if roll.undone
+                    else "{name}'s dice were typed in."
+                )
+                fields = {"name": roll.fact.fields["name"], "faces": spelled(roll.fact.dice)}
+                owned_up.append(
+                    Entry(Fact("event", "owned-up", wording, fields, roll.fact.seat), event.at)
+                )
+        return owned_up, [roll for roll in rolls if roll.fact.seat not in seats]
+
+    def _is_final(self, move: Played, seat: Seat) -> bool:
+        """Only a GM can take back a reveal, since both sides have then seen the dice."""
+        shown = any(entry.fact.what in self.game.reveals for entry in move.entries)
+        return shown and not (seat == GM and self.game.has_gm)
 
     def _speaker(self, fact: Fact) -> str:
         return self.state.name(fact.seat) if fact.kind == "note" and fact.seat is not None else ""
@@ -169,75 +254,23 @@ class Story:
         raise UnreadableError("A note needs some text.")
 
     def _undo(self, undo: Undo, logged: bool) -> Change:
-        """Replay the recent moves without one of them. The rest must come out just the same."""
-        if (found := self.undoable(undo.seat)) is None:
+        history = self.memory.history
+        if (place := history.last_of(undo.seat)) is None:
             raise IllegalMoveError("There is nothing to undo.")
-        place, answer, what = found
-        taken, *later = list(self._recent)[place:]
-        position, restated = machine.position_at(self.game, taken.before), []
-        for move in later:
-            restated.append(position.state)
-            if (after := _repeated(position, move, logged)) is None:
-                raise IllegalMoveError(
-                    "A later move rests on that one. Ask the GM to undo the later moves first."
-                )
-            position = after
-        whose = "the GM's" if answer.seat == GM else f"{position.state.name(answer.seat)}'s"
-        fields = {"whose": whose, "what": what}
+        taken = history.moves[place]
+        if not logged and self._is_final(taken, undo.seat):
+            raise IllegalMoveError("Both sides have seen the dice, so that cannot be taken back.")
+        *earlier, position = history.without(place, self.position, logged=logged)
+
+        def forget() -> None:
+            history.forget(place, tuple(one.state for one in earlier))
+            self.memory.moves_made[taken.seat] += 1
+            for entry in taken.entries:
+                self.journal.revise(entry, undone=True)
+
+        whose = "the GM's" if taken.seat == GM else f"{position.state.name(taken.seat)}'s"
+        fields = {"whose": whose, "what": taken.what}
         fact = Fact(
-            "table",
-            "undone",
-            "Undone: {whose} {what}.",
-            fields,
-            undo.seat,
-            only=self._knowers(taken),
+            "table", "undone", "Undone: {whose} {what}.", fields, undo.seat, only=taken.knowers
         )
-        return Change(undo, position, [Entry(fact, undo.at)], None, place, tuple(restated))
-
-    def _knowers(self, move: Played) -> Audience:
-        """Who may be told that a move was undone: those who knew that it was made."""
-        audiences = [entry.fact.only for entry in move.entries]
-        if not audiences and isinstance(move.event, Answer):
-            audiences = [self.game.confidants(move.before, move.event.seat)]
-        if None in audiences:
-            return None
-        return tuple(sorted({seat for audience in audiences for seat in audience or ()}))
-
-    def _forget(self, place: int, restated: tuple[State[Any], ...]) -> Played:
-        taken = self._recent[place]
-        del self._recent[place]
-        for entry in taken.entries:
-            entry.undone = True
-        for offset, state in enumerate(restated):
-            self._recent[place + offset] = replace(self._recent[place + offset], before=state)
-        return taken
-
-
-def _repeated(position: Position, move: Played, logged: bool) -> Position | None:
-    """Where making `move` again leads, if it still tells the same facts."""
-    event = move.event
-    try:
-        if isinstance(event, Join):
-            after, facts = machine.join(position, event.name)
-        else:
-            prompt = position.find(event.seat, event.prompt)
-            after, facts = machine.apply(position, prompt, event.value)
-    except SplitdiceError:
-        return None
-    same = [fact.substance for fact in facts] == [entry.fact.substance for entry in move.entries]
-    return after if same or logged else None
-
-
-def _name_of(prompt: AnyPrompt) -> str:
-    if isinstance(prompt, Throw):
-        return "roll"
-    if isinstance(prompt, Reroll):
-        return "choice to reroll or stand"
-    # A choice of effect goes by the keep's name, since that there was one may be a secret.
-    return "keep" if isinstance(prompt, Keep) or prompt.follows_keep else "last move"
-
-
-@lru_cache(maxsize=64)
-def _game(source: str, game_id: str, settings: tuple[tuple[str, SettingValue], ...]) -> Game[Any]:
-    """Games hold no state, so tables with the same rules share one."""
-    return game_for(rules_from(source, game_id, dict(settings)))
+        return Change(undo, position, [Entry(fact, undo.at)], None, forget)

@@ -1,26 +1,33 @@
 """A table in play: it rolls the dice, and keeps each event before the story takes it up."""
 
 from collections.abc import Sequence
+from itertools import chain
 from random import Random
 
 from msgspec.structs import replace
 
 from splitdice.dice.die import generator, spelled
 from splitdice.engine.answers import checked_answer
-from splitdice.engine.prompts import Throw
+from splitdice.engine.prompts import Form, Throw
 from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.rulebook.rules import Rules
+from splitdice.table.journal import Journal, Line
 from splitdice.table.log import Answer, Event, Header, Join, Log, MemoryLog, Undo, new_header, now
 from splitdice.table.stamps import prompt_stamp, undo_stamp
 from splitdice.table.story import Change, Story
-from splitdice.text import counted
+from splitdice.table.tools.rule_changes import ACCEPT
+from splitdice.text import counted, quoted
 
 _STALE = "The table has moved on since that was asked. Look again before you answer."
 
 
 class Table:
-    def __init__(self, header: Header, log: Log, dice: Random | None = None) -> None:
-        self.story = Story(header, log.read())
+    def __init__(
+        self, header: Header, log: Log, dice: Random | None = None, story: Story | None = None
+    ) -> None:
+        """`story` is the log as far as it has been replayed already, or has a snapshot."""
+        self.story = story or Story(header)
+        self.story.replay(log.read(self.story.length))
         self.log = log
         self._dice = dice or generator()
 
@@ -68,17 +75,36 @@ class Table:
             raise StaleMoveError(_STALE)
         return self.story.prepare(replace(request, at=now()))
 
+    def dry_run(self, answer: Answer) -> list[Line]:
+        """The lines that answering a `previewed` form would add, as its seat would read them."""
+        prompt = self.story.find(answer.seat, answer.prompt)
+        if not (isinstance(prompt, Form) and prompt.previewed and isinstance(answer.value, dict)):
+            raise IllegalMoveError(f"{quoted(answer.prompt)} is not a form that has a dry run.")
+        # What it would lose is among the lines, so it is not refused for that.
+        agreed = {field.id: "yes" for field in prompt.fields if field.id == ACCEPT.id}
+        whole = self._completed(replace(answer, value=answer.value | agreed), None)
+        journal = Journal()
+        journal.extend(self.story.prepare(replace(whole, at=now())).entries)
+        return journal.lines(answer.seat)
+
     def _completed(self, answer: Answer, stamp: str | None) -> Answer:
         """The answer as the log stores it, with real faces where dice were due."""
         position = self.story.position
         if stamp is not None:
-            offered = (p for p in position.offered(answer.seat) if p.id == answer.prompt)
+            offered = (
+                p
+                for p in chain(position.offered(answer.seat), self.story.tools(answer.seat))
+                if p.id == answer.prompt
+            )
             if not any(prompt_stamp(self.story, prompt) == stamp for prompt in offered):
                 raise StaleMoveError(_STALE)
-        prompt = position.find(answer.seat, answer.prompt)
+        prompt = self.story.find(answer.seat, answer.prompt)
         if isinstance(prompt, Throw) and not answer.value:
             return replace(answer, value=spelled(prompt.pool.roll(self._dice)), typed=False)
         value = checked_answer(prompt, answer.value)
+        if isinstance(prompt, Form) and prompt.complete and isinstance(value, dict):
+            whole = prompt.complete(value, self._dice)
+            return replace(answer, value=whole, typed=bool(value.get("faces")))
         return replace(answer, value=value, typed=isinstance(prompt, Throw))
 
 

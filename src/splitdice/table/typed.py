@@ -19,9 +19,9 @@ from splitdice.engine.prompts import (
     Pick,
     PickMany,
 )
-from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.state import GM, ONLOOKER, Seat, State
 from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
-from splitdice.text import folded, listed, nearest, quoted, unknown, whole_number
+from splitdice.text import as_seen, folded, listed, nearest, quoted, unknown, whole_number
 
 
 def typed_choice(prompt: Choose | Keep, line: str) -> str:
@@ -71,15 +71,6 @@ def typed_option(options: Sequence[Option], line: str) -> Option:
     raise (IllegalMoveError if word else UnreadableError)(f"{problem} {hint}")
 
 
-def looks_like_dice(line: str) -> bool:
-    """Whether `line` is two or more coloured dice, and so could be nothing else."""
-    try:
-        dice = read_dice(line)
-    except SplitdiceError:
-        return False
-    return len(dice) > 1 and all(die.colour != "plain" for die in dice)
-
-
 def _typed_options(options: Sequence[Option], line: str) -> list[Option]:
     if folded(line) in ("none", "nobody"):
         return []
@@ -96,7 +87,7 @@ def _list_number(line: str) -> int | None:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"[\s,]", "", folded(text)).replace("\u2212", "-").rstrip(".")
+    return re.sub(r"[\s,]", "", as_seen(text)).rstrip(".")
 
 
 def _named(options: Sequence[Option], word: str, by_key: bool) -> list[Option]:
@@ -128,9 +119,10 @@ def _with_dice(options: Sequence[Option], line: str) -> list[Option]:
 def typed_seat(state: State[Any], name: str) -> Seat:
     """The seat of the player or character called `name`, or the GM's."""
     seats = {"GM": GM, "host": GM}
-    for seat in [*range(1, len(state.players) + 1), *state.seats]:
-        seats |= {state.player(seat).name: seat, state.name(seat): seat}
-    for known, seat in seats.items():
-        if folded(known) == folded(name):
-            return seat
+    for seat in [*range(1, len(state.players) + 1), *state.known_to(ONLOOKER)]:
+        seats |= dict.fromkeys([state.player(seat).name, state.name(seat)], state.keeper(seat))
+    for spelling in (folded, as_seen):
+        for known, seat in seats.items():
+            if spelling(known) == spelling(name):
+                return seat
     raise NotFoundError(unknown("player", name, (known for known in seats if known != "host")))

@@ -29,13 +29,14 @@ from splitdice.engine.prompts import (
 from splitdice.engine.state import Seat
 from splitdice.mechanics.resolve import situation
 from splitdice.rulebook.schema import Forces
-from splitdice.table.characters import CharacterView, character_views, shared_meters
+from splitdice.table.characters import CharacterView, character_views, clock_meters, shared_meters
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview, previews
 from splitdice.table.stamps import prompt_stamp, undo_stamp
 from splitdice.table.story import Story
 
 _MOST_PREVIEWS = 12
+_LINES = 30
 
 
 class SplitPool(NamedTuple):
@@ -64,6 +65,18 @@ class PromptView(Struct, frozen=True, omit_defaults=True):
     urgency: Urgency
     move: str = ""
     """The move that it belongs to, at a table that has several."""
+    character: Seat | None = None
+    """Which of the seat's further characters it is for. The seat still answers it."""
+    place: str = ""
+    """`menu`, `ending`, or `direct` for a tool that opens from what it works on. Else with play."""
+    group: str = ""
+    """The heading that a tool goes under."""
+    screen: str = ""
+    """A screen of its own, such as `ladder`."""
+    at_once: bool = False
+    """Whether an option may be answered without asking twice."""
+    previewed: bool = False
+    """Whether to show its dry run before answering."""
     pool: SplitPool | None = None
     groups: tuple[Group, ...] = ()
     """The dice to throw, or the kinds of those in `dice`."""
@@ -99,6 +112,9 @@ class RollView(Struct, frozen=True):
 class UndoView(Struct, frozen=True):
     text: str
     stamp: str
+    seat: Seat
+    what: str
+    """Whose move it would take back, and what that was, such as `keep`."""
 
 
 class View(Struct, frozen=True):
@@ -129,14 +145,18 @@ class View(Struct, frozen=True):
     advice_allowed: bool
     journal: tuple[Line, ...]
     """The latest lines. Their numbers tell how many came before."""
+    name: str
+    """What the table calls itself, if anything."""
+    revision: int
+    """It rises when a line that this seat has already read is edited, removed or undone."""
 
 
-def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
+def view_of(story: Story, viewer: Seat, lines: int = _LINES) -> View:
     position, game, state = story.position, story.game, story.state
     rolls = tuple(
         RollView(seat, roll.dice, roll.pairs, roll.keep or (), game.groups_in_hand(state, seat))
-        for seat, roll in enumerate(state.rolls)
-        if roll and hears(game.confidants(state, seat), viewer)
+        for seat, roll in state.rolls.items
+        if hears(game.confidants(state, seat), viewer)
     )
     meters = [meter for meter in shared_meters(position) if meter.track not in game.draws_tracks]
     return View(
@@ -152,7 +172,9 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         seats_to_fill=position.seats_to_fill,
         seats_free=game.max_players - len(state.seats),
         characters=character_views(position, viewer),
-        panels=() if position.seats_to_fill else (*game.panels(state, viewer), *meters),
+        panels=()
+        if position.seats_to_fill
+        else (*game.panels(state, viewer), *meters, *clock_meters(position, viewer)),
         rolls=rolls,
         prompts=_prompt_views(story, viewer),
         waiting=_waiting(story, viewer),
@@ -161,12 +183,15 @@ def view_of(story: Story, viewer: Seat, lines: int = 30) -> View:
         advice_possible=game.solo_arc,
         advice_allowed=story.advice_allowed,
         journal=tuple(story.journal.lines(viewer, story.journal.length(viewer) - lines)),
+        name=state.title,
+        revision=story.journal.revision(viewer),
     )
 
 
-def view_beside(story: Story, viewer: Seat, other: View) -> View:
-    """`view_of` in a game without secrets, where most of it is as in `other`, another seat's."""
-    assert not story.game.secretive
+def view_beside(story: Story, viewer: Seat, other: View, lines: int = _LINES) -> View:
+    """`view_of`, sharing all that it can with `other`, another seat's view of the same moment."""
+    if story.has_secrets:
+        return view_of(story, viewer, lines)
     return replace(
         other,
         seat=viewer,
@@ -179,13 +204,30 @@ def view_beside(story: Story, viewer: Seat, other: View) -> View:
 def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
     label = prompt.label or prompt.text
     stamp = prompt_stamp(story, prompt)
-    view = PromptView("form", prompt.id, stamp, prompt.text, label, prompt.urgency, prompt.move)
+    view = PromptView(
+        "form",
+        prompt.id,
+        stamp,
+        prompt.text,
+        label,
+        prompt.urgency,
+        prompt.move,
+        prompt.character,
+        prompt.place,
+        prompt.group,
+        prompt.screen,
+    )
     match prompt:
         case Throw():
             return replace(view, type="throw", pool=_split(prompt.pool), groups=prompt.pool.groups)
         case Form():
             fields = tuple(map(_field_view, prompt.fields))
-            return replace(view, fields=fields, leads_to_throw=prompt.leads_to_throw)
+            return replace(
+                view,
+                fields=fields,
+                leads_to_throw=prompt.leads_to_throw,
+                previewed=prompt.previewed,
+            )
         case Keep():
             view = replace(view, type="keep", count=prompt.count, listed_only=prompt.listed_only)
         case Reroll():
@@ -193,10 +235,15 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
         case Place():
             view = replace(view, type="place", slots=prompt.slots)
         case Choose():
-            view = replace(view, type="choose")
+            view = replace(view, type="choose", at_once=prompt.at_once)
     if isinstance(prompt, Keep | Reroll | Place):
         view = replace(view, dice=prompt.dice, groups=prompt.pool.groups)
     return replace(view, options=tuple(_option_view(story, prompt, o) for o in prompt.options))
+
+
+def tool_views(story: Story, seat: Seat) -> tuple[PromptView, ...]:
+    """All that `seat` may do beside its prompts. Each is a form, answered like any other."""
+    return tuple(prompt_view(story, tool) for tool in story.tools(seat))
 
 
 def answer_view(story: Story, prompt: Choose | Keep, answer: str) -> OptionView:
@@ -222,10 +269,10 @@ def _prompt_views(story: Story, viewer: Seat) -> tuple[PromptView, ...]:
 def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
     due, state = story.position.due, story.state
     waits = (
-        Waiting(prompt.seat, f"{state.name(prompt.seat)} is {prompt.waiting or 'to decide'}")
+        Waiting(prompt.seat, f"{state.name(prompt.actor)} is {prompt.waiting or 'to decide'}")
         for prompt in due
         # A prompt that the viewer may answer too waits for nobody else.
-        if replace(prompt, seat=viewer) not in due
+        if replace(prompt, seat=viewer) not in due and not state.is_hidden(prompt.character)
     )
     return tuple(dict.fromkeys(waits))
 
@@ -243,9 +290,8 @@ def _field_view(field: AnyField) -> AnyField:
 
 
 def _undo_view(story: Story, viewer: Seat) -> UndoView | None:
-    found, stamp = story.undoable(viewer), undo_stamp(story, viewer)
+    found, stamp = story.last_move(viewer), undo_stamp(story, viewer)
     if found is None or stamp is None:
         return None
-    _, answer, what = found
-    whose = "your" if answer.seat == viewer else f"{story.state.name(answer.seat)}'s"
-    return UndoView(f"Undo {whose} {what}", stamp)
+    whose = "your" if found.seat == viewer else f"{story.state.name(found.seat)}'s"
+    return UndoView(f"Undo {whose} {found.what}", stamp, found.seat, found.what)

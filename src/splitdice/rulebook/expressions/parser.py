@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from typing import NoReturn
 
 from splitdice import limits
@@ -55,9 +56,19 @@ _CALLED: dict[Type, str] = {"number": "a number", "dice": "dice", "word": "a wor
 class ExpressionError(RulesError):
     """A mistake at `start` to `stop` in the text of an expression."""
 
-    def __init__(self, problem: str, start: int, stop: int, origin: str = "", key: str = ""):
+    def __init__(
+        self,
+        problem: str,
+        start: int,
+        stop: int,
+        origin: str = "",
+        key: str = "",
+        names: Sequence[str] = (),
+    ):
         super().__init__(problem, origin, key)
         self.start, self.stop = start, stop
+        self.names = names
+        """Those that are in scope there."""
 
 
 def parse_expression(
@@ -244,7 +255,9 @@ class _Parser:
 
     def _refuse(self, start: int, stop: int, problem: str) -> NoReturn:
         place = f"At character {start + 1} of {quoted(self._text)}: {printable(problem)}"
-        raise ExpressionError(place, start, stop, self._origin, self._key) from None
+        raise ExpressionError(
+            place, start, stop, self._origin, self._key, self._vocabulary.names
+        ) from None
 
 
 def _number_problem(text: str) -> str:

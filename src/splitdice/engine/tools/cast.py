@@ -1,0 +1,130 @@
+"""The GM's characters, and those that a player has beside their first."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.engine.game import Game
+from splitdice.engine.housekeeping import checked_name, new_character
+from splitdice.engine.prompts import Form
+from splitdice.engine.state import FIRST_OF_CAST, GM, Player, Seat, State, swapped
+from splitdice.engine.step import Step
+from splitdice.engine.tools.forms import Values, name_field, one_of, tool, whom, yes_or_no
+from splitdice.errors import IllegalMoveError, LimitError
+from splitdice.mechanics.tracking import track_label
+from splitdice.text import as_seen, quoted
+
+_NUMBERS = 1_000_000
+
+_tool = partial(tool, group="Characters", deed="change to the cast")
+
+
+def cast_tools(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form]:
+    if may_add(game, seat):
+        hiding = [yes_or_no("hidden", "Hidden until revealed")] * (seat == GM)
+        yield _tool(
+            "add-character",
+            seat,
+            "Add a character",
+            partial(_add, game, seat),
+            name_field(),
+            *hiding,
+        )
+    if hidden := [one for one in state.extras if state.is_hidden(one) and seat == GM]:
+        yield _tool("reveal-character", GM, "Reveal a character", _reveal, whom(state, hidden))
+    if extras := [one for one in state.extras if seat in (GM, state.keeper(one))]:
+        yield _tool(
+            "remove-character",
+            seat,
+            "Remove a character",
+            partial(_remove, game),
+            whom(state, extras),
+        )
+    staged = {
+        name: track_label(game.rules, name, state.forces)
+        for name, track in game.rules.tracks.items()
+        if track.stages.at and not track.shared
+    }
+    if seat == GM and staged and state.seats:
+        fields = (whom(state, state.known_to(GM)), one_of("track", "Track", staged))
+        yield _tool(
+            "clear-stage",
+            GM,
+            "Clear the stages above a track's value",
+            partial(_clear_stages, game),
+            *fields,
+        )
+
+
+def may_add(game: Game[Any], seat: Seat) -> bool:
+    return game.has_gm if seat == GM else game.takes_more_characters
+
+
+def add_character(
+    game: Game[Any], step: Step[Any], keeper: Seat, name: str, *, hidden: bool = False
+) -> Seat:
+    """Bring one more character into the story, and give its number."""
+    state, most = step.state, limits.GM_CHARACTERS if keeper == GM else limits.OWN_CHARACTERS
+    own = [one for one in state.extras if state.keeper(one) == keeper]
+    if len(own) >= most:
+        raise LimitError(f"One seat can have {most} further characters. Remove one first.")
+    name = checked_name(state, name, GM)
+    if not as_seen(name) or as_seen(name) in (as_seen(state.name(one)) for one in own):
+        raise IllegalMoveError(
+            f"{quoted(name)} cannot be told from your others. Pick another name."
+        )
+    # Numbered by name, since counting would tell everyone how many are hidden.
+    seat = FIRST_OF_CAST + crc32(f"{keeper} {name}".encode()) % _NUMBERS
+    while any(one.character.seat == seat for one in state.cast):
+        seat += 1
+    member = Player(name, new_character(game, name, seat), keeper=keeper, hidden=hidden)
+    step.state = replace(state, cast=(*state.cast, member))
+    _tell_entrance(step, seat)
+    game.arrived(step, seat)
+    return seat
+
+
+def _add(game: Game[Any], keeper: Seat, step: Step[Any], form: Values) -> None:
+    add_character(game, step, keeper, form["name"], hidden=form.get("hidden") == "yes")
+
+
+def _reveal(step: Step[Any], form: Values) -> None:
+    seat = int(form["who"])
+    checked_name(step.state, step.state.name(seat), seat)
+    # It takes the last place, since its old one would tell when it was made.
+    others = [one for one in step.state.cast if one.character.seat != seat]
+    step.state = replace(step.state, cast=(*others, replace(step.state.player(seat), hidden=False)))
+    _tell_entrance(step, seat)
+
+
+def _tell_entrance(step: Step[Any], seat: Seat) -> None:
+    wording = "{name} waits unseen." if step.state.is_hidden(seat) else "{name} enters the story."
+    step.tell("entered", wording, seat)
+
+
+def _remove(game: Game[Any], step: Step[Any], form: Values) -> None:
+    seat = int(form["who"])
+    step.state = step.state.with_player(seat, present=False).with_roll(seat, None)
+    step.tell("exited", "{name} leaves the story.", seat)
+    game.left(step, seat)
+
+
+def _clear_stages(game: Game[Any], step: Step[Any], form: Values) -> None:
+    seat, name, state = int(form["who"]), form["track"], step.state
+    value, index = game.value(state, seat, name), list(game.rules.tracks).index(name)
+    step.state = state.with_character(
+        seat, peaks=swapped(state.character(seat).peaks, index, value)
+    )
+    step.tell(
+        "stages-cleared",
+        "Correction: {name} has no stage of {track} marked above {value}.",
+        seat,
+        kind="table",
+        only=game.confidants(state, seat) if game.rules.tracks[name].secret else None,
+        track=game.track_names(state, seat, name)[0],
+        value=value,
+    )

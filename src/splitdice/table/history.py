@@ -1,0 +1,123 @@
+"""The recent moves, and taking one of them back."""
+
+from collections import deque
+from typing import Any
+
+from msgspec import Struct, field
+
+from splitdice import limits
+from splitdice.engine import machine
+from splitdice.engine.facts import Audience, hears
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import AnyPrompt, Keep, Reroll, Throw
+from splitdice.engine.state import GM, Seat, State
+from splitdice.errors import IllegalMoveError, SplitdiceError
+from splitdice.table.journal import Entry, Tally
+from splitdice.table.log import Answer, Join
+
+_MOST_KEPT = 2_000
+"""Others' secret moves do not age a seat's own, until there are this many."""
+
+
+class Played(Struct):
+    """A recent answer or arrival, with what undoing it takes."""
+
+    event: Answer | Join
+    before: State[Any]
+    entries: list[Entry]
+    knowers: Audience = None
+    """Who knows that it was made."""
+    what: str = ""
+    opens: bool = False
+    """Whether it began something, rather than answering what play waited for."""
+    place: int = 0
+    """How many moves its own seat had known of by then."""
+
+    @property
+    def seat(self) -> Seat:
+        return self.event.seat if isinstance(self.event, Answer) else GM
+
+
+class History(Struct):
+    moves: deque[Played] = field(default_factory=deque)
+    known: Tally = field(default_factory=Tally)
+
+    def add(self, move: Played) -> None:
+        self.known.add(move.knowers)
+        move.place = self.known.of(move.seat)
+        self.moves.append(move)
+        while len(self.moves) > _MOST_KEPT or not self._is_recent(self.moves[0]):
+            self.moves.popleft()
+
+    def last_of(self, seat: Seat) -> int | None:
+        """The place of the move that `seat` would take back. The GM takes back anyone's."""
+        for back, move in enumerate(reversed(self.moves), 1):
+            if isinstance(move.event, Answer) and seat in (GM, move.seat):
+                return len(self.moves) - back if self._is_recent(move) else None
+        return None
+
+    def without(self, place: int, position: Position, *, logged: bool) -> list[Position]:
+        """The positions from which the later moves start without that one, and the last.
+
+        They must come out just the same, unless the undo is `logged`. That one was judged when it
+        was made, so what a later release tells of a move never stops an old log from replaying.
+        """
+        taken, *later = list(self.moves)[place:]
+        positions = [machine.position_at(position.game, taken.before)]
+        for move in later:
+            if (after := _repeated(positions[-1], move, logged)) is None:
+                raise IllegalMoveError(
+                    "A later move rests on that one. Ask the GM to undo the later moves first."
+                )
+            positions.append(after)
+        return positions
+
+    def forget(self, place: int, restated: tuple[State[Any], ...]) -> Played:
+        taken = self.moves[place]
+        del self.moves[place]
+        self.known.add(taken.knowers, -1)
+        for offset, state in enumerate(restated):
+            later = self.moves[place + offset]
+            later.before = state
+            later.place -= hears(taken.knowers, later.seat)
+        return taken
+
+    def _is_recent(self, move: Played) -> bool:
+        return self.known.of(move.seat) - move.place < limits.UNDO_DEPTH
+
+
+def played(position: Position, event: Answer, prompt: AnyPrompt, entries: list[Entry]) -> Played:
+    state = position.state
+    audiences = [entry.fact.only for entry in entries] or [
+        position.game.confidants(state, prompt.actor)
+    ]
+    knowers = (
+        None if None in audiences else tuple(sorted({s for one in audiences for s in one or ()}))
+    )
+    opens = prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
+    return Played(event, state, entries, knowers, _name_of(prompt), opens)
+
+
+def _repeated(position: Position, move: Played, logged: bool) -> Position | None:
+    """Where making `move` again leads, if it still tells the same facts."""
+    event = move.event
+    try:
+        if isinstance(event, Join):
+            after, facts = machine.join(position, event.name)
+        else:
+            after, facts = machine.apply(
+                position, position.find(event.seat, event.prompt), event.value
+            )
+    except SplitdiceError:
+        return None
+    same = [fact.substance for fact in facts] == [entry.fact.substance for entry in move.entries]
+    return after if same or logged else None
+
+
+def _name_of(prompt: AnyPrompt) -> str:
+    if isinstance(prompt, Throw):
+        return "roll"
+    if isinstance(prompt, Reroll):
+        return "choice to reroll or stand"
+    # A choice of effect goes by the keep's name, since that there was one may be a secret.
+    return "keep" if isinstance(prompt, Keep) or prompt.follows_keep else prompt.deed or "last move"

@@ -1,0 +1,1 @@
+"""Tools that work on the story as a whole: its journal, its luck and its rules."""

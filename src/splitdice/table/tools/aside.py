@@ -1,0 +1,58 @@
+"""The scratch pad of a tool that is no move."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import asdict
+
+from splitdice.engine import machine
+from splitdice.engine.game import Game
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import AnyField, Form
+from splitdice.engine.state import Seat
+from splitdice.engine.step import Step
+from splitdice.engine.tools.forms import Values, tool
+from splitdice.games.catalogue import game_for, rules_from
+from splitdice.rulebook.schema import SettingValue
+
+
+class Aside(Step[Any]):
+    """It may also put other rules in play, or revise a line of the journal."""
+
+    def __init__(self, position: Position) -> None:
+        super().__init__(position.state)
+        self._start, self.game = position, position.game
+        self.afterwards: Callable[[], None] | None = None
+
+    @property
+    def position(self) -> Position:
+        same = self.game is self._start.game and self.state is self._start.state
+        return self._start if same else machine.position_at(self.game, self.state)
+
+
+class AsideForm(Form, frozen=True, kw_only=True):
+    """A tool that is no move: nothing undoes it, and it stands in the way of no undo."""
+
+
+def aside(
+    id: str,
+    seat: Seat,
+    label: str,
+    then: Callable[[Aside, Values], None],
+    *fields: AnyField,
+    **marks: Any,
+) -> Form:
+    def handle(step: Step[Any], form: Values) -> None:
+        assert isinstance(step, Aside)
+        then(step, form)
+
+    return AsideForm(**asdict(tool(id, seat, label, handle, *fields, **marks)))
+
+
+@lru_cache(maxsize=64)
+def shared_game(
+    source: str, game_id: str, settings: tuple[tuple[str, SettingValue], ...]
+) -> Game[Any]:
+    """Games hold no state, so tables with the same rules share one."""
+    return game_for(rules_from(source, game_id, dict(settings)))

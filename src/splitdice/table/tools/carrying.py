@@ -1,0 +1,180 @@
+"""Carry a table over to other rules, telling what happens to each track."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from splitdice.engine.facts import Audience
+from splitdice.engine.game import Game
+from splitdice.engine.sheets import editors
+from splitdice.engine.state import GM, Character, Player, Seat, State, TrackNames
+from splitdice.engine.step import Step
+from splitdice.errors import IllegalMoveError, SplitdiceError
+from splitdice.games.campaign import carried_flow
+from splitdice.mechanics.tracking import Values, ending_at, track_label
+from splitdice.rulebook.moves import title_of
+from splitdice.rulebook.schema import Track
+from splitdice.rulebook.sheets import checked_value, fields_of
+from splitdice.text import counted, listed
+
+
+def carry_over(step: Step[Any], old: Game[Any], new: Game[Any]) -> list[str]:
+    """Put the step's state under the `new` game. It gives all that is lost on the way."""
+    before = step.state
+    _check_fit(before, new)
+    step.tell("rules-changed", "The rules change.", GM, kind="table")
+    _tell_differences(step, old, new)
+    carrier = _Carrier(step, old, new)
+    flow, dropped = carried_flow(old, before.flow, new)
+    step.state = replace(
+        before,
+        flow=flow,
+        forces=new.rules.forces if before.forces == old.rules.forces else before.forces,
+        shared=carrier.values(GM, "The table", before.shared),
+        players=tuple(map(carrier.player, before.players)),
+        cast=tuple(map(carrier.player, before.cast)),
+        past=tuple(map(carrier.character, before.past)),
+    )
+    for seat in before.known_to(GM):
+        was = ending_at(old.rules, old.values(before, seat))
+        if was != ending_at(new.rules, new.values(step.state, seat)):
+            new.corrected(step, seat)
+    losses = carrier.losses + [f"all that {move} has on the table" for move in dropped]
+    if new.has_gm != old.has_gm:
+        losses.append("the host's blindness to secrets" if new.has_gm else "the GM's seat")
+    return losses
+
+
+def _check_fit(state: State[Any], new: Game[Any]) -> None:
+    if any(state.rolls):
+        raise IllegalMoveError("There are dice on the table. Finish that roll first.")
+    # A game of fixed seats counts on their numbers, so nobody may have left it.
+    fixed = new.min_players == new.max_players
+    if len(state.players if fixed else state.seats) > new.max_players:
+        raise IllegalMoveError(f"Those rules seat {counted(new.max_players, 'player')} at most.")
+    if not new.takes_more_characters and any(state.keeper(one) != GM for one in state.extras):
+        raise IllegalMoveError("Those rules give a player one character. Remove the others first.")
+
+
+def _tell_differences(step: Step[Any], old: Game[Any], new: Game[Any]) -> None:
+    was, now = old.rules, new.rules
+
+    def tell(wording: str, **fields: Any) -> None:
+        step.tell("rules-differ", wording, GM, kind="table", **fields)
+
+    for name, value in now.values.items():
+        if was.values.get(name, value) != value:
+            tell(
+                "The setting {setting} goes from {was} to {now}.",
+                setting=name,
+                was=was.values[name],
+                now=value,
+            )
+    for wording, moves, others in (
+        ("New moves: {moves}.", now.moves, was.moves),
+        ("Moves that go: {moves}.", was.moves, now.moves),
+    ):
+        if titles := [move.title for name, move in moves.items() if name not in others]:
+            tell(wording, moves=listed(titles))
+    for name in was.tracks | now.tracks:
+        before, after = was.tracks.get(name), now.tracks.get(name)
+        label = track_label(now if after else was, name)
+        if after is None:
+            tell("The track {track} goes.", track=label)
+        elif before is None or before.shared != after.shared:
+            tell("The track {track} begins at {start}.", track=label, start=after.start)
+        elif (before.min, before.max) != (after.min, after.max):
+            tell("The track {track} now runs {span}.", track=label, span=_span(after))
+        else:
+            tell("The track {track} stays as it stands.", track=label)
+
+
+def _span(track: Track) -> str:
+    ends = (
+        f"from {track.min}" * (track.min is not None),
+        f"to {track.max}" * (track.max is not None),
+    )
+    return " ".join(filter(None, ends)) or "without bound"
+
+
+class _Carrier:
+    def __init__(self, step: Step[Any], old: Game[Any], new: Game[Any]) -> None:
+        self._step, self._old, self._new = step, old, new
+        self.losses: list[str] = []
+
+    def player(self, player: Player) -> Player:
+        return replace(player, character=self.character(player.character))
+
+    def character(self, character: Character) -> Character:
+        old, new = self._old.rules.tracks, self._new.rules.tracks
+        tracks = self.values(character.seat, character.name, character.tracks)
+        highest = dict(zip(old, character.peaks, strict=True))
+        peaks = tuple(
+            max(value, _clamped(track, highest.get(name, value)))
+            for (name, track), value in zip(new.items(), tracks, strict=True)
+        )
+        names = tuple(self._track_names(character))
+        return replace(
+            character, tracks=tracks, peaks=peaks, names=names, sheet=tuple(self._sheet(character))
+        )
+
+    def values(self, seat: Seat, who: str, values: Values) -> Values:
+        old, new = self._old.rules, self._new.rules
+        carried = {name: track.start for name, track in new.tracks.items()}
+        for (name, track), value in zip(old.tracks.items(), values, strict=True):
+            if track.shared != (seat == GM):
+                continue
+            label, fits = (
+                track_label(old, name),
+                name in new.tracks and new.tracks[name].shared == track.shared,
+            )
+            only = (
+                self._old.confidants(self._step.state, seat)
+                if track.secret or self._step.state.is_hidden(seat)
+                else None
+            )
+            if fits:
+                carried[name] = _clamped(new.tracks[name], value)
+                if carried[name] != value:
+                    self._lose(f"{who}'s {label} of {value}, which becomes {carried[name]}", only)
+                if track.secret and not new.tracks[name].secret:
+                    self._lose(f"the secrecy of {who}'s {label}", only)
+            elif value != track.start:
+                self._lose(f"{who}'s {label} of {value}", only)
+        return tuple(carried.values())
+
+    def _track_names(self, character: Character) -> Iterator[TrackNames]:
+        for names in character.names:
+            if track := self._new.rules.tracks.get(names.track):
+                usual = track.stages.names
+                yield replace(
+                    names, stages=(names.stages + usual[len(names.stages) :])[: len(usual)]
+                )
+
+    def _sheet(self, character: Character) -> Iterator[tuple[str, Any]]:
+        old, new = fields_of(self._old.rules), fields_of(self._new.rules)
+        only = editors(self._old, self._step.state, character.seat)
+        for key, value in character.sheet:
+            label = f"{character.name}'s {old[key].label or title_of(key)}"
+            try:
+                kept = checked_value(key, new[key], value) if key in new else None
+            except SplitdiceError:
+                kept = None
+            if kept is None and value:
+                self._lose(label, only)
+            elif kept is not None:
+                if value and old[key].secret and not new[key].secret:
+                    self._lose(f"the secrecy of {label}", only)
+                yield key, kept
+
+    def _lose(self, what: str, only: Audience) -> None:
+        self.losses.append(what)
+        self._step.tell(
+            "lost", "Lost in the change: {lost}.", GM, kind="table", only=only, lost=what
+        )
+
+
+def _clamped(track: Track, value: int) -> int:
+    value = value if track.min is None else max(value, track.min)
+    return value if track.max is None else min(value, track.max)

@@ -1,0 +1,138 @@
+"""Dice that move no track: free rolls, the oracle, and the rules' random tables."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from random import Random
+
+from splitdice import limits
+from splitdice.dice.die import spelled
+from splitdice.dice.pool import Pool, split_pool
+from splitdice.dice.typed import read_roll
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import Form, Option, Pick, Text
+from splitdice.engine.state import GM, Seat
+from splitdice.engine.tools.forms import Values, one_of, yes_or_no
+from splitdice.mechanics.resolve import Situation, situation
+from splitdice.rulebook.moves import title_of
+from splitdice.rulebook.shorthand import notation_rules
+from splitdice.table.tools.aside import Aside, aside
+
+_ODDS = {"certain": 90, "likely": 75, "even": 50, "unlikely": 25, "slim": 10}
+_ODDS_LABELS = {"certain": "Almost certain", "slim": "A slim chance"}
+_PERCENTILE = split_pool(plain=1, sides=100)
+_FACES = Text(
+    id="faces",
+    label="Real dice, if you rolled them",
+    default="",
+    limit=limits.NOTE_LENGTH,
+    unasked=True,
+)
+
+
+def chance_tools(position: Position, seat: Seat) -> Iterator[Form]:
+    game, rolled = position.game, partial(aside, group="Dice")
+    secret = yes_or_no("secret", "In secret")
+    audience = (seat, GM) if game.has_gm else (seat,)
+    yield rolled(
+        "free-roll",
+        seat,
+        "Roll any dice",
+        partial(_free_roll, seat, audience),
+        Text(id="dice", label="Dice, such as 2d6+1"),
+        Text(id="comment", label="What for", default=""),
+        secret,
+        _FACES,
+        complete=_rolling(lambda form: _free(form["dice"]).pool),
+    )
+    odds = tuple(
+        Option(key, _ODDS_LABELS.get(key, key.title()), f"{n}%") for key, n in _ODDS.items()
+    )
+    yield rolled(
+        "oracle",
+        seat,
+        "Ask the oracle",
+        partial(_oracle, seat),
+        Text(id="question", label="A question that yes or no will answer"),
+        Pick(id="odds", label="Odds of yes", options=odds, default="even"),
+        _FACES,
+        complete=_rolling(lambda _: _PERCENTILE),
+    )
+    if tables := game.rules.random:
+        yield rolled(
+            "random-table",
+            seat,
+            "Roll on a random table",
+            partial(_look_up, seat, audience, tables),
+            one_of("table", "Table", {name: title_of(name) for name in tables}),
+            secret,
+            _FACES,
+            complete=_rolling(lambda form: split_pool(plain=1, sides=len(tables[form["table"]]))),
+        )
+
+
+def _rolling(pool_of: Callable[[Values], Pool]) -> Callable[[Values, Random], Values]:
+    def complete(form: Values, chance: Random) -> Values:
+        pool = pool_of(form)
+        dice = read_roll(form["faces"], pool) if form["faces"] else pool.roll(chance)
+        return form | {"faces": spelled(dice)}
+
+    return complete
+
+
+@lru_cache(maxsize=64)
+def _free(notation: str) -> Situation:
+    return situation(notation_rules(notation))
+
+
+def _free_roll(seat: Seat, audience: tuple[Seat, ...], step: Aside, form: Values) -> None:
+    """Where the notation names a keep, the highest dice are kept."""
+    now = _free(form["dice"])
+    dice = read_roll(form["faces"], now.pool)
+    keep = sorted(dice, key=lambda die: -die.face)[: now.keep_count(len(dice))]
+    step.tell(
+        "free-roll",
+        "{name} rolls {notation}"
+        + " for {comment}" * bool(form["comment"])
+        + ": {total} ({dice}).",
+        seat,
+        kind="roll",
+        dice=dice,
+        only=audience if form["secret"] == "yes" else None,
+        notation=form["dice"],
+        comment=form["comment"],
+        total=now.read(dice, tuple(sorted(keep))).total,
+        pool=now.pool,
+    )
+
+
+def _oracle(seat: Seat, step: Aside, form: Values) -> None:
+    """A d100 at or under the odds is yes, and doubles bring a twist."""
+    (die,), odds = read_roll(form["faces"], _PERCENTILE), _ODDS[form["odds"]]
+    answer = ("Yes" if die.face <= odds else "No") + ", with a twist" * (
+        die.face % 11 == 0 or die.face == 100
+    )
+    wording = "{name} asks the oracle: {question} {answer} ({face} against {odds}%)."
+    step.tell(
+        "oracle", wording, seat, question=form["question"], answer=answer, face=die.face, odds=odds
+    )
+
+
+def _look_up(
+    seat: Seat,
+    audience: tuple[Seat, ...],
+    tables: dict[str, tuple[str, ...]],
+    step: Aside,
+    form: Values,
+) -> None:
+    entries = tables[form["table"]]
+    dice = read_roll(form["faces"], split_pool(plain=1, sides=len(entries)))
+    step.tell(
+        "free-roll",
+        "{name} rolls {dice} on {table}: {entry}",
+        seat,
+        kind="roll",
+        dice=dice,
+        only=audience if form["secret"] == "yes" else None,
+        table=title_of(form["table"]),
+        entry=entries[dice[0].face - 1],
+    )

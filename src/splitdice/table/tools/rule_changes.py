@@ -1,0 +1,123 @@
+"""Other rules in mid-campaign. The log holds their whole text, and earlier play keeps its own."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+from random import Random
+from typing import Any
+
+from splitdice.engine.game import Game
+from splitdice.engine.machine import Position
+from splitdice.engine.prompts import File, Form, Text
+from splitdice.engine.state import GM, Seat
+from splitdice.engine.tools.forms import Values, one_of, yes_or_no
+from splitdice.errors import IllegalMoveError
+from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
+from splitdice.rulebook.borrowing import self_contained, source_with_moves
+from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
+from splitdice.table.tools.aside import Aside, aside, shared_game
+from splitdice.table.tools.carrying import carry_over
+from splitdice.text import listed
+
+ACCEPT = yes_or_no("accept", "Go ahead even if values are lost")
+
+
+def rule_tools(position: Position, seat: Seat) -> Iterator[Form]:
+    if seat != GM:
+        return
+    game, rules = position.game, position.game.rules
+    changing = partial(aside, group="Rules", previewed=True)
+    if rules.settings:
+        yield changing(
+            "change-setting",
+            GM,
+            "Change a setting",
+            _change_setting,
+            one_of("setting", "Setting", {name: name for name in rules.settings}),
+            Text(
+                id="value",
+                label="New value",
+                follows=("setting",),
+                starts={n: str(v) for n, v in rules.values.items()},
+            ),
+            ACCEPT,
+        )
+    yield changing(
+        "load-rules",
+        GM,
+        "Load another version of the rules",
+        partial(_load, "file"),
+        File(id="file", label="Rules file"),
+        ACCEPT,
+        complete=partial(_with_copies, rules),
+    )
+    if not game.cannot_be_a_move:
+        yield changing(
+            "add-move",
+            GM,
+            "Add a built-in game as a move",
+            partial(_load, "rules"),
+            one_of("game", "Game", borrowable_games()),
+            ACCEPT,
+            File(id="rules", label="The rules with that move", default="", unasked=True),
+            complete=lambda form, _: form | {"rules": with_moves(rules, [form["game"]]).source},
+        )
+
+
+@cache
+def borrowable_games() -> dict[str, str]:
+    """The title of each built-in game that can be a move of another, by id."""
+    games = map(load_rules, GAME_IDS)
+    return {r.id: r.title for r in games if len(r.moves) == 1 and not game_for(r).cannot_be_a_move}
+
+
+def with_moves(rules: Rules, game_ids: list[str]) -> Rules:
+    """The rules with these built-in games as further moves."""
+    if not game_ids:
+        return rules
+    for place, game_id in enumerate(game_ids):
+        if schema_key(game_id) in map(schema_key, [*rules.moves, *game_ids[:place]]):
+            raise IllegalMoveError(f"There is a move named {game_id} already.")
+    if reason := game_for(rules).cannot_be_a_move:
+        raise IllegalMoveError(f"{rules.title} can have no other moves: {reason}.")
+    more = _under_like_settings(source_with_moves(rules, game_ids), rules)
+    return _under_like_settings(self_contained(more), rules)
+
+
+def _with_copies(rules: Rules, form: Values, _: Random) -> Values:
+    return form | {"file": self_contained(_under_like_settings(form["file"], rules))}
+
+
+def _under_like_settings(source: str, old: Rules) -> Rules:
+    """The rules in `source`, with each of their settings that the table had changed."""
+    known = {
+        schema_key(name) for name in rules_from(source, old.id, origin="The new rules").settings
+    }
+    chosen = {
+        name: value for name, value in old.changed_settings.items() if schema_key(name) in known
+    }
+    return rules_from(source, old.id, chosen, "The new rules")
+
+
+def _change_setting(step: Aside, form: Values) -> None:
+    rules = step.game.rules
+    _change(step, rules.source, rules.values | {form["setting"]: form["value"]}, form)
+
+
+def _load(field: str, step: Aside, form: Values) -> None:
+    _change(step, form[field], _under_like_settings(form[field], step.game.rules).values, form)
+
+
+def _change(step: Aside, source: str, settings: Mapping[str, SettingValue], form: Values) -> None:
+    old: Game[Any] = step.game
+    rules = rules_from(source, old.rules.id, settings, "The new rules")
+    if (rules.source, rules.values) == (old.rules.source, old.rules.values):
+        raise IllegalMoveError("Those are the rules in play already.")
+    step.game = shared_game(rules.source, rules.id, tuple(rules.values.items()))
+    losses = carry_over(step, old, step.game)
+    if losses and form["accept"] != "yes":
+        more = f", and {len(losses) - 5} more" if len(losses) > 5 else ""
+        raise IllegalMoveError(
+            f"This would lose {listed(losses[:5])}{more}. Say yes to go ahead anyway."
+        )
