@@ -134,7 +134,7 @@ def test_summaries_put_the_latest_first(store):
     empty = store.create(replace(header(), created="2001-01-01T00:00:00Z"))
     at = "2002-01-01T00:00:00Z"
     played = store.create(header(), [Join(name="Bo"), Join(name="Ann"), note("x", at=at)])
-    assert store.summaries() == [
+    assert [summary[:6] for summary in store.summaries()] == [
         (played, "classic", "Split Decision", ["Bo", "Ann"], 3, at),
         (empty, "classic", "Split Decision", [], 0, "2001-01-01T00:00:00Z"),
     ]

@@ -12,9 +12,9 @@ from splitdice.service.refusals import RefusedError
 from splitdice.service.storage import Storage
 from splitdice.service.views import OPENING, Views
 from splitdice.store.keys import Grant, Mark
+from splitdice.store.tables import StoredTable
 from splitdice.table.log import Event, Undo
 from splitdice.table.story import Change
-from splitdice.table.table import Table
 from splitdice.table.view import View
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ _LIGHT_SECONDS = 0.005
 
 
 class OpenTable:
-    def __init__(self, table: Table, grants: dict[str, Grant], storage: Storage) -> None:
+    def __init__(self, table: StoredTable, grants: dict[str, Grant], storage: Storage) -> None:
         self.id = table.header.id
         self.story = table.story
         self.grants = grants
@@ -83,6 +83,8 @@ class OpenTable:
                 if not self.gone and await self._kept(change, seat_key):
                     self.story.adopt(change)
                     await self._tell(undone=isinstance(request, Undo))
+                    if self._table.caches_are_behind:
+                        await self._storage.write(self._table.save_caches)
                     return
                 await self._catch_up()
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from time import monotonic
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -41,6 +42,13 @@ class Storage:
 
     async def write(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.on(self._writer, work, *args, **kwargs)
+
+    async def stepwise(self, steps: Iterator[T]) -> T | None:
+        """Take steps that each write a little, with other writes between them. The last result."""
+        last = None
+        while taken := await self.write(lambda: list(islice(steps, 1))):
+            [last] = taken
+        return last
 
     async def aside(self, work: Callable[[], T]) -> T:
         """Do work that may keep a processor busy, off the event loop."""

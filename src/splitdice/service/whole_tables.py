@@ -16,6 +16,7 @@ from splitdice.service.seating import SeatKey
 from splitdice.service.sent_rules import sent_rules
 from splitdice.service.service import Service
 from splitdice.service.visit import Visit
+from splitdice.store.bulk import removing
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Answer, Event, Header
 from splitdice.table.story import Story
@@ -57,7 +58,7 @@ async def export_table(service: Service, visit: Visit) -> str:
 
 async def delete_table(service: Service, visit: Visit) -> None:
     async with visit.table.lock:
-        await service.storage.write(service.storage.store.delete, visit.table.id)
+        await service.storage.stepwise(removing(service.storage.store.database, visit.table.id))
         visit.table.close(DELETED)
 
 
@@ -83,7 +84,7 @@ async def _stored(service: Service, story: Story, history: Sequence[Event]) -> T
     storage, state = service.storage, story.state
 
     def store(header: Header) -> tuple[str, list[str]]:
-        table_id = storage.store.create(header, history)
+        table_id = storage.store.create(header, history, story)
         try:
             return table_id, storage.keys.first_keys(table_id, state.seats)
         except StorageError:

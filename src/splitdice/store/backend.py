@@ -36,6 +36,11 @@ class Backend(Protocol):
     def append_at_once(self, rows: Sequence[EventRow]) -> bool:
         """Add events durably by a shortcut, if there is one and each is its table's next."""
 
+    def add_events(
+        self, connection: Connection, table_id: str, start: int, batch: Sequence[tuple[str, str]]
+    ) -> None:
+        """Insert kinds and bodies, numbered from `start`, in one statement."""
+
     def begin_snapshot(self, connection: Connection) -> None:
         """Have a reader see one moment, until it is closed."""
 

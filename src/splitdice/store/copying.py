@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from splitdice.errors import StorageError, UnreadableError
 from splitdice.store.backend import ConnectionLostError, DamagedTableError
 from splitdice.store.database import Database
 from splitdice.store.keys import Status
-from splitdice.store.rows import as_json, event_row, header_from
-from splitdice.store.schema import events, keys, tables
+from splitdice.store.rows import event_row, header_from
+from splitdice.store.schema import events, is_whole, keys, members, places, tables
 from splitdice.store.tables import events_in
 from splitdice.table.log import Event, Header
 
@@ -30,10 +30,13 @@ class Copied(NamedTuple):
 class _Whole(NamedTuple):
     """All that a database holds of one table."""
 
-    title: str
+    listing: dict[str, Any]
+    """Its row of `tables`."""
     header: Header
     events: list[Event]
     keys: _KeyRows
+    places: list[dict[str, Any]]
+    members: list[dict[str, Any]]
 
 
 def copy_tables(source: Database, target: Database) -> Iterator[Copied]:
@@ -44,7 +47,9 @@ def copy_tables(source: Database, target: Database) -> Iterator[Copied]:
             "and another database after it."
         )
     with source.reading() as connection:
-        table_ids = connection.scalars(select(tables.c.id).order_by(tables.c.id)).all()
+        table_ids = connection.scalars(
+            select(tables.c.id).where(is_whole).order_by(tables.c.id)
+        ).all()
     for table_id in table_ids:
         try:
             with source.snapshot() as connection:
@@ -55,7 +60,7 @@ def copy_tables(source: Database, target: Database) -> Iterator[Copied]:
             # Whatever is sound in a damaged file is still worth having.
             yield Copied(table_id, "damaged", f"Reading table {table_id} failed: {error}")
             continue
-        if original is not None:
+        if original is not None and original.listing["hidden_since"] is None:
             yield _copy(table_id, original, target)
 
 
@@ -84,11 +89,18 @@ def _read(connection: Connection, table_id: str) -> _Whole | None:
         return None
     own_keys = select(keys).where(keys.c.table_id == table_id)
     return _Whole(
-        row.title,
+        row._asdict(),
         header_from(table_id, row.header),
         events_in(connection, table_id),
         {key["digest"]: dict(key) for key in connection.execute(own_keys).mappings()},
+        _rows(connection, places, table_id),
+        _rows(connection, members, table_id),
     )
+
+
+def _rows(connection: Connection, among: Table, table_id: str) -> list[dict[str, Any]]:
+    own = select(among).where(among.c.table_id == table_id).order_by(*among.primary_key)
+    return [dict(row) for row in connection.execute(own).mappings()]
 
 
 def _compare(original: _Whole, present: _Whole | None) -> Outcome:
@@ -98,8 +110,12 @@ def _compare(original: _Whole, present: _Whole | None) -> Outcome:
         return "diverged"
     if len(present.events) > len(original.events):
         return "ahead"
-    same_keys = _merged(original.keys, present.keys) == present.keys
-    return "unchanged" if same_keys and len(present.events) == len(original.events) else "updated"
+    same = (
+        len(present.events) == len(original.events)
+        and _merged(original.keys, present.keys) == present.keys
+        and all(member in present.members for member in original.members)
+    )
+    return "unchanged" if same else "updated"
 
 
 def _agree(ours: Sequence[Event], theirs: Sequence[Event]) -> bool:
@@ -126,8 +142,18 @@ def _merged(original: _KeyRows, present: _KeyRows) -> _KeyRows:
 
 def _write(connection: Connection, table_id: str, original: _Whole, present: _Whole | None) -> None:
     if present is None:
-        row = {"id": table_id, "title": original.title, "header": as_json(original.header)}
-        connection.execute(insert(tables), row)
+        connection.execute(insert(tables), original.listing)
+    else:
+        own = update(tables).where(tables.c.id == table_id)
+        connection.execute(own.values(label=original.listing["label"]))
+    for among, found in ((places, original.places), (members, original.members)):
+        for row in found:
+            same = {column.name: row[column.name] for column in among.primary_key}
+            there = select(among.c.table_id).filter_by(**same)
+            # A place that shows another table there goes on showing it.
+            if connection.scalar(there) in (None, table_id):
+                connection.execute(delete(among).filter_by(**same))
+                connection.execute(insert(among), row)
     start = len(present.events) if present else 0
     if rows := [event_row(table_id, n, e) for n, e in enumerate(original.events[start:], start)]:
         connection.execute(insert(events), rows)

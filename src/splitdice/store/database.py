@@ -30,7 +30,9 @@ class Database:
     """A database whose schema is up to date. Any thread may use it."""
 
     def __init__(self, location: str | Path | None = None, *, create: bool = True) -> None:
-        self._backend, self._failures = _backend_for(str(location or default_location()))
+        self.location = str(location or default_location())
+        """It may hold a password. Messages use `name`."""
+        self._backend, self._failures = _backend_for(self.location)
         self.name, self.address = self._backend.name, self._backend.address
         try:
             self._prepare(create)
@@ -65,6 +67,12 @@ class Database:
         """Whether a shortcut has added all of these events. If not, it has added none."""
         with self._explained():
             return self._backend.append_at_once(rows)
+
+    def add_events(
+        self, connection: Connection, table_id: str, start: int, batch: Sequence[tuple[str, str]]
+    ) -> None:
+        if batch:
+            self._backend.add_events(connection, table_id, start, batch)
 
     def notify(self, connection: Connection, *table_ids: str) -> None:
         """Wake other processes' watchers of these tables, if and when this transaction commits."""

@@ -12,7 +12,7 @@ from splitdice.engine.state import GM, ONLOOKER, Seat
 from splitdice.errors import NotFoundError
 from splitdice.store.database import Database
 from splitdice.store.rows import event_row
-from splitdice.store.schema import events, keys, last_number, tables
+from splitdice.store.schema import events, is_whole, keys, last_number, tables
 from splitdice.store.tables import GONE, lengths_in
 from splitdice.table.log import Event
 
@@ -32,7 +32,7 @@ _MARKS = (
         func.max(keys.c.digest),
     )
     .select_from(tables.outerjoin(keys))
-    .where(tables.c.id.in_(bindparam("ids", expanding=True)))
+    .where(tables.c.id.in_(bindparam("ids", expanding=True)), is_whole)
     .group_by(tables.c.id)
 )
 
@@ -70,7 +70,7 @@ class Keys:
         with self._database.reading() as connection:
             rows = connection.execute(_GRANTS, {"id": table_id}).all()
             if not rows:
-                _check_table(connection, table_id)
+                check_table(connection, table_id)
         return {row.digest: Grant(*row) for row in rows}
 
     def marks(self, table_ids: Collection[str]) -> dict[str, Mark]:
@@ -133,13 +133,13 @@ class Keys:
     @contextmanager
     def _changing(self, table_id: str) -> Iterator[Connection]:
         with self._database.writing([table_id]) as connection:
-            _check_table(connection, table_id)
+            check_table(connection, table_id)
             yield connection
             self._database.notify(connection, table_id)
 
 
-def _check_table(connection: Connection, table_id: str) -> None:
-    if connection.scalar(select(tables.c.id).where(tables.c.id == table_id)) is None:
+def check_table(connection: Connection, table_id: str) -> None:
+    if connection.scalar(select(tables.c.id).where(tables.c.id == table_id, is_whole)) is None:
         raise NotFoundError(GONE)
 
 

@@ -72,6 +72,16 @@ class Postgres:
         """There is no shortcut, since a write must lock its tables and announce itself."""
         return False
 
+    def add_events(
+        self, connection: Connection, table_id: str, start: int, batch: Sequence[tuple[str, str]]
+    ) -> None:
+        connection.exec_driver_sql(
+            "INSERT INTO events (table_id, number, kind, body)"
+            " SELECT %s, %s + place - 1, kind, body"
+            " FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY AS batch (kind, body, place)",
+            (table_id, start, *map(list, zip(*batch, strict=True))),
+        )
+
     def begin_snapshot(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 

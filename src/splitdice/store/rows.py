@@ -13,13 +13,17 @@ _EVENT: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _HEADER = msgspec.json.Decoder(Header)
 
 
-def as_json(value: Header | Event) -> str:
+def as_json(value: msgspec.Struct) -> str:
     return msgspec.json.encode(value).decode()
 
 
 def event_row(table_id: str, number: int, event: Event) -> EventRow:
-    kind = event.__struct_config__.tag
-    return {"table_id": table_id, "number": number, "kind": kind, "body": as_json(event)}
+    kind, body = kind_and_body(event)
+    return {"table_id": table_id, "number": number, "kind": kind, "body": body}
+
+
+def kind_and_body(event: Event) -> tuple[str, str]:
+    return str(event.__struct_config__.tag), as_json(event)
 
 
 def header_from(table_id: str, stored: str) -> Header:

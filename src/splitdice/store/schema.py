@@ -1,10 +1,12 @@
 """The database's tables. Every change here needs a migration."""
 
 from sqlalchemy import (
+    Boolean,
     Column,
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
@@ -17,6 +19,7 @@ from sqlalchemy import (
 metadata = MetaData()
 
 is_join = text("kind = 'join'")
+_HIDDEN = text("hidden_since IS NOT NULL")
 
 tables = Table(
     "tables",
@@ -24,7 +27,15 @@ tables = Table(
     Column("id", String(32), primary_key=True),
     Column("title", Text, nullable=False),
     Column("header", Text, nullable=False),
+    Column("label", Text),
+    # Its name when it was imported beside its original. Lists mark it until it is renamed.
+    Column("copied_as", Text),
+    # Seconds since 1970, while it is being added or removed a part at a time.
+    Column("hidden_since", Integer),
+    Index("ix_tables_hidden", "hidden_since", sqlite_where=_HIDDEN, postgresql_where=_HIDDEN),
 )
+
+is_whole = tables.c.hidden_since.is_(None)
 
 events = Table(
     "events",
@@ -65,4 +76,32 @@ keys = Table(
         sqlite_where=_SOLE,
         postgresql_where=_SOLE,
     ),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("table_id", ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
+    Column("length", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+"""A cache: any row may be deleted, and the log makes it again."""
+
+places = Table(
+    "places",
+    metadata,
+    Column("front_end", String(16), primary_key=True),
+    Column("place", String(64), primary_key=True),
+    Column("table_id", ForeignKey("tables.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("memo", Text, nullable=False),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("table_id", ForeignKey("tables.id", ondelete="CASCADE"), primary_key=True),
+    Column("front_end", String(16), primary_key=True),
+    Column("person", String(64), primary_key=True),
+    Column("seat", Integer, nullable=False),
+    Column("ping", Boolean, nullable=False),
 )

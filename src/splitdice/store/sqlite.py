@@ -5,19 +5,34 @@ import os
 import sqlite3
 import time
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 
 from sqlalchemy import Connection, NullPool, QueuePool, create_engine
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from splitdice.errors import StorageError
 from splitdice.store import backend
 
 _POLL_SECONDS = 0.1
 _ROWS_AT_ONCE = 32
+_WAL_BYTES = 4 << 20
+# A number that is not its table's next becomes NULL, which fails the whole statement.
+_IF_NEXT = (
+    "(?, (SELECT ? WHERE ? = (SELECT coalesce(max(number) + 1, 0) FROM events WHERE table_id = ?)),"
+    " ?, ?)"
+)
+_IF_NEXT_VALUES = ("table_id", "number", "number", "table_id", "kind", "body")
+_PRAGMAS = (
+    "synchronous = FULL",
+    # On macOS, a plain fsync stops at the drive's cache.
+    "fullfsync = ON",
+    "foreign_keys = ON",
+    "wal_autocheckpoint = 0",
+    f"journal_size_limit = {_WAL_BYTES}",
+)
 
 _FULL = "cannot be written: the disk is full. Free some space, then try again."
 _READ_ONLY = (
@@ -69,6 +84,7 @@ class SQLite:
         self._writer: Connection | None = None
         self._turn = Lock()
         self._inode: int | None = None
+        self._commits = 0
 
     def create(self) -> None:
         """Make the file unless it is there. It holds secrets, so it is private to its owner."""
@@ -104,6 +120,7 @@ class SQLite:
                 # A failed COMMIT can leave the transaction open, and the file locked.
                 if not connection.invalidated and driver.in_transaction:
                     driver.rollback()
+            self._checkpoint_if_due(connection)
 
     def append_at_once(self, rows: Sequence[backend.EventRow]) -> bool:
         """One statement is its own transaction. Each more would wait for the interpreter's lock."""
@@ -112,11 +129,18 @@ class SQLite:
         self._check_in_place()
         with self._as_writer() as connection:
             try:
-                values = [value for row in rows for value in row.values()]
-                _driver(connection).execute(_appending(len(rows)), values)
+                values = [row[name] for row in rows for name in _IF_NEXT_VALUES]
+                _driver(connection).execute(_inserting(_IF_NEXT, len(rows)), values)
             except sqlite3.IntegrityError:
                 return False
+            self._checkpoint_if_due(connection)
         return True
+
+    def add_events(
+        self, connection: Connection, table_id: str, start: int, batch: Sequence[tuple[str, str]]
+    ) -> None:
+        rows = [(table_id, number, *event) for number, event in enumerate(batch, start)]
+        _driver(connection).execute(_inserting("(?, ?, ?, ?)", len(rows)), [*chain(*rows)])
 
     def begin_snapshot(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
@@ -156,9 +180,31 @@ class SQLite:
     def close(self) -> None:
         with self._turn:
             if self._writer is not None:
+                # Even if another process has it open, the file itself then holds every table.
+                self._checkpoint(self._writer)
                 self._writer.close()
                 self._writer = None
         self._engine.dispose()
+
+    def _checkpoint_if_due(self, writer: Connection) -> None:
+        self._commits += 1
+        if self._commits % 16 == 0:
+            with suppress(OSError):
+                if Path(f"{self.path}-wal").stat().st_size > _WAL_BYTES:
+                    self._checkpoint(writer)
+
+    def _checkpoint(self, writer: Connection) -> None:
+        """Move the write-ahead log into the file, while holding the lock that all writers need.
+
+        Before 3.51.3, SQLite can lose a commit that races a checkpoint, and its own checkpoints
+        take no such lock. If this one fails nothing is lost, and a later one makes up for it.
+        """
+        with suppress(sqlite3.Error, OSError, SQLAlchemyError), closing(self._connect()) as other:
+            _driver(writer).execute("BEGIN IMMEDIATE")
+            try:
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            finally:
+                _driver(writer).rollback()
 
     def _check_in_place(self) -> None:
         """SQLite would go on writing to a file that nobody can open again."""
@@ -203,8 +249,7 @@ class SQLite:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         connection = self._open("mode=rw")
         try:
-            # fullfsync is for macOS, where a plain fsync stops at the drive's cache.
-            for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
         except sqlite3.Error:
             connection.close()
@@ -227,16 +272,8 @@ class SQLite:
         )
 
 
-@cache
-def _appending(count: int) -> str:
-    """A number that is not its table's next becomes NULL, which fails the whole statement."""
-    rows = (
-        f"(?{n}, (SELECT ?{n + 1} WHERE ?{n + 1} = "
-        f"(SELECT coalesce(max(number) + 1, 0) FROM events WHERE table_id = ?{n})), "
-        f"?{n + 2}, ?{n + 3})"
-        for n in range(1, 4 * count, 4)
-    )
-    return f"INSERT INTO events (table_id, number, kind, body) VALUES {', '.join(rows)}"
+def _inserting(row: str, count: int) -> str:
+    return f"INSERT INTO events (table_id, number, kind, body) VALUES {', '.join([row] * count)}"
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

@@ -5,42 +5,76 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
-from splitdice.store.schema import events, is_join, last_number, tables
+from splitdice.store.schema import events, is_join, is_whole, last_number, tables
+from splitdice.table.story import Story
 
 
 class Summary(NamedTuple):
     id: str
     game: str
     title: str
+    """The game's."""
     players: list[str]
     events: int
     updated: str
+    name: str
+    """What a list calls the table."""
+    created: str
+
+
+class Label(Struct, frozen=True):
+    """What only a replay could tell a list, kept beside the log."""
+
+    title: str
+    name: str
+    players: list[str]
+
+    @classmethod
+    def of(cls, story: Story) -> "Label":
+        state, title = story.state, story.game.rules.title
+        name = getattr(state, "title", "") or title
+        return cls(title, name, [state.player(seat).name for seat in state.seats])
 
 
 class _Glance(Struct):
-    """The few fields of a header or an event that a summary needs."""
+    """The few fields of a header, an event or a label that a summary needs."""
 
     game: str = "?"
     created: str = "1970-01-02T00:00:00Z"
-    name: str = "?"
+    title: str = ""
+    name: str = ""
     at: str = ""
+    players: list[str] | None = None
 
 
-def summaries(connection: Connection) -> list[Summary]:
-    players = defaultdict(list)
-    joins = select(events.c.table_id, events.c.body).where(is_join)
+def summaries(connection: Connection, *conditions: ColumnElement[bool]) -> list[Summary]:
+    # A table has no label until it is next opened, if an older release stored it.
+    joined = defaultdict(list)
+    joins = select(events.c.table_id, events.c.body).join(tables)
+    joins = joins.where(is_join, tables.c.label.is_(None), *conditions)
     for table_id, body in connection.execute(joins.order_by(events.c.table_id, events.c.number)):
-        players[table_id].append(_glance(body).name)
+        joined[table_id].append(_glance(body).name or "?")
     latest = select(events.c.body).where(events.c.table_id == tables.c.id)
     latest = latest.order_by(events.c.number.desc()).limit(1)
+    query = select(tables, last_number.label("last"), latest.scalar_subquery().label("body"))
     found = []
-    query = select(tables, last_number, latest.scalar_subquery())
-    for table_id, title, stored, last, body in connection.execute(query):
-        header, length = _glance(stored), 0 if last is None else last + 1
-        updated = _glance(body).at or header.created
-        found.append(Summary(table_id, header.game, title, players[table_id], length, updated))
+    for row in connection.execute(query.where(is_whole, *conditions)):
+        header, label = _glance(row.header), _glance(row.label)
+        name = label.name or row.title
+        found.append(
+            Summary(
+                id=row.id,
+                game=header.game,
+                title=label.title or row.title,
+                players=joined[row.id] if label.players is None else label.players,
+                events=0 if row.last is None else row.last + 1,
+                updated=_glance(row.body).at or header.created,
+                name=f"{name} (imported copy {row.id[:4]})" if row.copied_as == name else name,
+                created=header.created,
+            )
+        )
     return sorted(found, key=lambda summary: summary.updated, reverse=True)
 
 

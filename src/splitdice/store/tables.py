@@ -2,25 +2,27 @@
 
 import re
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
-from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, insert, select, update
 
-from splitdice.errors import NotFoundError
+from splitdice.errors import NotFoundError, StorageError
 from splitdice.store.backend import ConnectionLostError
+from splitdice.store.bulk import adding, removing
 from splitdice.store.database import Database
-from splitdice.store.rows import as_json, event_row, events_from, header_from
-from splitdice.store.schema import events, last_number, tables
-from splitdice.store.summaries import Summary, summaries
-from splitdice.table.log import Event, Header, new_table_id
+from splitdice.store.rows import as_json, event_row, events_from, header_from, kind_and_body
+from splitdice.store.schema import events, is_whole, last_number, tables
+from splitdice.store.summaries import Label, Summary, summaries
+from splitdice.table.log import Event, Header
 from splitdice.table.story import Story
 from splitdice.table.table import Table
 from splitdice.text import folded, listed, quoted, unknown
 
+T = TypeVar("T")
 RECONNECT_SECONDS = 5.0
 """How long a move waits for a database that has gone away, which covers a restart."""
 
@@ -32,8 +34,9 @@ _ID = re.compile(r"[!-~]{1,32}")
 # Built once, since building a statement costs more than running it.
 _ADD_EVENTS = insert(events)
 _LAST_NUMBERS = select(tables.c.id, last_number).where(
-    tables.c.id.in_(bindparam("ids", expanding=True))
+    tables.c.id.in_(bindparam("ids", expanding=True)), is_whole
 )
+_HEADER = select(tables.c.header).where(tables.c.id == bindparam("id"), is_whole)
 _EVENTS_FROM = (
     select(events.c.number, events.c.body)
     .where(events.c.table_id == bindparam("id"), events.c.number >= bindparam("start"))
@@ -51,34 +54,32 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def create(self, header: Header, history: Sequence[Event] = ()) -> str:
-        """Store a whole table at once. Its id, which is a new one if its own was taken."""
-        title = Story(header).game.rules.title
-        with self.database.writing() as connection:
-            while lengths_in(connection, [header.id]):
-                header = replace(header, id=new_table_id())
-            row = {"id": header.id, "title": title, "header": as_json(header)}
-            connection.execute(insert(tables), row)
-            if history:
-                rows = [event_row(header.id, n, event) for n, event in enumerate(history)]
-                connection.execute(_ADD_EVENTS, rows)
-        return header.id
+    def create(
+        self, header: Header, history: Sequence[Event] = (), story: Story | None = None
+    ) -> str:
+        """Store a whole table. Its id, which is a new one if its own was taken.
 
-    def open(self, table_id: str, dice: Random | None = None) -> Table:
-        return Table(self.header(table_id), StoredLog(self, table_id), dice)
+        Give the `story` of this history if it is at hand, to save replaying it.
+        """
+        label = Label.of(story or Story(header, history))
+        *_, table_id = _politely(adding(self.database, header, label, map(kind_and_body, history)))
+        return table_id
+
+    def open(self, table_id: str, dice: Random | None = None) -> "StoredTable":
+        return StoredTable(self, table_id, dice)
 
     def header(self, table_id: str) -> Header:
         if not _ID.fullmatch(table_id):
             raise NotFoundError(GONE)
         with self.database.reading() as connection:
-            header = connection.scalar(select(tables.c.header).where(tables.c.id == table_id))
+            header = connection.scalar(_HEADER, {"id": table_id})
         if header is None:
             raise NotFoundError(GONE)
         return header_from(table_id, header)
 
     def find(self, typed_id: str) -> str:
         """The id of the one table that starts with what a person typed."""
-        start, ids = folded(typed_id), select(tables.c.id).order_by(tables.c.id)
+        start, ids = folded(typed_id), select(tables.c.id).where(is_whole).order_by(tables.c.id)
         matches: Sequence[str] = []
         with self.database.reading() as connection:
             if _ID.fullmatch(start):
@@ -143,10 +144,15 @@ class Store:
         with self.database.reading() as connection:
             return summaries(connection)
 
+    def summary(self, table_id: str) -> Summary:
+        with self.database.reading() as connection:
+            found = summaries(connection, tables.c.id == table_id)
+        if not found:
+            raise NotFoundError(GONE)
+        return found[0]
+
     def delete(self, table_id: str) -> None:
-        with self.database.writing() as connection:
-            connection.execute(delete(tables).where(tables.c.id == table_id))
-            self.database.notify(connection, table_id)
+        list(_politely(removing(self.database, table_id)))
 
     def _append(
         self, connection: Connection, batch: Sequence[tuple[str, int, Event]], in_doubt: bool
@@ -181,6 +187,44 @@ class StoredLog(NamedTuple):
 
     def append(self, number: int, event: Event) -> bool:
         return self.store.append(self.table_id, number, event)
+
+
+class StoredTable(Table):
+    """A table whose log is in a store, which it also keeps the caches of."""
+
+    def __init__(self, store: Store, table_id: str, dice: Random | None = None) -> None:
+        super().__init__(store.header(table_id), StoredLog(store, table_id), dice)
+        self._database = store.database
+        with store.database.reading() as connection:
+            label = select(tables.c.label).where(tables.c.id == table_id)
+            self._label: str | None = connection.scalar(label)
+
+    def submit(self, request: Event, stamp: str | None = None) -> None:
+        super().submit(request, stamp)
+        if self.caches_are_behind:
+            self.save_caches()
+
+    @property
+    def caches_are_behind(self) -> bool:
+        return as_json(Label.of(self.story)) != self._label
+
+    def save_caches(self) -> None:
+        """The log is the truth, so a failure here is no loss, and the next event tries again."""
+        table_id, label = self.header.id, as_json(Label.of(self.story))
+        # If another writer has played on, it saves a newer label than this.
+        latest = tables.c.id == table_id, last_number == self.story.length - 1
+        with suppress(StorageError):
+            with self._database.writing([table_id]) as connection:
+                saved = connection.execute(update(tables).where(*latest).values(label=label))
+            self._label = label if saved.rowcount else None
+
+
+def _politely(steps: Iterator[T]) -> Iterator[T]:
+    """SQLite has no queue of writers, so another process gets in only during a pause."""
+    for count, step in enumerate(steps):
+        if count:
+            time.sleep(0.003)
+        yield step
 
 
 def events_in(connection: Connection, table_id: str, start: int = 0) -> list[Event]:

@@ -65,6 +65,8 @@ class TableEntry(Struct, frozen=True):
     players: list[str]
     events: int
     updated: str
+    name: str
+    created: str
 
 
 # Seats and links
