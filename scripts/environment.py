@@ -16,10 +16,15 @@ def program(name: str, venv: Path = VENV) -> str:
     return str(venv / ("Scripts" if os.name == "nt" else "bin") / name)
 
 
+def installed(name: str, venv: Path = VENV) -> str | None:
+    """Before Python 3.12, `which` tries Windows' `.exe` only on a bare name."""
+    return shutil.which(name, path=str(Path(program(name, venv)).parent))
+
+
 def uv() -> str:
     """The uv on PATH, or else one installed inside the checkout."""
     tools = ROOT / ".tools"
-    if found := shutil.which("uv") or shutil.which(program("uv", tools)):
+    if found := shutil.which("uv") or installed("uv", tools):
         return found
     print("Installing uv into .tools ...", file=sys.stderr)
     if subprocess.run([sys.executable, "-m", "venv", "--clear", tools], check=False).returncode:
@@ -38,7 +43,7 @@ def prepare(*groups: str) -> None:
     if stamp.exists() and stamp.read_text() == digest:
         return
     print("Installing splitdice into .venv ...", file=sys.stderr)
-    if not shutil.which(program("python")):
+    if not installed("python"):
         run(uv(), "venv", "--quiet", "--clear", "--python", sys.executable, str(VENV))
     options = ["--quiet", "--python", program("python"), "--constraint", LOCK.name]
     options += [f"--group={group}" for group in groups]

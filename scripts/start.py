@@ -1,14 +1,20 @@
 """Install splitdice in this checkout and run it. With no arguments, it serves the table."""
 
 import os
+import signal
 import subprocess
 import sys
 
 from environment import prepare, program
 
 if __name__ == "__main__":
-    prepare()
+    try:
+        prepare()
+    except KeyboardInterrupt:
+        sys.exit(130)
     command = [program("splitdice"), *(sys.argv[1:] or ["serve"])]
     if os.name == "nt":
+        # Ctrl+C reaches both processes, and splitdice ends in its own time.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

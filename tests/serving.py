@@ -22,12 +22,13 @@ class Serving:
 
     owner_key = OWNER_KEY
 
-    def __init__(self, db, *options, limits=False, program=_COMMAND, **popen):
+    def __init__(self, db, *options, limits=False, program=_COMMAND, env=None, **popen):
         self.db = str(db)
         self.port = 0
         self.process = None
         self._options = [*options, *([] if limits else ["--no-limits"])]
         self._program = program
+        self._env = env or {}
         self._popen = popen
 
     def __enter__(self):
@@ -59,11 +60,13 @@ class Serving:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=os.environ | {"SPLITDICE_OWNER_KEY": OWNER_KEY},
+                env=os.environ | {"SPLITDICE_OWNER_KEY": OWNER_KEY} | self._env,
                 **self._popen,
             )
         deadline = time.monotonic() + 90
-        while not (found := re.search(r"serving at \S+:(\d+)\n", self.output[before:])):
+        while not (
+            found := re.search(r"serving at \S+:(\d+)\S*\n(?s:.*)Press Ctrl", self.output[before:])
+        ):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.kill()
                 raise RuntimeError(f"The server did not start:\n{self.output[before:]}")
@@ -76,9 +79,9 @@ class Serving:
         self.process.kill()
         self.process.wait()
 
-    def stop(self):
+    def stop(self, how=signal.SIGINT):
         """End it as Ctrl+C does. Its exit code."""
-        self.process.send_signal(signal.SIGINT)
+        self.process.send_signal(how)
         return self.process.wait(30)
 
     def restart(self):

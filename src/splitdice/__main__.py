@@ -1,17 +1,10 @@
 """Where the `splitdice` process begins."""
 
-import gc
+from splitdice.cli.main import main
 
 
 def run() -> None:
-    # Imports make no garbage, and searching them for some is a tenth of a short command's time.
-    gc.set_threshold(50_000)
-    from splitdice.cli.main import main
-
-    try:
-        main(prog_name="splitdice")
-    finally:
-        gc.freeze()
+    main(prog_name="splitdice")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from tests.web.people import refused
 READERS = {"gm", "seat", "watch"}
 ALLOWED = {
     "GET /view": READERS,
+    "GET /glance": READERS,
     "GET /journal": READERS,
     "GET /journal.md": READERS,
     "GET /faces": READERS,
@@ -33,6 +34,7 @@ OPEN = {
     "POST /api/tables",
     "POST /api/tables/import",
     "GET /health",
+    "GET /api/site",
     "GET /api/games/{game}/rules",
     "POST /api/sheets",
     *(f"POST /api/workshop/{part}" for part in ("ideas", "edits", "studies", "stakes")),

@@ -134,7 +134,9 @@ def test_links_lead_where_other_devices_can_follow(monkeypatch, address, asked, 
     assert address.shared_url(asked) == shared
 
 
-@pytest.mark.parametrize("url", ["dice.example.org", f"{PUBLIC}/dice", "ftp://example.org"])
-def test_a_public_url_must_be_a_bare_address(url):
-    with pytest.raises(UnreadableError, match="no path"):
+@pytest.mark.parametrize(
+    "url", ["dice.example.org", f"{PUBLIC}/a/../b", f"{PUBLIC}/?x", "ftp://example.org"]
+)
+def test_a_public_url_must_be_an_address(url):
+    with pytest.raises(UnreadableError, match="Write it like"):
         Address(public_url=url)

@@ -45,11 +45,13 @@ class OpenTables:
     def __contains__(self, table_id: str) -> bool:
         return table_id in self._open
 
-    async def enter(self, table_id: str, key: str, *, hurried: bool = False) -> Visit:
+    async def enter(
+        self, table_id: str, key: str, *, hurried: bool = False, claims: bool = True
+    ) -> Visit:
         """The table as it stands in the store, and what `key` may do there.
 
         A move can be `hurried`. A table with followers is kept in step anyway, and if it is a
-        moment behind, the log refuses the move's number.
+        moment behind, the log refuses the move's number. A key's first use `claims` its seat.
         """
         digest = digest_of(key)
         table = self._open.get(table_id)
@@ -59,7 +61,7 @@ class OpenTables:
                 await table.refresh()
         if table is None or table.gone or digest not in table.grants:
             table = await self._opened(checked_id(table_id), digest)
-        if table.grants[digest].status == "spare":
+        if claims and table.grants[digest].status == "spare":
             await self._storage.write(self._storage.keys.hold, table_id, digest)
             await table.refresh()
         grant = table.grants[digest]

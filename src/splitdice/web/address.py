@@ -12,6 +12,7 @@ from splitdice.text import quoted
 
 PORT = 2626
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+_PATH = re.compile(r"(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*")
 _VIRTUAL = re.compile(
     r"^(br-|bridge|docker|lx[cd]|podman|tap|u?tun|veth|virbr|wg|zt)|vbox|vmnet|virtual|vpn|tailscale|wireguard",
     re.I,
@@ -24,12 +25,18 @@ class Address:
     ) -> None:
         self.host = host
         self.port = port
-        self.public_url = origin_of(public_url) if public_url else None
+        self.public_url = base_url(public_url) if public_url else None
+        self.root = urlsplit(self.public_url or "").path
+        """The sub-path that everything is under, such as `/dice`, or else empty."""
 
     @property
     def local_url(self) -> str:
         """The address for a browser on this machine."""
-        return self._url("127.0.0.1" if self._everywhere else self.host)
+        return self._url("127.0.0.1" if self._everywhere else self.host) + self.root
+
+    @property
+    def takes_localhost(self) -> bool:
+        return self._everywhere or self.host.lower() in ("localhost", "127.0.0.1", "::1")
 
     def shared_url(self, asked_host: str = "") -> str | None:
         """The address for other devices, or None if they cannot reach the server.
@@ -49,17 +56,22 @@ class Address:
     def answers_to(self, host_header: str) -> bool:
         """A foreign name that leads here is a page trying DNS rebinding. A number cannot be."""
         name = _name_in(host_header)
-        return name is not None and (name in self._names or _as_ip(name) is not None)
+        if name is None:
+            return False
+        return (
+            name in self._names
+            or _as_ip(name) is not None
+            or name == urlsplit(self.public_url or "").hostname
+        )
 
     def is_own_origin(self, origin: str, host_header: str) -> bool:
-        own = (f"http://{host_header}".lower(), f"https://{host_header}".lower(), self.public_url)
+        public = self.public_url and self.public_url.removesuffix(self.root)
+        own = (f"http://{host_header}".lower(), f"https://{host_header}".lower(), public)
         return origin.lower() in own
 
     @cached_property
     def _names(self) -> set[str]:
         names = {"localhost", self.host.lower()}
-        if self.public_url:
-            names.add(urlsplit(self.public_url).hostname or "")
         if not _is_loopback(self.host):
             machine = socket.gethostname().lower()
             names |= {machine, f"{machine.partition('.')[0]}.local"}
@@ -78,19 +90,24 @@ def table_link(base: str, table_id: str, key: str) -> str:
     return f"{base}/t/{table_id}#key={key}"
 
 
-def origin_of(url: str) -> str:
-    """A server's address as a browser writes it in an Origin header.
+def base_url(url: str) -> str:
+    """A server's address: its origin as a browser writes it, and any sub-path.
 
-    >>> origin_of("HTTPS://Dice.example.org:443/")
-    'https://dice.example.org'
+    >>> base_url("HTTPS://Dice.example.org:443/"), base_url("https://example.org/Dice/")
+    ('https://dice.example.org', 'https://example.org/Dice')
     """
-    scheme, _, host = url.strip().lower().removesuffix("/").partition("://")
-    if scheme not in ("http", "https") or _name_in(host) is None:
+    scheme, _, rest = url.strip().partition("://")
+    scheme, host = scheme.lower(), rest.partition("/")[0].lower()
+    path = rest[len(host) :].removesuffix("/")
+    if scheme not in ("http", "https") or _name_in(host) is None or not _PATH.fullmatch(path):
         raise UnreadableError(
-            f"{quoted(url)} is not a server's address. Write it like https://dice.example.org, "
-            "with no path."
+            f"{quoted(url)} is not a server's address. Write it like https://dice.example.org "
+            "or https://example.org/dice."
         )
-    return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
+    return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}{path}"
+
+
+origin_of = base_url
 
 
 def _name_in(host_header: str) -> str | None:

@@ -1,7 +1,7 @@
 """Listen on a port and run the application there."""
 
+import asyncio
 import errno
-import gc
 import logging
 import os
 import socket
@@ -13,15 +13,17 @@ import uvicorn
 from splitdice.errors import UnreadableError
 from splitdice.text import quoted
 from splitdice.web.app import create_app
+from splitdice.web.http.connection import Connection
 from splitdice.web.quotas import MESSAGE_BYTES
 from splitdice.web.site import Site
+
+_SWITCH_SECONDS = 0.0002
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, place = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        # asyncio turns off Nagle's delay only on sockets that name their protocol.
-        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        listener = socket.socket(family, socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         raise UnreadableError(f"{quoted(host)} is not an address. Check --host.") from None
     try:
@@ -48,6 +50,7 @@ def serve(site: Site, listener: socket.socket, ready: Callable[[], None]) -> Non
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     config = uvicorn.Config(
         create_app(site),
+        http=Connection,
         ws="websockets-sansio",
         ws_max_size=MESSAGE_BYTES,
         # A compressor for each socket would cost more memory than all else together.
@@ -61,30 +64,55 @@ def serve(site: Site, listener: socket.socket, ready: Callable[[], None]) -> Non
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
-
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            if self.started:
-                _tune_process()
-                ready()
-
-    Server(config).run([listener])
+    # A thread with long work must hand the interpreter back to other tables' moves promptly.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    _allow_many_sockets()
+    _Server(config, listener, ready).run([])
 
 
-def _tune_process() -> None:
-    # A thread that replays a long table must hand the interpreter back to moves promptly.
-    sys.setswitchinterval(0.001)
-    # What start-up made lives for good, and the collector's pauses need not go over it.
-    gc.collect()
-    gc.freeze()
-    # A move frees about as much as it makes, so the usual thresholds let young objects pile up
-    # into pauses of many milliseconds. These take them a move at a time, and keep full passes rare.
-    gc.set_threshold(50, 0, 50_000)
+class _Server(uvicorn.Server):
+    def __init__(
+        self, config: uvicorn.Config, listener: socket.socket, ready: Callable[[], None]
+    ) -> None:
+        super().__init__(config)
+        self._listener = listener
+        self._ready = ready
+
+    async def main_loop(self) -> None:
+        accepting = asyncio.create_task(accept_for_ever(self._listener, self._connection))
+        try:
+            self._ready()
+            await super().main_loop()
+        finally:
+            accepting.cancel()
+            await asyncio.wait([accepting])
+            self._listener.close()
+
+    def _connection(self) -> Connection:
+        return Connection(self.config, self.server_state, self.lifespan.state)
+
+
+async def accept_for_ever(
+    listener: socket.socket, protocol: Callable[[], asyncio.Protocol]
+) -> None:
+    """On Windows, asyncio's own server stops listening for good when one accept fails."""
+    loop = asyncio.get_running_loop()
+    listener.setblocking(False)
+    while True:
+        try:
+            peer, _ = await loop.sock_accept(listener)
+            peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            await loop.connect_accepted_socket(protocol, peer)
+        except OSError:
+            # The peer has gone already, or no file is free just now.
+            await asyncio.sleep(0.01)
+
+
+def _allow_many_sockets() -> None:
+    """Each socket is an open file, and the usual soft limit is 256 or 1,024."""
     if sys.platform != "win32":
         import resource
 
-        # Each socket is an open file, and the usual soft limit is 256 or 1,024.
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = 10_240 if hard == resource.RLIM_INFINITY else hard
         if 0 <= soft < wanted:

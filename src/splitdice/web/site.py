@@ -11,12 +11,22 @@ from splitdice.web.quotas import Quotas, Rate
 
 
 class Site:
-    def __init__(self, service: Service, address: Address, quotas: Quotas, owner_key: str) -> None:
+    def __init__(
+        self,
+        service: Service,
+        address: Address,
+        quotas: Quotas,
+        owner_key: str,
+        *,
+        closed: bool = False,
+    ) -> None:
         self.service = service
         self.worker = service.workers
         self.address = address
         self.quotas = quotas
         self.owner_key = owner_key
+        self.closed = closed
+        """Whether only the owner may make tables, and have rules read or analysed."""
         self.new_tables = Rate(quotas.tables, "new table")
         self.importing = asyncio.Semaphore(2)
         """An import is held in memory whole, so only so many may be under way."""

@@ -1,7 +1,9 @@
 import os
+import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
     help="The port to listen on. 0 picks a free one.",
 )
 @click.option("--lan", is_flag=True, help="Share with devices on your network, by QR code.")
+@click.option(
+    "--share", is_flag=True, help="Share with friends anywhere, through your own cloudflared."
+)
+@click.option("--closed", is_flag=True, help="Let only the owner make tables and use the workshop.")
 @click.option("--no-browser", is_flag=True, help="Do not open the browser.")
 @click.option("--public-url", metavar="URL", help="The address that a reverse proxy gives it.")
 @click.option(
@@ -40,6 +46,8 @@ def command(
     host: str | None,
     port: int,
     lan: bool,
+    share: bool,
+    closed: bool,
     no_browser: bool,
     public_url: str | None,
     wishes: tuple[str, ...],
@@ -56,10 +64,15 @@ def command(
     quotas = (Quotas.lifted() if no_limits else Quotas()).tuned(parse_assignments(wishes))
     address = Address(host or ("0.0.0.0" if lan else "127.0.0.1"), port, public_url)
     owner_key = _owner_key()
-    with listen(address.host, port) as listener, Store(db) as store, suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        stack.enter_context(_ended_like_ctrl_c())
+        listener = stack.enter_context(listen(address.host, port))
         address.port = listener.getsockname()[1]
-        site = Site(Service(store), address, quotas, owner_key)
-        serve(site, listener, lambda: _announce(site, qr=lan, browser=not no_browser))
+        store = stack.enter_context(Store(db))
+        if share:
+            stack.enter_context(_shared(address))
+        site = Site(Service(store), address, quotas, owner_key, closed=closed or share)
+        serve(site, listener, lambda: _announce(site, lan, share, browser=not no_browser))
 
 
 def _owner_key() -> str:
@@ -71,27 +84,71 @@ def _owner_key() -> str:
     return key
 
 
-def _announce(site: "Site", *, qr: bool, browser: bool) -> None:
+@contextmanager
+def _ended_like_ctrl_c() -> Iterator[None]:
+    """Have a supervisor's signal, or the terminal's closing, close the store and the tunnel too."""
+    before = {signal.SIGTERM: signal.signal(signal.SIGTERM, signal.default_int_handler)}
+    # Under nohup the signal is ignored, and must stay so.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        before[signal.SIGHUP] = signal.signal(
+            signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM)
+        )
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _shared(address: Address) -> Iterator[None]:
+    from splitdice.web.tunnel import find_cloudflared, tunnel
+
+    if address.public_url:
+        raise UnreadableError("--share gets a public address by itself. Leave out --public-url.")
+    if not address.takes_localhost:
+        raise UnreadableError("--share needs the server on localhost. Leave out --host.")
+
+    def died(last_words: str) -> None:
+        address.public_url = None
+        click.echo(
+            f"The tunnel has stopped, so friends elsewhere are cut off. {last_words}\n"
+            "Nothing is lost. Stop the server and share it again, for a new address.",
+            err=True,
+        )
+
+    program = find_cloudflared()
+    click.echo("Asking cloudflared for a public address ...")
+    with tunnel(program, address.port, died) as address.public_url:
+        yield
+
+
+def _announce(site: "Site", lan: bool, share: bool, *, browser: bool) -> None:
     address = site.address
     shared, own = address.shared_url(), f"{address.local_url}/#owner={site.owner_key}"
+    browser = browser and _has_screen()
     click.echo(f"splitdice is serving at {address.local_url}")
     # Anything but a terminal may be a log.
     if sys.stdout.isatty():
         click.echo(f"Your own link, which opens every table: {own}")
+    elif site.closed and not (browser or os.environ.get("SPLITDICE_OWNER_KEY")):
+        click.echo("Your own link is not written to logs. Set SPLITDICE_OWNER_KEY to know it.")
     if shared:
-        click.echo(f"Other devices can reach it at {shared}")
-        if qr and not address.public_url:
+        click.echo(f"{'Friends anywhere' if share else 'Other devices'} can reach it at {shared}")
+        if lan and not address.public_url:
             click.echo("If that is the wrong network, name the right address with --host.")
-    elif qr:
+    elif lan:
         click.echo("Other devices cannot reach it: it has no address on a network.")
     else:
-        click.echo("Only this machine can reach it. Add --lan to let friends' phones in.")
-    if shared and qr:
+        click.echo("Only this machine can reach it. Add --lan or --share to let friends in.")
+    if shared and (lan or share):
         import segno
 
         segno.make(shared, micro=False).terminal(compact=True, border=2)
+    if site.closed:
+        click.echo("Only you can make tables. Make one, and send friends its invite link.")
     click.echo("Press Ctrl+C to stop. Every move is already saved.")
-    if browser and _has_screen():
+    if browser:
         import webbrowser
 
         threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()

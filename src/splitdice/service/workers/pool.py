@@ -9,7 +9,6 @@ It returns anything that msgspec can encode, and `reply` is that JSON.
 import asyncio
 import os
 import pickle
-import signal
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Hashable
@@ -27,14 +26,22 @@ QUEUE = 32
 SECONDS = 10.0
 MEMORY_MB = 1024
 IDLE_SECONDS = 900
+ANALYSIS = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "splitdice.analysis.solver.arcs")
 _GRACE_SECONDS = 1.0
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Workers:
-    def __init__(self, memory_mb: int = MEMORY_MB) -> None:
+    def __init__(
+        self,
+        memory_mb: int = MEMORY_MB,
+        preloaded: tuple[str, ...] = ANALYSIS,
+        idle_seconds: float = IDLE_SECONDS,
+    ) -> None:
         self._memory_mb = memory_mb
-        self._workers = [_Worker(memory_mb) for _ in range(PROCESSES)]
+        self._workers = [
+            _Worker([str(memory_mb), *preloaded], idle_seconds) for _ in range(PROCESSES)
+        ]
         # The last used is used first, so a second process starts only when two jobs overlap.
         self._free: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
         for worker in self._workers:
@@ -83,7 +90,7 @@ class Workers:
         await asyncio.gather(*(worker.stop() for worker in self._workers))
 
     async def _do(self, job: Job) -> Reply:
-        # A job just cancelled frees its process in a moment, which beats starting another.
+        # A job just cancelled may free its process in a moment, which beats starting another.
         await asyncio.sleep(0)
         if self._chores:
             await asyncio.wait(self._chores, timeout=0.1)
@@ -112,14 +119,15 @@ class Workers:
                     f"That needs more than the server's budget of {self._memory_mb:,} MB. Make "
                     "it smaller, or work it out with the splitdice command."
                 )
-        raise RuntimeError(f"An analysis failed:\n{reply.message}")
+        raise RuntimeError(f"A worker's job failed:\n{reply.message}")
 
 
 class _Worker:
     """One process, which is started when needed and does a job at a time."""
 
-    def __init__(self, memory_mb: int) -> None:
-        self._memory_mb = memory_mb
+    def __init__(self, arguments: list[str], idle_seconds: float) -> None:
+        self._arguments = arguments
+        self._idle_seconds = idle_seconds
         self._process: asyncio.Task[Process] | None = None
         self._reply: asyncio.Task[Reply] | None = None
         self._retirement: asyncio.TimerHandle | None = None
@@ -131,13 +139,13 @@ class _Worker:
     def start(self) -> "asyncio.Task[Process]":
         if self._process is None or (self._process.done() and self._running() is None):
             self._process = asyncio.create_task(self._spawn())
-        if self._retirement:
-            self._retirement.cancel()
-        self._retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._kill)
+        self._retire_after(self._idle_seconds)
         return self._process
 
     async def do(self, job: Job) -> Reply:
-        process = await asyncio.shield(self.start())
+        starting = self.start()
+        self._retire_after(None)
+        process = await asyncio.shield(starting)
         assert process.stdin
         process.stdin.write(framed(job))
         self._reply = asyncio.create_task(_reply_from(process))
@@ -150,18 +158,19 @@ class _Worker:
             ) from None
 
     async def settle(self) -> None:
-        """Drop an abandoned job: gently if it can be, since that keeps the process warm."""
+        """Let an abandoned job finish if it soon does, which is quicker than a new process."""
         reply, self._reply = self._reply, None
-        if reply is None:
-            return
-        if sys.platform != "win32":
-            for _ in range(int(_GRACE_SECONDS / 0.02)):
-                if reply.done() or not (process := self._running()):
-                    break
-                process.send_signal(signal.SIGUSR1)
-                await asyncio.wait([reply], timeout=0.02)
-        if not reply.done() or reply.result().outcome == "exhausted":
-            await self.stop()
+        if reply:
+            await asyncio.wait([reply], timeout=_GRACE_SECONDS)
+            if not reply.done() or reply.result().outcome == "exhausted":
+                await self.stop()
+        self._retire_after(self._idle_seconds)
+
+    def _retire_after(self, seconds: float | None) -> None:
+        if self._retirement:
+            self._retirement.cancel()
+        if seconds is not None:
+            self._retirement = asyncio.get_running_loop().call_later(seconds, self._kill)
 
     async def stop(self) -> None:
         if self._process:
@@ -185,12 +194,12 @@ class _Worker:
 
     async def _spawn(self) -> Process:
         # -P keeps files in the folder that the server was started in from being imported.
-        command = ("-P", "-m", "splitdice.service.workers.process", str(self._memory_mb))
+        command = ("-P", "-m", "splitdice.service.workers.process", *self._arguments)
         process = await asyncio.create_subprocess_exec(
             sys.executable, *command, stdin=PIPE, stdout=PIPE, env=os.environ | _ONE_THREAD
         )
         if (await _reply_from(process)).outcome != "done":
-            raise RuntimeError("The process that does analysis did not start.")
+            raise RuntimeError("A worker's process did not start.")
         return process
 
 

@@ -12,7 +12,6 @@ from fractions import Fraction
 from importlib import import_module
 from math import ceil
 from pathlib import Path
-from types import FrameType
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -20,7 +19,6 @@ import msgspec
 from splitdice import errors
 
 LENGTH = struct.Struct("!I")
-_PRELOADED = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "splitdice.analysis.solver.arcs")
 
 
 class Job(NamedTuple):
@@ -30,7 +28,7 @@ class Job(NamedTuple):
 
 
 class Reply(NamedTuple):
-    outcome: Literal["done", "refused", "exhausted", "dropped", "failed"]
+    outcome: Literal["done", "refused", "exhausted", "failed"]
     result: bytes = b""
     error: str = ""
     """The name of a class in `splitdice.errors`."""
@@ -38,20 +36,16 @@ class Reply(NamedTuple):
     details: dict[str, Any] | None = None
 
 
-class _Dropped(BaseException):
-    """The server no longer wants the job."""
-
-
 def framed(message: Job | Reply) -> bytes:
     data = pickle.dumps(message)
     return LENGTH.pack(len(data)) + data
 
 
-def main(memory_mb: int) -> None:
+def main(memory_mb: int, preloaded: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     jobs, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    for module in _PRELOADED:
+    for module in preloaded:
         import_module(module)
     _confine(memory_mb)
     reply = Reply("done")
@@ -70,9 +64,8 @@ def main(memory_mb: int) -> None:
 
 def _outcome(job: Job) -> Reply:
     try:
-        return Reply("done", _work(job))
-    except _Dropped:
-        return Reply("dropped")
+        result = pkgutil.resolve_name(job.function)(*job.args)
+        return Reply("done", msgspec.json.encode(result, enc_hook=_plain))
     except MemoryError:
         return Reply("exhausted")
     except errors.SplitdiceError as error:
@@ -83,21 +76,8 @@ def _outcome(job: Job) -> Reply:
         return Reply("failed", message=traceback.format_exc())
 
 
-def _work(job: Job) -> bytes:
-    return msgspec.json.encode(pkgutil.resolve_name(job.function)(*job.args), enc_hook=_plain)
-
-
 def _plain(value: Any) -> object:
     return float(value) if isinstance(value, Fraction) else value.tolist()
-
-
-def _drop(_: int, frame: FrameType | None) -> None:
-    """Stop the job in hand, if there is one. An import must finish, and the server asks again."""
-    codes = [caller.f_code for caller, _ in traceback.walk_stack(frame)]
-    if _work.__code__ in codes and not any(
-        code.co_name == "<module>" for code in codes[: codes.index(_work.__code__)]
-    ):
-        raise _Dropped
 
 
 def _die_after(seconds: int) -> None:
@@ -109,7 +89,6 @@ def _confine(memory_mb: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        signal.signal(signal.SIGUSR1, _drop)
         os.nice(10)
         # The limit is on address space, of which the libraries have already taken their share.
         with suppress(OSError, ValueError):
@@ -120,4 +99,4 @@ def _confine(memory_mb: int) -> None:
 
 if __name__ == "__main__":
     # Under its own name, so that what it pickles names a module that the server can find.
-    import_module("splitdice.service.workers.process").main(int(sys.argv[1]))
+    import_module("splitdice.service.workers.process").main(int(sys.argv[1]), sys.argv[2:])

@@ -33,7 +33,13 @@ T = TypeVar("T")
 GM_ONLY: tuple[Role, ...] = ("gm",)
 PLAYERS: tuple[Role, ...] = ("gm", "seat")
 READERS: tuple[Role, ...] = ("gm", "seat", "watch")
+_BODY_SECONDS = 30
 _UPLOAD_SECONDS = 300
+_OWNERS = "That takes the owner's link, which `splitdice serve` opens as it starts."
+_CLOSED = (
+    "On this server only its owner makes tables or uses the workshop. To play, ask the GM for an "
+    "invite link. If you are the owner, open the link that `splitdice serve` printed."
+)
 _HOLDERS: dict[Role, str] = {
     "gm": "the GM's link",
     "seat": "a player's link",
@@ -51,20 +57,23 @@ class Endpoint(NamedTuple):
     method: str
     path: str
     roles: tuple[Role, ...]
-    """Who may call it. With none, anyone may."""
+    """Who may call it. With none anyone may, but on a closed server only the owner may post."""
     status: int
     media_type: str
     hurried: bool
-    """Whether it may skip asking the store for news first. See `OpenTables.enter`."""
+    claims: bool
+    """These two are as for `OpenTables.enter`."""
     handler: Handler
     hints: dict[str, Any]
 
     async def respond(self, request: Request) -> Response:
         given: dict[str, Any] = {"request": request, "site": site_of(request)}
         if self.roles == ("owner",):
-            _check_owner(request)
+            _check_owner(request, _OWNERS)
         elif self.roles:
             given["visit"] = await self._visit(request)
+        elif self.method != "GET" and site_of(request).closed:
+            _check_owner(request, _CLOSED)
         for name, hint in self.hints.items():
             if name in request.path_params:
                 given[name] = _converted(request.path_params[name], hint, f"The {name}")
@@ -85,7 +94,7 @@ class Endpoint(NamedTuple):
     async def _visit(self, request: Request) -> Visit:
         tables = site_of(request).service.tables
         table_id, key = request.path_params["table"], key_of(request)
-        visit = await tables.enter(table_id, key, hurried=self.hurried)
+        visit = await tables.enter(table_id, key, hurried=self.hurried, claims=self.claims)
         if visit.grant.role not in self.roles:
             needed = " or ".join(_HOLDERS[role] for role in self.roles)
             raise RefusedError(
@@ -103,10 +112,13 @@ class Endpoints(list[Endpoint]):
         status: int = 200,
         media_type: str = "application/json",
         hurried: bool = False,
+        claims: bool = True,
     ) -> Callable[[H], H]:
         def declare(handler: H) -> H:
             hints = get_type_hints(handler, include_extras=True)
-            self.append(Endpoint(method, path, roles, status, media_type, hurried, handler, hints))
+            self.append(
+                Endpoint(method, path, roles, status, media_type, hurried, claims, handler, hints)
+            )
             return handler
 
         return declare
@@ -118,7 +130,7 @@ async def read_body(request: Request, limit: int = MESSAGE_BYTES) -> bytes:
     size = int(request.headers.get("content-length", 0))
     try:
         if size <= limit:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
+            async with asyncio.timeout(_UPLOAD_SECONDS if limit > MESSAGE_BYTES else _BODY_SECONDS):
                 async for chunk in request.stream():
                     body += chunk
                     if (size := len(body)) > limit:
@@ -154,9 +166,7 @@ def key_of(request: Request) -> str:
     return key.strip()
 
 
-def _check_owner(request: Request) -> None:
-    if not hmac.compare_digest(digest_of(key_of(request)), digest_of(site_of(request).owner_key)):
-        raise RefusedError(
-            "unauthorized",
-            "That takes the owner's link, which `splitdice serve` opens as it starts.",
-        )
+def _check_owner(request: Request, message: str) -> None:
+    key = key_of(request) if "authorization" in request.headers else ""
+    if not hmac.compare_digest(digest_of(key), digest_of(site_of(request).owner_key)):
+        raise RefusedError("unauthorized", message)

@@ -18,6 +18,12 @@ class Health(Struct, frozen=True):
     status: Literal["ok"]
 
 
+class Terms(Struct, frozen=True):
+    """On a `closed` server, every POST that takes no table's key takes the owner's."""
+
+    closed: bool
+
+
 # Games and set-up
 
 
@@ -69,6 +75,13 @@ class TableEntry(Struct, frozen=True):
     created: str
 
 
+class Glance(TableEntry, frozen=True):
+    """A table as one seat lists it. `events` counts only the lines that the seat can read."""
+
+    due: bool
+    """Whether it is this seat's go."""
+
+
 # Seats and links
 
 
@@ -83,6 +96,7 @@ class Invitation(Struct, frozen=True):
     players: tuple[str, ...]
     unclaimed: tuple[OpenSeat, ...]
     seats_free: int
+    name: str
 
 
 class Joining(Sent, frozen=True, kw_only=True):

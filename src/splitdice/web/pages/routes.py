@@ -1,5 +1,6 @@
 """The pages. They are empty shells: their scripts fetch all that they show."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
@@ -25,11 +26,15 @@ _TEMPLATES = {
     "/workshop": "workshop.html",
     "/workshop/stakes": "stakes.html",
 }
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 templates = Jinja2Templates(_WEB / "templates")
 _schema_text = cache(rules_schema_text)
 
 
 def routes() -> list[BaseRoute]:
+    # Windows takes these from its registry, where a wrong one would stop every page.
+    for suffix, kind in _MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     return [
         *(Route(path, _page(template)) for path, template in _TEMPLATES.items()),
         Route("/sheet.css", lambda _: FileResponse(ASSETS / "sheet.css", media_type="text/css")),
@@ -48,8 +53,8 @@ def routes() -> list[BaseRoute]:
 def _page(template: str) -> Callable[[Request], Awaitable[Response]]:
     async def page(request: Request) -> Response:
         site = site_of(request)
-        if template == "workshop.html":
+        if template == "workshop.html" and not site.closed:
             site.service.workers.warm()
-        return templates.TemplateResponse(request, template, {"root": ""})
+        return templates.TemplateResponse(request, template, {"root": site.address.root})
 
     return page

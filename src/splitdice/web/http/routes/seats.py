@@ -12,6 +12,7 @@ from splitdice.service import seating
 from splitdice.service.requests import SeatNumber
 from splitdice.service.seating import SeatKey
 from splitdice.service.visit import Visit
+from splitdice.store.summaries import Label
 from splitdice.web.address import table_link
 from splitdice.web.http.endpoints import GM_ONLY, PLAYERS, Endpoints, key_of
 from splitdice.web.http.messages import Invitation, Joining, Links, OpenSeat, SeatLink
@@ -30,6 +31,7 @@ async def get_invitation(visit: Visit) -> Invitation:
         players=tuple(state.player(seat).name for seat in state.seats),
         unclaimed=tuple(OpenSeat(s, state.player(s).name) for s in seating.unclaimed(visit.table)),
         seats_free=game.max_players - len(state.seats),
+        name=Label.of(visit.table.story).name,
     )
 
 

@@ -9,8 +9,8 @@ from splitdice.service.requests import NewTable
 from splitdice.service.visit import Visit
 from splitdice.service.whole_tables import TableKeys
 from splitdice.web.guard import client_of
-from splitdice.web.http.endpoints import GM_ONLY, Download, Endpoints, Upload
-from splitdice.web.http.messages import TableEntry
+from splitdice.web.http.endpoints import GM_ONLY, READERS, Download, Endpoints, Upload
+from splitdice.web.http.messages import Glance, TableEntry
 from splitdice.web.site import Site
 
 endpoints = Endpoints()
@@ -39,6 +39,19 @@ async def list_tables(site: Site) -> list[TableEntry]:
     """List every table in the database, the most recently played first."""
     storage = site.service.storage
     return [TableEntry(**one._asdict()) for one in await storage.read(storage.store.summaries)]
+
+
+@endpoints("GET", "/api/tables/{table}/glance", READERS, claims=False)
+async def glance_at_table(site: Site, visit: Visit) -> Glance:
+    """Get a table's line in one's own list of tables. This claims no seat."""
+    storage = site.service.storage
+    summary = await storage.read(storage.store.summary, visit.table.id)
+    view = await visit.table.view(visit.grant.seat)
+    # The log's own length and last time would tell of secret events.
+    lines = view.journal[-1].number + 1 if view.journal else 0
+    updated = view.journal[-1].at if view.journal else summary.created
+    due = any(prompt.urgency == "due" for prompt in view.prompts)
+    return Glance(**summary._replace(events=lines, updated=updated)._asdict(), due=due)
 
 
 @endpoints("POST", "/api/tables/{table}/keys", ("owner",), status=201)
