@@ -38,6 +38,14 @@ def test_exact_odds(run, arguments, targets, odds):
     assert {tuple(row["happen"]): row["p"] for row in document["odds"]} == odds
 
 
+def test_a_tables_scene_is_saved_as_a_file(run, tmp_path):
+    played = run("play", "stakes", "--json", stdin="/scene boat 1\n/as GM\n/save Harbour\n\n")
+    table, file = json.loads(played.stdout)["table"], str(tmp_path / "harbour.toml")
+    assert "no prepared scene" in run("stakes", "Reef", "--table", table).stderr
+    assert run("stakes", "harbour", "--table", table, "--save", file).exit_code == 0
+    assert json.loads(run("stakes", file, "--json").stdout)["targets"] == ["6+", "6-", "4-"]
+
+
 def test_json_has_floats_the_working_and_every_approach(run):
     document = answer(run, "hack")
     assert document["odds"][1]["p"] == pytest.approx(5 / 9)

@@ -17,8 +17,8 @@ from splitdice.table.characters import standings
 TABLES = json.loads(lzma.decompress((Path(__file__).parent / "play-1/tables.json.xz").read_bytes()))
 
 # A later release may word a fact better, tell of more, and offer more. Name those facts here.
-REWORDED = set()
-ADDED = set()
+REWORDED = {"kept"}
+ADDED = {"commas-queried", "owned-up"}
 
 
 @pytest.fixture(scope="module", params=TABLES)

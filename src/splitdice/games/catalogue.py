@@ -46,7 +46,7 @@ FLOWS = {
     "pool": "flows.pool.HitPool",
     "duel": "flows.duel.Duel",
     "worlds": "flows.worlds.Worlds",
-    "stakes": "stakes.game.Stakes",
+    "stakes": "stakes.play.game.Stakes",
     "supply": "flows.supply.Supply",
 }
 _PROCEDURES = {"lesson": "flows.lesson.Lesson", "cut": "flows.cut.Cut"}
@@ -132,8 +132,8 @@ def _fitted_to_flow(rules: Rules, name: str, origin: str) -> Rules:
     return replace(rules, moves=rules.moves | {name: game.adapted(move)}, ignored=ignored)
 
 
-def _borrowed(game_id: str, settings: Mapping[str, SettingValue]) -> Rules:
-    rules = rules_from(builtin_source(folded(game_id)), folded(game_id), settings)
+def _borrowed(game_id: str, settings: Mapping[str, SettingValue], copy: str | None = None) -> Rules:
+    rules = rules_from(copy or builtin_source(folded(game_id)), folded(game_id), settings)
     if reason := game_for(rules).cannot_be_a_move:
         raise RulesError(f"{rules.title} cannot be a move of another game: {reason}.")
     return rules

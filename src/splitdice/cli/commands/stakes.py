@@ -1,10 +1,11 @@
 """`splitdice stakes`: the working, the ladder and the exact odds of one roll."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.options import json_option, settings_option
+from splitdice.cli.options import db_option, force_option, json_option, settings_option
 from splitdice.cli.render.results import Bars, Grid, Report, csv_option, exact_option, print_report
 from splitdice.reports.figures import Cell
 from splitdice.rulebook.schema import SettingValue
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
     is_flag=True,
     help="Retry while nothing happens, with every bad target 1 higher each time.",
 )
+@click.option("--table", metavar="ID", help="Take SCENE from those prepared or saved at a table.")
+@click.option("--save", type=click.Path(path_type=Path), help="Write the stakes as a scene file.")
+@force_option
+@db_option
 @settings_option
 @exact_option
 @json_option
@@ -29,6 +34,10 @@ def command(
     stakes: tuple[str, ...],
     approach: str | None,
     escalate: bool,
+    table: str | None,
+    save: Path | None,
+    force: bool,
+    db: str | None,
     settings: dict[str, SettingValue],
     exact: bool,
     as_json: bool,
@@ -43,14 +52,31 @@ def command(
       splitdice stakes 5+ 8- 10-
       splitdice stakes 9+ 3- --escalate
       splitdice stakes hack --approach careful
+      splitdice stakes "The cellar" --table 3sfan93d --save cellar.toml
     """
+    from splitdice.cli.output import deliver
     from splitdice.games.stakes.question import pose
+    from splitdice.games.stakes.scene_file import scene_text
 
-    question = pose(stakes, approach, escalate, settings)
+    question = pose(stakes, approach, escalate, settings, _shelf(db, table) if table else None)
+    if save:
+        deliver(scene_text(question.scene), save, force=force, as_json=as_json)
+        return
     if not (as_json or as_csv):
         _show_ladder(question)
     report = _report(question, on_screen=not (as_json or as_csv))
     print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
+
+
+def _shelf(db: str | None, table: str) -> dict[str, str]:
+    from splitdice.engine.state import GM
+    from splitdice.games.stakes.play.panels import Shelf
+    from splitdice.store.tables import Store
+
+    with Store(db) as store:
+        story = store.open(store.find(table)).story
+    shelves = (one for one in story.game.panels(story.state, GM) if isinstance(one, Shelf))
+    return {title: file for shelf in shelves for title, file in shelf.files}
 
 
 def _show_ladder(question: "Question") -> None:
@@ -63,8 +89,8 @@ def _show_ladder(question: "Question") -> None:
     from splitdice.games.stakes.ladder import ladder
 
     out, attempt = console(), question.attempt
-    if question.text:
-        out.print(plain(f"{question.text}\n", "italic"))
+    if question.scene.text:
+        out.print(plain(f"{question.scene.text}\n", "italic"))
     panel = ladder(attempt, question.dice, retry=question.retry)
     out.print(drawing.panel(replace(panel, odds=Notebook("", ()))))
     out.print()

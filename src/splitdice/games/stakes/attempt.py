@@ -31,6 +31,9 @@ class Mention(Struct, frozen=True):
     name: str
     on: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.on}: {self.name}" if self.on else self.name
+
 
 class Row(Struct, frozen=True):
     """One result on a follow-up table."""
@@ -52,6 +55,8 @@ class Outcome(Struct, frozen=True):
     table: tuple[Row, ...] = ()
     wound: str = ""
     """The tag for those who roll low, if it makes everyone roll high or low."""
+    next: str = ""
+    """The title of the prepared scene that it moves play to."""
 
 
 class Placement(Struct, frozen=True):
@@ -91,6 +96,8 @@ class Attempt(Struct, frozen=True):
     trades: tuple[Trade, ...] = ()
     retries: int = 0
     title: str = ""
+    shift: int = 0
+    """What the table adds to every starting target."""
 
     def __post_init__(self) -> None:
         check_outcomes(self.outcomes)
@@ -118,7 +125,8 @@ class Attempt(Struct, frozen=True):
 
     def start(self, outcome: Outcome) -> Target:
         usual = WANDERING_START if outcome.wandering else TONES[self.tone][outcome.side]
-        return Target(outcome.side, usual if outcome.start is None else outcome.start)
+        start = Target(outcome.side, usual if outcome.start is None else outcome.start)
+        return start.moved(self.shift)
 
     def target(self, outcome: Outcome) -> Target:
         return self.start(outcome).moved(sum(change for _, change in self._changes(outcome)))
@@ -129,7 +137,7 @@ class Attempt(Struct, frozen=True):
         lines = [f"Starts at {target}" + (", rising with each retry" if outcome.wandering else "")]
         for reason, change in self._changes(outcome):
             target = target.moved(change)
-            lines.append(f"{reason}: {change:+}, now {target}")
+            lines.append(f"{reason}: {change:+}, now {target.label}")
         return tuple(lines)
 
     def happening(self, total: int) -> list[Outcome]:
@@ -157,6 +165,10 @@ class Attempt(Struct, frozen=True):
                 yield f"Traded against {lowered}", 1
         if outcome.wandering and self.retries:
             yield f"Retry {self.retries}", self.retries
+
+
+def stakes_text(attempt: Attempt) -> str:
+    return listed(f"{outcome.name} {attempt.target(outcome)}" for outcome in attempt.outcomes)
 
 
 def effect_text(outcome: Outcome) -> str:

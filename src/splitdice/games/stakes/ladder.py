@@ -34,7 +34,7 @@ def ladder(
             name=outcome.name,
             side=outcome.side,
             target=target.number,
-            label=str(target),
+            label=target.label,
             chance=brief_chance(chance_of(place, chances)) + when,
             working=attempt.working(outcome),
         )
@@ -81,6 +81,10 @@ def chance_text(chance: Fraction) -> str:
     return brief_chance(chance)
 
 
+def _labels(attempt: Attempt) -> str:
+    return " ".join(target.label for target in attempt.targets)
+
+
 def _comparison(attempt: Attempt, dice: int, retry: bool) -> Notebook:
     variants, chances = compared(attempt, dice, retry=retry)
     rows = [
@@ -93,6 +97,6 @@ def _comparison(attempt: Attempt, dice: int, retry: bool) -> Notebook:
     ]
     return Notebook(
         title=", ".join(["Odds", *assumptions(attempt, dice, retry)]),
-        rows=(("Targets", *(variant.spelled for variant in variants)), *rows),
+        rows=(("Targets", *map(_labels, variants)), *rows),
         columns=("What happens", *headings),
     )

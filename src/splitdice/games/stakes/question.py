@@ -6,24 +6,27 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from splitdice.errors import UnreadableError
+from splitdice.errors import NotFoundError, UnreadableError
 from splitdice.games.catalogue import load_rules
 from splitdice.games.stakes.attempt import Attempt, bare_outcomes
 from splitdice.games.stakes.odds import Odds, odds
-from splitdice.games.stakes.scene_file import SCENE_NAMES, load_scene
-from splitdice.games.stakes.targets import Approach, read_approach, tone_of
+from splitdice.games.stakes.scene_file import SCENE_NAMES, Scene, load_scene, parse_scene
+from splitdice.games.stakes.targets import Approach, read_approach, shift_of, tone_of
 from splitdice.mechanics.resolve import situation
 from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.schema import SettingValue
-from splitdice.text import listed
+from splitdice.text import folded, listed, unknown
 
 
 class Question(Struct, frozen=True):
-    attempt: Attempt
+    scene: Scene
     dice: int
     """How many are rolled, of which the best two count."""
     retry: bool
-    text: str = ""
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.scene.attempt
 
     def odds(self, approach: Approach | None = None) -> Odds:
         attempt = replace(self.attempt, approach=approach or self.attempt.approach)
@@ -35,28 +38,39 @@ def pose(
     approach: str | None = None,
     escalate: bool = False,
     settings: Mapping[str, SettingValue] | None = None,
+    shelf: Mapping[str, str] | None = None,
 ) -> Question:
-    """The question about some targets, or about one scene. What is given outranks the scene."""
+    """The question about some targets, or about one scene. What is given outranks the scene.
+
+    With a `shelf` of files by their titles, the scene is one of those.
+    """
     if not stakes:
         raise UnreadableError(
             "Give targets such as 7+ 6-, the path of a scene file, "
             f"or one of the scenes {listed(SCENE_NAMES, 'or')}."
         )
     rules = load_rules("stakes", settings)
-    tone, text = tone_of(rules.values), ""
-    if len(stakes) == 1 and _names_a_scene(stakes[0]):
+    tone = tone_of(rules.values)
+    if shelf is not None:
+        title, files = " ".join(map(str, stakes)), {folded(name): shelf[name] for name in shelf}
+        if folded(title) not in files:
+            raise NotFoundError(unknown("prepared scene", title, shelf))
+        scene = parse_scene(files[folded(title)], title, tone)
+    elif len(stakes) == 1 and _names_a_scene(stakes[0]):
         scene = load_scene(stakes[0], tone)
-        attempt, text = scene.attempt, scene.text
     else:
         words = (word for part in stakes for word in str(part).replace(",", " ").split())
-        attempt = Attempt(bare_outcomes(words), tone=tone)
+        scene = Scene(Attempt(bare_outcomes(words), tone=tone), "", (), ())
+    attempt = scene.attempt
     if "tone" in map(schema_key, settings or {}):
         attempt = replace(attempt, tone=tone)
+    attempt = replace(attempt, shift=shift_of(rules.values))
     if approach is not None:
         attempt = replace(attempt, approach=read_approach(approach))
     if escalate:
         attempt = attempt.escalated()
-    return Question(attempt, situation(rules).pool.size, escalate or attempt.escalates, text)
+    retry = escalate or attempt.escalates
+    return Question(replace(scene, attempt=attempt), situation(rules).pool.size, retry)
 
 
 def _names_a_scene(word: str | Path) -> bool:

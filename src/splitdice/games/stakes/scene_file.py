@@ -1,12 +1,12 @@
 """Scene files: the stakes of one roll, with the tags around it, written down in TOML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 from msgspec.structs import replace
 
 from splitdice import limits
@@ -26,13 +26,13 @@ SCENE_NAMES = ("hack", "boat", "fight", "foraging", "lock")
 Words: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.LINE_LENGTH)]
 
 
-class RowEntry(Struct, frozen=True):
+class RowEntry(Struct, frozen=True, omit_defaults=True):
     text: Words
     adds: tuple[Words, ...] = ()
     removes: tuple[Words, ...] = ()
 
 
-class OutcomeEntry(Struct, frozen=True):
+class OutcomeEntry(Struct, frozen=True, omit_defaults=True):
     name: Name
     target: int | Name | None = None
     wandering: bool = False
@@ -42,9 +42,10 @@ class OutcomeEntry(Struct, frozen=True):
     removes: tuple[Words, ...] = ()
     table: tuple[Words | RowEntry, ...] = ()
     wound: Name | None = None
+    next: Name | None = None
 
 
-class SceneFile(Struct, frozen=True):
+class SceneFile(Struct, frozen=True, omit_defaults=True):
     """The file as it is written. docs/stakes.md describes every key."""
 
     format: int
@@ -53,6 +54,7 @@ class SceneFile(Struct, frozen=True):
     tone: Tone | None = None
     approach: Approach = "neutral"
     tags: tuple[Words, ...] = ()
+    hidden: tuple[Words, ...] = ()
     npcs: tuple[Name, ...] = ()
     good: tuple[OutcomeEntry, ...] = ()
     bad: tuple[OutcomeEntry, ...] = ()
@@ -64,6 +66,8 @@ class Scene(Struct, frozen=True):
     tags: tuple[Mention, ...]
     """All that are there when it opens, placed or not."""
     npcs: tuple[str, ...]
+    hidden: tuple[Mention, ...] = ()
+    """Those that only the GM knows of."""
 
 
 @cache
@@ -93,6 +97,65 @@ def parse_scene(source: str, origin: str, tone: Tone = "standard") -> Scene:
     check_format(by_key.get("format"), FORMAT, origin)
     _check_stray_keys(by_key, origin)
     return _Reader(origin).scene(Fitter(origin).build(document, SceneFile), tone)
+
+
+def scene_text(scene: Scene) -> str:
+    """The file that holds a scene.
+
+    >>> boat = load_scene("boat")
+    >>> parse_scene(scene_text(boat), "copy") == boat
+    True
+    """
+    import tomlkit
+
+    attempt = scene.attempt
+    placed = {Mention(one.tag, str(one.holder) or SCENE) for one in attempt.placements}
+    good, bad = (
+        tuple(_entry(one, attempt) for one in attempt.outcomes if one.side == side)
+        for side in ("good", "bad")
+    )
+    file = SceneFile(
+        format=FORMAT,
+        title=attempt.title or "A scene",
+        text=scene.text,
+        tone=None if attempt.tone == "standard" else attempt.tone,
+        approach=attempt.approach,
+        tags=_written(tag for tag in scene.tags if tag not in placed),
+        hidden=_written(scene.hidden),
+        npcs=scene.npcs,
+        good=good,
+        bad=bad,
+    )
+    return tomlkit.dumps(json.decode(json.encode(file)))
+
+
+def _entry(outcome: Outcome, attempt: Attempt) -> OutcomeEntry:
+    helps, hinders = (
+        _written(
+            Mention(one.tag, str(one.holder) or SCENE)
+            for one in attempt.placements
+            if (one.outcome, one.helps) == (outcome.name, way)
+        )
+        for way in (True, False)
+    )
+    return OutcomeEntry(
+        name=outcome.name,
+        target=outcome.start,
+        wandering=outcome.wandering,
+        helps=helps,
+        hinders=hinders,
+        adds=_written(outcome.adds),
+        removes=_written(outcome.removes),
+        table=tuple(
+            RowEntry(row.text, _written(row.adds), _written(row.removes)) for row in outcome.table
+        ),
+        wound=outcome.wound or None,
+        next=outcome.next or None,
+    )
+
+
+def _written(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    return tuple(map(str, mentions))
 
 
 def _check_stray_keys(document: Mapping[str, object], origin: str) -> None:
@@ -129,11 +192,17 @@ class _Reader:
             raise RulesError(problem, self.origin, "good")
         for number, text in enumerate(file.tags, 1):
             self._present(text, f"tags[{number}]")
+        shown = tuple(self.tags.values())
+        for number, text in enumerate(file.hidden, 1):
+            if self.tags[self._present(text, f"hidden[{number}]")] in shown:
+                problem = f"{quoted(text)} is in the open too. Remove one of the two."
+                raise RulesError(problem, self.origin, f"hidden[{number}]")
+        hidden = tuple(self.tags.values())[len(shown) :]
         with self._at(""):
             placements = tuple(self.placements.values())
             attempt = Attempt(tuple(outcomes), placements, file.approach, file.tone or tone)
         npcs = tuple(self._npc(name, f"npcs[{n}]", outcomes) for n, name in enumerate(file.npcs, 1))
-        return Scene(replace(attempt, title=file.title), file.text, tuple(self.tags.values()), npcs)
+        return Scene(replace(attempt, title=file.title), file.text, shown, npcs, hidden)
 
     @contextmanager
     def _at(self, key: str) -> Iterator[None]:
@@ -160,8 +229,8 @@ class _Reader:
             for number, row in enumerate(rows, 1)
         )
         adds, removes = self._effects(entry, key)
-        wound = entry.wound or ""
-        return Outcome(entry.name, side, start, entry.wandering, adds, removes, table, wound)
+        wound, next_ = entry.wound or "", entry.next or ""
+        return Outcome(entry.name, side, start, entry.wandering, adds, removes, table, wound, next_)
 
     def _effects(
         self, entry: OutcomeEntry | RowEntry, key: str

@@ -42,6 +42,16 @@ class Target(NamedTuple):
     def __str__(self) -> str:
         return f"{self.number}{'+' if self.side == 'good' else '-'}"
 
+    @property
+    def label(self) -> str:
+        """
+        >>> [Target("bad", n).label for n in (-4, 2, 13)]
+        ['never', '2-', 'always']
+        """
+        if self.number in LADDER:
+            return str(self)
+        return "always" if self.happens(LADDER[0]) else "never"
+
     def happens(self, total: int) -> bool:
         return total >= self.number if self.side == "good" else total <= self.number
 
@@ -85,6 +95,10 @@ def read_approach(text: str) -> Approach:
 
 def tone_of(settings: Mapping[str, object]) -> Tone:
     return cast(Tone, settings.get("tone", "standard"))
+
+
+def shift_of(settings: Mapping[str, object]) -> int:
+    return cast(int, settings.get("shift", 0))
 
 
 def _parts(text: str) -> re.Match[str] | None:

@@ -5,15 +5,25 @@ import { grid } from "./grid.js";
 
 const RUNGS = [12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2];
 
-export function ladder({ title, pawns, odds, total }) {
+export function climb({ pawns, total }) {
   const lanes = (side) => pawns.filter((pawn) => pawn.side === side).map(lane);
   const rungs = RUNGS.map((n) => h("div", { class: n === total && "rolled" }, n));
+  return h(
+    "div.climb",
+    { "aria-hidden": true },
+    lanes("good"),
+    h("div.rungs", rungs),
+    lanes("bad"),
+  );
+}
+
+export function ladder({ title, pawns, odds, total }) {
   return h(
     "div.panel.ladder",
     h("h3.eyebrow", title, total != null && ` · rolled ${total}`),
     h(
       "div.ladder-body",
-      h("div.climb", { "aria-hidden": true }, lanes("good"), h("div.rungs", rungs), lanes("bad")),
+      climb({ pawns, total }),
       h(
         "ul.stack.bare",
         pawns.map((pawn) => outcome(pawn, total)),

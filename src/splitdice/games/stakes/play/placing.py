@@ -3,23 +3,26 @@
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.prompts import AnyPrompt, Choose, Option, Pick
 from splitdice.engine.state import GM, Seat, State
 from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Placement
-from splitdice.games.stakes.framing import outcome_picker
-from splitdice.games.stakes.state import (
+from splitdice.games.stakes.play.hidden import reveal
+from splitdice.games.stakes.play.state import (
     Action,
     Board,
     LastingTag,
-    action_of,
+    attempt_of,
     choice,
+    outcome_picker,
     placed_key,
     update_action,
     update_attempt,
 )
-from splitdice.games.stakes.tags import find_tag, tag_options
+from splitdice.games.stakes.play.tags import tag_options
 
 _DONE = Option("done", "Done", "no other tag counts", words=("none", "no", "pass"))
 _BACK = Option("back", "Neither", "put the tag back", words=("none",))
@@ -33,17 +36,17 @@ _WAYS = Pick(
 )
 
 
-def still_placing(board: Board, action: Action) -> list[Seat]:
-    """Whose tags the roll is waiting for: only ever the GM's and the roller's."""
+def still_placing(state: State[Board], action: Action, all_owners: bool) -> list[Seat]:
+    """Who is asked for tags: the GM and the roller, or else all who own one."""
     if action.stage != "approach":
         return []
-    asked = [seat for seat in (GM, action.seat) if seat not in action.ready]
-    return [seat for seat in asked if _unplaced(board, action, seat)]
+    seats = (GM, *state.active) if all_owners else (GM, action.seat)
+    return [s for s in seats if s not in action.ready and _unplaced(state.flow, action, s)]
 
 
-def placing_prompts(state: State[Board], action: Action) -> Iterator[AnyPrompt]:
-    board, in_hand = state.flow, dict(action.in_hand)
-    for seat in still_placing(board, action):
+def placing_prompts(state: State[Board], action: Action, asked: list[Seat]) -> Iterator[AnyPrompt]:
+    board, roller, in_hand = state.flow, action.seat, dict(action.in_hand)
+    for seat in asked:
         unplaced = _unplaced(board, action, seat)
         if tag := next((tag for tag in unplaced if tag.key == in_hand.get(seat)), None):
             yield _fit(action, seat, tag)
@@ -54,20 +57,21 @@ def placing_prompts(state: State[Board], action: Action) -> Iterator[AnyPrompt]:
                 text="Which of your tags counts on this roll?",
                 waiting="to place tags",
                 options=(_DONE, *tag_options(state, unplaced)),
-                then=partial(_pick_up, seat),
+                then=partial(_pick_up, roller, seat),
             )
 
     placed = {placed_key(one) for one in action.attempt.placements}
-    outcome = outcome_picker(action.attempt)
+    outcome = outcome_picker(action.attempt.outcomes)
     for seat in (GM, *state.seats):
-        if own := [tag for tag in board.tags if tag.owner == seat]:
-            which = Pick(id="tag", label="Tag", options=tag_options(state, own))
-            place = partial(_place_by_form, seat)
+        if own := {tag.key: tag for tag in (*board.hidden, *board.tags) if tag.owner == seat}:
+            which = Pick(id="tag", label="Tag", options=tag_options(state, own.values()))
+            place = partial(_place_by_form, roller, seat, own)
             yield side_action("place", seat, "Place or move a tag", place, which, _WAYS, outcome)
         # The GM may rule that anyone's tag does not fit.
         if down := [tag for tag in board.tags if seat in (GM, tag.owner) and tag.key in placed]:
             which = Pick(id="tag", label="Tag", options=tag_options(state, down))
-            yield side_action("lift", seat, "Take a tag off the roll", partial(_lift, seat), which)
+            lift = partial(_lift, roller, seat)
+            yield side_action("lift", seat, "Take a tag off the roll", lift, which)
 
 
 def _unplaced(board: Board, action: Action, seat: Seat) -> list[LastingTag]:
@@ -75,16 +79,18 @@ def _unplaced(board: Board, action: Action, seat: Seat) -> list[LastingTag]:
     return [tag for tag in board.tags if tag.owner == seat and tag.key not in placed]
 
 
-def _hold(step: Step[Board], seat: Seat, key: str | None) -> None:
-    others = [held for held in action_of(step).in_hand if held[0] != seat]
-    update_action(step, in_hand=tuple(sorted([*others, *([(seat, key)] if key else [])])))
+def _hold(step: Step[Board], roller: Seat, seat: Seat, key: str | None) -> None:
+    others = [held for held in step.state.flow.action(roller).in_hand if held[0] != seat]
+    update_action(step, roller, in_hand=tuple(sorted([*others, *([(seat, key)] if key else [])])))
 
 
-def _pick_up(seat: Seat, step: Step[Board], key: str) -> None:
+def _pick_up(roller: Seat, seat: Seat, step: Step[Board], key: str) -> None:
     if key == _DONE.key:
-        update_action(step, ready=tuple(sorted((*action_of(step).ready, seat))))
+        update_action(
+            step, roller, ready=tuple(sorted((*step.state.flow.action(roller).ready, seat)))
+        )
     else:
-        _hold(step, seat, key)
+        _hold(step, roller, seat, key)
 
 
 def _fit(action: Action, seat: Seat, tag: LastingTag) -> Choose:
@@ -101,45 +107,53 @@ def _fit(action: Action, seat: Seat, tag: LastingTag) -> Choose:
                     words=(way, f"{way} {outcome.name}", f"{way} {outcome.side}"),
                 )
             )
-    return choice(
+    fit = choice(
         id="fit",
         seat=seat,
         text=f"Does {tag.name} help or hinder the players, and on which outcome?",
         waiting="to place tags",
         options=(*options, _BACK),
-        then=partial(_fitted, seat, tag),
+        then=partial(_fitted, action.seat, seat, tag),
     )
+    return replace(fit, stake=tag.key)
 
 
-def _fitted(seat: Seat, tag: LastingTag, step: Step[Board], key: str) -> None:
-    _hold(step, seat, None)
+def _fitted(roller: Seat, seat: Seat, tag: LastingTag, step: Step[Board], key: str) -> None:
+    _hold(step, roller, seat, None)
     if key != _BACK.key:
         way, _, outcome = key.partition(":")
-        _place(step, seat, tag, way, outcome)
+        _place(step, roller, seat, tag, way, outcome)
 
 
-def _place_by_form(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    tag = find_tag(step.state.flow, form["tag"])
-    assert tag is not None
-    _place(step, seat, tag, form["way"], form["outcome"])
+def _place_by_form(
+    roller: Seat, seat: Seat, own: dict[str, LastingTag], step: Step[Board], form: dict[str, str]
+) -> None:
+    tag = own[form["tag"]]
+    if tag in step.state.flow.hidden:
+        reveal(step, tag)
+    _place(step, roller, seat, tag, form["way"], form["outcome"])
 
 
-def _place(step: Step[Board], seat: Seat, tag: LastingTag, way: str, outcome: str) -> None:
+def _place(
+    step: Step[Board], roller: Seat, seat: Seat, tag: LastingTag, way: str, outcome: str
+) -> None:
     """A tag counts once, so placing it again moves it."""
-    before = action_of(step).attempt.placements
+    before = attempt_of(step, roller).placements
     others = [one for one in before if placed_key(one) != tag.key]
     placement = Placement(tag.name, outcome, way == "helps", tag.holder)
-    attempt = update_attempt(step, placements=(*others, placement))
+    attempt = update_attempt(step, roller, placements=(*others, placement))
     verb = "places" if len(others) == len(before) else "moves"
     target = attempt.target(attempt.outcome(outcome))
     wording = "{name} " + verb + " {tag}, which {way}: {outcome} is now {target}."
     step.tell("tag-placed", wording, seat, tag=tag.name, way=way, outcome=outcome, target=target)
 
 
-def _lift(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    before = action_of(step).attempt.placements
+def _lift(roller: Seat, seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+    before = attempt_of(step, roller).placements
     (lifted,) = (one for one in before if placed_key(one) == form["tag"])
-    attempt = update_attempt(step, placements=tuple(one for one in before if one is not lifted))
+    attempt = update_attempt(
+        step, roller, placements=tuple(one for one in before if one is not lifted)
+    )
     target = attempt.target(attempt.outcome(lifted.outcome))
     wording = "{name} takes {tag} off the roll: {outcome} is now {target}."
     step.tell("tag-lifted", wording, seat, tag=lifted.tag, outcome=lifted.outcome, target=target)

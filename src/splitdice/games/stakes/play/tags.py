@@ -12,8 +12,17 @@ from splitdice.engine.state import GM, Seat, State
 from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.stakes.attempt import MOST_TAGS
-from splitdice.games.stakes.mentions import HOLDER_WORDS, SCENE, entries, holder_name, tag_name
-from splitdice.games.stakes.state import (
+from splitdice.games.stakes.mentions import (
+    EVERYONE,
+    HOLDER_WORDS,
+    ROLLER,
+    SCENE,
+    entries,
+    holder_name,
+    read_mention,
+    tag_name,
+)
+from splitdice.games.stakes.play.state import (
     Board,
     Holder,
     LastingTag,
@@ -25,6 +34,7 @@ from splitdice.games.stakes.state import (
 from splitdice.text import folded, quoted
 
 _TAGS = Text(id="tags", label="Tags, with commas between")
+_MENTIONS = Text(id="tags", label="Tags, such as Quick, Door: Locked")
 _NAME = Text(id="name", label="Name", limit=limits.NAME_LENGTH)
 
 
@@ -65,8 +75,17 @@ def find_holder(state: State[Board], name: str) -> Holder:
     return next((thing for thing in things(state.flow) if folded(thing) == folded(name)), name)
 
 
-def find_tag(board: Board, key: str) -> LastingTag | None:
-    return next((tag for tag in board.tags if tag.key == key), None)
+def typed_tags(state: State[Board], maker: Seat, text: str) -> list[LastingTag]:
+    """A bare name is on its maker's own character, or on the scene if the GM made it."""
+    mentions = [read_mention(part) for part in entries(text)]
+    if not mentions:
+        raise UnreadableError("Name at least one tag, such as Wounded.")
+    if any(one.on in (ROLLER, EVERYONE) for one in mentions):
+        raise UnreadableError("Say who carries the tag by name, as in Ann: Wounded.")
+    return [
+        LastingTag(find_holder(state, one.on) if one.on else maker or SCENE, one.name, maker)
+        for one in mentions
+    ]
 
 
 def tag_options(state: State[Board], tags: Iterable[LastingTag]) -> tuple[Option, ...]:
@@ -78,7 +97,9 @@ def _tag_option(tag: LastingTag, holder: str) -> Option:
     return Option(tag.key, f"{holder}: {tag.name}", words=(tag.name, f"{holder} {tag.name}"))
 
 
-def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Seat) -> list[str]:
+def add_tags(
+    step: Step[Board], holder: Holder, names: Iterable[str], maker: Seat, verb: str = "Added to"
+) -> list[str]:
     """Put tags on a holder, and say which were new. Any past the limit are left off."""
     board = step.state.flow
     owner = holder if isinstance(holder, int) else GM if folded(holder) in board.npcs else maker
@@ -94,7 +115,7 @@ def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Sea
             spilled.append(name)
     step.update(tags=tuple(tags.values()))
     if added:
-        tell_tags(step, "tags-added", "Added to", holder, added)
+        tell_tags(step, "tags-added", verb, holder, added)
     if spilled:
         tell_tags(
             step, "tags-spilled", f"Past the limit of {MOST_TAGS}, so not on", holder, spilled
@@ -103,12 +124,13 @@ def add_tags(step: Step[Board], holder: Holder, names: Iterable[str], maker: Sea
 
 
 def remove_tags(step: Step[Board], gone: Sequence[LastingTag], *, told: bool = True) -> None:
-    """Take tags out of play, and off the roll under way."""
+    """Take tags out of play, and off each roll whose dice are not yet down."""
     board, keys = step.state.flow, {tag.key for tag in gone}
     step.update(tags=tuple(tag for tag in board.tags if tag.key not in keys))
-    if action := board.live:
-        kept = (one for one in action.attempt.placements if placed_key(one) not in keys)
-        update_attempt(step, placements=tuple(kept))
+    for action in board.live:
+        if not step.state.rolls[action.seat]:
+            kept = (one for one in action.attempt.placements if placed_key(one) not in keys)
+            update_attempt(step, action.seat, placements=tuple(kept))
     for holder in dict.fromkeys(tag.holder for tag in gone) if told else ():
         names = [tag.name for tag in gone if tag.holder == holder]
         tell_tags(step, "tags-removed", "Removed from", holder, names)
@@ -135,6 +157,7 @@ def tag_prompts(state: State[Board]) -> Iterator[Form]:
         on = Pick(id="on", label="On", options=options, default=holder_key(seat or SCENE))
         yield side_action("tag", seat, "Add a tag", partial(_tag, seat, holders), on, _TAGS)
         yield side_action("thing", seat, "Add a thing", partial(_thing, seat, False), _NAME, _TAGS)
+        yield side_action("make", seat, "Make a tag by name", partial(_make, seat), _MENTIONS)
         if own := [tag for tag in board.tags if seat in (GM, tag.owner)]:
             which = Pick(id="tag", label="Tag", options=tag_options(state, own))
             yield side_action("untag", seat, "Remove a tag", _untag, which)
@@ -162,6 +185,12 @@ def _tag(seat: Seat, holders: list[Holder], step: Step[Board], form: dict[str, s
     _add_typed(step, holder, form["tags"], seat)
 
 
+def _make(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+    for tag in typed_tags(step.state, seat, form["tags"]):
+        holder = tag.holder if isinstance(tag.holder, int) else find_holder(step.state, tag.holder)
+        _add_named(step, holder, [tag.name], seat)
+
+
 def _thing(seat: Seat, npc: bool, step: Step[Board], form: dict[str, str]) -> None:
     holder = find_holder(step.state, holder_name(form["name"]))
     if isinstance(holder, int) or holder in HOLDER_WORDS:
@@ -177,6 +206,10 @@ def _add_typed(step: Step[Board], holder: Holder, text: str, maker: Seat) -> Non
     names = [tag_name(name) for name in entries(text)]
     if not names:
         raise UnreadableError("Name at least one tag, such as Wounded.")
+    _add_named(step, holder, names, maker)
+
+
+def _add_named(step: Step[Board], holder: Holder, names: list[str], maker: Seat) -> None:
     if len(step.state.flow.tags) + len(names) > MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some first.")
     if not add_tags(step, holder, names, maker):

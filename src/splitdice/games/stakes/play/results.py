@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from splitdice.dice.die import Dice
 from splitdice.dice.pool import split_pool
 from splitdice.engine.housekeeping import side_action
@@ -11,16 +13,18 @@ from splitdice.engine.state import GM, Seat, State
 from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Mention, Outcome, Row
 from splitdice.games.stakes.mentions import EVERYONE, ROLLER
-from splitdice.games.stakes.state import (
+from splitdice.games.stakes.play.hidden import forget
+from splitdice.games.stakes.play.shelf import open_upcoming
+from splitdice.games.stakes.play.state import (
     Board,
     FollowUp,
     Holder,
     LastingTag,
-    action_of,
+    attempt_of,
     update_action,
     update_attempt,
 )
-from splitdice.games.stakes.tags import add_tags, find_holder, remove_tags, tell_tags
+from splitdice.games.stakes.play.tags import add_tags, find_holder, remove_tags, tell_tags
 from splitdice.text import folded, listed
 
 _HIGHEST_LOW = 3
@@ -30,53 +34,54 @@ def happening_text(outcomes: Sequence[Outcome]) -> str:
     return listed(outcome.name for outcome in outcomes) or "nothing happens"
 
 
-def read_total(step: Step[Board], total: int) -> None:
+def read_total(step: Step[Board], seat: Seat, dice: Dice, total: int) -> None:
     """Apply every outcome that `total` brings, or escalate if it brings none."""
-    action = action_of(step)
-    happened = action.attempt.happening(total)
+    attempt = attempt_of(step, seat)
+    happened = attempt.happening(total)
     wording = "On {total}: {happened}."
-    step.tell("outcomes", wording, action.seat, total=total, happened=happening_text(happened))
-    if happened or not action.attempt.escalates:
-        update_action(step, total=total)
-        apply_outcomes(step, happened)
+    step.tell("outcomes", wording, seat, total=total, happened=happening_text(happened))
+    if happened or not attempt.escalates:
+        update_action(step, seat, dice=dice, total=total)
+        apply_outcomes(step, seat, happened)
         return
-    attempt = update_attempt(step, retries=action.attempt.retries + 1)
-    update_action(step, stage="roll")
+    attempt = update_attempt(step, seat, retries=attempt.retries + 1)
+    update_action(step, seat, dice=dice, stage="roll")
     rises = [f"{one.name} rises to {attempt.target(one)}" for one in attempt.bad if one.wandering]
-    step.tell("escalated", "{rises}. {name} may retry, or stop.", action.seat, rises=listed(rises))
+    step.tell("escalated", "{rises}. {name} may retry, or stop.", seat, rises=listed(rises))
 
 
-def apply_outcomes(step: Step[Board], outcomes: Sequence[Outcome]) -> None:
-    """End the action with these outcomes."""
-    update_action(step, stage="over", in_hand=())
-    follow_ups = []
+def apply_outcomes(step: Step[Board], roller: Seat, outcomes: Sequence[Outcome]) -> None:
+    """End the action with these outcomes. The first that leads to a scene is followed."""
+    update_action(step, roller, stage="over", in_hand=())
+    follow_ups = list(step.state.flow.follow_ups)
     for outcome in outcomes:
-        _change_tags(step, outcome)
+        _change_tags(step, roller, outcome)
         if outcome.table:
-            follow_ups.append(FollowUp(action_of(step).seat, "table", outcome))
+            follow_ups.append(FollowUp(roller, "table", outcome, roller))
         if outcome.wound:
-            follow_ups += [FollowUp(seat, "high-low", outcome) for seat in step.state.active]
-    step.update(follow_ups=tuple(follow_ups))
+            follow_ups += [FollowUp(s, "high-low", outcome, roller) for s in step.state.active]
+    leads = [(roller, outcome.next) for outcome in outcomes if outcome.next][:1]
+    step.update(follow_ups=tuple(follow_ups), upcoming=(*step.state.flow.upcoming, *leads))
 
 
-def call_off(step: Step[Board], _: object = None) -> None:
-    action = action_of(step)
-    update_action(step, stage="over", in_hand=())
-    step.state = step.state.with_roll(action.seat, None)
-    step.tell("called-off", "{name}'s attempt is called off.", action.seat)
+def call_off(seat: Seat, step: Step[Board], _: object = None) -> None:
+    update_action(step, seat, stage="over", in_hand=())
+    step.state = step.state.with_roll(seat, None)
+    step.tell("called-off", "{name}'s attempt is called off.", seat)
 
 
 def withdraw(step: Step[Board], seat: Seat) -> None:
     """A character is out of play, so nothing may wait for it. The GM rolls on its tables."""
     board = step.state.flow
-    if board.live and board.live.seat == seat:
-        call_off(step)
+    if board.is_attempting(seat):
+        call_off(seat, step)
     follow_ups = (
-        FollowUp(GM, one.kind, one.outcome) if one.seat == seat else one
+        replace(one, seat=GM) if one.seat == seat else one
         for one in board.follow_ups
         if one.seat != seat or one.kind == "table"
     )
     step.update(follow_ups=tuple(follow_ups))
+    open_upcoming(step)
 
 
 def follow_up_prompts(state: State[Board]) -> Iterator[AnyPrompt]:
@@ -97,20 +102,25 @@ def follow_up_prompts(state: State[Board]) -> Iterator[AnyPrompt]:
             text=text,
             label="Roll",
             waiting=waiting,
-            stake=follow_up,
+            stake=outcome.name,
             pool=split_pool(plain=1, sides=sides),
             then=partial(then, follow_up),
         )
-    yield side_action("stop", GM, "Skip the follow-ups", _skip)
+    if follow_ups:
+        # While an attempt is open, to stop is to call that off.
+        yield side_action("skip" if state.flow.live else "stop", GM, "Skip the follow-ups", _skip)
 
 
 def _skip(step: Step[Board], _: object) -> None:
     step.update(follow_ups=())
     step.tell("follow-ups-skipped", "The GM skips the remaining follow-ups.", GM)
+    open_upcoming(step)
 
 
 def _settle(step: Step[Board], follow_up: FollowUp) -> None:
-    step.update(follow_ups=tuple(one for one in step.state.flow.follow_ups if one != follow_up))
+    waiting = list(step.state.flow.follow_ups)
+    waiting.remove(follow_up)
+    step.update(follow_ups=tuple(waiting))
 
 
 def _read_table(follow_up: FollowUp, step: Step[Board], dice: Dice) -> None:
@@ -119,7 +129,8 @@ def _read_table(follow_up: FollowUp, step: Step[Board], dice: Dice) -> None:
     stop = "" if row.text[-1] in ".!?" else "."
     outcome = follow_up.outcome.name
     step.tell("table-row", "{outcome}: {row}" + stop, follow_up.seat, outcome=outcome, row=row.text)
-    _change_tags(step, row)
+    _change_tags(step, follow_up.roller, row)
+    open_upcoming(step)
 
 
 def _read_high_or_low(follow_up: FollowUp, step: Step[Board], dice: Dice) -> None:
@@ -130,13 +141,15 @@ def _read_high_or_low(follow_up: FollowUp, step: Step[Board], dice: Dice) -> Non
     else:
         step.tell("low", "Low: {name} takes a wound.", seat)
         _add(step, seat, follow_up.outcome.wound)
+    open_upcoming(step)
 
 
-def _change_tags(step: Step[Board], cause: Outcome | Row) -> None:
+def _change_tags(step: Step[Board], roller: Seat, cause: Outcome | Row) -> None:
     # Holders are found first, since a thing is known by its tags and may be losing its last.
-    added = [(holder, tag.name) for tag in cause.adds for holder in _holders(step, tag)]
+    added = [(holder, tag.name) for tag in cause.adds for holder in _holders(step, roller, tag)]
     for mention in cause.removes:
-        remove_tags(step, _matching(step, mention))
+        forget(step, _matching(step, roller, mention, step.state.flow.hidden))
+        remove_tags(step, _matching(step, roller, mention, step.state.flow.tags))
     for holder, name in added:
         _add(step, holder, name)
 
@@ -149,18 +162,20 @@ def _add(step: Step[Board], holder: Holder, name: str) -> None:
         add_tags(step, holder, [name], GM)
 
 
-def _holders(step: Step[Board], mention: Mention) -> list[Holder]:
+def _holders(step: Step[Board], roller: Seat, mention: Mention) -> list[Holder]:
     if mention.on == EVERYONE:
         return list(step.state.active)
     if mention.on in ("", ROLLER):
-        return [seat for seat in step.state.seats if seat == action_of(step).seat]
+        return [seat for seat in step.state.seats if seat == roller]
     return [find_holder(step.state, mention.on)]
 
 
-def _matching(step: Step[Board], mention: Mention) -> list[LastingTag]:
+def _matching(
+    step: Step[Board], roller: Seat, mention: Mention, tags: Sequence[LastingTag]
+) -> list[LastingTag]:
     """The tags that a mention removes. A bare one is the roller's, or else the first thing's."""
-    named = [tag for tag in step.state.flow.tags if folded(tag.name) == folded(mention.name)]
-    holders = _holders(step, mention)
+    named = [tag for tag in tags if folded(tag.name) == folded(mention.name)]
+    holders = _holders(step, roller, mention)
     found = [tag for tag in named if tag.holder in holders]
     if found or mention.on:
         return found

@@ -1,7 +1,8 @@
 """The order of play: stakes, tags, approach, trades, the roll, outcomes and follow-ups."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -11,11 +12,21 @@ from splitdice.engine.prompts import AnyPrompt, Option, Throw
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.games.rolling import Rolling
-from splitdice.games.stakes import approach, framing, placing, results, tags
+from splitdice.games.stakes.attempt import effect_text, stakes_text
 from splitdice.games.stakes.odds import MOST_DICE
-from splitdice.games.stakes.panels import table_panels, tags_panel
-from splitdice.games.stakes.state import Action, Board
-from splitdice.games.stakes.targets import TONES, tone_of
+from splitdice.games.stakes.play import (
+    approach,
+    editing,
+    framing,
+    hidden,
+    placing,
+    results,
+    shelf,
+    tags,
+)
+from splitdice.games.stakes.play.panels import table_panels, tags_panel
+from splitdice.games.stakes.play.state import Action, Board
+from splitdice.games.stakes.targets import TONES, shift_of, tone_of
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import situation
 from splitdice.rulebook.expressions.tree import call, kept
@@ -33,7 +44,7 @@ class Stakes(Rolling[Board]):
         return situation(self.rules).pool.size
 
     def opening(self) -> Board:
-        return Board()
+        return Board(tone_of(self.rules.values), shift_of(self.rules.values))
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         yield from super().mistakes()
@@ -46,6 +57,8 @@ class Stakes(Rolling[Board]):
         )
         if tone_of(self.rules.values) not in TONES:
             yield "settings.tone", f"The stakes flow knows the tones {listed(TONES)}. Use those."
+        if not isinstance(self.rules.values.get("shift", 0), int):
+            yield "settings.shift", "The stakes flow adds this to targets. Make it a number."
         if not is_read_on_the_ladder or pool.size > MOST_DICE:
             yield (
                 "dice",
@@ -55,35 +68,21 @@ class Stakes(Rolling[Board]):
             if track.secret:
                 yield f"tracks.{name}.secret", "The stakes flow keeps no secrets. Remove this."
 
-    def prompts(self, state: State[Board]) -> Iterable[AnyPrompt]:
-        board = state.flow
-        if action := board.live:
-            if state.rolls[action.seat]:
-                # The dice are down, so no target may move until they are read.
-                yield from self.roll_prompts(state, action.seat)
-                return
-            yield from self._before_the_roll(state, action)
-        elif board.follow_ups:
-            yield from results.follow_up_prompts(state)
-        elif state.active:
-            yield from framing.opening_prompts(state, tone_of(self.rules.values))
-            for seat in state.active:
-                yield replace(self.throw(state, seat), barred="The GM sets the stakes first.")
-        if state.active:
-            yield from tags.tag_prompts(state)
+    def hides(self, state: State[Board]) -> bool:
+        return bool(state.flow.hidden or state.flow.shelf)
 
     def panels(self, state: State[Board], viewer: Seat) -> Iterable[Panel]:
-        return table_panels(state, self._dice)
+        return table_panels(state, viewer, self._dice, self.prefix)
 
     def sheet(self, state: State[Board], seat: Seat, viewer: Seat) -> Iterable[Panel]:
         panel = tags_panel(state, seat, "Tags")
         return (panel,) if panel.tags else ()
 
     def describe(self, state: State[Board], seat: Seat, reading: Reading) -> Option:
-        option, action = super().describe(state, seat, reading), state.flow.live
-        if action is None:
+        option = super().describe(state, seat, reading)
+        if not state.flow.is_attempting(seat):
             return option
-        happening = action.attempt.happening(reading.total)
+        happening = state.flow.action(seat).attempt.happening(reading.total)
         details = filter(None, [results.happening_text(happening), option.detail])
         return replace(option, detail="; ".join(details))
 
@@ -92,8 +91,9 @@ class Stakes(Rolling[Board]):
             super().tell_keep(step, seat, reading, changes)
 
     def scored(self, step: Step[Board], seat: Seat, roll: Roll, reading: Reading) -> None:
-        results.read_total(step, reading.total)
+        results.read_total(step, seat, reading.keep, reading.total)
         self.check_endings(step, seat)
+        shelf.open_upcoming(step)
 
     def retired(self, step: Step[Board], seat: Seat) -> None:
         results.withdraw(step, seat)
@@ -110,30 +110,60 @@ class Stakes(Rolling[Board]):
     def _forget_tags(self, step: Step[Board], seat: Seat) -> None:
         own = [tag for tag in step.state.flow.tags if tag.holder == seat]
         tags.remove_tags(step, own, told=False)
+        hidden.forget(step, [tag for tag in step.state.flow.hidden if tag.holder == seat])
+
+    def prompts(self, state: State[Board]) -> Iterator[AnyPrompt]:
+        board = state.flow
+        for action in board.live:
+            if state.rolls[action.seat]:
+                # The dice are down, so no target may move until they are read.
+                yield from self.roll_prompts(state, action.seat)
+            else:
+                yield from self._before_the_roll(state, action)
+        yield from results.follow_up_prompts(state)
+        yield from framing.opening_prompts(state)
+        for seat in state.active:
+            if not board.is_attempting(seat):
+                yield replace(self.throw(state, seat), barred="The GM sets the stakes first.")
+        if state.active:
+            yield from tags.tag_prompts(state)
+            yield from hidden.hidden_prompts(state)
+            yield from shelf.shelf_prompts(board)
 
     def _before_the_roll(self, state: State[Board], action: Action) -> Iterator[AnyPrompt]:
-        seat, throw = action.seat, self._throw(state, action)
+        seat, throw, trades = action.seat, self._throw(state, action), self.rules.number("trades")
+        asked = placing.still_placing(state, action, self.rules.values.get("asks") == "owners")
         if action.stage == "approach":
             choice = approach.approach_prompt(action, self._dice)
-            if waited_for := placing.still_placing(state.flow, action):
-                names = listed("the GM" if one == GM else state.name(one) for one in waited_for)
+            if asked:
+                names = listed("the GM" if one == GM else state.name(one) for one in asked)
                 choice = replace(choice, barred=f"Tags come first, and {names} may have more.")
             yield choice
             yield replace(throw, barred=choice.barred or "Pick an approach before you roll.")
-        elif trade := approach.trade_prompt(action, self.rules.number("trades")):
-            yield trade
+        elif trade := approach.trade_prompt(action, trades):
+            yield replace(trade, stake=action.lowering)
             yield replace(throw, barred="Settle the trade before you roll.")
         else:
-            yield throw
-        yield from placing.placing_prompts(state, action)
+            yield replace(throw, barred=approach.HELD * action.held)
+        several = len(state.flow.live) > 1
+        whose = f" ({state.name(seat)})" * several
+        for prompt in chain(
+            placing.placing_prompts(state, action, asked),
+            editing.editing_prompts(state.flow, action),
+        ):
+            text, label = prompt.text + whose, prompt.label and prompt.label + whose
+            yield replace(prompt, id=prompt.id + action.suffix, text=text, label=label)
         if action.stage != "approach":
-            yield side_action("rethink", seat, "Change the approach", approach.rethink)
-        yield side_action("stop", seat, "Stop trying", results.call_off)
-        yield from framing.editing_prompts(action)
+            yield side_action(
+                "rethink", seat, "Change the approach", partial(approach.rethink, seat)
+            )
+        yield side_action("stop", seat, "Stop trying", partial(results.call_off, seat))
+        yield from approach.shortcuts(action, trades)
 
     def _throw(self, state: State[Board], action: Action) -> Throw:
-        verb = "Retry" if action.attempt.retries else "Roll"
-        text = f"{verb} for {framing.stakes_text(action.attempt)}"
-        return replace(
-            self.throw(state, action.seat, "due"), text=text, label=verb, stake=action.attempt
-        )
+        attempt = action.attempt
+        verb, stakes = "Retry" if attempt.retries else "Roll", stakes_text(attempt)
+        # Not the whole attempt, which may lead to a scene that only the GM knows of.
+        stake = stakes, [effect_text(outcome) for outcome in attempt.outcomes]
+        throw = self.throw(state, action.seat, "due")
+        return replace(throw, text=f"{verb} for {stakes}", label=verb, stake=stake)

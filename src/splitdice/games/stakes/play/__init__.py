@@ -1,0 +1,1 @@
+"""Multi-Outcome Resolution at a table."""

@@ -1,0 +1,167 @@
+"""The roller's choices before the dice: an approach, and then any trades."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import Choose, Form, Option, Pick
+from splitdice.engine.state import Seat
+from splitdice.engine.step import Step
+from splitdice.errors import IllegalMoveError
+from splitdice.games.stakes.attempt import Attempt, Trade, stakes_text
+from splitdice.games.stakes.ladder import brief_chance
+from splitdice.games.stakes.odds import chance_of, odds
+from splitdice.games.stakes.play.state import (
+    Action,
+    Board,
+    attempt_of,
+    choice,
+    outcome_picker,
+    update_action,
+    update_attempt,
+)
+from splitdice.games.stakes.targets import APPROACHES, LADDER
+from splitdice.text import counted
+
+HELD = "The GM is still setting the stakes."
+_NO_TRADE = Option("done", "No trade", words=("none", "no", "pass"))
+_PAST_THE_TOP = f"A trade cannot raise a target past {LADDER[-1]}."
+
+
+def approach_prompt(action: Action, dice: int) -> Choose:
+    options = (
+        Option(name, name.capitalize(), _prospects(replace(action.attempt, approach=name), dice))
+        for name in APPROACHES
+    )
+    return choice(
+        id="approach",
+        seat=action.seat,
+        text="Pick an approach",
+        waiting="to pick an approach",
+        options=options,
+        then=partial(_approached, action.seat),
+    )
+
+
+def trade_prompt(action: Action, allowed: int) -> Choose | None:
+    """The next step of a trade, if the roller can still make one."""
+    attempt, left = action.attempt, allowed - len(action.attempt.trades)
+    rising = {outcome.name for outcome in attempt.bad if attempt.can_rise(outcome)}
+    if action.stage != "trades" or left < 1 or len(attempt.bad) < 2 or not rising:
+        return None
+    ask = partial(choice, seat=action.seat, waiting="to trade")
+    if action.lowering and rising - {action.lowering}:
+        options = [
+            Option(
+                key=outcome.name,
+                label=outcome.name,
+                detail=_shift(attempt, outcome.name, 1),
+                barred="" if outcome.name in rising else _PAST_THE_TOP,
+            )
+            for outcome in attempt.bad
+            if outcome.name != action.lowering
+        ]
+        text = f"{action.lowering} falls by 1. Which bad outcome rises?"
+        return ask(
+            id="raise",
+            text=text,
+            options=options,
+            then=partial(_traded, action.seat, action.lowering),
+        )
+
+    options = [_NO_TRADE]
+    for name in (outcome.name for outcome in attempt.bad):
+        others = rising - {name}
+        price = f"{min(others)} {_shift(attempt, min(others), 1)}" if len(others) == 1 else ""
+        options.append(
+            Option(
+                key=f"lower:{name}",
+                label=f"Lower {name}",
+                detail=f"{_shift(attempt, name, -1)}, and {price or 'another rises'}",
+                words=(name,),
+                barred="" if others else _PAST_THE_TOP,
+            )
+        )
+    text = f"Trade one bad outcome against another? {counted(left, 'trade')} left"
+    return ask(id="trade", text=text, options=options, then=partial(_trade_begun, action.seat))
+
+
+def shortcuts(action: Action, allowed: int) -> Iterator[Form]:
+    """The same choices in any order, with nobody waited for. The ladder's screen uses these."""
+    seat, attempt = action.seat, action.attempt
+    approaches = tuple(Option(name, name.capitalize()) for name in APPROACHES)
+    which = Pick(id="approach", label="Approach", options=approaches, default=attempt.approach)
+    yield side_action("stance", seat, "Pick an approach now", partial(_stance, seat), which)
+    if len(attempt.bad) > 1 and len(attempt.trades) < allowed:
+        lower, raise_ = (outcome_picker(attempt.bad, id, id.title()) for id in ("lower", "raise"))
+        yield side_action("swap", seat, "Make a trade", partial(_swap, seat), lower, raise_)
+    if action.stage != "roll":
+        ready = side_action("ready", seat, "Go straight to the roll", partial(_ready, seat))
+        yield replace(ready, stake=attempt.targets, leads_to_throw=True, barred=HELD * action.held)
+
+
+def rethink(seat: Seat, step: Step[Board], _: object) -> None:
+    attempt = reopen_choices(step, seat)
+    step.tell("rethought", "{name} thinks again: {stakes}.", seat, stakes=stakes_text(attempt))
+
+
+def reopen_choices(step: Step[Board], seat: Seat) -> Attempt:
+    update_action(step, seat, stage="approach", lowering="")
+    return update_attempt(step, seat, approach="neutral", trades=())
+
+
+def _prospects(attempt: Attempt, dice: int) -> str:
+    chances = odds(attempt, dice)
+    return ", ".join(
+        f"{outcome.name} {attempt.target(outcome)} ({brief_chance(chance_of(place, chances))})"
+        for place, outcome in enumerate(attempt.outcomes)
+    )
+
+
+def _shift(attempt: Attempt, name: str, change: int) -> str:
+    target = attempt.target(attempt.outcome(name))
+    return f"{target} to {target.moved(change)}"
+
+
+def _approached(seat: Seat, step: Step[Board], approach: str) -> None:
+    _stance(seat, step, {"approach": approach})
+    update_action(step, seat, stage="trades")
+
+
+def _stance(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+    """Trades go, since the approach could take one past the top."""
+    attempt = update_attempt(step, seat, approach=form["approach"], trades=())
+    update_action(step, seat, lowering="")
+    wording = "{name} is {approach}: {stakes}."
+    step.tell("approach", wording, seat, approach=attempt.approach, stakes=stakes_text(attempt))
+
+
+def _ready(seat: Seat, step: Step[Board], _: object = None) -> None:
+    update_action(step, seat, stage="roll", lowering="", in_hand=())
+
+
+def _trade_begun(seat: Seat, step: Step[Board], key: str) -> None:
+    if key == _NO_TRADE.key:
+        _ready(seat, step)
+    else:
+        update_action(step, seat, lowering=key.partition(":")[2])
+
+
+def _swap(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+    attempt = attempt_of(step, seat)
+    if form["lower"] == form["raise"]:
+        raise IllegalMoveError("A trade lowers one bad outcome and raises another. Pick two.")
+    if not attempt.can_rise(attempt.outcome(form["raise"])):
+        raise IllegalMoveError(_PAST_THE_TOP)
+    _traded(seat, form["lower"], step, form["raise"])
+
+
+def _traded(seat: Seat, lowered: str, step: Step[Board], raised: str) -> None:
+    trades = (*attempt_of(step, seat).trades, Trade(lowered, raised))
+    attempt = update_attempt(step, seat, trades=trades)
+    update_action(step, seat, lowering="")
+    falls, rises = (attempt.target(attempt.outcome(name)) for name in trades[-1])
+    wording = "{name} trades: {lowered} falls to {falls}, and {raised} rises to {rises}."
+    step.tell("traded", wording, seat, lowered=lowered, falls=falls, raised=raised, rises=rises)

@@ -1,0 +1,181 @@
+"""Scenes at a table: the GM prepares and saves them in private, and loads one to play it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import File, Form, Option, Pick, Text
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
+from splitdice.errors import LimitError, NotFoundError
+from splitdice.games.stakes.attempt import MOST_TAGS, Attempt, Mention
+from splitdice.games.stakes.mentions import ROLLER, SCENE, entries, read_mention
+from splitdice.games.stakes.play import hidden, tags
+from splitdice.games.stakes.play.state import Board, Holder, LastingTag, begin, placed_key, tag_key
+from splitdice.games.stakes.scene_file import Scene, parse_scene, scene_text, shipped_scenes
+from splitdice.games.stakes.typed import USUAL_NAMES, typed_outcomes
+from splitdice.text import folded, unknown
+
+MOST_SCENES = 50
+GOOD = Text(id="good", label="Good outcome", default=USUAL_NAMES["good"])
+BAD = Text(
+    id="bad",
+    label="Bad outcomes: none, or a list such as Hurt; Traced 10-; Patrol (wandering)",
+    default=USUAL_NAMES["bad"],
+)
+_TITLE = Text(id="title", label="Title", limit=limits.NAME_LENGTH)
+_STORY = Text(id="text", label="What the players are told", default="", limit=limits.NOTE_LENGTH)
+_ORIGIN = "The scene file"
+
+
+def shelf_prompts(board: Board) -> Iterator[Form]:
+    yield side_action(
+        "draft",
+        GM,
+        "Prepare a scene",
+        _draft,
+        _TITLE,
+        _STORY,
+        GOOD,
+        BAD,
+        Text(id="tags", label="Tags, such as Dark, Guard: Alert", default=""),
+        Text(id="hidden", label="Hidden tags", default=""),
+        *([next_picker(board, "The good outcome leads to")] if board.shelf else []),
+    )
+    file = File(id="file", label="Scene", samples=shipped_scenes())
+    yield side_action("prepare", GM, "Prepare a scene from a file", _prepare, file)
+    if board.actions:
+        title = replace(_TITLE, default=board.actions[-1].attempt.title or None)
+        yield side_action("save", GM, "Save this scene", _save, title, _STORY)
+    if board.shelf:
+        which = Pick(id="title", label="Scene", options=tuple(Option(t, t) for t, _ in board.shelf))
+        yield side_action("discard", GM, "Discard a prepared scene", _discard, which)
+
+
+def next_picker(board: Board, label: str = "Leads to") -> Pick:
+    options = Option("none", "No scene"), *(Option(f"to:{t}", t) for t, _ in board.shelf)
+    return Pick(id="next", label=label, options=options, default="none")
+
+
+def next_title(key: str) -> str:
+    return key.partition(":")[2]
+
+
+def load_scene(step: Step[Board], seat: Seat, source: str) -> None:
+    """Put a scene's tags in play, and open its attempt."""
+    board = step.state.flow
+    scene = _parsed(board, source)
+    title = scene.attempt.title
+    step.tell("scene", "Scene: {title}. {story}", title=title, story=" ".join(scene.text.split()))
+    if board.scene not in ("", title):
+        tags.remove_tags(step, [tag for tag in board.tags if tag.holder == SCENE])
+        hidden.forget(step, [tag for tag in board.hidden if tag.holder == SCENE])
+    step.update(scene=title)
+    tags.mark_npcs(step, scene.npcs)
+
+    def holder(on: Holder) -> Holder:
+        return seat if on == ROLLER else tags.find_holder(step.state, str(on))
+
+    wanted = {tag_key(holder(tag.on), tag.name) for tag in scene.tags}
+    if len(wanted | {tag.key for tag in step.state.flow.tags}) > MOST_TAGS:
+        raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some to make room for the scene.")
+    for on in dict.fromkeys(tag.on for tag in scene.tags):
+        tags.add_tags(step, holder(on), [tag.name for tag in scene.tags if tag.on == on], GM)
+    hidden.hide(step, [LastingTag(holder(tag.on), tag.name, GM) for tag in scene.hidden])
+    placed = [replace(one, holder=holder(one.holder)) for one in scene.attempt.placements]
+    once = tuple({placed_key(one): one for one in placed}.values())
+    # The approach is the player's to pick, whatever the file says.
+    begin(step, seat, replace(scene.attempt, placements=once, approach="neutral"))
+
+
+def open_upcoming(step: Step[Board]) -> None:
+    """Move play to the scenes that outcomes have led to. Failing that, tell the GM why not."""
+    board = step.state.flow
+    if board.follow_ups:
+        return
+    step.update(upcoming=())
+    for seat, title in board.upcoming:
+        state, told = step.state, len(step.facts)
+        source = next((text for name, text in board.shelf if folded(name) == folded(title)), None)
+        if source is None:
+            reason = "No prepared scene has that title."
+        elif seat not in state.active or state.flow.is_attempting(seat):
+            reason = f"{state.name(seat)} is not free to play it."
+        else:
+            try:
+                load_scene(step, seat, source)
+                continue
+            except LimitError as error:
+                step.state, reason = state, str(error)
+                del step.facts[told:]
+        wording = "Play cannot move on to {title}. {reason}"
+        step.tell("scene-missed", wording, GM, only=(GM,), title=title, reason=reason)
+
+
+def scene_in_play(state: State[Board], title: str, text: str) -> Scene:
+    """The latest attempt as it stood before the roller's choices, with the tags round it."""
+    board = state.flow
+    action = board.actions[-1]
+
+    def mention(holder: Holder, name: str) -> Mention:
+        on = ROLLER if holder == action.seat else tags.holder_text(state, holder)
+        return Mention(name, SCENE if holder == SCENE else on.replace(":", " "))
+
+    placements = tuple(
+        replace(one, holder=mention(one.holder, one.tag).on) for one in action.attempt.placements
+    )
+    attempt = Attempt(action.attempt.outcomes, placements, tone=action.attempt.tone, title=title)
+    # A character's own tags go with the character, unless they count on this roll.
+    shown = tuple(mention(t.holder, t.name) for t in board.tags if isinstance(t.holder, str))
+    counting = {Mention(one.tag, str(one.holder)) for one in placements}
+    unseen = (mention(tag.holder, tag.name) for tag in board.hidden)
+    npcs = tuple(thing for thing in tags.things(board) if folded(thing) in board.npcs)
+    secret = tuple(tag for tag in unseen if tag not in shown and tag not in counting)
+    return Scene(attempt, text, shown, npcs, secret)
+
+
+def _parsed(board: Board, source: str) -> Scene:
+    if "=" not in source and "\n" not in source:
+        raise NotFoundError(unknown("scene", source, (*shipped_scenes(), *dict(board.shelf))))
+    return parse_scene(source, _ORIGIN, board.tone)
+
+
+def _shelve(step: Step[Board], source: str) -> None:
+    """A scene takes the place of one with the same title."""
+    board = step.state.flow
+    title = _parsed(board, source).attempt.title
+    others = [one for one in board.shelf if folded(one[0]) != folded(title)]
+    shelf = (*others, (title, source))
+    if len(shelf) > MOST_SCENES or sum(len(text) for _, text in shelf) > limits.RULES_BYTES:
+        most = f"{MOST_SCENES} prepared scenes, of {limits.RULES_BYTES // 1024} KB in all"
+        raise LimitError(f"A table holds {most}. Discard one first.")
+    step.update(shelf=shelf)
+    wording = "Prepared{}: {{title}}.".format("" if len(shelf) > len(board.shelf) else " afresh")
+    step.tell("scene-prepared", wording, GM, kind="table", only=(GM,), title=title)
+
+
+def _prepare(step: Step[Board], form: dict[str, str]) -> None:
+    _shelve(step, form["file"])
+
+
+def _draft(step: Step[Board], form: dict[str, str]) -> None:
+    title = next_title(form.get("next", ""))
+    outcomes = tuple(
+        replace(one, next=title) if one.side == "good" else one
+        for one in typed_outcomes(form["good"], form["bad"])
+    )
+    shown, unseen = (tuple(map(read_mention, entries(form[key]))) for key in ("tags", "hidden"))
+    attempt = Attempt(outcomes, title=form["title"])
+    _shelve(step, scene_text(Scene(attempt, form["text"], shown, (), unseen)))
+
+
+def _save(step: Step[Board], form: dict[str, str]) -> None:
+    _shelve(step, scene_text(scene_in_play(step.state, form["title"], form["text"])))
+
+
+def _discard(step: Step[Board], form: dict[str, str]) -> None:
+    title = form["title"]
+    step.update(shelf=tuple(one for one in step.state.flow.shelf if one[0] != title))
+    step.tell("scene-discarded", "Discarded: {title}.", GM, kind="table", only=(GM,), title=title)
