@@ -6,8 +6,17 @@ from functools import cache, partial
 from math import perm
 from typing import Generic, TypeVar
 
+from splitdice.analysis.progress import tracked
 from splitdice.analysis.roll.cutting import Divider, liked_cuts
-from splitdice.analysis.roll.options import Judge, Key, Option, alternative_count, options_of
+from splitdice.analysis.roll.options import (
+    Judge,
+    Key,
+    Option,
+    Remembered,
+    alternative_count,
+    options_of,
+)
+from splitdice.analysis.roll.rerolls import BestRerolls
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.throws import Throws, hand_count
 from splitdice.analysis.roll.weights import Mixture, Weighted
@@ -35,6 +44,14 @@ def resolving_cost(now: Situation) -> int:
     return placings * (reading + alternative_count(move) * (15 + len(now.rules.tracks)))
 
 
+def judging_cost(throws: Throws, keeps: int, stage: int = 0) -> int:
+    """The steps that it takes to look at so many keeps, and to resolve those that differ."""
+    now, sight = throws.stages[stage], throws.sights[stage]
+    looking = 2 + len(sight.features) * (1 + now.keep_count(now.pool.size) // 6)
+    looking += 10 * sight.reads_left
+    return keeps * looking + min(keeps, throws.look_count(stage)) * resolving_cost(now)
+
+
 def cost(throws: Throws, *, picking: bool = False) -> int:
     """The steps that it takes to weigh every option of every roll, and with `picking` every
     choice of dice to roll again."""
@@ -42,9 +59,10 @@ def cost(throws: Throws, *, picking: bool = False) -> int:
     for stage, now in enumerate(throws.stages):
         rolls, size = throws.count(stage), now.pool.size
         offered = rolls * throws.keeps_a_roll(stage)
-        resolved = offered if throws.reads_left else throws.keep_count(stage)
         steps += rolls * (6 + size // 4) + offered * (2 + now.keep_count(size) // 2)
-        steps += resolved * resolving_cost(now)
+        steps += judging_cost(
+            throws, offered if throws.reads_left else throws.keep_count(stage), stage
+        )
         if stage + 1 < len(throws.stages):
             steps += rolls * (40 + size) + 3 * _rethrown(throws, stage, picking)
     return steps
@@ -56,20 +74,26 @@ def outcomes(
     key: Key[K],
     reroll: Expr | None = None,
     divider: Divider | None = None,
+    aim: Expr | None = None,
 ) -> Weighted[K]:
-    """What the move comes to. All that may be is rolled again while `reroll` holds."""
+    """What the move comes to. All that may be is rolled again while `reroll` holds, or with an
+    `aim` whatever gives the highest mean of that."""
+    best = aim and BestRerolls(throws, Offers(throws, lambda one: aim.run(one.scope)).menu)
 
     def wished(option: Option) -> tuple[K, bool]:
         return key(option), bool(reroll and reroll.run(option.scope))
 
     done, staying, scale = Mixture[K](), {Dice(): 1}, 1
     for stage, now in enumerate(throws.stages):
-        judge = Judge(now, preferences, wished, reads_left=throws.reads_left)
+        judge = Judge(now, preferences, wished, throws.sights[stage])
         thrown, again = Mixture[Dice](), Mixture[Dice]()
         for held, weight in staying.items():
             thrown.add(weight, throws.rolls(stage, held).weights, scale)
         rolls, scale = thrown.scaled()
-        for dice, weight in rolls.items():
+        for dice, weight in tracked(rolls.items()):
+            if best and (stays := best.staying(stage, dice)) is not None:
+                again.put(stays, weight, scale)
+                continue
             cuts = _cuts(now, dice, divider)
             for keeps in cuts:
                 taken = judge.taken(dice, keeps)
@@ -78,9 +102,9 @@ def outcomes(
                 offer = now.reroll_offer(dice) if wishes else None
                 for (outcome, wish), ways in taken.items():
                     if offer and wish:
-                        again.add(weight * ways, {offer.held: 1}, over)
+                        again.put(offer.held, weight * ways, over)
                     else:
-                        done.add(weight * ways, {outcome: 1}, over)
+                        done.put(outcome, weight * ways, over)
         staying, scale = again.scaled()
     return done.weighted()
 
@@ -89,8 +113,14 @@ class Offers(Generic[K]):
     """The keys of the options on any roll of `throws`."""
 
     def __init__(self, throws: Throws, key: Key[K]) -> None:
-        self._throws, self._key = throws, key
-        self._known: dict[tuple[int, Dice], list[K]] = {}
+        def keys(now: Situation, keep: Dice, dice: Dice) -> list[K]:
+            return [key(option) for option, _ in options_of(now, dice, keep)]
+
+        self._throws = throws
+        self._known = [
+            Remembered(sight, partial(keys, now))
+            for sight, now in zip(throws.sights, throws.stages, strict=True)
+        ]
 
     def menu(self, stage: int, dice: Dice, keeps: Iterable[Dice] | None = None) -> frozenset[K]:
         """All that the roll offers if it stands, or all that these `keeps` of it do."""
@@ -100,22 +130,16 @@ class Offers(Generic[K]):
         return frozenset([key for keep in keeps for key in self.of_keep(stage, keep, dice)])
 
     def of_keep(self, stage: int, keep: Dice, dice: Dice) -> list[K]:
-        now = self._throws.stages[stage]
-        if self._throws.reads_left:
-            return [self._key(option) for option, _ in options_of(now, dice, keep)]
-        if (stage, keep) not in self._known:
-            options = options_of(now, keep, keep)
-            self._known[stage, keep] = [self._key(option) for option, _ in options]
-        return self._known[stage, keep]
+        return self._known[stage].of(keep, dice)
 
 
 def menus(throws: Throws, key: Key[K], divider: Divider | None = None) -> Weighted[frozenset[K]]:
     """The sets of options that the first throw offers."""
     offers, found = Offers(throws, key), Mixture[frozenset[K]]()
-    for dice, weight in throws.rolls().weights.items():
+    for dice, weight in tracked(throws.rolls().weights.items()):
         cuts = _cuts(throws.stages[0], dice, divider)
         for keeps in cuts:
-            found.add(weight, {offers.menu(0, dice, keeps): 1}, len(cuts))
+            found.put(offers.menu(0, dice, keeps), weight, len(cuts))
     return found.weighted()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import comb, perm, prod
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from splitdice.analysis.roll.sight import Sight
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.weights import Mixture
 from splitdice.dice.die import Dice
@@ -13,6 +14,7 @@ from splitdice.mechanics.resolve import Resolution, Situation
 from splitdice.rulebook.expressions.tree import Scope
 from splitdice.rulebook.moves import Move
 
+T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 Rank: TypeAlias = tuple[int, ...]
 
@@ -51,6 +53,27 @@ def keep_ways(dice: Dice, keep: Dice) -> int:
     return prod(comb(dice.count(die), keep.count(die)) for die in set(keep))
 
 
+class Remembered(Generic[T]):
+    """Something worked out from a keep and its roll, once for all keeps that look alike."""
+
+    def __init__(self, sight: Sight | None, work: Callable[[Dice, Dice], T]) -> None:
+        self._sight, self._work = sight, work
+        self._by_keep: dict[Dice, T] = {}
+        self._by_look: dict[Hashable, T] = {}
+
+    def of(self, keep: Dice, dice: Dice) -> T:
+        if (found := self._by_keep.get(keep)) is not None:
+            return found
+        if self._sight is None:
+            return self._work(keep, dice)
+        look = self._sight.look(keep, dice)
+        if (found := self._by_look.get(look)) is None:
+            found = self._by_look[look] = self._work(keep, dice if self._sight.reads_left else keep)
+        if not self._sight.reads_left:
+            self._by_keep[keep] = found
+        return found
+
+
 class Verdict(NamedTuple, Generic[K]):
     rank: Rank
     """That of the keep's best options."""
@@ -67,20 +90,16 @@ class Judge(Generic[K]):
         now: Situation,
         preferences: Iterable[Preference],
         key: Key[K],
-        *,
-        reads_left: bool = True,
+        sight: Sight | None = None,
     ) -> None:
-        self.now, self._key, self._reads_left = now, key, reads_left
+        """Keeps that `sight` cannot tell apart are judged once."""
+        self.now, self._key = now, key
         self._measures = [one.measure.run for one in preferences]
-        self._verdicts: dict[Dice, Verdict[K]] = {}
+        self._verdicts = Remembered(sight, self.judged)
 
     def verdict(self, keep: Dice, dice: Dice | None = None) -> Verdict[K]:
         """One keep of `dice`, which are needed only if what is left is read."""
-        if self._reads_left:
-            return self._judged(keep, keep if dice is None else dice)
-        if keep not in self._verdicts:
-            self._verdicts[keep] = self._judged(keep, keep)
-        return self._verdicts[keep]
+        return self._verdicts.of(keep, keep if dice is None else dice)
 
     def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
         """How often each key is taken from a roll. `keeps` are the physical pairs of a cut."""
@@ -98,7 +117,7 @@ class Judge(Generic[K]):
             mixture.add(keep_ways(dice, keep) if whole else 1, ways)
         return mixture.scaled()[0]
 
-    def _judged(self, keep: Dice, dice: Dice) -> Verdict[K]:
+    def judged(self, keep: Dice, dice: Dice) -> Verdict[K]:
         ranked = [
             (tuple([measure(option.scope) for measure in self._measures]), option, ways)
             for option, ways in options_of(self.now, dice, keep)

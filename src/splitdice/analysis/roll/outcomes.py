@@ -1,54 +1,57 @@
 """The exact outcome of one move, by the cheapest method that fits it."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
+from typing import TypeVar
 
-from splitdice.analysis import budgets
 from splitdice.analysis.roll import general
-from splitdice.analysis.roll.cutting import DIVIDER_READS, Divider
-from splitdice.analysis.roll.general import Again
-from splitdice.analysis.roll.options import Key
+from splitdice.analysis.roll.cutting import DIVIDER_READS, Divider, dislike
+from splitdice.analysis.roll.general import Again, Offers, judging_cost
+from splitdice.analysis.roll.jobs import Job
+from splitdice.analysis.roll.kernels import marginals, pairs
+from splitdice.analysis.roll.kernels.alike import Alike, bonus_on_sum
+from splitdice.analysis.roll.kernels.hit_pools import HitPool
+from splitdice.analysis.roll.kernels.listing import Listing
+from splitdice.analysis.roll.kernels.tally import tallied
+from splitdice.analysis.roll.options import Judge, Key
 from splitdice.analysis.roll.playing import Tactics
-from splitdice.analysis.roll.sight import Reads
+from splitdice.analysis.roll.sight import Reads, Sight
+from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.throws import Throws
-from splitdice.analysis.roll.weights import Weighted
-from splitdice.dice.die import Dice
+from splitdice.analysis.roll.weights import Mixture, Weighted
+from splitdice.dice.die import Dice, ordered
 from splitdice.mechanics.resolve import Situation
+
+__all__ = ["Again", "Job", "choices", "menus", "outcomes"]
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
+Methods = Iterator[tuple[str, Job[T]]]
+"""Each way to answer one question, by name. The general path comes first."""
 
-
-class Job(NamedTuple, Generic[T]):
-    """Work whose size is known before it starts."""
-
-    cost: int
-    """In steps of about a microsecond."""
-    work: Callable[[], T]
-
-    def run(self, budget: int = budgets.ROLL_STEPS) -> T:
-        budgets.check_roll(self.cost, budget)
-        return self.work()
+_NOT_WORTH_BETTERING = 2_000
+_WORTH_SWEEPING = 500_000
 
 
 def outcomes(tactics: Tactics, now: Situation, key: Key[K], reads: Reads) -> Job[Weighted[K]]:
     """The distribution of `key`, which reads only `reads`, over the options that are taken."""
-    preferences, reroll = tactics.preferences(now.values), tactics.reroll
-    reads = [*reads, *(one.measure for one in preferences), *filter(None, [reroll])]
-    reads += DIVIDER_READS if tactics.divider else ()
-    throws = Throws(now, reads, rerolls=reroll is not None)
-    return Job(
-        general.cost(throws),
-        lambda: general.outcomes(throws, preferences, key, reroll, tactics.divider),
-    )
+    return _cheapest(outcome_methods(tactics, now, key, reads))
 
 
 def menus(
     now: Situation, key: Key[K], reads: Reads, divider: Divider | None = None
 ) -> Job[Weighted[frozenset[K]]]:
-    """The sets of options that a throw offers if it stands, after any cut."""
-    throws = Throws(now, [*reads, *(DIVIDER_READS if divider else ())], rerolls=False)
-    return Job(general.cost(throws), lambda: general.menus(throws, key, divider))
+    """The sets of options that a throw offers if it stands, after any cut.
+
+    From a very big pool, an option that fails is left out beside one that differs only in
+    succeeding.
+    """
+    reads = list(reads)
+    whole = _cheapest(menu_methods(now, key, reads, divider))
+    if whole.cost < _WORTH_SWEEPING or divider:
+        return whole
+    return _cheapest(iter([("whole", whole), *winning_menu_methods(now, key, reads)]))
 
 
 def choices(
@@ -58,6 +61,138 @@ def choices(
     `staying`, and then those of each throw that a reroll leads to."""
     if not (now.move.reroll or staying):
         only: Job[Weighted[frozenset[K | Again]]] = menus(now, key, reads, divider)
-        return Job(only.cost, lambda: [only.work()])
+        return only.then(lambda found: [found])
     throws = Throws(now, reads)
     return Job(general.cost(throws, picking=True), lambda: general.choices(throws, key, staying))
+
+
+def outcome_methods(
+    tactics: Tactics, now: Situation, key: Key[K], reads: Reads
+) -> Methods[Weighted[K]]:
+    asked, reroll, divider = list(reads), tactics.reroll, tactics.divider
+    keep, size = now.keep_count(now.pool.size), now.pool.size
+    preferences, aim = tactics.preferences(now.values), tactics.aim
+    rerolls = bool(reroll or (aim and now.move.reroll))
+    if not now.move.slots and (now.move.keep is None or (keep == size and not rerolls)):
+        # With one keep, only what tells its alternatives apart can matter.
+        has_choice = any(len(effect.ways) > 1 for effect in now.move.effects)
+        preferences = tuple(one for one in preferences if has_choice and ":" in one.word)
+    seen = [*asked, *(one.measure for one in preferences), *filter(None, [reroll, aim])]
+    throws = Throws(now, [*seen, *(DIVIDER_READS if divider else ())], rerolls=rerolls)
+    whole = partial(general.outcomes, throws, preferences, key, reroll, divider, aim)
+    yield "general", Job(general.cost(throws, picking=bool(aim)), whole)
+    if len(throws.stages) > 1:
+        return
+    judge = Judge(now, preferences, key, throws.sights[0])
+
+    def judged(job: Job[Weighted[Dice]], keeps: int) -> Job[Weighted[K]]:
+        return job.then(partial(_shared_out, judge), judging_cost(throws, keeps))
+
+    def listed(listing: Listing) -> Job[Weighted[K]]:
+        work = partial(listing.kept, lambda keep: judge.verdict(keep).rank, *_cut(now, divider))
+        return judged(Job(listing.cost, work), throws.keep_count())
+
+    if (listing := _listing(throws, divider)) is not None:
+        yield "listing", listed(listing)
+    if divider:
+        return
+    if (keep == size or _keeps_highest(now, preferences)) and (rolls := tallied(throws, keep)):
+        resolving = throws.look_count() * general.resolving_cost(now)
+        yield "tally", rolls.then(partial(_highest_shared_out, judge, keep), resolving)
+    if throws.reads_left or (pool := Alike.of(now, preferences)) is None:
+        return
+    if keep == 2:
+        if job := pairs.kept_pairs(pool, lambda keep: judge.verdict(keep).rank):
+            yield "pairs", judged(job, 3 * pool.sides**2)
+        elif (fewer := Listing(throws.faces(), pairs.simplified(pool)[0], 2)).fits:
+            yield "fewer", listed(fewer)
+    sight = Sight(now, asked)
+    if pool.reads_measure(sight) and (counted := marginals.measures(pool)):
+        yield "measures", judged(counted.then(lambda n: n.by(pool.measuring)), len(pool.measures))
+    if pool.reads_colours(sight) and (counted := marginals.reds(pool)):
+        with_reds = partial(pool.measuring, pool.measures[0])
+        yield "reds", judged(counted.then(lambda reds: reds.by(with_reds)), keep + 1)
+
+
+def menu_methods(
+    now: Situation, key: Key[K], reads: Reads, divider: Divider | None = None
+) -> Methods[Weighted[frozenset[K]]]:
+    throws = Throws(now, [*reads, *(DIVIDER_READS if divider else ())], rerolls=False)
+    yield "general", Job(general.cost(throws), lambda: general.menus(throws, key, divider))
+    offers, size = Offers(throws, key), now.pool.size
+    if (listing := _listing(throws, divider)) is not None:
+        work = partial(listing.menus, lambda k: offers.of_keep(0, k, k), *_cut(now, divider))
+        # Where the keys are many, so are the menus, and each is built in Python.
+        building = min(throws.count(), 2 ** min(throws.look_count() // 4, 40)) * 2
+        yield (
+            "listing",
+            Job(listing.cost + building + judging_cost(throws, throws.keep_count()), work),
+        )
+    if now.keep_count(size) == size and (rolls := tallied(throws, size)):
+        cost = judging_cost(throws, throws.look_count())
+        yield "tally", rolls.then(lambda found: found.by(partial(offers.menu, 0)), cost)
+
+
+def winning_menu_methods(
+    now: Situation, key: Key[K], reads: Reads
+) -> Methods[Weighted[frozenset[K]]]:
+    """For a key that reads only the colours of a keep, and whether it succeeds."""
+    asked, pool = list(reads), Alike.of(now, ())
+    rest = Sight(now, [one for one in asked if one != "success"])
+    if pool is None or not pool.reads_colours(rest, lean=True):
+        return
+    offers = Offers(Throws(now, asked, rerolls=False), key)
+
+    def keyed(keeps: Callable[[T], Dice], found: Weighted[frozenset[T]]) -> Weighted[frozenset[K]]:
+        keys = {one: offers.menu(0, keeps(one)) for one in frozenset[T]().union(*found.weights)}
+        return found.by(lambda menu: frozenset[K]().union(*(keys[one] for one in menu)))
+
+    if pool.keep == 2 and (leans := pairs.lean_menus(pool, successes="success" in asked)):
+        yield "leans", leans.then(partial(keyed, tuple))
+    if pool.hit and pool.reads_colours(rest) and pool.bands_read_measure:
+        by_reds = HitPool(pool).menus()
+        yield "hits", by_reds.then(partial(keyed, lambda one: pool.measuring(one[1], one[0])))
+
+
+def _cheapest(methods: Methods[T]) -> Job[T]:
+    jobs = []
+    for _, job in methods:
+        jobs.append(job)
+        if job.cost < _NOT_WORTH_BETTERING:
+            break
+    return min(jobs, key=attrgetter("cost"))
+
+
+def _listing(throws: Throws, divider: Divider | None) -> Listing | None:
+    now = throws.stages[0]
+    listing = Listing(throws.faces(), now.pool.counts, now.keep_count(now.pool.size))
+    # A cut needs a column for each physical pair, which dice of one face do not get.
+    has_pairs = not divider or all(len(faces) > 1 for faces in throws.faces().values())
+    return listing if listing.fits and has_pairs and not throws.reads_left else None
+
+
+def _cut(now: Situation, divider: Divider | None) -> tuple[Callable[[Dice], int] | None, int]:
+    if divider is None:
+        return None, 1
+    return lambda pair: dislike(divider, now.read(pair, pair)), -1 if divider == "generous" else 1
+
+
+def _keeps_highest(now: Situation, preferences: tuple[Preference, ...]) -> bool:
+    return [one.word for one in preferences[:1]] == ["total"] and bonus_on_sum(now) is not None
+
+
+def _shared_out(judge: Judge[K], keeps: Weighted[Dice]) -> Weighted[K]:
+    mixture = Mixture[K]()
+    for keep, weight in keeps.weights.items():
+        mixture.add(weight, judge.verdict(keep).ways)
+    return mixture.weighted()
+
+
+def _highest_shared_out(judge: Judge[K], count: int, rolls: Weighted[Dice]) -> Weighted[K]:
+    mixture = Mixture[K]()
+    for dice, weight in rolls.weights.items():
+        keep = dice
+        if count < len(dice):
+            keep = ordered(sorted(dice, key=attrgetter("face"), reverse=True)[:count])
+        mixture.add(weight, judge.judged(keep, dice).ways)
+    return mixture.weighted()

@@ -61,6 +61,8 @@ class Tactics(Struct, frozen=True, dict=True):
     reroll: Expr | None = None
     """All that may be is rolled again whenever this holds of the option that would be taken."""
     divider: Divider | None = None
+    aim: Expr | None = None
+    """In place of `reroll`: the rerolls are those that give the highest mean of this."""
 
     def wishes(self, values: Values) -> Wishes:
         tracks = track_scope(self.rules, values)
@@ -81,7 +83,7 @@ class Tactics(Struct, frozen=True, dict=True):
     def expressions(self) -> Iterator[Expr]:
         """Its own, without those of the move."""
         yield from (to for _, to in self.inputs if isinstance(to, Expr))
-        yield from filter(None, [self.reroll])
+        yield from filter(None, [self.reroll, self.aim])
         for when, liked in self.clauses:
             yield from (when, *(one.measure for one in liked))
 
@@ -199,7 +201,14 @@ def _cycle(rules: Rules, move: str | Sequence[str] | None) -> list[str]:
 def _with_other_dice(rules: Rules, cycle: list[str], pool: str | None, keep: int | None) -> Rules:
     if len(set(cycle)) > 1:
         raise UnreadableError("A pool or a keep is for one move. Name only that move.")
-    move = with_pool(rules.moves[cycle[0]], pool, keep)
+    move = rules.moves[cycle[0]]
+    if pool is not None:
+        # Whether a move keeps half of its dice shows only once they are counted.
+        counts = situation(rules, move).pool.counts
+        move = replace(
+            move, groups=tuple(replace(g, count=constant(counts[g.name])) for g in move.groups)
+        )
+    move = with_pool(move, pool, keep)
     if _is_cut(rules, rules.moves[cycle[0]]) and not move.is_split_roll:
         raise UnreadableError(
             "The cut divides two red and two blue dice into pairs. "
@@ -224,10 +233,8 @@ def _where_it_fits(moves: list[Move], make: Callable[[Move], T]) -> dict[str, T]
 def _clauses(
     rules: Rules, moves: list[Move], strategy: Strategy
 ) -> dict[str, tuple[tuple[Expr, tuple[Preference, ...]], ...]]:
-    names = {one.name: vocabulary_of(one, rules.values, rules.tracks, "after") for one in moves}
-
     def fitted(word: str) -> dict[str, Preference]:
-        return _where_it_fits(moves, lambda move: preference_for(word, move, names[move.name]))
+        return _where_it_fits(moves, lambda move: preference_for(word, rules, move))
 
     words = {w: fitted(w) for c in strategy.clauses for w in c.preferences if w != "random"}
     tests = [
@@ -239,7 +246,7 @@ def _clauses(
             (when, tuple(words[word][key] for word in clause.deciding if key in words[word]))
             for when, clause in zip(tests, strategy.clauses, strict=True)
         )
-        for key in names
+        for key in (move.name for move in moves)
     }
 
 

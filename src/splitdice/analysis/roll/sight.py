@@ -1,8 +1,11 @@
 """What a question about a move can tell apart, worked out from the expressions that it reads."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, KeysView
+from functools import cached_property
 from typing import TypeAlias
 
+from splitdice.dice.die import Dice, without
+from splitdice.dice.leans import lean_of
 from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.expressions.tree import Expr, call, constant, kept, name
 
@@ -11,6 +14,8 @@ Reads: TypeAlias = Iterable[Expr | str]
 
 LEAN = name("lean", "word")
 _HIGHEST_FACE = 10**18
+_FORCES = ("red", "blue")
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 class Sight:
@@ -25,7 +30,8 @@ class Sight:
         self._settled: dict[str, Expr] = {}
         self._followed: set[str] = set()
         self.every = kept(*(group.name for group in now.move.groups))
-        self.features: set[Expr] = set()
+        self.caps: dict[Expr, int | None] = {}
+        """Each feature, and for a count that is only compared, the most worth telling apart."""
         for one in reads:
             if isinstance(one, str):
                 self._follow(one)
@@ -33,12 +39,22 @@ class Sight:
                 self._look_at(self.settled(one))
 
     @property
+    def features(self) -> KeysView[Expr]:
+        return self.caps.keys()
+
+    @cached_property
     def reads_left(self) -> bool:
         return any("left" in feature.names for feature in self.features)
 
     def settled(self, expr: Expr) -> Expr:
         """The expression with what is known before the roll worked in, and its dice spelled out."""
         return expr.rewritten(self._settled_leaf)
+
+    def look(self, keep: Dice, dice: Dice) -> Hashable:
+        """Equal for keeps that the questions cannot tell apart."""
+        left = without(dice, keep) if self.reads_left else ()
+        scope = {"kept": keep, "left": left, "lean": lean_of(keep)}
+        return tuple([feature.run(scope) for feature in self.caps])
 
     def ranges(self, group: str) -> set[tuple[int, int]] | None:
         """The runs of faces that are counted in this group, or None if every face matters."""
@@ -47,7 +63,7 @@ class Sight:
             if feature == LEAN:
                 if group in ("red", "blue"):
                     return None
-            elif any(group in dice.value for dice in _dice_in(feature)):
+            elif any(group in dice.value for dice in dice_in(feature)):
                 if feature.op != "count":
                     return None
                 if ends := [arg.value for arg in feature.args[1:]]:
@@ -67,20 +83,22 @@ class Sight:
         if key not in self._settled:
             self._settled[key] = self.settled(self._lets[key])
         meant = self._settled[key]
-        return meant if meant.op == "constant" or _is_plain_dice(meant) else leaf
+        is_short = meant.op == "constant" or _is_plain_dice(meant) or _is_feature(meant)
+        return meant if is_short else leaf
 
-    def _look_at(self, expr: Expr) -> None:
+    def _look_at(self, expr: Expr, cap: int | None = None) -> None:
         if expr.op == "name":
             self._follow(expr.value)
-        elif expr.op in ("kept", "left") or (
-            expr.type == "number"
-            and any(arg.type == "dice" for arg in expr.args)
-            and all(arg.op == "constant" or _is_plain_dice(arg) for arg in expr.args)
-        ):
-            self.features.add(expr)
+        elif expr.op in ("kept", "left") or _is_feature(expr):
+            earlier = self.caps.get(expr, 0)
+            uncapped = cap is None or earlier is None or expr.op != "count"
+            self.caps[expr] = None if uncapped else max(earlier or 0, cap or 0)
         else:
+            cap = 1 if expr.op in ("and", "or", "not") else None
+            if expr.op in _COMPARISONS:
+                cap = next((arg.fixed + 1 for arg in expr.args if arg.fixed is not None), None)
             for arg in expr.args:
-                self._look_at(arg)
+                self._look_at(arg, cap)
 
     def _follow(self, key: str) -> None:
         if key not in self._followed:
@@ -96,6 +114,7 @@ class Sight:
             yield self._lets[key]
         elif kind == "slot":
             yield self.every
+            yield name("change.")
         elif key == "total":
             yield move.total
         elif key == "hits" and move.hit:
@@ -119,12 +138,17 @@ class Sight:
         counts, size = now.pool.counts, now.pool.size
         if now.rerolls or (counts.get("red") and counts.get("blue")):
             if now.keep_count(size) == 2 or (now.rerolls and now.keep_count(size + 2) >= 2):
-                self.features.add(LEAN)
+                self.caps[LEAN] = None
         elif now.keep_count(size) == 2 and any(0 < counts.get(c, 0) < size for c in _FORCES):
-            self.features.add(call("count", kept(*_FORCES)))
+            self._look_at(call("count", kept(*_FORCES)))
 
 
-_FORCES = ("red", "blue")
+def _is_feature(expr: Expr) -> bool:
+    return (
+        expr.type == "number"
+        and any(arg.type == "dice" for arg in expr.args)
+        and all(arg.op == "constant" or _is_plain_dice(arg) for arg in expr.args)
+    )
 
 
 def _is_plain_dice(expr: Expr) -> bool:
@@ -134,5 +158,5 @@ def _is_plain_dice(expr: Expr) -> bool:
     return expr.op in ("kept", "left")
 
 
-def _dice_in(expr: Expr) -> Iterator[Expr]:
+def dice_in(expr: Expr) -> Iterator[Expr]:
     return (part for part in expr.parts() if part.op in ("kept", "left"))

@@ -10,8 +10,10 @@ from splitdice.dice.leans import LEANS
 from splitdice.errors import LimitError, UnreadableError
 from splitdice.rulebook.expressions.parser import parse_expression
 from splitdice.rulebook.expressions.tree import Expr, call, kept, name
-from splitdice.rulebook.expressions.vocabulary import UnknownNameError, Vocabulary
+from splitdice.rulebook.expressions.vocabulary import UnknownNameError
 from splitdice.rulebook.moves import Move
+from splitdice.rulebook.naming import vocabulary_of
+from splitdice.rulebook.rules import Rules
 from splitdice.text import folded, quoted, unknown
 
 _WORDS = {
@@ -89,10 +91,13 @@ def parse_strategy(text: str) -> Strategy:
     return Strategy(tuple(clauses))
 
 
-def preference_for(word: str, move: Move, names: Vocabulary) -> Preference:
-    """What one word of a clause measures in this move, whose `names` are those after it."""
+def preference_for(word: str, rules: Rules, move: Move) -> Preference:
+    """What one word of a clause measures in this move."""
     if word in ("red", "blue"):
         return Preference(word, _loyalty(word, move))
+    if word in _WORDS and (word != "hits" or move.hit):
+        return Preference(word, name(word))
+    names = vocabulary_of(move, rules.values, rules.tracks, "after")
     if word == "hits":
         try:
             names.meaning(word)
@@ -101,8 +106,6 @@ def preference_for(word: str, move: Move, names: Vocabulary) -> Preference:
                 "This roll does not count hits. Prefer total or success."
             ) from None
         return Preference(word, parse_expression(word, names))
-    if word in _WORDS:
-        return Preference(word, name(word))
     end, _, text = word.partition(":")
     measure = parse_expression(text, names, key="the strategy")
     return Preference(word, measure if end == "most" else call("negative", measure))

@@ -1,13 +1,13 @@
 """The distinct rolls of a move, with the faces that a question cannot tell apart made one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain, product
 from math import comb, prod
 from typing import TypeAlias
 
-from splitdice.analysis.roll.sight import Reads, Sight
+from splitdice.analysis.roll.sight import LEAN, Reads, Sight, dice_in
 from splitdice.analysis.roll.weights import Weighted
 from splitdice.dice.die import Dice, Die, ordered
 from splitdice.mechanics.keeps import distinct_keeps
@@ -110,16 +110,41 @@ class Throws:
         kinds = sum(map(len, self.faces(stage).values()))
         return min(comb(size, kept_dice), hand_count(kinds, min(kept_dice, size - kept_dice)))
 
-    def staying_count(self, stage: int) -> int:
-        """How many sets of dice can stay for the reroll after this stage, or a little more."""
-        rule, counts = self.stages[stage].move.reroll, self.stages[stage].pool.counts
-        if rule is None or stage + 1 == len(self.stages):
-            return 0
-        held = {group: len(faces) for group, faces in rule.hold}
-        return prod(
-            hand_count(1 + min(len(faces), len(faces) if rule.pick else held.get(g, 0)), counts[g])
-            for g, faces in self.faces(stage).items()
-        )
+    def look_count(
+        self, stage: int = 0, *, capped: bool = True, groups: Collection[str] | None = None
+    ) -> int:
+        """The most sets of values that the features can take, on these groups' dice or on all."""
+        now, faces = self.stages[stage], self.faces(stage)
+        counts = {g: n for g, n in now.pool.counts.items() if n and (not groups or g in groups)}
+        kept_dice = now.keep_count(now.pool.size)
+
+        def most(dice: Expr) -> int:
+            if dice.op in ("kept", "left"):
+                room = kept_dice if dice.op == "kept" else now.pool.size - kept_dice
+                return min(room, sum(counts.get(group, 0) for group in dice.value))
+            within = sum(most(arg) for arg in dice.args if arg.type == "dice")
+            return within if dice.op == "together" else max(0, min(within, dice.args[1].value))
+
+        def values(feature: Expr, cap: int | None) -> int:
+            named = {group for dice in dice_in(feature) for group in dice.value if group in counts}
+            shown = {die.face for group in named for die, _ in faces[group]} or {0}
+            dice = most(feature) if feature.op in ("kept", "left") else 0
+            dice += sum(most(arg) for arg in feature.args if arg.type == "dice")
+            if feature.op == "count" and len(feature.args) == 1:
+                return 1 if kept_dice == now.pool.size or named == set(counts) else dice + 1
+            if feature.op in ("count", "alike"):
+                return 1 + (min(dice, cap) if capped and cap is not None else dice)
+            if feature.op in ("highest face", "lowest face"):
+                return len(shown) + 1
+            hands = hand_count(len(shown) + (kept_dice < now.pool.size), dice)
+            span = dice * (max(*shown, 0) - min(*shown, 0)) + 1
+            return min(hands, span) if feature.op == "sum" else hands ** max(1, len(named))
+
+        caps = self.sights[stage].caps
+        looks = prod(6 if one == LEAN else values(one, cap) for one, cap in caps.items())
+        if kept_dice < now.pool.size:
+            return looks
+        return min(looks, prod(hand_count(len(faces[group]), n) for group, n in counts.items()))
 
     @cached_property
     def _classes(self) -> dict[str, dict[int, Die]]:

@@ -63,6 +63,9 @@ class Mixture(Generic[T]):
         for outcome, count in ways.items():
             shares[outcome] += weight * (count // common)
 
+    def put(self, outcome: T, weight: int, over: int = 1) -> None:
+        self._by_denominator[over][outcome] += weight
+
     def scaled(self) -> tuple[dict[T, int], int]:
         """The weights as they were added, as whole numbers over one denominator."""
         scale, weights = lcm(*self._by_denominator), Counter[T]()

@@ -1,0 +1,1 @@
+"""Fast ways to weigh a move, each for one shape of question."""

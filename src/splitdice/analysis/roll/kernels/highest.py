@@ -1,0 +1,61 @@
+"""The highest dice of a big pool, counted a face at a time. Weights sum to `sides ** dice`."""
+
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import comb
+from operator import mul
+
+import numpy as np
+
+
+def highest_totals(dice: int, keep: int, sides: int) -> dict[int, int]:
+    """The weight of each sum of the highest `keep` dice.
+
+    For each lowest kept face, the dice above it are a polynomial in the pips that they add.
+    """
+    weights = np.zeros(keep * sides + 1, object)
+    for face in range(1, sides + 1):
+        room = sides - face
+        extra = np.zeros(1, object)
+        for above in reversed(range(keep if room else 1)):
+            rest = dice - above
+            level = range(keep - above, rest + 1)
+            ways = sum(comb(rest, n) * (face - 1) ** (rest - n) for n in level)
+            # One more die of 1 to `room` pips is a moving sum.
+            running = np.concatenate((np.zeros(1, object), extra, np.zeros(room, object))).cumsum()
+            running[room:] -= running[: len(running) - room].copy()
+            extra = running[: (keep - 1 - above) * room + 1]
+            extra[0] += comb(dice, above) * ways
+        weights[keep * face : keep * face + len(extra)] += extra
+    return dict(enumerate(weights.tolist()))
+
+
+def favoured_among_highest(favoured: int, others: int, keep: int, sides: int) -> list[int]:
+    """The weight of each count of favoured dice in the highest `keep`, when they win ties.
+
+    At least n are kept just when the nth highest of them is no lower than the other die that
+    it would push out.
+    """
+    everything = sides ** (favoured + others)
+    ours, theirs = _lower_than(favoured, sides), _lower_than(others, sides)
+    at_least = []
+    for count in range(keep + 2):
+        if count > min(keep, favoured):
+            at_least.append(0)
+        elif count == 0 or keep - count >= others:
+            at_least.append(everything)
+        else:
+            on_face = (high - low for low, high in pairwise(ours[count - 1]))
+            at_least.append(sum(map(mul, on_face, theirs[keep - count][1:])))
+    return [more - fewer for more, fewer in pairwise(at_least)]
+
+
+@lru_cache(maxsize=256)
+def _lower_than(dice: int, sides: int) -> list[tuple[int, ...]]:
+    """By n and then by face from 0: the rolls with at most n dice above that face."""
+    ways = [comb(dice, above) for above in range(dice)]
+    by_face = []
+    for face in range(sides + 1):
+        exactly = [way * (sides - face) ** n * face ** (dice - n) for n, way in enumerate(ways)]
+        by_face.append(accumulate(exactly))
+    return list(zip(*by_face, strict=True))

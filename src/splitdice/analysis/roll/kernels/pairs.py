@@ -1,0 +1,198 @@
+"""Keeps of two from pools too big to list, counted a face at a time."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+from math import comb, lcm, prod
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splitdice.analysis.progress import tracked
+from splitdice.analysis.roll.jobs import Job
+from splitdice.analysis.roll.kernels.alike import Alike
+from splitdice.analysis.roll.options import Rank
+from splitdice.analysis.roll.weights import Weighted
+from splitdice.dice.die import Dice, Die, ordered
+from splitdice.dice.leans import lean_of
+
+_Colours: TypeAlias = tuple[str, str]
+_Counts: TypeAlias = dict[str, int]
+_Offer: TypeAlias = tuple[str | None, bool]
+"""A lean, and whether it succeeds."""
+_Entry: TypeAlias = Callable[[Die, Die], _Offer]
+
+
+def simplified(pool: Alike) -> tuple[_Counts, list[str]]:
+    """A smaller pool and fewer wishes that keep the same pairs just as often."""
+    counts, left = {pool.other_name: pool.other, "red": pool.red}, list(pool.wishes)
+    while left:
+        first, before_total = left[0], set(left[: left.index("total") if "total" in left else 0])
+        rising = {"hits", "success"} if "success" in left and pool.higher_is_safe else {"hits"}
+        if before_total and before_total <= rising:
+            pass
+        elif first in ("red", "blue") and counts.get(first, 0) >= 2:
+            counts = {name: count * (name == first) for name, count in counts.items()}
+        elif all(counts.values()) or first not in ("red", "blue"):
+            break
+        del left[0]
+    return counts, left
+
+
+def kept_pairs(pool: Alike, rank: Callable[[Dice], Rank]) -> Job[Weighted[Dice]] | None:
+    """What is kept, if the wishes come down to the highest total or to chance."""
+    counts, wishes = simplified(pool)
+    pairs = 6 * pool.sides**2
+    if not wishes or sum(counts.values()) == 2:
+        return Job(pairs, lambda: Weighted.of(_random_pair(counts, pool.sides)))
+    if wishes[0] != "total":
+        return None
+    cost = pairs + 50 * prod(count + 1 for count in counts.values()) + 10 * pool.size * pool.sides
+    return Job(cost, lambda: Weighted.of(_highest_pair(counts, pool.sides, rank)))
+
+
+def _random_pair(counts: _Counts, sides: int) -> Counter[Dice]:
+    weights: Counter[Dice] = Counter()
+    for colours, ways in _pairs(counts).items():
+        for faces in product(range(1, sides + 1), repeat=2):
+            weights[_pair(colours, *faces)] += ways
+    return weights
+
+
+def _highest_pair(counts: _Counts, sides: int, rank: Callable[[Dice], Rank]) -> Counter[Dice]:
+    """What a strategy that starts with `total` keeps.
+
+    Only the dice that show the lower kept face, and at most one above them, matter. How they
+    share out among the colours does not depend on that face, so it is worked out once.
+    """
+    scale = lcm(*range(1, sum(counts.values()) + 1)) ** 2
+    weights: Counter[Dice] = Counter()
+    for top in (None, *(colour for colour, count in counts.items() if count)):
+        rest = {colour: count - (colour == top) for colour, count in counts.items()}
+        ranks = {
+            colours: rank(_pair(colours, 2 if top else 1, 1)) for colours in product(rest, rest)
+        }
+        by_dice_below: dict[_Colours, Counter[int]] = {}
+        for showing in product(*(range(count + 1) for count in rest.values())):
+            level = dict(zip(rest, showing, strict=True))
+            ways = {(top, colour): n for colour, n in level.items() if n} if top else _pairs(level)
+            best = max((ranks[colours] for colours in ways), default=None)
+            ways = {colours: n for colours, n in ways.items() if ranks[colours] == best}
+            rolls = counts[top] if top else 1
+            for colour, count in level.items():
+                rolls *= comb(rest[colour], count)
+            for colours, n in ways.items():
+                shares = by_dice_below.setdefault(colours, Counter())
+                shares[sum(rest.values()) - sum(showing)] += rolls * n * scale // sum(ways.values())
+        for (colours, shares), low in product(by_dice_below.items(), range(1, sides + 1)):
+            weight = sum(share * (low - 1) ** below for below, share in shares.items())
+            for high in range(low + 1, sides + 1) if top else (low,):
+                weights[_pair(colours, high, low)] += weight
+    return weights
+
+
+class _Seen(NamedTuple):
+    """What the faces swept so far leave open. A top face is 0 until seen, and -1 once spent."""
+
+    red: int = 0
+    blue: int = 0
+    menu: frozenset[_Offer] = frozenset()
+
+
+def lean_menus(pool: Alike, *, successes: bool) -> Job[Weighted[frozenset[Dice]]] | None:
+    """A keep for each lean on offer, which with `successes` succeeds if any of that lean does."""
+    if pool.other_name != "blue" or (successes and not pool.higher_is_safe):
+        return None
+    standing: dict[_Offer, Dice] = {}
+
+    @cache
+    def entry(one: Die, other: Die) -> _Offer:
+        keep = ordered((one, other))
+        found = lean_of(keep), successes and pool.now.read(keep, keep).success
+        standing.setdefault(found, keep)
+        return found
+
+    def work() -> Weighted[frozenset[Dice]]:
+        menus = Weighted.of(_swept_leans(pool, entry))
+        return menus.by(lambda menu: frozenset(standing[one] for one in menu))
+
+    sides = pool.sides
+    return Job(
+        sides**3 * (pool.red + 1) * (pool.other + 1) * pool.size // 10 + 500 * sides**2, work
+    )
+
+
+def _swept_leans(pool: Alike, entry: _Entry) -> Counter[frozenset[_Offer]]:
+    """The leans on offer and whether each can succeed, sweeping from the highest face down.
+
+    The first keep of a lean to turn up is its highest. Each state of the sweep carries its
+    weights by the number of red and blue dice still to place.
+    """
+    start = np.zeros((pool.red + 1, pool.other + 1), object)
+    start[-1, -1] = 1
+    states = {_Seen(): start}
+    red_steps, blue_steps = _placings(pool.red), _placings(pool.other)
+    for face in tracked(range(pool.sides, 0, -1)):
+        following: dict[_Seen, dict[int, dict[int, NDArray[Any]]]] = {}
+        for (seen, weights), reds, blues in product(states.items(), red_steps, blue_steps):
+            by_blues = following.setdefault(_placed(entry, seen, face, reds, blues), {})
+            sums = by_blues.setdefault(reds, {})
+            sums[blues] = sums[blues] + weights if blues in sums else weights
+        states = {}
+        for seen, by_reds in following.items():
+            weights = np.zeros_like(start)
+            for reds, sums in by_reds.items():
+                placed = sum(_place(part.T, blue_steps[blues]).T for blues, part in sums.items())
+                weights += _place(np.asarray(placed), red_steps[reds])
+            if np.any(weights):
+                states[seen] = weights
+    found = Counter[frozenset[_Offer]]()
+    for seen, weights in states.items():
+        found[seen.menu] += weights[0, 0]
+    return found
+
+
+def _placings(count: int) -> dict[int, NDArray[Any]]:
+    """For none, one and more dice on a face: the ways to go from each number left to each."""
+    steps = {shown: np.zeros((count + 1, count + 1), object) for shown in range(min(count, 2) + 1)}
+    for before in range(count + 1):
+        for shown in range(before + 1):
+            steps[min(shown, 2)][before - shown, before] = comb(before, shown)
+    return steps
+
+
+def _place(weights: NDArray[Any], step: NDArray[Any]) -> NDArray[Any]:
+    if step[0, 0]:
+        return weights
+    return np.asarray(step @ weights)
+
+
+def _placed(entry: _Entry, seen: _Seen, face: int, reds: int, blues: int) -> _Seen:
+    here = [Die("red", face)] * reds + [Die("blue", face)] * blues
+    above = [die for die in (Die("red", seen.red), Die("blue", seen.blue)) if die.face > 0]
+    menu = dict(seen.menu)
+    for index, die in enumerate(here):
+        for other in above + here[:index]:
+            menu.setdefault(*entry(die, other))
+    red, blue = seen.red or (face if reds else 0), seen.blue or (face if blues else 0)
+    return _Seen(
+        -1 if "red-pair" in menu and "red-high" in menu else red,
+        -1 if "blue-pair" in menu and "blue-high" in menu else blue,
+        frozenset(menu.items()),
+    )
+
+
+def _pairs(counts: _Counts) -> dict[_Colours, int]:
+    """The physical ways to take two of these dice, by their colours."""
+    ways = {
+        (one, two): comb(counts[one], 2) if one == two else counts[one] * counts[two]
+        for one, two in product(counts, repeat=2)
+        if one <= two
+    }
+    return {colours: n for colours, n in ways.items() if n}
+
+
+def _pair(colours: _Colours, first: int, second: int) -> Dice:
+    return ordered((Die(colours[0], first), Die(colours[1], second)))
