@@ -148,6 +148,22 @@ class Person:
         self.seated().press("Tell")
         expect(self.narration).to_have_value("")
 
+    def cut_socket_at_next_move(self, sent):
+        """The move is `sent`, and its reply lost, or else it never leaves."""
+        self.page.evaluate(
+            """sent => {
+              const { send } = WebSocket.prototype;
+              WebSocket.prototype.send = function (text) {
+                if (!JSON.parse(text).request) return send.call(this, text);
+                WebSocket.prototype.send = send;
+                if (sent) send.call(this, text);
+                this.onmessage = null;
+                this.close();
+              };
+            }""",
+            sent,
+        )
+
     def card(self, character):
         name = self.page.get_by_role("heading", name=character, exact=True)
         return self.page.locator(".character").filter(has=name)
@@ -162,7 +178,7 @@ class Person:
         expect(self.journal).to_contain_text(text)
 
     def link(self, label="Invite link"):
-        self.press("Invite")
+        self.menu("Link to your seat") if label == "Your own link" else self.press("Invite")
         box = self.sheet.get_by_label(label)
         expect(box).to_have_value(re.compile("#key="))
         link = box.input_value()

@@ -39,6 +39,7 @@ def test_a_move_whose_reply_is_lost_is_retried_and_acts_once(party):
         route.fetch()
         route.abort()
 
+    ann.cut_socket_at_next_move(sent=True)
     ann.page.route("**/moves", lose_the_reply, times=1)
     ann.tell("Said once.")
     ann.tell("And then this.")
@@ -52,6 +53,7 @@ def test_a_move_sent_again_after_a_server_error_acts_once(party):
         route.fetch()
         route.fulfill(status=502)
 
+    ann.cut_socket_at_next_move(sent=False)
     ann.page.route("**/moves", fail_after_saving, times=1)
     ann.narration.fill("Said once.")
     ann.press("Tell")
@@ -70,6 +72,47 @@ def test_going_offline_and_back(party):
     bo.page.context.set_offline(False)
     bo.sees("Ann", "Red", 2)
     expect(bo.offline).to_have_count(0)
+
+
+def test_what_is_sent_while_offline_goes_once_by_itself(party):
+    ann, bo = party.players("classic", "Ann", "Bo")
+    ann.play("B2 B3 R3 R5", "R3 R5")
+    warning = ann.page.get_by_text("will be sent as soon as")
+
+    def offline(button):
+        ann.seated().page.context.set_offline(True)
+        expect(ann.offline).to_be_visible()
+        for _ in range(2):
+            ann.press(button)
+            expect(warning).to_be_visible()
+        ann.page.context.set_offline(False)
+        expect(ann.page.locator(".alerts")).to_have_text("")
+
+    offline("Undo your keep")
+    bo.sees("Ann", "Red", 0)
+    ann.narration.fill("Through the tunnel.")
+    offline("Tell")
+    expect(ann.narration).to_have_value("")
+    ann.choose("B2 B3")
+    bo.sees("Ann", "Blue", 2)
+    assert bo.journal.get_by_text("Through the tunnel.").count() == 1
+    assert bo.journal.locator("s").count() == 1
+
+
+def test_a_note_on_its_way_at_a_reload_is_told_once(party):
+    (ann,) = party.players("classic", "Ann")
+    ann.cut_socket_at_next_move(sent=True)
+    ann.page.route("**/moves", lambda route: route.abort())
+    ann.narration.fill("Said once.")
+    ann.press("Tell")
+    expect(ann.page.get_by_text("will be sent as soon as")).to_be_visible()
+    address = ann.page.url
+    ann.page.goto("/")
+    ann.page.unroute("**/moves")
+    ann.page.goto(address)
+    expect(ann.seated().narration).to_have_value("")
+    ann.tell("And then this.")
+    assert ann.journal.get_by_text("Said once.").count() == 1
 
 
 def test_a_server_restart(browser, tmp_path):
@@ -93,6 +136,7 @@ def test_a_stale_move_is_explained_and_brings_the_fresh_table(party):
     made = party.make("classic", "Ann")
     ann, slow = party.open_seats(made, 1, 1)
     held = []
+    slow.cut_socket_at_next_move(sent=False)
     slow.page.route("**/moves", lambda route: held.append(route))
     with slow.page.expect_request("**/moves"):
         slow.press("Roll")

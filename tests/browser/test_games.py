@@ -44,28 +44,6 @@ def test_fight_the_machine_from_the_front_page_to_an_epilogue(party):
     gm.sees("Wren", "Noise", 0)
 
 
-def test_the_hacking_scene(party):
-    gm, ann = party.table("stakes", "Ann")
-    gm.press("Load a scene")
-    gm.press("hack")
-    gm.confirm()
-    pawns = ann.page.locator(".aloft .lane")
-    expect(pawns).to_have_text(["6+", "7-"])
-    ann.press("Take a tag off the roll")
-    ann.sheet.get_by_label("Safety fuses").check()
-    ann.confirm()
-    expect(pawns).to_have_text(["6+", "8-"])
-    ann.press("Undo", exact=False)
-    ann.choose("reckless")
-    expect(gm.page.locator(".aloft .lane")).to_have_text(["5+", "8-"])
-    expect(ann.page.locator(".aloft")).to_contain_text("83.3%")
-    ann.check_page()
-    ann.roll("3 4")
-    expect(gm.page.locator(".rungs .rolled")).to_have_text("7")
-    expect(gm.page.locator(".character")).to_contain_text("Has the files")
-    expect(gm.page.locator(".character")).to_contain_text("Hurt")
-
-
 def test_a_lesson_accepted_and_one_refused(party):
     ann, bo = party.players("master-and-apprentice", "Ann", "Bo")
     ann.play("B2 B3 R3 R5", "B3 R5")

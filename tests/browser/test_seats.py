@@ -23,6 +23,33 @@ def test_one_device_follows_whoever_must_act(party):
     device.seated("the GM").sees("Ann", "Red", 2)
 
 
+def test_undo_and_narration_stay_with_whoever_acted_when_the_screen_moves_on(party):
+    device = set_up(party, "classic", "Ann", "Bo").seated("Ann")
+    device.play("B2 B3 R3 R5", "B2 B3")
+    device.seated("Bo").play("B2 B3 R3 R5", "R3 R5")
+    device.seated("Ann").play("B1 B1 R6 R6", "R6 R6")
+    device.seated("Bo").page.reload()
+    device.seated("Bo").press("Undo Ann’s keep")
+    device.seated("Ann").sees("Ann", "Red", 0)
+    device.sees("Bo", "Red", 2)
+    device.choose("B1 B1")
+    device.seated("Bo").tell("I hold the door.")
+    device.reads("Ann: I hold the door.")
+    device.page.get_by_label("Told by").select_option("as Bo")
+    device.tell("I run.")
+    device.reads("Bo: I run.")
+
+
+def test_half_a_note_outlasts_a_reload_and_a_change_of_seat(party):
+    device = set_up(party, "classic", "Ann", "Bo").seated("Ann")
+    device.narration.fill("Half a thou")
+    device.page.reload()
+    device.seated("Ann").press("Switch seat")
+    device.press("Play as Bo")
+    device.seated("Bo").press("Tell")
+    device.reads("Ann: Half a thou")
+
+
 def test_one_person_alone_starts_in_the_seat_that_has_a_move(party):
     ann = set_up(party, "stakes", "Ann").seated("the GM")
     ann.confirm()
@@ -68,6 +95,50 @@ def test_the_gm_corrects_answers_for_and_removes_a_player(party):
     gm.sheet.get_by_label("Ann").check()
     gm.confirm()
     expect(ann.closed).to_be_visible()
+    ann.page.reload()
+    expect(ann.closed).to_be_visible()
+    gm.press("Undo", exact=False)
+    gm.sees("Ann", "Blue", 9)
+    ann.seated("Ann")
+
+
+def test_someone_who_has_lost_their_seat_is_told_how_to_get_it_back(party):
+    gm, ann = party.table("classic", "Ann")
+    kept = ann.link("Your own link")
+    new_phone = party.person(ann.page.url)
+    advice = new_phone.page.get_by_text("To get your seat back")
+    expect(advice).to_be_visible()
+    new_phone.page.goto(gm.link())
+    new_phone.page.get_by_label("Your name").fill("ann ")
+    new_phone.press("Join the table")
+    expect(advice).to_be_visible()
+    new_phone.page.goto(kept)
+    new_phone.seated("Ann")
+
+
+def test_a_watcher_and_the_gm_in_one_browser_each_stay_what_they_are(party):
+    gm, _ = party.table("the-village", "Ann")
+    screen = gm.new_tab(gm.link("Watch link")).seated()
+    reopened = screen.new_tab().seated()
+    expect(reopened.page.get_by_text("Watching")).to_be_visible()
+    expect(reopened.meter("Ann", "Village")).to_have_count(0)
+    gm.new_tab().seated("the GM")
+    screen.page.goto(gm.page.url)
+    screen.seated("the GM").sees("Ann", "Village", 0)
+
+
+def test_seats_stored_by_the_first_release_still_open(party):
+    made = party.make("classic", "Ann")
+    keys = [{"key": made["seats"][0]["key"], "role": "seat", "seat": 1}]
+    stored = {"id": made["table"], "keys": keys, "title": "Split Decision", "players": ["Ann"]}
+    ann = party.person()
+    ann.page.evaluate(
+        "table => localStorage.setItem(`splitdice.table.${table.id}`, JSON.stringify(table))",
+        stored | {"seen": 1_700_000_000_000},
+    )
+    ann.page.reload()
+    ann.page.locator("#tables").get_by_role("link", name="Split Decision").click()
+    ann.seated("Ann")
 
 
 def test_a_lost_seat_and_a_replaced_invitation(party):
@@ -108,7 +179,7 @@ def test_a_shared_screen_watches_and_cannot_act(party):
     screen = gm.new_tab(gm.link("Watch link")).seated()
     ann.roll("B2 B3 R3 R5")
     expect(screen.felt.get_by_role("img")).to_have_accessible_name("blue 2, blue 3, red 3, red 5")
-    expect(screen.page.get_by_role("button")).to_have_text(["Rules", "Menu", "Download"])
+    expect(screen.page.get_by_role("button")).to_have_text(["Rules", "Menu", "Read", "Download"])
     screen.press("Menu")
     expect(screen.sheet).not_to_contain_text("Delete")
 

@@ -3,6 +3,7 @@
 import { api } from "../lib/api.js";
 import { byId, h, morph } from "../lib/dom.js";
 import { heldTable, recall } from "../lib/keys.js";
+import { ROOT, siteUrl } from "../lib/site.js";
 import { diceRow } from "../parts/dice.js";
 
 // With fewer rolls of each face than this, the chi-squared test says little.
@@ -38,7 +39,7 @@ function tally([colour, counts]) {
   const row = (count, n) =>
     h(
       "tr",
-      h("th", { scope: "row" }, diceRow([[colour, n + 1]])),
+      h("th", { scope: "row" }, diceRow([[colour.replace(/ d\d+$/, ""), n + 1]])),
       h("td", count),
       h("td", expected.toFixed(1)),
       h(
@@ -70,12 +71,12 @@ function tally([colour, counts]) {
   );
 }
 
-const id = location.pathname.split("/")[2];
+const id = location.pathname.slice(ROOT.length).split("/")[2];
 // The seat that this tab was last showing, so that no other seat's secret rolls are counted.
 const key = recall(`key.${id}`, "sessionStorage") ?? heldTable(id).keys.at(-1)?.key;
 const show = (...content) => morph(byId("tallies"), content);
 
-byId("back").href = `/t/${id}`;
+byId("back").href = siteUrl(`/t/${id}${location.search}`);
 api(`/tables/${id}/faces`, { key }).then(
   ({ counts }) => {
     const tallies = Object.entries(counts).map(tally);

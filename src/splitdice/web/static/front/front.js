@@ -2,11 +2,22 @@
 
 import { api } from "../lib/api.js";
 import { button, byId, h, morph } from "../lib/dom.js";
-import { heldTable, heldTables, holdKey, recall, remember, takeFromLink } from "../lib/keys.js";
+import {
+  heldTable,
+  heldTables,
+  holdKey,
+  noteTable,
+  recall,
+  remember,
+  takeFromLink,
+} from "../lib/keys.js";
+import { siteUrl } from "../lib/site.js";
 import { die, emblem } from "../parts/dice.js";
+import { closedNotice, isShutOut, ownerKey } from "./owner.js";
 import { playerCount } from "./players.js";
 
 const MOST_LISTED = 6;
+const MOST_GLANCED = 12;
 const HERO = [
   ["blue", 2],
   ["blue", 3],
@@ -23,7 +34,7 @@ function gameCard(game) {
   const force = (colour) => h("span", emblem(colour), ` ${game.forces[colour]}`);
   return h(
     "li.card",
-    h("h3", h("a", { href: `/new?game=${game.id}` }, game.title)),
+    h("h3", h("a", { href: siteUrl(`/new?game=${game.id}`) }, game.title)),
     h("p.premise", game.premise),
     h(
       "footer.row.soft",
@@ -33,13 +44,19 @@ function gameCard(game) {
   );
 }
 
-function tableCard({ players = [], seen, updated }, opener) {
-  const when = new Date(seen ?? updated ?? Date.now());
+function tableCard({ id, name, title, players = [], seen, updated, due }, opener) {
+  const when = new Date(updated ?? seen ?? Date.now());
   return h(
     "li.card",
     h("h3", opener),
     h("p.premise", players.join(", ") || "Nobody has joined yet"),
-    h("footer.soft", when.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
+    h(
+      "footer.row.soft",
+      due && h("b.badge", "Your go"),
+      name && name !== title && h("span", title),
+      h("span", when.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
+      h("span", id),
+    ),
   );
 }
 
@@ -59,7 +76,7 @@ function shelf(title, cards) {
 
 function hostTable({ table, key }) {
   holdKey(table, { key, role: "gm", seat: 0 });
-  location.assign(`/t/${table}`);
+  location.assign(siteUrl(`/t/${table}`));
 }
 
 /** Every table in the database, if this is the browser that `splitdice serve` opened. */
@@ -78,6 +95,26 @@ async function showTables() {
   remember("owner", key);
   const stored = await storedTables(key);
   const held = heldTables().filter(({ id }) => !stored || stored.some((one) => one.id === id));
+  drawTables(held, stored, key);
+  const shutOut = await isShutOut().catch(fail);
+  for (const part of document.querySelectorAll(".for-hosts")) part.hidden = shutOut;
+  morph(byId("closed"), shutOut && closedNotice());
+  const glanced = await Promise.all(held.map((one, n) => (n < MOST_GLANCED ? glance(one) : one)));
+  glanced.sort((a, b) => Boolean(b.due) - Boolean(a.due));
+  drawTables(glanced, stored, key);
+}
+
+/** A table as it stands. It is this device's go if it is that of any of its seats. */
+async function glance(held) {
+  const asked = held.keys.map(({ key }) => api(`/tables/${held.id}/glance`, { key }));
+  const seen = (await Promise.allSettled(asked)).flatMap(({ value }) => value ?? []);
+  if (!seen.length) return held;
+  const { name, title, players, updated } = seen[0];
+  noteTable(held.id, { name, title, players });
+  return { ...held, name, title, players, updated, due: seen.some(({ due }) => due) };
+}
+
+function drawTables(held, stored, key) {
   const hosted = ({ id }) => heldTable(id).keys.some(({ role }) => role === "gm");
   const others = (stored ?? []).filter((one) => !hosted(one));
   const open = (id) => api(`/tables/${id}/keys`, { key, method: "POST" }).then(hostTable, fail);
@@ -85,14 +122,19 @@ async function showTables() {
     byId("tables"),
     shelf(
       "Your tables",
-      held.map((one) => tableCard(one, h("a", { href: `/t/${one.id}` }, one.title ?? "A table"))),
+      held.map((one) =>
+        tableCard(
+          one,
+          h("a", { href: siteUrl(`/t/${one.id}`) }, one.name || one.title || "A table"),
+        ),
+      ),
     ),
     shelf(
       "Also on this computer",
       others.map((one) =>
         tableCard(
           one,
-          button(one.title, () => open(one.id)),
+          button(one.name || one.title, () => open(one.id)),
         ),
       ),
     ),
@@ -101,7 +143,11 @@ async function showTables() {
 
 byId("import").onchange = async ({ target }) => {
   const [file] = target.files;
-  if (file) await api("/tables/import", { body: file, patience: 600 }).then(hostTable, fail);
+  if (file)
+    await api("/tables/import", { body: file, key: ownerKey(), patience: 600 }).then(
+      hostTable,
+      fail,
+    );
   target.value = "";
 };
 byId("hero-dice").append(...HERO.map((one) => h("span", die(one))));

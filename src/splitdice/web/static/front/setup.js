@@ -4,21 +4,42 @@ import { api } from "../lib/api.js";
 import { button, byId, field, h, morph, submitted } from "../lib/dom.js";
 import { fileText } from "../lib/files.js";
 import { holdKey, noteTable } from "../lib/keys.js";
+import { siteUrl } from "../lib/site.js";
 import { emblem } from "../parts/dice.js";
 import { openManual } from "../parts/manual.js";
+import {
+  askPlayTime,
+  choicesIn,
+  moreMoves,
+  ownEndings,
+  preselected,
+  tableName,
+} from "./choices.js";
+import { closedNotice, isShutOut, ownerKey } from "./owner.js";
 import { playerCount } from "./players.js";
 
 const NAME_LENGTH = 60;
 const wanted = new URLSearchParams(location.search).get("game");
-const page = { game: null, rules: null, seats: 1, problem: "", busy: false };
+const page = {
+  games: [],
+  game: null,
+  rules: null,
+  set: {},
+  time: null,
+  shutOut: false,
+  seats: 1,
+  problem: "",
+  busy: false,
+};
 
 function draw(facts) {
   const { game, problem, busy } = Object.assign(page, facts);
+  if (page.shutOut) return morph(byId("main"), h("h1", "Set up a table"), closedNotice());
   morph(
     byId("main"),
     h(
       "form.stack.narrow.setup",
-      { onsubmit: submitted(begin) },
+      { onsubmit: submitted(begin), oninput: timePlay },
       h("h1", game?.title ?? (wanted ? "Set up a table" : "Play a rules file")),
       !wanted &&
         field(
@@ -34,6 +55,8 @@ function draw(facts) {
           seats(game),
           forces(game),
           settings(game),
+          ownEndings(game),
+          moreMoves(game, page.games),
         ),
       h(
         "div.begin",
@@ -42,6 +65,16 @@ function draw(facts) {
       ),
     ),
   );
+  timePlay();
+}
+
+function timePlay() {
+  const form = document.querySelector("form");
+  if (!page.game || !form.checkValidity()) return;
+  const { players, game, rules, settings } = wish(new FormData(form));
+  const { min, max } = page.game.players;
+  const count = Math.min(max, Math.max(min, players.length));
+  askPlayTime({ game, rules, settings, players: count }, (time) => draw({ time }));
 }
 
 function about(game) {
@@ -74,6 +107,7 @@ function seats(game) {
     ),
     Array.from({ length: page.seats }, name),
     page.seats < game.players.max && button("Add a player", add),
+    tableName(game),
   );
 }
 
@@ -94,20 +128,28 @@ function forces(game) {
 }
 
 function settings(game) {
-  const fields = Object.entries(game.settings).map(
-    ([id, { default: usual, choices, min, max, help }]) => {
-      const name = `setting.${id}`;
-      const control = choices?.length
-        ? h(
-            "select",
-            { name },
-            choices.map((choice) => h("option", { selected: choice === usual }, choice)),
-          )
-        : h("input", { name, type: "number", value: usual, min, max, required: true });
-      return field(id[0].toUpperCase() + id.slice(1).replaceAll("_", " "), control, help);
-    },
+  const values = preselected(game.settings, page.set);
+  const fields = Object.entries(game.settings).map(([id, { choices, min, max, help }]) => {
+    const oninput = ({ target }) => draw({ set: { ...page.set, [id]: target.value } });
+    const name = `setting.${id}`;
+    const props = { name, oninput, "data-controlled": true };
+    const control = choices?.length
+      ? h(
+          "select",
+          props,
+          choices.map((choice) => h("option", { selected: `${choice}` === values[id] }, choice)),
+        )
+      : h("input", { ...props, type: "number", value: values[id], min, max, required: true });
+    return field(id[0].toUpperCase() + id.slice(1).replaceAll("_", " "), control, help);
+  });
+  const { text, assumption } = page.time ?? {};
+  const time = h(
+    "p",
+    { role: "status", class: text && "notice" },
+    text,
+    assumption && h("small.soft", ` ${assumption}`),
   );
-  return fields.length > 0 && h("section.card.stack", h("h2", "Settings"), fields);
+  return fields.length > 0 ? h("section.card.stack", h("h2", "Settings"), fields, time) : time;
 }
 
 async function readRules({
@@ -118,16 +160,21 @@ async function readRules({
   if (!file) return;
   try {
     const rules = await fileText(file);
-    draw({ game: await api("/rules", { body: { rules } }), rules, problem: "" });
+    draw({
+      game: await api("/rules", { body: { rules }, key: ownerKey() }),
+      rules,
+      set: {},
+      problem: "",
+    });
   } catch (error) {
     draw({ game: null, problem: error.message });
   }
 }
 
-async function begin(data) {
-  if (page.busy) return;
+function wish(data) {
   const { game, rules } = page;
-  const body = {
+  return {
+    ...choicesIn(game, data),
     ...(wanted ? { game: game.id } : { rules }),
     players: data.getAll("player").filter((name) => name.trim()),
     forces: game.forces && { red: data.get("red"), blue: data.get("blue") },
@@ -135,30 +182,45 @@ async function begin(data) {
       Object.keys(game.settings).map((id) => [id, data.get(`setting.${id}`)]),
     ),
   };
+}
+
+async function begin(data) {
+  if (page.busy) return;
+  const { game } = page;
+  const body = wish(data);
   draw({ busy: true, problem: "" });
   try {
-    const { table, key, seats } = await api("/tables", { body });
+    const { table, key, seats } = await api("/tables", { body, key: ownerKey() });
     holdKey(table, { key, role: "gm", seat: 0 });
     for (const { key, seat } of seats) holdKey(table, { key, role: "seat", seat });
-    noteTable(table, { title: game.title, players: body.players, seen: Date.now() });
+    noteTable(table, {
+      name: body.name,
+      title: game.title,
+      players: body.players,
+      seen: Date.now(),
+    });
     // Using a seat's key once stops the invite link from offering that seat to others.
     await Promise.allSettled(seats.map(({ key }) => api(`/tables/${table}/view`, { key })));
-    location.assign(`/t/${table}`);
+    location.assign(siteUrl(`/t/${table}`));
   } catch (error) {
     draw({ busy: false, problem: error.message });
   }
 }
 
 addEventListener("pageshow", () => draw({ busy: false }));
-if (wanted) {
-  api("/games").then(
-    (games) => {
-      const game = games.find(({ id }) => id === wanted);
-      draw({
-        game,
-        problem: game ? "" : `There is no game called “${wanted}”. Pick one on the front page.`,
-      });
-    },
-    (error) => draw({ problem: error.message }),
-  );
-}
+isShutOut().then(
+  (shutOut) => draw({ shutOut }),
+  (error) => draw({ problem: error.message }),
+);
+api("/games").then(
+  (games) => {
+    const game = games.find(({ id }) => id === wanted);
+    draw({
+      games,
+      game: game ?? page.game,
+      problem:
+        game || !wanted ? "" : `There is no game called “${wanted}”. Pick one on the front page.`,
+    });
+  },
+  (error) => draw({ problem: error.message }),
+);

@@ -9,7 +9,7 @@ export class ApiError extends Error {
       ? `The server could not do that (error ${status}). Try again.`
       : "The server cannot be reached. Check your connection and try again.";
     super(error?.message ?? unexplained);
-    Object.assign(this, { status, code: error?.code, view });
+    Object.assign(this, { status, code: error?.code, removed: error?.removed, view });
   }
 }
 

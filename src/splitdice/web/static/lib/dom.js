@@ -63,6 +63,7 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return old;
   }
+  const { value: typed, checked } = fresh;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     // Whether a <details> is open is the reader's business.
@@ -74,6 +75,11 @@ function update(old, fresh) {
   for (const name in handlers.get(old)) old[name] = null;
   handlers.set(Object.assign(old, handlers.get(fresh)), handlers.get(fresh));
   morph(old, ...fresh.childNodes);
+  // Once a person has touched a control, its attributes no longer set what it shows.
+  if (old.hasAttribute("data-controlled")) {
+    if (old.value !== typed) old.value = typed;
+    old.checked = checked;
+  }
   return old;
 }
 

@@ -1,6 +1,9 @@
 // The keys that this browser holds, which are also its list of tables.
 
-const PREFIX = "splitdice.";
+import { ROOT } from "./site.js";
+
+// Two servers under one host name share its storage.
+const PREFIX = `splitdice${ROOT}.`;
 // Where a browser refuses storage, things last as long as the page.
 const fallback = new Map();
 

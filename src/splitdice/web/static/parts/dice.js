@@ -1,55 +1,180 @@
-// Dice. Blue ones show numerals and red ones dots, so colour is never the only cue.
+// Dice of any kind. Colour is never the only cue: blue ones show numerals, red ones dots, and all
+// others stand beside the name of their group.
 
 import { h } from "../lib/dom.js";
 
+/** @import { Die, Group } from "../lib/types.js" */
+
 // Where each face has its dots, on a grid of nine places numbered row by row.
 const DOTS = ["", "4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "012345678"];
-const LETTERS = { blue: "B", red: "R", plain: "" };
+const LETTERS = new Map([
+  ["blue", "B"],
+  ["red", "R"],
+]);
+/** For groups that name no colour. */
+const SPARE_COLOURS = ["#f7f0dc", "#e9a820", "#7a4fc0", "#0f7f78", "#3b3b42", "#e58ab8"];
+/** @type {Record<number, string>} Outlines by the number of sides. Any other die is a square. */
+const OUTLINES = {
+  4: "M50 2 99 92H1z",
+  8: "M50 0 100 50 50 100 0 50z",
+  10: "M50 1 99 44 96 66 50 99 4 66 1 44z",
+  12: "M50 1 99 38 81 97H19L1 38z",
+  20: "M50 1 95 25V75L50 99 5 75V25z",
+};
+const MOST_INLINE = 12;
+const SPLIT_DICE = /\b([BR]\d{1,3}(?: [BR]\d{1,3})+)\b/;
 
-export const spelled = (dice) => dice.map(([colour, face]) => LETTERS[colour] + face).join(" ");
+/** @type {Group[]} */
+let tableGroups = [];
 
-export const spoken = (dice) =>
-  dice.map(([colour, face]) => `${LETTERS[colour] && colour} ${face || "die"}`.trim()).join(", ");
-
-/** The dice of a pool, not yet rolled, which is a face of 0. */
-export const unrolled = (pool) =>
-  Object.keys(LETTERS).flatMap((colour, n) => Array(pool[n]).fill([colour, 0]));
-
-/** One die, as a picture. A red face too high for dots is a numeral in a ring of them. */
-export function die([colour, face]) {
-  const dots = colour !== "blue" && DOTS[face];
-  const long = face > 9;
-  const place = (n) => 26 + 24 * Math.floor(n);
-  const marks = dots
-    ? [...dots].map((n) => h("circle", { cx: place(n % 3), cy: place(n / 3), r: 9.5 }))
-    : h("text", { x: 50, y: long ? 65 : 74, class: long && "long" }, face || "");
-  const ring = colour === "red" && !dots && h("circle.ring", { cx: 50, cy: 50, r: 40 });
-  return h("svg.die", { class: colour, viewBox: "0 0 100 100", "aria-hidden": true }, marks, ring);
+/** @param {Group[]} groups The kinds of dice in the rules, for dice drawn with no word of theirs. */
+export function knowGroups(groups) {
+  tableGroups = groups;
 }
 
-export const diceRow = (dice) =>
-  h("span.dice", { role: "img", "aria-label": spoken(dice) }, dice.map(die));
+/**
+ * Dice as they are typed and stored, such as `B2 dark 1 5`.
+ * @param {Die[]} dice
+ */
+export const spelled = (dice) =>
+  dice
+    .map(([group, face], n) => {
+      if (LETTERS.has(group)) return `${LETTERS.get(group)}${face}`;
+      return group === (dice[n - 1]?.[0] ?? "plain") ? `${face}` : `${group} ${face}`;
+    })
+    .join(" ");
 
-/** A small die that marks a thing as one force's. */
-export const emblem = (colour) => h("span.dice", die([colour, 3]));
+/** @param {Die[]} dice */
+export const spoken = (dice) =>
+  dice.map(([group, face]) => `${group === "plain" ? "" : `${group} `}${face ?? "die"}`).join(", ");
 
-/** The places in `dice` that hold `some`, or null if they are not all there. */
+/** @param {Group[]} groups */
+export const unrolled = (groups) =>
+  groups.flatMap(({ name, count }) =>
+    Array.from({ length: count }, () => /** @type {Die} */ ([name, null])),
+  );
+
+/**
+ * Whether the dice of this group need their name beside them to be told from the rest.
+ * @param {string} group
+ * @param {Die[]} dice
+ */
+export const needsName = (group, dice) =>
+  !LETTERS.has(group) && (group !== "plain" || dice.some(([other]) => other !== group));
+
+/** @type {Map<string, {body: string, marks: string}>} */
+const paints = new Map();
+
+/**
+ * The body colour, and marks that show on it. A canvas knows every colour's name.
+ * @param {string} colour
+ * @param {string} spare For a colour that is none.
+ */
+function paint(colour, spare) {
+  const known = paints.get(colour + spare);
+  if (known) return known;
+  const pen = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
+  pen.fillStyle = spare;
+  pen.fillStyle = colour.replaceAll(" ", "");
+  const body = pen.fillStyle.startsWith("#") ? pen.fillStyle : spare;
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(body.slice(at, at + 2), 16) / 255);
+  const light = 0.21 * red ** 2.2 + 0.72 * green ** 2.2 + 0.07 * blue ** 2.2 > 0.2;
+  const made = { body, marks: light ? "#16140f" : "#fff" };
+  paints.set(colour + spare, made);
+  return made;
+}
+
+/**
+ * One die, as a picture. A red face that dots cannot show is a numeral in a ring of them.
+ * @param {Die} rolled
+ * @param {Group[]} [groups] The kinds of dice in this roll.
+ */
+export function die([name, face], groups) {
+  const own = Array.isArray(groups) ? groups : [];
+  const group = [...own, ...tableGroups].find((one) => one.name === name);
+  const colour = group?.colour || name;
+  const force = LETTERS.has(colour);
+  const outline = !force && OUTLINES[group?.faces.length ?? 6];
+  const cube = !group || group.faces.join() === "1,2,3,4,5,6";
+  const dotted = colour === "red" || (colour === "plain" && cube && Number(face) <= 6);
+  const dots = dotted && DOTS[face ?? 0];
+  const place = (/** @type {number} */ n) => 26 + 24 * Math.floor(n);
+  const numeral = `${face ?? ""}`.replace("-", "−");
+  const size = (numeral.length > 2 ? 36 : numeral.length > 1 ? 50 : 68) * (outline ? 0.82 : 1);
+  const middle = outline === OUTLINES[4] ? 64 : 51;
+  const marks = dots
+    ? [...dots].map((n) => h("circle", { cx: place(+n % 3), cy: place(+n / 3), r: 9.5 }))
+    : h("text", { x: 50, y: middle + size * 0.35, "font-size": size }, numeral);
+  const rank = tableGroups.filter((one) => !one.colour).findIndex((one) => one.name === name);
+  return h(
+    "svg.die",
+    {
+      class: force ? colour : outline ? "shaped" : "painted",
+      vars: force ? {} : paint(colour, SPARE_COLOURS[Math.max(0, rank) % SPARE_COLOURS.length]),
+      viewBox: "0 0 100 100",
+      "aria-hidden": true,
+    },
+    outline && h("path", { d: outline }),
+    marks,
+    colour === "red" && !dots && h("circle.ring", { cx: 50, cy: 50, r: 40 }),
+  );
+}
+
+/**
+ * @param {Die[]} dice
+ * @param {Group[]} [groups]
+ */
+export const diceRow = (dice, groups) =>
+  h(
+    "span.dice",
+    { role: "img", "aria-label": spoken(dice) },
+    dice.map((one, n) => [
+      needsName(one[0], dice) && one[0] !== dice[n - 1]?.[0] && h("small", one[0]),
+      die(one, groups),
+    ]),
+  );
+
+/**
+ * Marks a thing as one force's: a blue diamond or a red disc, which nobody takes for a count.
+ * @param {string} colour
+ */
+export const emblem = (colour) => h("span.emblem", { class: colour, "aria-hidden": true });
+
+/**
+ * The places in `dice` that hold `some`, or null if they are not all there.
+ * @param {Die[]} some
+ * @param {Die[]} dice
+ */
 export function placesOf(some, dice) {
   const left = dice.map(String);
   const places = some.map((one) => {
     const place = left.indexOf(String(one));
-    left[place] = null;
+    left[place] = "";
     return place;
   });
   return places.includes(-1) ? null : places;
 }
 
-const MOST_INLINE = 12;
-const RUN = /\b([BR]\d{1,3}(?: [BR]\d{1,3})+)\b/;
-const read = (run) => run.split(" ").map((one) => [one[0] === "B" ? "blue" : "red", +one.slice(1)]);
-
-/** The game's own words, with each short run of notation such as `B2 R5` drawn as dice. */
+/**
+ * The game's own words, with each short run of notation such as `B2 R5` drawn as dice.
+ * @param {string} text
+ * @param {(dice: Die[]) => unknown} [draw]
+ */
 export const withDice = (text, draw = diceRow) =>
-  text
-    .split(RUN)
-    .map((part, n) => (n % 2 && read(part).length <= MOST_INLINE ? draw(read(part)) : part));
+  text.split(SPLIT_DICE).map((part, n) => {
+    const run = part.split(" ");
+    if (n % 2 === 0 || run.length > MOST_INLINE) return part;
+    return draw(run.map((one) => [one[0] === "B" ? "blue" : "red", Number(one.slice(1))]));
+  });
+
+/**
+ * A journal line's words, with its own dice drawn where it spells them out.
+ * @param {{text: string, dice?: Die[]}} line
+ * @param {(dice: Die[]) => unknown} [draw]
+ */
+export function withOwnDice({ text, dice = [] }, draw = diceRow) {
+  const [before, after, ...more] = text.split(` ${spelled(dice)}`);
+  const once = after !== undefined && !more.length && !/^\d/.test(after);
+  if (!once || !dice.length || dice.length > MOST_INLINE) return withDice(text, draw);
+  return [withDice(before, draw), " ", draw(dice), withDice(after, draw)];
+}

@@ -4,7 +4,7 @@ import { button, field, h } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
 import { icon } from "../parts/icons.js";
 import { attempt } from "./moves.js";
-import { ask, changed, stampOf, table } from "./state.js";
+import { ask, changed, isMain, stampOf, table } from "./state.js";
 
 const AIMS = {
   successes: "the most successes",
@@ -13,7 +13,11 @@ const AIMS = {
 };
 
 const onOffer = (prompt) =>
-  prompt.type === "keep" && table.view.advice_possible && table.view.advice_allowed;
+  prompt.type !== "throw" &&
+  isMain(prompt) &&
+  !prompt.at_once &&
+  table.view.advice_possible &&
+  table.view.advice_allowed;
 const adviceOn = (prompt) =>
   onOffer(prompt) && table.advice?.stamp === stampOf(prompt) && table.advice;
 
@@ -32,7 +36,7 @@ async function askAdvice(prompt, aim) {
 export const adviceButton = (prompt) =>
   onOffer(prompt) &&
   button(
-    [icon("advice"), "Advice"],
+    [icon("advice"), h("span", { class: prompt.leads_to_throw && "unseen" }, "Advice")],
     attempt(() => askAdvice(prompt, table.advice?.aim)),
   );
 
@@ -50,12 +54,19 @@ export function adviceNote(prompt) {
     "div.notice.stack",
     { key: "advice", role: "status" },
     h("p", withDice(advice.text)),
+    prompt.type === "form" &&
+      h(
+        "ul.bare",
+        advice.options?.map(({ label, text, best }) => h("li", best && "★ ", `${label}: ${text}`)),
+      ),
     advice.aims && field("Play for", h("select", { onchange }, advice.aims.map(aim))),
   );
 }
 
 /** A keep that offers several effects is worth as much as the best of them, which is listed first. */
 export function worthOf(prompt, option) {
-  const worth = adviceOn(prompt).options?.find(({ keep }) => keep === option.key);
+  const worth = adviceOn(prompt).options?.find(
+    ({ keep, answer }) => (answer || keep) === option.key,
+  );
   return worth && h("small.worth", worth.best ? `★ Best: ${worth.text}` : worth.text);
 }

@@ -2,9 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { panel } from "../parts/panels.js";
-import { isAloft } from "./felt.js";
-import { chosen } from "./options.js";
-import { mainPrompt, table } from "./state.js";
+import { chosen } from "./answering/picking.js";
+import { seatLinkAdvice } from "./attention.js";
+import { clock, sheetButton, sheetSummary } from "./sheets.js";
+import { acting, hostTitle, keyTo, mainPrompt, table } from "./state.js";
 
 /** Where the picked option would leave the meters, unless a further choice decides that. */
 function shifts() {
@@ -12,8 +13,11 @@ function shifts() {
   return previews?.length === 1 ? previews[0].shifts : [];
 }
 
-function card({ seat, name, player, retired, ending, hidden, panels }) {
-  const mine = seat === table.view.seat;
+const MOST_OF_THE_GMS = 3;
+
+function card(one) {
+  const { seat, keeper, name, player, retired, ending, hidden, unrevealed, panels } = one;
+  const mine = keeper === table.view.seat;
   return h(
     "li.card.stack.character",
     { key: seat, class: mine && "mine" },
@@ -21,30 +25,47 @@ function card({ seat, name, player, retired, ending, hidden, panels }) {
       "header.row",
       h("h2", name),
       player !== name && h("span.soft", player),
-      mine && h("span.badge", "you"),
+      mine && keeper > 0 && h("span.badge", "you"),
+      unrevealed && h("span.badge.ended", "hidden"),
+      !mine && table.here.includes(seat) && h("span.soft.here", "here"),
       (retired || ending) &&
         h("span.badge.ended", [retired && "retired", ending].filter(Boolean).join(": ")),
+      sheetButton(one),
     ),
-    panels.map((one) => panel(one, mine ? shifts() : [])),
+    panels.map((one) => panel(one, seat === acting() ? shifts() : [])),
+    seat === acting() && sheetSummary(one),
     hidden && h("p.soft", "Their tracks are secret."),
   );
 }
 
 export function cast() {
   const { characters, seat } = table.view;
-  const ordered = [...characters].sort((a, b) => (b.seat === seat) - (a.seat === seat));
-  return h("ul.bare.cast", { key: "cast", "aria-label": "Characters" }, ordered.map(card));
+  const rank = (one) => (one.seat === acting() ? 0 : !one.keeper ? 3 : one.keeper === seat ? 1 : 2);
+  const ordered = [...characters].sort((a, b) => rank(a) - rank(b));
+  const theGms = ordered.filter((one) => rank(one) === 3);
+  const folded = theGms.length > MOST_OF_THE_GMS ? ordered.splice(-theGms.length) : [];
+  return h(
+    "div.stack.people",
+    { key: "cast" },
+    h("ul.bare.cast", { "aria-label": "Characters" }, ordered.map(card)),
+    folded.length > 0 &&
+      h(
+        "details",
+        h("summary", `${folded.length} of the GM’s characters`),
+        h("ul.bare.cast", folded.map(card)),
+      ),
+    seat !== 0 &&
+      !keyTo(0) &&
+      table.here.includes(0) &&
+      h("p.soft.here", `The ${hostTitle()} is here`),
+    seatLinkAdvice(),
+  );
 }
 
-export function board() {
-  const all = table.view.panels;
-  const draw = (one) => panel(one, shifts());
-  const card = (one) =>
-    h(
-      "div.card",
-      { key: one.type, class: `holds-${one.type}${isAloft(one) ? " grounded" : ""}` },
-      draw(one),
-    );
+export function board(screen) {
+  const all = table.view.panels.filter((one) => !screen?.panels.includes(one));
+  const draw = (one) => (one.clock ? clock(one) : panel(one, shifts()));
+  const card = (one) => h("div.card", { key: one.type, class: `holds-${one.type}` }, draw(one));
   // Pictures of how things stand come first, and small panels share a card.
   const pictures = all.filter(({ type }) => type === "ladder" || type === "scales");
   const small = all.filter(({ type }) => type === "tags" || type === "meter");

@@ -3,19 +3,24 @@
 import { api, requestId } from "../lib/api.js";
 import { button, field, h, submitted } from "../lib/dom.js";
 import { holdKey, remember } from "../lib/keys.js";
+import { siteUrl } from "../lib/site.js";
 import { changed, route, seatKeys, seatName, table } from "./state.js";
 
 const NAME_LENGTH = 60;
 
-export const closedDoor = (message, retry) => () =>
+export const LOST_SEAT =
+  "To get your seat back, open the link to it that you kept, or copy it from Menu on a device where you are still seated. Or else the GM or host makes you a new one, under Menu, Absent players and lost seats.";
+
+export const closedDoor = (message, retry, advice) => () =>
   h(
     "div.card.stack.door",
     h("h1", "This table is closed to you"),
     h("p", message),
+    advice && h("p.notice", advice),
     h(
       "p.row",
       retry && button("Try again", retry),
-      h("a.button", { href: "/" }, "Back to the games"),
+      h("a.button", { href: siteUrl("/") }, "Back to the games"),
     ),
   );
 
@@ -39,9 +44,14 @@ export function handOver(held, view, sit) {
   ];
 }
 
-export function joinDoor(key, { title, premise, players, unclaimed, seats_free }, sit) {
+export function joinDoor(
+  key,
+  { name: called, title, premise, players, unclaimed, seats_free },
+  sit,
+) {
   // One id for every try, so that a retry finds the seat that a lost reply was about.
   const request = requestId();
+  let taken = false;
 
   function enter(held) {
     remember(`invite.${table.id}`, null, "sessionStorage");
@@ -57,6 +67,8 @@ export function joinDoor(key, { title, premise, players, unclaimed, seats_free }
       holdKey(table.id, held);
       enter(held);
     } catch (error) {
+      const same = (name) => !name.localeCompare(who.name?.trim(), [], { sensitivity: "accent" });
+      taken = !who.name || players.some(same);
       changed({ busy: false, problem: error.message });
     }
   }
@@ -67,7 +79,7 @@ export function joinDoor(key, { title, premise, players, unclaimed, seats_free }
     h(
       "div.card.stack.door",
       h("p.eyebrow", "You are invited to play"),
-      h("h1", title),
+      h("h1", called || title),
       h("p.tale", premise),
       players.length > 0 && h("p.soft", `At the table: ${players.join(", ")}`),
       own && button("Back to your seat", () => enter(own), { class: "primary" }),
@@ -79,8 +91,10 @@ export function joinDoor(key, { title, premise, players, unclaimed, seats_free }
             field(own ? "Or add a player to this device" : "Your name", h("input", name)),
             h("button", { class: !own && "primary" }, "Join the table"),
           )
-        : !own &&
-            !unclaimed.length &&
-            h("p.notice", "Every seat is taken. If one is yours, ask the host for its link."),
+        : !own && !unclaimed.length && h("p.notice", "Every seat is taken."),
+      taken
+        ? h("p.notice", `Is that seat yours? ${LOST_SEAT}`)
+        : players.length > unclaimed.length &&
+            h("details", h("summary", "I already have a seat here"), h("p", LOST_SEAT)),
     );
 }

@@ -1,29 +1,24 @@
 // The middle of the table: the dice in play, or else the last roll and what came of it.
 
 import { button, h } from "../lib/dom.js";
-import { die, placesOf, spelled, spoken, unrolled, withDice } from "../parts/dice.js";
-import { ladder } from "../parts/ladder.js";
+import { placesOf, spelled, spoken, unrolled, withOwnDice } from "../parts/dice.js";
+import { freePlaces, tapDie } from "./answering/picking.js";
+import { slots } from "./answering/slots.js";
+import { named, traySize } from "./answering/tray.js";
 import { lines } from "./lines.js";
-import { tapDie } from "./options.js";
-import { pickFor, seatName, table } from "./state.js";
+import { actorOf, pickFor, seatName, table } from "./state.js";
 
 const MOST_TOLD = 3;
 
-/** Until the dice are down, a ladder takes their place. */
-export const isAloft = ({ type, total }) =>
-  type === "ladder" && total == null && !table.view.rolls.length;
-
 export function felt(prompt) {
   const story = lines().filter((line) => !line.undone);
-  const keeping = prompt?.type === "keep" && prompt;
+  const keeping = prompt?.dice && prompt;
   const rolls = [...table.view.rolls];
-  const isKept = (roll) => keeping && spelled(roll.dice) === spelled(keeping.dice);
+  const isKept = (roll) => keeping && placesOf(keeping.dice, roll.dice);
   const own =
-    rolls.find((roll) => isKept(roll) && roll.seat === table.view.seat) ?? rolls.find(isKept);
+    rolls.find((roll) => isKept(roll) && roll.seat === actorOf(keeping)) ?? rolls.find(isKept);
   const trays = rolls.filter((roll) => roll !== own).map((roll) => watched(roll, story));
   if (keeping) trays.unshift(tappable(keeping, own, story));
-  const climb = table.view.panels.find(isAloft);
-  if (climb) return h("section.felt.aloft", { key: "aloft" }, ladder(climb));
   return h(
     "section.felt",
     { key: "felt", "aria-label": "Dice", class: prompt && prompt.type !== "throw" && "aside" },
@@ -34,21 +29,31 @@ export function felt(prompt) {
 /** Dice tumble when their key is new, which is once a roll. */
 function tray(roll, story, faces, kind = "tumble") {
   const thrown = story.findLast((line) => line.kind === "roll" && line.seat === roll.seat);
-  const size = roll.dice.length > 24 ? "heap" : roll.dice.length > 4 ? "many" : "";
   const key = `${roll.seat} ${thrown?.number} ${spelled(roll.dice)}`;
   const vars = { across: roll.dice.length > 6 ? Math.ceil(roll.dice.length / 2) : 7 };
-  return h("div.tray", { key, class: `${size} ${kind}`, vars }, faces);
+  return h("div.tray", { key, class: `${traySize(roll.dice)} ${kind}`, vars }, faces);
 }
 
-function tappable(prompt, roll = { dice: prompt.dice, pairs: [] }, story) {
+function tappable(prompt, roll, story) {
+  const { dice, groups } = prompt;
   const { places } = pickFor(prompt);
+  const free = prompt.type === "reroll" && freePlaces(prompt);
+  const stays = (place) => free && !free.includes(place);
   const face = (place) =>
-    button(die(prompt.dice[place]), () => tapDie(prompt, place), {
+    button(named(dice[place], dice, groups), () => tapDie(prompt, place), {
       class: places.includes(place) ? "held" : places.length === prompt.count && "spare",
-      "aria-label": spoken([prompt.dice[place]]),
+      disabled: stays(place),
+      "aria-label": spoken([dice[place]]),
       "aria-pressed": places.includes(place),
     });
-  return h("div.throw", { key: "own" }, tray(roll, story, inPairs(roll, face)));
+  const shown = { pairs: [], ...roll, dice };
+  return h(
+    "div.throw",
+    { key: "own" },
+    tray(shown, story, inPairs(shown, face)),
+    prompt.slots && slots(prompt),
+    free && free.length < dice.length && h("p.soft", "The dimmed dice stay as they are."),
+  );
 }
 
 function watched(roll, story) {
@@ -56,7 +61,11 @@ function watched(roll, story) {
     ? [null, placesOf(roll.keep, roll.dice)]
     : hesitation(roll);
   const face = (place) =>
-    h("span", { class: places?.includes(place) && "held" }, die(roll.dice[place]));
+    h(
+      "span",
+      { class: places?.includes(place) && "held" },
+      named(roll.dice[place], roll.dice, roll.groups),
+    );
   const caption =
     eyer === null ? `Rolled by ${seatName(roll.seat)}` : `${seatName(eyer)} is weighing it up…`;
   return h(
@@ -91,7 +100,7 @@ function inPairs({ dice, pairs }, face) {
 function aftermath(story, prompt) {
   const start = story.findLastIndex((line) => line.kind === "roll" || line.kind === "keep");
   const last = story[start];
-  const told = story.slice(start + 1).filter((line) => line.kind === "event");
+  const told = story.slice(start + 1).filter((line) => line.kind === "event" && !line.removed);
   if (!last) return waitingDice(prompt, told);
   // A keep comes from its player's own roll, unless the dice were rolled by another and passed on.
   const before = story.slice(0, start);
@@ -101,14 +110,14 @@ function aftermath(story, prompt) {
     last.kind === "keep" && last.dice && thrown?.dice && placesOf(last.dice, thrown.dice);
   const dice = (kept ? thrown : last).dice ?? [];
   const face = (one, place) =>
-    h("span", { class: kept && (kept.includes(place) ? "held" : "spare") }, die(one));
+    h("span", { class: kept && (kept.includes(place) ? "held" : "spare") }, named(one, dice));
   return h(
     "div.throw.settled",
     { key: "settled" },
     dice.length > 0 &&
       tray({ seat: last.seat, dice }, story, dice.map(face), last.kind === "roll" ? "tumble" : ""),
     [...revealedWith(before), last, ...told.slice(-MOST_TOLD)].map((line) =>
-      h("p", withDice(line.text)),
+      h("p", withOwnDice(line)),
     ),
   );
 }
@@ -120,15 +129,17 @@ function revealedWith(before) {
 }
 
 function waitingDice(prompt, told) {
-  const dice = unrolled(prompt?.pool ?? [2, 2, 0]);
+  const dice = unrolled(prompt?.groups ?? table.view.groups);
   return h(
-    "div.throw.settled.unrolled",
-    tray(
-      { dice },
-      [],
-      dice.map((one) => h("span", die(one))),
-      "",
-    ),
+    "div.throw.settled",
+    { class: !told.length && "unrolled" },
+    (prompt?.groups || !told.length) &&
+      tray(
+        { dice },
+        [],
+        dice.map((one) => h("span", named(one, dice, prompt?.groups))),
+        "",
+      ),
     h("p", told.at(-1)?.text ?? "No dice have been rolled yet."),
   );
 }

@@ -1,10 +1,10 @@
 // Links to the table: the invitation, the shared screen, and a lost seat given back.
 
 import { button, h } from "../lib/dom.js";
-import { holdKey } from "../lib/keys.js";
+import { holdKey, noteTable } from "../lib/keys.js";
 import { openSheet } from "../parts/sheet.js";
 import { announce } from "./lines.js";
-import { ask, hostKey, seatName, table } from "./state.js";
+import { ask, changed, hostKey, seatName, table } from "./state.js";
 
 const UNREACHABLE =
   "This link works on this computer only. To let phones join, stop the server and start it again with “splitdice serve --lan”. The table will still be here.";
@@ -31,7 +31,9 @@ const link = (label, value) =>
   h("div.link", h("input", { value, readonly: true, "aria-label": label }), button("Copy", copy));
 
 function invitation(links) {
-  const names = table.view.characters.map(({ player }) => player);
+  const names = table.view.characters
+    .filter(({ seat, keeper }) => seat === keeper)
+    .map(({ player }) => player);
   const replace = () =>
     confirm("The old invite and watch links will stop working. Players keep their seats.") &&
     openSheet("Invite players", invitation, () => asHost("/links", "POST"));
@@ -53,8 +55,6 @@ function invitation(links) {
         "div.stack",
         h("p.soft", "This link shows the table with no secrets and no buttons."),
         link("Watch link", links.watch),
-        h("p.soft", "This one is your own seat, for another of your devices. Keep it private."),
-        link("Your own link", links.watch.replace(/#.*/, `#key=${hostKey()}`)),
         button("Replace the invite and watch links", replace, { class: "danger" }),
       ),
     ),
@@ -62,6 +62,21 @@ function invitation(links) {
 }
 
 export const openInvite = () => openSheet("Invite players", invitation, () => asHost("/links"));
+
+export function openOwnLink() {
+  const draw = (own) => [
+    h(
+      "p",
+      "Keep this link, in a bookmark or a note to yourself. It opens your seat on another device, or after this browser has been cleared. Show it to nobody: whoever has it plays as you.",
+    ),
+    !own.reachable && h("p.notice", "It works on this computer only."),
+    qr(own.qr),
+    link("Your own link", own.link),
+  ];
+  noteTable(table.id, { advised: true });
+  changed();
+  openSheet(`The link to ${seatName(table.held.seat)}’s seat`, draw, () => ask("/link"));
+}
 
 /** A new key to a seat, which ends the old one. `use` takes it if it is wanted on this device. */
 export function openSeatLink(seat, use) {

@@ -1,65 +1,19 @@
 // The running journal, newest first, under the box for narration.
 
 import { download } from "../lib/api.js";
-import { button, h, submitted } from "../lib/dom.js";
-import { withDice } from "../parts/dice.js";
+import { button, h } from "../lib/dom.js";
+import { isUnread } from "./attention.js";
+import { dayOf, divider, entry } from "./entries.js";
 import { fetchEarlier, lines } from "./lines.js";
-import { attempt, move } from "./moves.js";
-import { changed, route, table, watching } from "./state.js";
+import { attempt } from "./moves.js";
+import { narration } from "./narration.js";
+import { campaign } from "./screens.js";
+import { changed, keyTo, query, route, table, watching } from "./state.js";
 
-const NOTE_LENGTH = 4000;
+/** @import { Line } from "../lib/types.js" */
+
 const PAGE = 30;
-const REMARKS = {
-  typed: "real dice",
-  by_gm: "answered by the GM",
-  secret: "secret",
-  undone: "undone",
-};
-const drafts = new Map();
 let shown = PAGE;
-
-function entry(line) {
-  const remarks = Object.keys(REMARKS)
-    .filter((flag) => line[flag])
-    .map((flag) => REMARKS[flag]);
-  return h(
-    "li",
-    { key: line.number, class: `is-${line.kind}` },
-    line.speaker && h("b", `${line.speaker}: `),
-    h(line.undone ? "s" : "span", line.kind === "note" ? line.text : withDice(line.text)),
-    remarks.length > 0 && h("small.soft", ` (${remarks.join(", ")})`),
-  );
-}
-
-function narration() {
-  const { seat } = table.view;
-  const send = submitted(async (data, form) => {
-    const text = data.get("text");
-    if (!(await move({ type: "note", text }))) return;
-    // Whatever was typed while it was on its way stays in the box.
-    const box = form.elements.text;
-    drafts.set(seat, (box.value = box.value.replace(text, "")));
-  });
-  const box = {
-    name: "text",
-    rows: 2,
-    required: true,
-    maxlength: NOTE_LENGTH,
-    placeholder: "Tell what happens…",
-    "aria-label": "Narration",
-    oninput: ({ target }) => drafts.set(seat, target.value),
-    onkeydown(event) {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
-        event.target.form.requestSubmit();
-    },
-  };
-  return h(
-    "form.narration",
-    { key: seat, onsubmit: send },
-    h("textarea", box, drafts.get(seat)),
-    h("button", "Tell"),
-  );
-}
 
 async function showEarlier() {
   shown += PAGE;
@@ -67,21 +21,58 @@ async function showEarlier() {
   changed();
 }
 
-const save = () =>
-  download(route("/journal.md"), `splitdice-${table.id}.md`, { key: table.held.key });
+/** @param {boolean} story Whether to leave out the bookkeeping. */
+export function saveJournal(story) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const name = `splitdice-${table.id}${story ? "-story" : ""}.md`;
+  return download(route(`/journal.md${query({ story, zone })}`), name, { key: table.held.key });
+}
+
+/** @param {Line} line */
+function secondThoughts(line) {
+  const { may, seat = 0, text } = line;
+  const own = seat === table.view.seat ? table.proxy === null : keyTo(seat);
+  const props = { class: "quiet", "aria-label": `Change: ${text.slice(0, 40)}` };
+  return may && own && !watching() && button("⋯", () => campaign((it) => it.openLine(line)), props);
+}
+
+/** @type {(line: Line, n: number, all: Line[]) => unknown} */
+function underItsMarks(line, n, all) {
+  const newer = all[n - 1];
+  const day = dayOf(line.at);
+  return [
+    newer &&
+      isUnread(newer.number) &&
+      !isUnread(line.number) &&
+      divider("↑ New since you were here", "unread"),
+    day !== dayOf(newer?.at ?? Date.now()) && divider(day),
+    entry(line, secondThoughts(line)),
+  ];
+}
 
 export function journal() {
-  const latest = lines().slice(-shown);
+  /** @type {Line[]} */
+  const latest = lines().slice(-shown).reverse();
+  const oldest = latest.at(-1)?.number ?? 0;
   return h(
     "section.card.stack.journal",
     { key: "journal", "aria-label": "Journal" },
     h(
-      "header.row.spread",
+      "header.row",
       h("h2", "Journal"),
-      button("Download", attempt(save), { class: "quiet" }),
+      button("Read", () => campaign((it) => it.openReader()), { class: "quiet" }),
+      button(
+        "Download",
+        attempt(() => saveJournal(false)),
+        { class: "quiet" },
+      ),
     ),
     !watching() && narration(),
-    h("ol.bare", latest.map(entry).reverse()),
-    latest[0]?.number > 0 && button("Show earlier", attempt(showEarlier)),
+    h("ol.bare", latest.map(underItsMarks)),
+    oldest > 0 &&
+      button(
+        isUnread(oldest - 1) ? "Show earlier, still unread" : "Show earlier",
+        attempt(showEarlier),
+      ),
   );
 }

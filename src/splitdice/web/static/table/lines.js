@@ -1,12 +1,13 @@
 // The lines of the journal that the page holds, and their announcement to screen readers.
 
 import { byId, h } from "../lib/dom.js";
-import { spoken, withDice } from "../parts/dice.js";
+import { spoken, withOwnDice } from "../parts/dice.js";
 import { ask, changed, table } from "./state.js";
 
 const MOST_ANNOUNCED = 6;
 let held = [];
 let reader = {};
+let revised = 0;
 
 /** Oldest first, with no gaps. */
 export const lines = () => (held.length ? held : table.view.journal);
@@ -18,17 +19,18 @@ export function forgetLines() {
 }
 
 /** Join a view's tail to what is held. Returns the lines that are new. */
-export function takeLines(tail) {
+export function takeLines({ journal: tail, revision }) {
   if (!tail.length) return [];
   const last = held.at(-1)?.number ?? -1;
   const news = held.length ? tail.filter((line) => line.number > last) : [];
   if (tail[0].number > last + 1) held = [];
   merge(tail);
-  if (news.some((line) => line.kind === "table" && line.text.startsWith("Undone"))) {
-    // The lines that an undo strikes out may be older than the tail.
+  if (revision !== revised) {
+    revised = revision;
+    // The line that was undone, edited or removed may be older than the tail.
     fetchLines(tail[0].number, held[0].number).catch(() => {});
   }
-  announce(news.map((line) => (line.speaker ? `${line.speaker}: ${line.text}` : line.text)));
+  announce(news.map((line) => (line.speaker ? `${line.speaker}: ${line.text}` : line)));
   return news;
 }
 
@@ -53,6 +55,10 @@ export const fetchEarlier = () => fetchLines(lines()[0].number, lines()[0].numbe
 
 export function announce(texts) {
   const region = byId("announcer");
-  region.append(...texts.slice(-MOST_ANNOUNCED).map((text) => h("p", withDice(text, spoken))));
+  region.append(
+    ...texts
+      .slice(-MOST_ANNOUNCED)
+      .map((text) => h("p", text.text ? withOwnDice(text, spoken) : text)),
+  );
   while (region.childElementCount > MOST_ANNOUNCED) region.firstChild.remove();
 }

@@ -5,17 +5,22 @@ import { byId, h, morph } from "../lib/dom.js";
 import { heldTable, holdKey, recall, remember, takeFromLink } from "../lib/keys.js";
 import { redrawSheet, sheetIsOpen } from "../parts/sheet.js";
 import { board, cast } from "./cast.js";
-import { closedDoor, handOver, joinDoor } from "./doors.js";
+import { closedDoor, handOver, joinDoor, LOST_SEAT } from "./doors.js";
 import { journal } from "./journal.js";
 import { masthead, showBlueAs } from "./menu.js";
+import { sendLeftOver } from "./narration.js";
+import { ownScreen } from "./screens.js";
 import { sit } from "./session.js";
 import { stage } from "./stage.js";
-import { changed, isDue, onChange, route, table } from "./state.js";
+import { changed, isDue, onChange, route, table, tableName } from "./state.js";
 
-const NO_KEY = "This browser has no key to this table. Ask the host for the invite link.";
+const NO_KEY =
+  "This browser has no key to this table. If you are new here, ask for the invite link.";
+const UNSENT = "Your last action will be sent as soon as the server answers.";
 
 function draw() {
-  const { door, view, offline, problem } = table;
+  const { door, view, offline, unsent, problem } = table;
+  const screen = view && !door ? ownScreen(view) : null;
   const focused = document.activeElement;
   const dismiss = { type: "button", onclick: () => changed({ problem: "" }) };
   morph(
@@ -23,7 +28,12 @@ function draw() {
     masthead(),
     h(
       "div.alerts",
-      h("p.offline", { role: "status" }, offline && "You are offline. Reconnecting…"),
+      h(
+        "p.offline",
+        { role: "status" },
+        offline && "You are offline. Reconnecting… ",
+        unsent && UNSENT,
+      ),
       h(
         "p.refusal",
         { role: "alert" },
@@ -34,8 +44,8 @@ function draw() {
       ? h(
           "main.table",
           { key: "table", class: table.held.role, "aria-busy": table.busy },
-          stage(),
-          board(),
+          stage(screen),
+          board(screen),
           cast(),
           journal(),
         )
@@ -44,7 +54,7 @@ function draw() {
   redrawSheet();
   if (!focused.isConnected && !sheetIsOpen()) byId("move")?.focus({ preventScroll: true });
   const due = view?.prompts.some(isDue);
-  document.title = `${due ? "Your move · " : ""}${view?.title ?? "Table"} · splitdice`;
+  document.title = `${due ? "Your go · " : ""}${view ? tableName() : "Table"} · splitdice`;
 }
 
 /** Learn what a link's key opens. */
@@ -68,11 +78,14 @@ async function arrive(key) {
 }
 
 async function resume() {
-  const { keys } = heldTable(table.id);
+  const all = heldTable(table.id).keys;
+  const watcher = location.search === "?watch" || all.every(({ role }) => role === "watch");
+  const keys = all.filter(({ role }) => (role === "watch") === watcher);
   const last = recall(`key.${table.id}`, "sessionStorage");
   const held =
     keys.find(({ key }) => key === last) ?? keys.find(({ role }) => role === "seat") ?? keys.at(-1);
-  if (!held) return changed({ door: closedDoor(NO_KEY) });
+  if (!held)
+    return changed({ door: closedDoor(NO_KEY, null, !watcher || !all.length ? LOST_SEAT : "") });
   if (keys.length < 2 || held.role === "watch") return sit(held);
   // There is no telling who is holding a shared device now.
   const { view } = await api(route("/view"), { key: held.key }).catch(() => ({}));
@@ -90,4 +103,5 @@ onChange(draw);
 addEventListener("hashchange", () => location.hash.includes("key=") && location.reload());
 showBlueAs(recall("blue"));
 draw();
+sendLeftOver();
 start();

@@ -3,17 +3,32 @@
 import { download } from "../lib/api.js";
 import { button, field, h } from "../lib/dom.js";
 import { forgetTable, recall, remember } from "../lib/keys.js";
+import { siteUrl } from "../lib/site.js";
 import { icon } from "../parts/icons.js";
 import { openManual } from "../parts/manual.js";
 import { openSheet } from "../parts/sheet.js";
-import { openInvite, openSeatLink } from "./invite.js";
+import { notificationSwitch } from "./attention.js";
+import { openInvite, openOwnLink, openSeatLink } from "./invite.js";
 import { attempt, move } from "./moves.js";
-import { isHousekeeping, sideButton } from "./prompt.js";
+import { sideButton } from "./prompt.js";
+import { campaign } from "./screens.js";
 import { sit, switchTo } from "./session.js";
-import { ask, hostKey, hostTitle, route, seatKeys, seatName, table, watching } from "./state.js";
+import { isCampaign } from "./sheets.js";
+import {
+  ask,
+  hostKey,
+  hostTitle,
+  route,
+  seatKeys,
+  seatName,
+  table,
+  tableName,
+  watching,
+} from "./state.js";
 
 const BLUES = ["blue", "green", "purple"];
 
+const openTools = () => campaign((it) => it.openTools());
 const openRules = () => openManual(route("/manual"), `table=${table.id}`, table.held.key);
 
 export function showBlueAs(colour = BLUES[0]) {
@@ -49,7 +64,7 @@ function openPlayers() {
       "p.soft",
       "Answer for someone who is away, or make a new link for someone who has lost their seat.",
     ),
-    table.view.characters.map(row),
+    table.view.characters.filter(({ seat, keeper }) => seat === keeper).map(row),
   ]);
 }
 
@@ -60,7 +75,7 @@ async function deleteTable() {
   if (!confirm("Delete this table and its journal for everyone? This cannot be undone.")) return;
   await ask("", { key: hostKey(), method: "DELETE" });
   forgetTable(table.id);
-  location.assign("/");
+  location.assign(siteUrl("/"));
 }
 
 function hostTools() {
@@ -87,16 +102,28 @@ function hostTools() {
   ];
 }
 
-const housekeeping = () => table.view.prompts.filter(isHousekeeping).map((one) => sideButton(one));
+const housekeeping = () =>
+  table.view.prompts.filter(({ place }) => place === "menu").map((one) => sideButton(one));
 
 function openMenu() {
   const blue = (colour) => h("option", { selected: colour === recall("blue") }, colour);
   openSheet("Menu", () => [
+    !watching() &&
+      button(
+        [h("b", "Tools"), h("small", "Any dice, the oracle, whispers, sheets, names and more")],
+        openTools,
+        { class: "option", "aria-label": "Tools" },
+      ),
     h(
       "div.menu",
       table.view.seat > 0 && housekeeping(),
-      h("a.button", { href: `/t/${table.id}/faces` }, "Are the dice fair?"),
-      h("a.button", { href: "/" }, "All tables"),
+      !watching() && [button("Link to your seat", openOwnLink), notificationSwitch()],
+      h(
+        "a.button",
+        { href: siteUrl(`/t/${table.id}/faces${location.search}`) },
+        "Are the dice fair?",
+      ),
+      h("a.button", { href: siteUrl("/") }, "All tables"),
     ),
     field(
       "Show blue dice as",
@@ -117,17 +144,18 @@ export function masthead() {
   const { view } = table;
   const home = h(
     "a.brand",
-    { href: "/" },
-    h("img", { src: "/static/icon.svg", alt: "All tables", width: 28, height: 28 }),
+    { href: siteUrl("/") },
+    h("img", { src: siteUrl("/static/icon.svg"), alt: "All tables", width: 28, height: 28 }),
   );
   if (!view || table.door) return h("header.masthead", home);
   const who = watching() ? "Watching" : `Playing as ${seatName(view.seat)}`;
   return h(
     "header.masthead",
     home,
-    h("div.titles", h("h1", view.title), h("p", who)),
+    h("div.titles", h("h1", tableName()), h("p", who)),
     !watching() && seatKeys().length > 1 && tool("seats", "Switch seat", openSeats),
     hostKey() && tool("invite", "Invite", openInvite),
+    !watching() && isCampaign() && tool("tools", "Tools", openTools),
     tool("rules", "Rules", openRules),
     tool("menu", "Menu", openMenu),
   );

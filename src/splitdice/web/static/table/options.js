@@ -1,49 +1,12 @@
 // A keep or a choice: picking by die or from the list, and seeing what it would do.
 
 import { button, h } from "../lib/dom.js";
-import { diceRow, placesOf, spelled, withDice } from "../parts/dice.js";
+import { diceRow, spelled, withDice } from "../parts/dice.js";
 import { worthOf } from "./advice.js";
-import { report } from "./moves.js";
-import { tellOthers } from "./session.js";
-import { ask, changed, pickFor, stampOf, table } from "./state.js";
+import { chosen, pickOption } from "./answering/picking.js";
+import { answer } from "./moves.js";
 
 const MOST_DRAWN = 6;
-
-function pick(prompt, places, choice) {
-  changed({ pick: { stamp: stampOf(prompt), places, choice }, problem: "" });
-  if (prompt.dice) tellOthers({ type: "hover", dice: places.map((place) => prompt.dice[place]) });
-}
-
-function pickOption(prompt, choice) {
-  pick(prompt, prompt.dice ? placesOf(choice.option.dice[0], prompt.dice) : [], choice);
-}
-
-export async function tapDie(prompt, place) {
-  const before = pickFor(prompt).places;
-  // One die too many lets go of the one picked first.
-  const places = before.includes(place)
-    ? before.filter((other) => other !== place)
-    : [...before, place].slice(-prompt.count);
-  const value = spelled([...places].sort((a, b) => a - b).map((n) => prompt.dice[n]));
-  const listed = prompt.options.find(({ option }) => option.key === value);
-  pick(prompt, places, listed);
-  if (listed || places.length < prompt.count) return;
-  const asked = table.pick;
-  try {
-    asked.choice = await ask("/preview", { body: { prompt: prompt.id, seat: table.proxy, value } });
-    changed();
-  } catch (error) {
-    if (table.pick === asked) report(error.message);
-  }
-}
-
-/** The chosen option as the latest view has it, since a correction can change what it would do. */
-export function chosen(prompt) {
-  const { choice } = pickFor(prompt);
-  return (
-    choice && (prompt.options?.find(({ option }) => option.key === choice.option.key) ?? choice)
-  );
-}
 
 const change = ({ label, before, after }) =>
   `${after > before ? "+" : "−"}${Math.abs(after - before)} ${label}`;
@@ -67,8 +30,8 @@ function score({ total, hits }) {
 }
 
 /** A handful of dice is drawn, and a heap is counted. */
-function group(dice) {
-  if (dice.length <= MOST_DRAWN) return diceRow(dice);
+function group(dice, groups) {
+  if (dice.length <= MOST_DRAWN) return diceRow(dice, groups);
   const count = (colour) => dice.filter((one) => one[0] === colour).length;
   const colours = [...new Set(dice.map(([colour]) => colour))];
   return h("span", colours.map((colour) => `${count(colour)} ${colour}`).join(", "));
@@ -85,9 +48,13 @@ export function optionList(prompt) {
       h(
         "span.row",
         !namedByDice(option) && h("b", withDice(option.label), " "),
-        option.dice?.map((dice, n) => [n > 0 && h("i", " or "), group(dice)]),
+        prompt.type !== "reroll" &&
+          option.dice?.map((dice, n) => [n > 0 && h("i", " or "), group(dice, prompt.groups)]),
         score(option) &&
-          h("b.score", `${option.dice && option.hits == null ? " =" : ""} ${score(option)} `),
+          h(
+            "b.score",
+            `${(option.dice || prompt.slots) && option.hits == null ? " =" : ""} ${score(option)} `,
+          ),
         option.band && h("span.band", { class: option.success && "success" }, `${option.band} `),
       ),
       option.detail && h("small", `${option.detail} `),
@@ -95,15 +62,16 @@ export function optionList(prompt) {
       warnings(previews),
       worthOf(prompt, option),
     ];
-    return button(content, () => pickOption(prompt, choice), {
+    const take = () => (prompt.at_once ? answer(prompt, option.key) : pickOption(prompt, choice));
+    return button(content, take, {
       key: option.key,
-      class: "option",
-      "aria-pressed": option.key === picked,
+      class: prompt.at_once ? "option brief" : "option",
+      "aria-pressed": prompt.at_once ? null : option.key === picked,
     });
   };
   const wordy = prompt.options.some(
     ({ option }) =>
-      option.detail?.length > 44 || option.dice?.length > 1 || option.dice?.[0].length > 4,
+      option.detail?.length > 44 || option.dice?.length > 1 || option.dice?.[0]?.length > 4,
   );
   const open = prompt.options.filter(({ option }) => !option.barred);
   const barred = prompt.options.map(({ option }) => option).filter((option) => option.barred);
@@ -130,7 +98,9 @@ export function confirmation(prompt, { option, previews }) {
   const result = [score(option), option.band].filter(Boolean).join(", ");
   const plain = namedByDice(option) ? "Confirm" : `Confirm: ${option.label}`;
   return {
-    label: prompt.type === "keep" ? `Keep ${result}` : plain,
+    label:
+      { keep: `Keep ${result}`, place: `Place: ${result}`, reroll: option.label }[prompt.type] ??
+      plain,
     summary: [h("span", effects(previews, movement) || option.detail), warnings(previews)],
   };
 }

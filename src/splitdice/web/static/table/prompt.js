@@ -4,11 +4,15 @@ import { button, h, submitted } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
 import { closeSheet, openSheet } from "../parts/sheet.js";
 import { adviceButton, adviceNote } from "./advice.js";
-import { fields, submitForm } from "./forms.js";
-import { openKeypad } from "./keypad.js";
-import { answer } from "./moves.js";
-import { chosen, confirmation, optionList } from "./options.js";
-import { pickFor, table } from "./state.js";
+import { fields, submitForm } from "./answering/forms.js";
+import { openKeypad } from "./answering/keypad.js";
+import { chosen } from "./answering/picking.js";
+import { lines } from "./lines.js";
+import { answer, answerAndThrow } from "./moves.js";
+import { confirmation, optionList } from "./options.js";
+import { actorOf, pickFor, table } from "./state.js";
+
+export { openKeypad };
 
 /** The main button is never `disabled`, which would drop the keyboard's focus between moves. */
 export const dock = (label, { ready = true, summary, beside, onclick } = {}) =>
@@ -34,9 +38,11 @@ export function promptForm(prompt) {
     },
     adviceNote(prompt),
     h("div.stack.answers", { key: `${table.view.seat} ${prompt.id}` }, body),
-    dock(label, rest),
+    !(prompt.at_once && prompt.options) && dock(label, rest),
   );
 }
+
+const IDLE = { reroll: "Tap dice to reroll, or Stand", place: "Tap a die for each slot" };
 
 function choosing(prompt) {
   const choice = chosen(prompt);
@@ -44,13 +50,18 @@ function choosing(prompt) {
   const idle =
     left > 0
       ? `Tap ${left} ${left < prompt.count ? "more" : left > 1 ? "dice" : "die"}`
-      : "Pick one";
+      : (IDLE[prompt.type] ?? "Pick one");
+  // Whoever rolled real dice rolls them again.
+  const real = lines().findLast(
+    ({ kind, seat }) => kind === "roll" && seat === actorOf(prompt),
+  )?.typed;
+  const send = (key) =>
+    prompt.type === "reroll" ? answerAndThrow(prompt, key, real) : answer(prompt, key);
   return {
     body: optionList(prompt),
     ready: Boolean(choice),
     // With nothing picked, the button leads to the list, which may be below the fold.
-    act: (form) =>
-      choice ? answer(prompt, choice.option.key) : form.scrollIntoView({ block: "nearest" }),
+    act: (form) => (choice ? send(choice.option.key) : form.scrollIntoView({ block: "nearest" })),
     beside: adviceButton(prompt),
     ...(choice ? confirmation(prompt, choice) : { label: idle }),
   };
@@ -59,16 +70,25 @@ function choosing(prompt) {
 const KINDS = {
   keep: choosing,
   choose: choosing,
+  reroll: choosing,
+  place: choosing,
   throw: (prompt) => ({
     label: prompt.label === prompt.text ? "Roll" : prompt.label,
     act: () => answer(prompt, ""),
     beside: button("Real dice", () => openKeypad(prompt)),
   }),
-  form: (prompt) => ({
-    body: fields(prompt),
-    label: prompt.label.length > 32 ? "Confirm" : prompt.label,
-    act: (form) => submitForm(prompt, form),
-  }),
+  form(prompt) {
+    const throws = prompt.leads_to_throw;
+    const send = (real) =>
+      submitForm(prompt, (values) => (throws ? answerAndThrow : answer)(prompt, values, real));
+    const realDice = ({ target }) => target.form.reportValidity() && send(true);
+    return {
+      body: fields(prompt),
+      label: prompt.label.length > 32 ? "Confirm" : prompt.label,
+      act: () => send(false),
+      beside: [adviceButton(prompt), throws && button("Real dice", realDice)],
+    };
+  },
 };
 
 /** A side action opens in a sheet, which follows the prompt as the table changes. */
@@ -80,8 +100,8 @@ export function openSideAction({ id, label }) {
   });
 }
 
-export const sideButton = (prompt, props) =>
-  button(prompt.label, () => openSideAction(prompt), { key: prompt.id, ...props });
-
-// Every game has these, and they are seldom wanted, so they live in the menu.
-export const isHousekeeping = ({ id }) => /^(correct|forces|remove|rename\d*)$/.test(id);
+export function sideButton(prompt, props) {
+  // A step back within a move asks nothing, and is as easily taken again.
+  const act = () => (prompt.at_once ? answer(prompt, {}) : openSideAction(prompt));
+  return button(prompt.label, act, { key: prompt.id, ...props });
+}

@@ -1,9 +1,11 @@
 // Sitting at a seat, and keeping its view up to date.
 
 import { dropKey, noteTable, remember } from "../lib/keys.js";
+import { knowGroups } from "../parts/dice.js";
 import { closeSheet, sheetIsOpen } from "../parts/sheet.js";
+import { beginReading, callToGo } from "./attention.js";
 import { connect } from "./connection.js";
-import { closedDoor, handOver } from "./doors.js";
+import { closedDoor, handOver, LOST_SEAT } from "./doors.js";
 import { announce, forgetLines, takeLines } from "./lines.js";
 import {
   ask,
@@ -17,12 +19,20 @@ import {
   table,
   watching,
 } from "./state.js";
+import { noteMover, refreshMover } from "./undoing.js";
 
 let live = null;
 let sitting = 0;
 let pushes = 0;
+let retrying;
+const refused = new Set();
+const RETRY_EVERY = 5000;
 
 const engaged = () => sheetIsOpen() || document.activeElement.matches("input, textarea, select");
+
+/** Pushes show the key's own seat, so a move for any other goes by HTTP. */
+export const bySocket = (move, key) =>
+  key === table.held?.key && table.proxy === null ? live?.request(move) : null;
 
 export const tellOthers = (message) => table.proxy === null && live?.send(message);
 
@@ -31,13 +41,13 @@ export const tellOthers = (message) => table.proxy === null && live?.send(messag
  * With `seek`, move on to another of this device's seats if this one has nothing to do.
  */
 export function sit(held, { proxy = null, seek = false } = {}) {
-  live?.close();
-  closeSheet();
-  forgetLines();
+  stand();
+  // A reopened tab may have only its address to say that it was a watcher.
+  history.replaceState(null, "", location.pathname + (held.role === "watch" ? "?watch" : ""));
   const mine = ++sitting;
   remember(`key.${table.id}`, held.key, "sessionStorage");
   // The last seat's view stays up for a moment, so that nothing flashes, but it takes no moves.
-  Object.assign(table, { held, proxy, door: null, next: null, tab: null, pick: null });
+  Object.assign(table, { held, proxy, door: null, next: null, actor: null, tab: null, pick: null });
   changed({ problem: "", busy: true });
   let first = true;
   async function arrived(view) {
@@ -45,8 +55,13 @@ export function sit(held, { proxy = null, seek = false } = {}) {
     if (proxy !== null) view = (await ask(`/view?seat=${proxy}`).catch(() => null))?.view;
     if (mine !== sitting || push !== pushes) return;
     if (!view) return sit(held);
-    if (first) table.busy = false;
+    if (first) {
+      table.busy = false;
+      refused.delete(held.key);
+      beginReading(view);
+    }
     const news = show(view);
+    if (first || news.length) refreshMover();
     if (first && seek) follow({});
     else if (news.length && !table.busy) follow();
     first = false;
@@ -57,6 +72,7 @@ export function sit(held, { proxy = null, seek = false } = {}) {
       if (message.type === "view") arrived(message.view);
       if (message.type === "hover")
         changed({ hovers: table.hovers.set(message.seat, message.dice) });
+      if (message.type === "here") changed({ here: message.seats });
       if (message.type === "closed") shutOut(held, message.message);
     },
     lost: () => changed({ offline: true }),
@@ -65,6 +81,7 @@ export function sit(held, { proxy = null, seek = false } = {}) {
 
 /** Change seat on this device, behind a screen if the game has secrets. */
 export function switchTo(held) {
+  noteMover(null);
   if (!table.view.secretive) return sit(held);
   stand();
   changed({ door: handOver(held, table.view, sit), view: null });
@@ -72,6 +89,7 @@ export function switchTo(held) {
 
 function stand() {
   sitting++;
+  clearTimeout(retrying);
   live?.close();
   closeSheet();
   forgetLines();
@@ -81,16 +99,30 @@ function stand() {
 /** The server hung up. A key is dropped only if the server then says that it opens nothing. */
 async function shutOut(held, message) {
   stand();
-  const status = await ask("/view").then(
-    () => 200,
-    (error) => error.status,
-  );
+  const { status, removed } = await refusalOf(held);
   const dead = [401, 403, 404].includes(status);
-  if (dead) dropKey(table.id, held.key);
-  const other = dead && held.role !== "watch" && seatKeys()[0];
+  if (dead && !removed) dropKey(table.id, held.key);
+  if (dead) refused.add(held.key);
+  const other = dead && held.role !== "watch" && seatKeys().find(({ key }) => !refused.has(key));
   if (other && table.view) return switchTo(other);
   if (other) return sit(other);
-  changed({ door: closedDoor(message), view: null });
+  const advice = status === 401 && !removed && held.role !== "watch" && LOST_SEAT;
+  changed({ door: closedDoor(message, removed && (() => sit(held)), advice), view: null });
+  if (removed) awaitReturn(held, sitting);
+}
+
+const refusalOf = ({ key }) =>
+  ask("/view", { key }).then(
+    () => ({ status: 200 }),
+    (error) => error,
+  );
+
+/** A removal may be undone, which gives the seat back to the same key. */
+function awaitReturn(held, mine) {
+  retrying = setTimeout(async () => {
+    const { status } = document.hidden ? {} : await refusalOf(held);
+    if (mine === sitting) status === 200 ? sit(held) : awaitReturn(held, mine);
+  }, RETRY_EVERY);
 }
 
 /** Returns the journal's new lines. */
@@ -103,10 +135,17 @@ function show(view) {
   }
   const [wasDue, due] = [table.view, view].map((one) => one?.prompts.find(isDue));
   table.view = view;
-  const players = view.characters.map((one) => one.name);
-  noteTable(table.id, { title: view.title, players, seen: Date.now() });
-  const news = takeLines(view.journal);
-  if (due && due.stamp !== wasDue?.stamp) announce([`Your move: ${due.text}`]);
+  knowGroups(view.groups);
+  const players = view.characters
+    .filter(({ seat, keeper }) => seat === keeper)
+    .map((one) => one.name);
+  noteTable(table.id, { name: view.name, title: view.title, players, seen: Date.now() });
+  const news = takeLines(view);
+  if (due && due.stamp !== wasDue?.stamp) announce([`Your go: ${due.text}`]);
+  if (due && !wasDue) {
+    table.actor = null;
+    callToGo(due);
+  }
   if (news.some(({ kind }) => kind === "ending") && !engaged()) scrollTo(0, 0);
   changed();
   return news;

@@ -2,13 +2,13 @@
 
 import { button, h } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
-import { icon } from "../parts/icons.js";
 import { openSheet } from "../parts/sheet.js";
+import { actorPicker } from "./acting.js";
+import { whisperNotice } from "./attention.js";
+import { endings } from "./endings.js";
 import { felt } from "./felt.js";
 import { openInvite } from "./invite.js";
-import { lines } from "./lines.js";
-import { undo } from "./moves.js";
-import { dock, isHousekeeping, promptForm, sideButton } from "./prompt.js";
+import { dock, promptForm, sideButton } from "./prompt.js";
 import { sit, switchTo } from "./session.js";
 import {
   changed,
@@ -18,30 +18,36 @@ import {
   keyTo,
   mainPrompt,
   seatName,
+  stagedPrompts,
   table,
   watching,
 } from "./state.js";
+import { undoButton } from "./undoing.js";
 
 const MOST_ACTIONS = 3;
 
-const isFarewell = ({ id }) => id === "epilogue" || id === "new";
-const sideActions = () =>
-  table.view.prompts.filter((one) => !isMain(one) && !isHousekeeping(one) && !isFarewell(one));
-const openActions = () =>
+const sideActions = (prompts) =>
+  prompts.filter((one) => !isMain(one) && !one.place && !isShortcut(one, prompts));
+// A form that leads to a throw comes with that throw alone, for those who type their answers.
+const isShortcut = ({ type }, prompts) =>
+  type === "throw" && prompts.some((one) => one.leads_to_throw);
+const openActions = (sides) => () =>
   openSheet("More to do", () =>
     h(
       "div.menu",
-      sideActions().map((one) => sideButton(one)),
+      sides.map((one) => sideButton(one)),
     ),
   );
 
-export function stage() {
+/** `screen` is what a game's own module has drawn, if anything. */
+export function stage(screen) {
   const { view, next, proxy } = table;
-  const prompt = mainPrompt();
-  const others = view.prompts.filter((one) => isMain(one) && one !== prompt);
-  const sides = sideActions();
+  const prompts = stagedPrompts().filter((one) => !screen?.prompts.includes(one));
+  const prompt = mainPrompt(prompts);
+  const others = prompts.filter((one) => isMain(one) && one !== prompt);
+  const sides = sideActions(prompts);
   const crowded = sides.length > MOST_ACTIONS;
-  const gathering = view.seats_to_fill > 0 || !view.characters.length;
+  const gathering = view.seats_to_fill > 0 || !view.characters.some(({ keeper }) => keeper);
   return h(
     "div.stack.stage",
     proxy !== null &&
@@ -51,20 +57,19 @@ export function stage() {
         `You are answering for ${seatName(proxy)}.`,
         button("Back to your seat", () => sit(table.held)),
       ),
+    whisperNotice(),
     endings(),
-    gathering ? lobby() : felt(prompt),
+    gathering && lobby(),
+    !gathering && screen?.node,
+    !gathering && (!screen || (view.rolls.length > 0 && !screen.ownsDice)) && felt(prompt),
     h(
       "section.stack.move",
       { key: "move", id: "move", tabindex: -1, "aria-label": "Your move" },
+      actorPicker(),
       h(
         "header.question",
-        prompt && !next ? h("h2", withDice(prompt.text)) : !gathering && idle(),
-        view.undo &&
-          button([icon("undo"), "Undo"], undo, {
-            class: "quiet",
-            title: view.undo.text,
-            "aria-label": view.undo.text,
-          }),
+        prompt && !next ? question(prompt) : !gathering && !screen && idle(),
+        undoButton(),
       ),
       next ? passOn(next) : prompt && promptForm(prompt),
       view.waiting.map(awaited),
@@ -75,11 +80,14 @@ export function stage() {
           button(one.label, () => changed({ tab: one.id, next: null }), { key: one.id }),
         ),
         sides.slice(0, crowded ? MOST_ACTIONS - 1 : MOST_ACTIONS).map((one) => sideButton(one)),
-        crowded && button("More…", openActions, { key: "more" }),
+        crowded && button("More…", openActions(sides), { key: "more" }),
       ),
     ),
   );
 }
+
+const question = ({ move, text }) =>
+  h("h2", move && move !== text && h("small.eyebrow", `${move} `), withDice(text));
 
 function lobby() {
   const wanted = Math.max(1, table.view.seats_to_fill);
@@ -105,7 +113,7 @@ function idle() {
 
 const passOn = (held) =>
   dock(`Pass to ${seatName(held.seat)}`, {
-    onclick: () => table.busy || switchTo(held),
+    onclick: () => table.busy || (table.view.secretive ? switchTo : sit)(held),
     beside: button("Stay", () => changed({ next: null })),
   });
 
@@ -117,49 +125,4 @@ function awaited({ seat, text }) {
       seat > 0 &&
       button(`Answer for ${seatName(seat)}`, () => sit(table.held, { proxy: seat }));
   return h("p.row.spread.waiting", { key: text }, h("span", `${text}.`), !table.next && action);
-}
-
-/** An ending holds the table until the next roll, and its own player's until they move on. */
-function endings() {
-  const { view } = table;
-  const story = lines().filter((line) => !line.undone);
-  const since = story.slice(story.findLastIndex((line) => line.kind === "roll") + 1);
-  const fresh = since.filter((line) => line.kind === "ending");
-  const ended = view.characters.filter(
-    (one) =>
-      one.retired && (one.seat === view.seat || fresh.some((line) => line.seat === one.seat)),
-  );
-  const card = (key, ...body) => h("section.ending", { key }, body);
-  const epilogues = (seat) =>
-    since.filter(
-      (line) => line.seat === seat && line.kind === "note" && line.text.startsWith("Epilogue: "),
-    );
-  return [
-    ended.map(({ seat, name, ending, ending_text }) =>
-      card(
-        `ending ${seat}`,
-        h("p.eyebrow", `An ending${ending ? `: ${ending}` : ""}`),
-        h("h2", `${name}’s story ends`),
-        h("p.tale", ending_text),
-        epilogues(seat).map((line) => h("p.tale", line.text)),
-        seat === view.seat &&
-          h(
-            "div.row",
-            view.prompts
-              .filter(isFarewell)
-              .map((one, n) => sideButton(one, { class: !n && "primary" })),
-          ),
-      ),
-    ),
-    // Not every ending retires someone: a world may fall, or a prisoner break in secret.
-    fresh
-      .filter(({ seat, text }) => !character(seat)?.retired && text !== view.outcome)
-      .map(({ number, text, secret }) =>
-        card(number, h("p.eyebrow", secret ? "A secret ending" : "An ending"), h("p.tale", text)),
-      ),
-    view.outcome &&
-      (ended.length
-        ? h("p.notice", view.outcome)
-        : card("outcome", h("p.eyebrow", "The end"), h("h2", view.outcome))),
-  ];
 }

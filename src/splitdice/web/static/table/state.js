@@ -2,63 +2,150 @@
 
 import { api } from "../lib/api.js";
 import { heldTable } from "../lib/keys.js";
+import { ROOT } from "../lib/site.js";
 
+/** @import { Choice, Die, Held, Prompt, Undo, View } from "../lib/types.js" */
+
+/**
+ * @typedef {object} Pick What is picked but not confirmed.
+ * @property {string} [stamp]
+ * @property {number[]} places Of dice. For slots there is one each, which is -1 while it is empty.
+ * @property {Choice} [choice]
+ * @property {number} [slot] The slot that the next die goes on.
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {string} id
+ * @property {Held} held The key in use. Like `view`, it is null until the page has a seat.
+ * @property {View} view
+ * @property {number | null} proxy The absent seat that the GM is answering for.
+ * @property {(() => unknown) | null} door Draws something in place of the table.
+ * @property {Held | null} next The seat that this device should be passed to.
+ * @property {{held: Held, undo?: Undo | null} | null} mover Who last acted on this device.
+ * @property {number | null} actor The character on the stage, when the seat plays several.
+ * @property {string | null} tab The prompt on show, when the seat has several and has picked one.
+ * @property {Pick | null} pick
+ * @property {object | null} advice
+ * @property {Map<number, Die[]>} hovers The dice that other seats are hesitating over.
+ * @property {number[]} here The seats that have the table open.
+ * @property {boolean} offline
+ * @property {boolean} unsent Whether a move is waiting for the network.
+ * @property {boolean} busy
+ * @property {string} problem
+ */
+
+/** @type {Table} */
 export const table = {
-  id: location.pathname.split("/")[2],
-  /** The `{key, role, seat}` in use. */
-  held: null,
-  /** The absent seat that the GM is answering for, if any. */
+  id: location.pathname.slice(ROOT.length).split("/")[2],
+  held: /** @type {never} */ (null),
+  view: /** @type {never} */ (null),
   proxy: null,
-  view: null,
-  /** A function that draws something in place of the table, such as the form for joining. */
   door: null,
-  /** The key of the seat that this device should be passed to. */
   next: null,
-  /** The prompt on show, when the seat has several and has picked one. */
+  mover: null,
+  actor: null,
   tab: null,
-  /** What is picked but not confirmed: `{stamp, places, choice}`. */
   pick: null,
   advice: null,
-  /** The dice that other seats are hesitating over, by seat. */
   hovers: new Map(),
+  here: [],
   offline: false,
+  unsent: false,
   busy: false,
   problem: "",
 };
 
 const events = new EventTarget();
+/** @param {() => void} listener */
 export const onChange = (listener) => events.addEventListener("change", listener);
 
+/** @param {Partial<Table>} [facts] */
 export function changed(facts) {
   Object.assign(table, facts);
   events.dispatchEvent(new Event("change"));
 }
 
 export const route = (path = "") => `/tables/${table.id}${path}`;
+/**
+ * @param {string} path
+ * @param {object} [options] As for `api`.
+ */
 export const ask = (path, options) => api(route(path), { key: table.held.key, ...options });
 
-export const seatKeys = () => heldTable(table.id).keys.filter(({ role }) => role !== "watch");
+/**
+ * A route's query, for the seat on show.
+ * @param {Record<string, string | number | boolean>} [wishes] Those that are empty are left out.
+ */
+export function query(wishes) {
+  /** @type {[string, unknown][]} */
+  const all = Object.entries({ ...wishes, ...(table.proxy !== null && { seat: table.proxy }) });
+  const given = all.filter(([, value]) => value !== "" && value !== false);
+  return `?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
+}
+
+/** @param {number | undefined} seat */
+export const character = (seat, view = table.view) =>
+  view.characters.find((one) => one.seat === seat);
+
+/**
+ * A removed player's key is kept, since the removal may be undone, but it is not offered.
+ * @returns {Held[]}
+ */
+export const seatKeys = () =>
+  heldTable(table.id).keys.filter(
+    (/** @type {Held} */ { role, seat }) =>
+      role === "gm" || (role === "seat" && (!table.view || character(seat))),
+  );
+/** @param {number} seat */
 export const keyTo = (seat) => seatKeys().find((held) => held.seat === seat);
 export const watching = () => table.held.role === "watch";
+export const isShared = () => !watching() && seatKeys().length > 1;
 /** The GM's key, which serves for running the table whichever seat is on show. */
 export const hostKey = () => (watching() ? undefined : keyTo(0)?.key);
 
-export const character = (seat, view = table.view) =>
-  view.characters.find((one) => one.seat === seat);
+export const tableName = (view = table.view) => view.name || view.title;
 export const hostTitle = (view = table.view) => (view.has_gm ? "GM" : "host");
+/**
+ * @param {number} seat
+ * @param {View} [view]
+ */
 export const seatName = (seat, view) =>
   seat ? (character(seat, view)?.name ?? "a player who left") : `the ${hostTitle(view)}`;
 
+/** @param {Prompt} prompt */
 export const isDue = (prompt) => prompt.urgency === "due";
+/** @param {Prompt} prompt */
 export const isMain = (prompt) => prompt.urgency !== "side";
 
-export function mainPrompt() {
-  const prompts = table.view.prompts.filter(isMain);
+/** @param {Prompt} prompt */
+export const actorOf = (prompt) => prompt.character ?? table.view.seat;
+
+/** Whose prompts are on the stage. */
+export function acting() {
+  const { actor, view } = table;
+  if (actor === view.seat || view.prompts.some((one) => isMain(one) && one.character === actor))
+    return /** @type {number} */ (actor);
+  return view.prompts.find(isDue)?.character ?? view.seat;
+}
+
+export const stagedPrompts = () => table.view.prompts.filter((one) => actorOf(one) === acting());
+
+/** @returns {Prompt | undefined} */
+export function mainPrompt(among = stagedPrompts()) {
+  const prompts = among.filter(isMain);
   return prompts.find((prompt) => prompt.id === table.tab) ?? prompts[0];
 }
 
-/** What names a prompt until it is answered or changes. */
+/**
+ * What names a prompt until it is answered or changes.
+ * @param {Prompt} prompt
+ */
 export const stampOf = (prompt) => `${table.view.seat} ${prompt.id} ${prompt.stamp}`;
 
+/**
+ * @param {Prompt | undefined} prompt
+ * @returns {Pick}
+ */
 export const pickFor = (prompt) =>
   prompt && table.pick?.stamp === stampOf(prompt) ? table.pick : { places: [] };

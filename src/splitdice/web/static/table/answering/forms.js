@@ -1,0 +1,84 @@
+// A form's values. What is typed is kept as a draft, so that no update or reload can lose it.
+
+import { h } from "../../lib/dom.js";
+import { recall, remember } from "../../lib/keys.js";
+import { changed, table } from "../state.js";
+import { control } from "./controls.js";
+
+/** @import { Field, FieldValue, Values } from "../../lib/types.js" */
+
+/**
+ * @typedef {object} Form A prompt, or a tool opened on one particular thing.
+ * @property {string} id
+ * @property {Field[]} [fields]
+ * @property {Values} [fixed] Values that are sent, but neither shown nor asked for.
+ * @property {string} [subject] Tells this draft from those of the same tool on other things.
+ */
+
+/** @param {Form} form */
+const draftName = (form) => `draft.${table.id}.${table.view.seat}.${form.id}.${form.subject ?? ""}`;
+/** @type {(form: Form) => Values} */
+const draftOf = (form) => recall(draftName(form), "sessionStorage") ?? {};
+/** @type {(form: Form, draft: Values | null) => void} */
+const redraft = (form, draft) => remember(draftName(form), draft, "sessionStorage");
+/** @type {(form: Form, changes: Values) => void} */
+export const amendDraft = (form, changes) => redraft(form, { ...draftOf(form), ...changes });
+
+/**
+ * @param {Field} field
+ * @param {FieldValue | undefined} drafted
+ * @param {FieldValue | null} start
+ * @returns {FieldValue}
+ */
+function settled({ type, options }, drafted, start) {
+  if (type !== "pick" && type !== "pick-many") return drafted ?? start ?? "";
+  const open = options.filter((option) => !option.barred).map((option) => option.key);
+  if (type === "pick-many")
+    return open.filter((key) => /** @type {string[]} */ (drafted ?? start ?? []).includes(key));
+  const wishes = [drafted, start, open.length === 1 ? open[0] : null];
+  return wishes.map(String).find((key) => open.includes(key)) ?? "";
+}
+
+/** @param {Form} form */
+function values(form) {
+  const draft = draftOf(form);
+  /** @type {Values} */
+  const now = {};
+  for (const field of form.fields ?? []) {
+    const followed = field.follows?.map((id) => now[id]).join(" ") ?? "";
+    const start = field.starts?.[followed] ?? field.default;
+    now[field.id] = form.fixed?.[field.id] ?? settled(field, draft[field.id], start);
+  }
+  return now;
+}
+
+/** @param {Form} form */
+export function fields(form) {
+  const now = values(form);
+  const asked = (form.fields ?? []).filter(({ id, unasked }) => !unasked && !form.fixed?.[id]);
+  // What is sent unasked, such as the version being edited, stays as it was when the draft began.
+  const pinned = (form.fields ?? [])
+    .filter(({ unasked }) => unasked)
+    .map(({ id }) => [id, now[id]]);
+  return asked.map((field) => {
+    /** @param {FieldValue} value */
+    function set(value) {
+      const draft = { ...Object.fromEntries(pinned), ...draftOf(form), [field.id]: value };
+      for (const other of asked) if (other.follows?.includes(field.id)) delete draft[other.id];
+      redraft(form, draft);
+      changed();
+    }
+    return h("div", { key: field.id }, control(field, now[field.id], set));
+  });
+}
+
+/**
+ * @param {Form} form
+ * @param {(values: Values) => Promise<unknown>} send Resolves to whether they were taken.
+ */
+export async function submitForm(form, send) {
+  const name = draftName(form);
+  if (!(await send(values(form)))) return;
+  remember(name, null, "sessionStorage");
+  changed();
+}

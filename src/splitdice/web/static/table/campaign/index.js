@@ -1,0 +1,10 @@
+// What a campaign adds to the table. None of it is fetched until somebody asks for some.
+
+import { loadStyle } from "../../lib/site.js";
+
+export { openCharacter } from "./characters.js";
+export { openReader } from "./reading.js";
+export { openClock, openTools } from "./tools.js";
+export { openLine } from "./writing.js";
+
+await loadStyle("table/campaign/campaign.css");

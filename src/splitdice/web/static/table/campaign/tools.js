@@ -1,0 +1,137 @@
+// Tools: the forms that a seat may use beside its prompts, drawn like any other form.
+
+import { button, h, submitted } from "../../lib/dom.js";
+import { noteTable } from "../../lib/keys.js";
+import { closeSheet, openSheet, redrawSheet } from "../../parts/sheet.js";
+import { fields, submitForm } from "../answering/forms.js";
+import { entryText } from "../entries.js";
+import { report, useTool } from "../moves.js";
+import { dock } from "../prompt.js";
+import { follow } from "../session.js";
+import { ask, query, table } from "../state.js";
+import { openCharacter } from "./characters.js";
+
+/** @import { Line, Prompt, Values } from "../../lib/types.js" */
+/** @import { Form } from "../answering/forms.js" */
+
+const OPEN_GROUPS = 2;
+
+/** @type {() => Promise<Prompt[]>} Those that do not open from a sheet, a clock or a line. */
+export const listedTools = async () =>
+  (await ask(`/tools${query()}`)).tools.filter(
+    (/** @type {Prompt} */ { place }) => place !== "direct",
+  );
+
+/**
+ * @param {string} title
+ * @param {Form} form
+ * @param {(values: Values) => Promise<unknown>} send Resolves to whether they were taken.
+ * @param {() => {label?: string, below?: unknown, beside?: unknown}} [extras]
+ */
+export function openForm(title, form, send, extras) {
+  openSheet(title, () => {
+    const { label = "Save", below, beside } = extras?.() ?? {};
+    return h(
+      "form.stack.prompt",
+      { onsubmit: submitted(() => submitForm(form, send)) },
+      h("div.stack.answers", fields(form)),
+      below,
+      dock(label, /** @type {object} */ ({ beside })),
+    );
+  });
+}
+
+/**
+ * @param {Prompt} tool
+ * @param {Values} [fixed] What it is used on, if that is settled.
+ * @param {() => void} [then] Where to go afterwards, if not back to the table.
+ */
+export function openTool(tool, fixed, then = closeSheet) {
+  /** @type {Line[] | null} */
+  let foreseen = null;
+  const texts = (/** @type {Line[] | null} */ lines) => lines?.map(({ text }) => text).join("\n");
+
+  /** @param {Values} value It goes ahead only if it would do just what the screen says. */
+  async function isAsForeseen(value) {
+    const shown = foreseen;
+    try {
+      const body = { prompt: tool.id, seat: table.proxy, value };
+      foreseen = (await ask("/dry-run", { body })).lines;
+      report("");
+    } catch (error) {
+      foreseen = null;
+      report(/** @type {Error} */ (error).message);
+    }
+    redrawSheet();
+    document.querySelector(".foreseen")?.scrollIntoView({ block: "nearest" });
+    return foreseen !== null && texts(shown) === texts(foreseen);
+  }
+
+  /** @param {Values} value */
+  async function send(value) {
+    if (tool.previewed && !(await isAsForeseen(value))) return false;
+    const view = await useTool(tool.id, value);
+    if (!view) return false;
+    then();
+    // Dice and events show on the felt.
+    if (["roll", "event"].includes(view.journal.at(-1)?.kind ?? "")) scrollTo(0, 0);
+    follow();
+    return true;
+  }
+
+  const form = { ...tool, fixed, subject: Object.values(fixed ?? {}).join() };
+  const label = tool.label.length > 32 ? "Confirm" : tool.label;
+  openForm(tool.label, form, send, () => ({
+    label: !tool.previewed ? label : foreseen ? "Go ahead" : "See what would happen",
+    below:
+      foreseen &&
+      h(
+        "ul.notice.foreseen",
+        { role: "status" },
+        foreseen.map((line) => h("li", entryText(line))),
+      ),
+  }));
+}
+
+export function openTools() {
+  noteTable(table.id, { tooled: true });
+  /** @param {Prompt[]} tools */
+  function draw(tools) {
+    const groups = [...new Set(tools.map(({ group }) => group))];
+    const buttons = (/** @type {string | undefined} */ group) =>
+      tools
+        .filter((one) => one.group === group)
+        .map((one) => button(one.label, () => openTool(one)));
+    const sheets = table.view.characters.map(({ seat, name }) =>
+      button(name, () => openCharacter(seat)),
+    );
+    /** @type {(title: string, items: unknown[], open: boolean) => unknown} */
+    const section = (title, items, open) =>
+      h("details.tools", { open }, h("summary", title), h("div.menu", items));
+    return [
+      groups.map((group, n) => section(group || "More", buttons(group), n < OPEN_GROUPS)),
+      sheets.length > 0 && section("Sheets", sheets, false),
+    ];
+  }
+  openSheet("Tools", draw, listedTools);
+}
+
+/** @param {string} clock Its name. */
+export function openClock(clock) {
+  /** @param {Prompt[]} tools */
+  const draw = (tools) => h("div.menu", toolsFor(tools, "clock", clock));
+  openSheet(clock, draw, listedTools);
+}
+
+/**
+ * A button for each tool that can be used on one thing.
+ * @param {Prompt[]} tools
+ * @param {string} field The field that names such a thing.
+ * @param {string} key
+ */
+export const toolsFor = (tools, field, key) =>
+  tools
+    .filter(({ fields }) =>
+      fields?.some(({ id, options }) => id === field && options?.some((one) => one.key === key)),
+    )
+    .map((tool) => button(tool.label, () => openTool(tool, { [field]: key })));
