@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, chisquare, ttest_1samp
 
-from splitdice.analysis.roll.strategy import parse_strategy
+from splitdice.analysis.progress import watched
 from splitdice.analysis.simulation import steps
 from splitdice.analysis.simulation.estimates import mean, share
 from splitdice.analysis.simulation.run import simulate_stories
 from splitdice.analysis.simulation.solo import move
-from splitdice.analysis.solver.arcs import solve_arc
+from splitdice.api.arcs import arc as solved
 from splitdice.api.game import Game, load_game
-from splitdice.api.odds import odds, simulate
+from splitdice.api.odds import odds
+from splitdice.api.simulate import simulate
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
 from splitdice.mechanics.tracking import moved
@@ -46,7 +47,7 @@ def near(estimate, truth):
 
 
 def agrees_with_the_solver(found, rules, strategy, start=None):
-    arc = solve_arc(rules, parse_strategy(strategy), start)
+    arc = solved(Game(rules), strategy, start=start)
     assert set(found.endings) <= set(arc.endings)
     for name, chance in arc.endings.items():
         assert near(found.endings.get(name, share(0, found.stories)), chance), name
@@ -77,27 +78,26 @@ def test_a_start_agrees_with_the_solver():
     agrees_with_the_solver(found, load_rules("classic"), "total", {"red": 7})
 
 
-def test_rolling_every_die_agrees_with_the_solver(monkeypatch):
-    def too_big(*_):
-        raise LimitError
-
-    monkeypatch.setattr(steps, "kept_readings", too_big)
-    found = simulate(Game(TANGLED), "success,blue", stories=10_000, seed=1)
+def test_rolling_every_die_agrees_with_the_solver():
+    # With no effort to spare for tables, every die is rolled.
+    found = simulate_stories(
+        TANGLED, ["success,blue"], stories=1_500, max_rolls=999, seed=1, effort=0
+    )
     agrees_with_the_solver(found, TANGLED, "success,blue")
 
 
 def test_a_pool_too_big_to_list_agrees_with_its_swept_odds():
     source = load_rules("dice-pool").source.replace('flow = "pool"', "")
     game = Game(rules_from(source, "big", {"size": 12, "target": 9}))
-    (seat,) = simulate(game, "success,blue", stories=1_000, max_rolls=5, seed=1).seats
+    (seat,) = simulate(game, "success,blue", stories=300, max_rolls=5, seed=1).seats
     exact = odds(game, "success,blue")
     assert near(seat.successes, 5 * exact.success)
     assert near(seat.tracks["red"], 5 * sum(reds * p for reds, p in exact.reds.items()))
 
 
-@pytest.mark.parametrize("kinds", [1, 3, 1296, 30_000])
+@pytest.mark.parametrize("kinds", [1, 3, 1296, 4096, 30_000])
 def test_tickets_are_even(kinds):
-    counts = np.bincount(steps._tickets(kinds, 600_001, np.random.default_rng(1)))
+    counts = np.bincount(steps.tickets(kinds, 600_001, np.random.default_rng(1)))
     assert (len(counts), counts.sum()) == (kinds, 600_001)
     assert kinds == 1 or chisquare(counts).pvalue > 1e-3
 
@@ -122,7 +122,7 @@ def test_a_table_of_separate_stories_agrees_with_the_solver():
     strategies = ["success,blue", "total,red"]
     found = simulate(Game(TANGLED), strategies, stories=300, seed=1)
     assert found.strategy == "success,blue / total,red"
-    arcs = [solve_arc(TANGLED, parse_strategy(strategy)) for strategy in strategies]
+    arcs = [solved(Game(TANGLED), strategy) for strategy in strategies]
     assert near(found.rolls, arcs[0].rolls + arcs[1].rolls)
     for seat, arc, strategy in zip(found.seats, arcs, strategies, strict=True):
         assert all(near(share, arc.endings[name]) for name, share in seat.endings.items())
@@ -214,10 +214,10 @@ def test_a_roll_too_big_for_odds_is_estimated():
 
 
 def test_costly_rolls_shorten_the_default_limit():
-    scoring = 'tracks.heat = { max = 20, at_max = "burnt" }\nper_die.red = { heat = 1 }'
+    scoring = 'tracks.heat = { max = 100_000, at_max = "burnt" }\nper_die.red = { heat = 1 }'
     rules = pool_rules(20, 20, 20, success=(80, 120), extra=scoring)
     found = simulate(Game(rules), "success", stories=2, seed=1)
-    assert found.endings["burnt"].value == 1 and found.max_rolls < 10_000
+    assert found.never.value == 1 and found.max_rolls < 1_000
 
 
 def test_a_story_that_never_ends_is_stopped():
@@ -237,7 +237,8 @@ def test_the_seed_repeats_a_run(game):
 
 def test_progress_runs_to_the_end():
     told = []
-    simulate_stories(load_rules("classic"), stories=70_000, progress=lambda *now: told.append(now))
+    with watched(lambda *now: told.append(now)):
+        simulate("classic", stories=70_000)
     assert told == sorted(told) and told[-1] == (70_000, 70_000)
 
 

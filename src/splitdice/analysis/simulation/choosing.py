@@ -1,173 +1,145 @@
-"""A strategy's keeps from many rolls at once. Physical keeps that tie are equally likely.
+"""The option that a strategy takes from the dice in hand, however many options there are."""
 
-A batch of rolls is an array of faces with a row for each roll and the red dice last.
-"""
-
-from functools import cached_property
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import accumulate
 from math import comb
-from typing import Any, TypeAlias
+from random import Random
+from typing import NamedTuple
 
-import numpy as np
-from numpy.random import Generator
-from numpy.typing import NDArray
+from splitdice.analysis.roll.cutting import liked_cuts
+from splitdice.analysis.roll.general import resolving_cost
+from splitdice.analysis.roll.options import Judge, Option, Rank
+from splitdice.analysis.roll.playing import Tactics
+from splitdice.analysis.roll.strategies import Preference
+from splitdice.analysis.simulation.sums import Sums
+from splitdice.analysis.simulation.swaps import best_by_swaps, reading_cost
+from splitdice.analysis.simulation.telling import Telling
+from splitdice.dice.die import Dice, ordered
+from splitdice.mechanics.keeps import Placed
+from splitdice.mechanics.resolve import Situation, track_scope
+from splitdice.mechanics.tracking import Values
 
-from splitdice.analysis.roll.hit_pools import HitPool
-from splitdice.analysis.roll.strategy import Preference, Strategy
-from splitdice.errors import LimitError
-from splitdice.rulebook.rules import Rules
+_FEW_KEEPS = 100
+_STEPS_A_CHOICE = 25_000
+"""The most work that goes into weighing every option of one roll."""
+_STEPS_REMEMBERED = 5_000_000
 
-Faces: TypeAlias = NDArray[np.int64]
 
-_SUMS_COUNTED = 2_000_000
-_CELLS_AT_ONCE = 1_000_000
-_NEVER = np.int64(-(2**62))
+class Pick(NamedTuple):
+    """One whole option. The changes are by track, in the file's order."""
+
+    keep: Dice
+    placed: Placed
+    changes: Values
+    afterwards: Values
+    success: bool
+    again: bool
+    """Whether the reroll rule holds of it."""
 
 
 class Chooser:
-    def __init__(self, rules: Rules, strategy: Strategy) -> None:
-        self._rules, self._rule, self._wishes = rules, rules.dice, strategy.deciding
-        rule, size = rules.dice, rules.dice.pool.size
-        self._red = np.arange(size) >= size - rule.red
-        colour = next((wish for wish in self._wishes if wish in ("red", "blue")), None)
-        self._colour = colour if rule.red and rule.blue else None
-        self._favoured = self._red if self._colour == "red" else ~self._red
-        self._hit_ways: dict[tuple[int, int], tuple[list[int], NDArray[Any]]] = {}
-        self.cost = size
-        """Roughly how many numbers are handled for one roll."""
-        if rule.hit:
-            self._choose = self._by_hits
-        elif rule.keep == 2:
-            self._choose, self.cost = self._by_pairs, comb(size, 2)
-        elif "success" not in self._wishes[: (*self._wishes, "total").index("total")]:
-            self._choose = self._by_order
-        else:
-            self._choose, self.cost = self._by_sums, size * (rule.keep**2 * rule.sides + 2_000)
-            if self.cost > _SUMS_COUNTED:
-                raise LimitError(
-                    f"Keeping {rule.keep} of {rule.pool} for any success weighs too many totals. "
-                    "Use fewer or smaller dice, or a strategy that starts with total."
-                )
+    """One move, made by one set of tactics. `work` counts its steps, of about a microsecond."""
 
-    def kept(self, faces: Faces, chance: Generator) -> NDArray[np.bool_]:
-        """Which dice of each roll are kept."""
-        rows = max(1, _CELLS_AT_ONCE // self.cost)
-        parts = [self._choose(faces[at : at + rows], chance) for at in range(0, len(faces), rows)]
-        return np.concatenate(parts)
+    def __init__(self, tactics: Tactics, chance: Random) -> None:
+        self.tactics, self._chance = tactics, chance
+        self.work = 0
+        self.guessed = False
+        """Whether some roll had too many options to weigh them all."""
+        self._tellings: dict[object, Telling] = {}
+        self._weighers: dict[object, _Weigher] = {}
+        self._forget_at = _STEPS_REMEMBERED
 
-    @cached_property
-    def _successes(self) -> NDArray[np.bool_]:
-        totals = np.arange(self._rule.keep * self._rule.sides + 1)
-        wins = np.zeros(len(totals), bool)
-        for band in self._rules.bands:
-            wins |= band.success & (band.low <= totals) & (totals <= band.high)
-        return wins
+    def roll(self, values: Values) -> Pick:
+        """Make the whole move, with its rerolls and any cut."""
+        now, divider = self.tactics.situation(values), self.tactics.divider
+        staying: Dice = ()
+        while True:
+            pool = now.pool.less(staying) if staying else now.pool
+            dice = ordered(staying + pool.roll(self._chance))
+            self.work += 20 + 2 * len(dice) + len(values)
+            cut = self._chance.choice(liked_cuts(divider, now, dice)) if divider else None
+            pick = self.take(now, dice, cut)
+            offer = now.reroll_offer(dice) if pick.again else None
+            if offer is None:
+                return pick
+            now, staying = now.again(), offer.held
 
-    def _liked(self, total: Faces, blueness: Faces, possible: Any) -> NDArray[np.bool_]:
-        """Which of each row's possible keeps the strategy likes best."""
-        likings: dict[Preference, Any] = {"total": total, "blue": blueness, "red": -blueness}
-        for wish in self._wishes:
-            liking = self._successes[total] if wish == "success" else likings[wish]
-            liking = np.where(possible, liking, _NEVER)
-            possible = liking == liking.max(axis=-1, keepdims=True)
-        return np.broadcast_to(possible, total.shape)
+    def take(self, now: Situation, dice: Dice, keeps: Sequence[Dice] | None = None) -> Pick:
+        """An option of any keep, or of one of `keeps`."""
+        weigher = self._weigher(now)
+        picks, running = weigher.taken(dice, None if keeps is None else tuple(keeps))
+        self.work, weigher.work = self.work + weigher.work, 0
+        self.guessed |= weigher.guessed
+        return picks[0] if len(picks) == 1 else self._chance.choices(picks, cum_weights=running)[0]
 
-    @cached_property
-    def _pairs(self) -> NDArray[np.intp]:
-        return np.array(list(combinations(range(len(self._red)), 2))).T
+    def rank(self, now: Situation, keep: Dice) -> Rank:
+        return self._weigher(now).judge.verdict(keep).rank
 
-    def _by_pairs(self, faces: Faces, chance: Generator) -> NDArray[np.bool_]:
-        one, two = self._pairs
-        reds = self._red[one].astype(np.int64) + self._red[two]
-        first, second = faces[:, one], faces[:, two]
-        blueness = np.where(reds == 1, np.sign(first - second), 2 - 2 * reds)
-        liked = self._liked(first + second, blueness, True)
-        picked = np.where(liked, chance.random(liked.shape), -1).argmax(axis=1)
-        kept, rows = np.zeros(faces.shape, bool), np.arange(len(faces))
-        kept[rows, one[picked]] = kept[rows, two[picked]] = True
-        return kept
+    def _weigher(self, now: Situation) -> "_Weigher":
+        if self.work > self._forget_at:
+            self._weighers.clear()
+            self._forget_at = self.work + _STEPS_REMEMBERED
+        # A flow may change the move from roll to roll, as it does to set a target.
+        if now.move not in self._tellings:
+            self._tellings[now.move] = Telling(now.move, self.tactics.expressions())
+        telling = self._tellings[now.move]
+        key = now.move, now.rerolls, telling.key(track_scope(now.rules, now.values) | now.known)
+        self.work += 10 + telling.terms
+        if key not in self._weighers:
+            self._weighers[key] = _Weigher(self.tactics, now, self._chance)
+        return self._weighers[key]
 
-    def _order(self, faces: Faces, chance: Generator) -> NDArray[np.float64]:
-        """A key that is higher for each die that the strategy would sooner keep."""
-        key = np.zeros(faces.shape, np.int64)
-        for wish in self._wishes:
-            if wish == "total":
-                key = key * (self._rule.sides + 1) + faces
-            elif wish == self._colour:
-                key = key * 2 + self._favoured
-        return key + chance.random(faces.shape)
 
-    def _by_order(self, faces: Faces, chance: Generator) -> NDArray[np.bool_]:
-        return _highest(self._order(faces, chance), np.full(len(faces), self._rule.keep))
+class _Weigher:
+    """Rolls in situations that neither the move nor the tactics can tell apart."""
 
-    def _by_hits(self, faces: Faces, chance: Generator) -> NDArray[np.bool_]:
-        hit = faces >= (self._rule.hit or 0)
-        ours, theirs = (hit & self._favoured).sum(axis=1), (hit & ~self._favoured).sum(axis=1)
-        draws = chance.random(len(faces)).tolist()
-        hits = np.array(list(map(self._kept_hits, ours.tolist(), theirs.tolist(), draws)))
-        order = self._order(faces, chance)
-        of_hits = _highest(np.where(hit, order, -1), hits)
-        return of_hits | _highest(np.where(hit, -1, order), self._rule.keep - hits)
+    def __init__(self, tactics: Tactics, now: Situation, chance: Random) -> None:
+        self._now, self._chance, self._reroll = now, chance, tactics.reroll
+        self._preferences: tuple[Preference, ...] = tactics.preferences(now.values)
+        reads = {*now.move.reading_reads, *(n for e in tactics.expressions() for n in e.names)}
+        self.judge = Judge(now, self._preferences, self._pick, reads_left="left" in reads)
+        self._sums = Sums.fitting(now, self._preferences)
+        self._cost = resolving_cost(now)
+        self._known: dict[object, tuple[list[Pick], list[int]]] = {}
+        self.work, self.guessed = 50 + reading_cost(now), False
 
-    @cached_property
-    def _hit_pool(self) -> HitPool:
-        return HitPool(self._rules, Strategy(self._wishes))
-
-    def _kept_hits(self, ours: int, theirs: int, draw: float) -> int:
-        if (ours, theirs) not in self._hit_ways:
-            ways = self._hit_pool.ways(ours, theirs)
-            shares = np.cumsum([float(n) for n in ways.values()])
-            self._hit_ways[ours, theirs] = list(ways), shares / shares[-1]
-        counts, shares = self._hit_ways[ours, theirs]
-        return counts[shares.searchsorted(draw, "right")] if len(counts) > 1 else counts[0]
-
-    def _by_sums(self, faces: Faces, chance: Generator) -> NDArray[np.bool_]:
-        """Count the keeps by red dice and total, draw one such kind, and then a keep of it."""
-        keep, kept = self._rule.keep, np.zeros(faces.shape, bool)
-        width = keep * self._rule.sides + 1
-        reds, total = np.divmod(np.arange((keep + 1) * width), width)
-        for row, roll in zip(kept, faces, strict=True):
-            red, other = (_sums(roll[side], keep, width) for side in (self._red, ~self._red))
-            ways = np.concatenate(
-                [np.convolve(red[-1, n], other[-1, keep - n])[:width] for n in range(keep + 1)]
+    def taken(self, dice: Dice, keeps: tuple[Dice, ...] | None) -> tuple[list[Pick], list[int]]:
+        """The options that may be taken, with their weights added up."""
+        if known := self._known.get((dice, keeps)):
+            return known
+        count, kinds = self._now.keep_count(len(dice)), len(set(dice))
+        fewer = min(count, len(dice) - count)
+        offered = len(keeps) if keeps else min(comb(len(dice), count), comb(kinds + fewer, fewer))
+        if self._sums and offered > _FEW_KEEPS:
+            self.work += self._sums.cost + self._cost
+            return _running(self.judge.taken(dice, [self._sums.keep(dice, self._chance)]))
+        if offered * self._cost > _STEPS_A_CHOICE and (offered > 1 or self._now.move.slots):
+            self.work, self.guessed = self.work + _STEPS_A_CHOICE, True
+            among = (self._chance.choice(keeps),) if keeps else ()
+            found = best_by_swaps(
+                self._now,
+                self._preferences,
+                dice,
+                *among,
+                chance=self._chance,
+                steps=_STEPS_A_CHOICE,
             )
-            cell = _drawn(ways * self._liked(total, -reds, ways > 0), chance)
-            count, pips = int(reds[cell]), int(total[cell])
-            red_pips = _drawn(
-                red[-1, count, : pips + 1] * other[-1, keep - count, pips::-1], chance
-            )
-            row[self._red] = _subset(roll[self._red], red, count, red_pips, chance)
-            row[~self._red] = _subset(
-                roll[~self._red], other, keep - count, pips - red_pips, chance
-            )
-        return kept
+            return [self._pick(found)], [1]
+        self.work += self._cost + offered * (self._cost + count) // 2
+        self._known[dice, keeps] = _running(self.judge.taken(dice, keeps))
+        return self._known[dice, keeps]
+
+    def _pick(self, option: Option) -> Pick:
+        (reading, changes, _), tracks = option.resolution, self._now.rules.tracks
+        return Pick(
+            reading.keep,
+            reading.placed,
+            tuple([changes.get(name, 0) for name in tracks]),
+            tuple([reading.afterwards.get(name, 0) for name in tracks]),
+            reading.success,
+            bool(self._reroll and self._reroll.run(option.scope)),
+        )
 
 
-def _highest(keys: NDArray[np.float64], counts: NDArray[Any]) -> NDArray[np.bool_]:
-    places = (-keys).argsort(axis=1).argsort(axis=1)
-    return places < counts[:, None]
-
-
-def _drawn(weights: NDArray[np.float64], chance: Generator) -> int:
-    running = weights.cumsum()
-    return int((running / running[-1]).searchsorted(chance.random(), "right"))
-
-
-def _sums(faces: Faces, keep: int, width: int) -> NDArray[np.float64]:
-    """By dice looked at, dice taken and pips: the ways to take them."""
-    ways = np.zeros((len(faces) + 1, keep + 1, width))
-    ways[0, 0, 0] = 1
-    for index, face in enumerate(faces.tolist()):
-        ways[index + 1] = ways[index]
-        ways[index + 1, 1:, face:] += ways[index, :-1, :-face]
-    return ways
-
-
-def _subset(
-    faces: Faces, ways: NDArray[np.float64], count: int, pips: int, chance: Generator
-) -> list[bool]:
-    taken = [False] * len(faces)
-    for index in reversed(range(len(faces))):
-        if chance.random() >= ways[index, count, pips] / ways[index + 1, count, pips]:
-            taken[index], count, pips = True, count - 1, pips - int(faces[index])
-    return taken
+def _running(ways: dict[Pick, int]) -> tuple[list[Pick], list[int]]:
+    return list(ways), list(accumulate(ways.values()))

@@ -77,8 +77,6 @@ class Tallies:
 
     seats: list[Tally]
     stories: int = 0
-    work: int = 0
-    """Rolls or moves made, which is what budgets count."""
     lengths: Counter[int] = field(default_factory=Counter)
     """The stories that ended, by their number of rolls."""
     outcomes: Counter[str] = field(default_factory=Counter)

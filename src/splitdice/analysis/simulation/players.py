@@ -1,21 +1,16 @@
 """Players who are not people. They answer any prompt by its kind, and say what they assumed."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from itertools import accumulate, combinations
-from math import comb
+from itertools import accumulate
 from random import Random
 
-import numpy as np
-from msgspec.structs import replace
-
-from splitdice.analysis.roll.dividers import DIVIDER_TEXTS, Divider, cut_rank
-from splitdice.analysis.roll.menus import kept_readings
-from splitdice.analysis.roll.strategy import Strategy
-from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.dice.die import Dice, spelled
-from splitdice.dice.split_only import pool_of, read_keep
+from splitdice.analysis.progress import watched
+from splitdice.analysis.roll.cutting import liked_cuts
+from splitdice.analysis.roll.options import Rank
+from splitdice.analysis.roll.outcomes import outcomes
+from splitdice.analysis.roll.playing import Playing
+from splitdice.analysis.simulation.choosing import Chooser, Pick
+from splitdice.dice.die import Dice, ordered, spelled
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
@@ -33,102 +28,69 @@ from splitdice.engine.prompts import (
 )
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.rulebook.rules import Rules
+from splitdice.games.arranging import placed_text
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.resolve import Situation
+from splitdice.mechanics.tracking import after
 from splitdice.text import folded, quoted, unknown
-
-_KEEPS_WEIGHED = 30
-_ROLLS_REMEMBERED = 20_000
-
-
-class Keeper:
-    """One strategy at the table."""
-
-    def __init__(self, rules: Rules, strategy: Strategy, chance: Random) -> None:
-        self._rules, self._strategy, self._chance = rules, strategy, chance
-        self._generator = np.random.default_rng(chance.getrandbits(64))
-        self._best: dict[tuple[Dice, int], list[Dice]] = {}
-        self._choosers: dict[object, Chooser] = {}
-
-    def rank(self, keep: Dice) -> tuple[int, ...]:
-        return self._strategy.rank(self._rules, read_keep(keep, self._rules.dice.hit))
-
-    def keep(self, prompt: Keep) -> Dice:
-        dice, count = prompt.dice, prompt.count
-        if prompt.listed_only:
-            return self._chance.choice(self._liked(prompt.keeps))
-        if comb(len(dice), count) > _KEEPS_WEIGHED:
-            return self._keep_of_many(dice, count)
-        if (dice, count) not in self._best:
-            if len(self._best) >= _ROLLS_REMEMBERED:
-                self._best.clear()
-            self._best[dice, count] = self._liked(list(combinations(dice, count)))
-        return self._chance.choice(self._best[dice, count])
-
-    def settles_for(self, keep: Dice) -> bool:
-        """Whether a fresh roll would beat this keep no more than half of the time."""
-        return self.rank(keep) >= self._median_rank
-
-    @cached_property
-    def _median_rank(self) -> tuple[int, ...]:
-        fresh = kept_readings(self._rules, self._strategy)
-        ranks = fresh.by(lambda reading: self._strategy.rank(self._rules, reading))
-        rising = sorted(ranks.weights)
-        running = accumulate(ranks.weights[rank] for rank in rising)
-        return next(r for r, n in zip(rising, running, strict=True) if 2 * n >= ranks.denominator)
-
-    def _liked(self, keeps: Sequence[Dice]) -> list[Dice]:
-        ranks = [self.rank(keep) for keep in keeps]
-        best = max(ranks)
-        return [keep for keep, rank in zip(keeps, ranks, strict=True) if rank == best]
-
-    def _keep_of_many(self, dice: Dice, count: int) -> Dice:
-        pool = pool_of(dice, self._rules.dice.sides)
-        if (pool, count) not in self._choosers:
-            rule = replace(self._rules.dice, **pool._asdict(), keep=count)
-            self._choosers[pool, count] = Chooser(replace(self._rules, dice=rule), self._strategy)
-        faces = np.array([[die.face for die in dice]])
-        kept = self._choosers[pool, count].kept(faces, self._generator)[0].tolist()
-        return tuple(die for die, taken in zip(dice, kept, strict=True) if taken)
 
 
 class Players:
-    """The whole table. The GM, if asked to keep, does as the first seat would."""
+    """The whole table, at which one move is under way at a time. The GM plays as the first seat."""
 
     def __init__(
-        self,
-        rules: Rules,
-        strategies: Sequence[Strategy],
-        divider: Divider | None,
-        answers: Mapping[str, str],
-        chance: Random,
+        self, seats: Sequence[Playing], answers: Mapping[str, str], chance: Random
     ) -> None:
-        self._rules, self._divider, self._chance = rules, divider, chance
-        keepers = {each: Keeper(rules, each, chance) for each in dict.fromkeys(strategies)}
-        self._keepers = [keepers[strategy] for strategy in (strategies[0], *strategies)]
+        self._seats, self._chance = [seats[0], *seats], chance
+        self._choosers = {
+            (playing.strategy, tactics.move.name): Chooser(tactics, chance)
+            for playing in seats
+            for tactics in playing.cycle
+        }
+        self.cycle = [tactics.move.name for tactics in seats[0].cycle]
+        self.move = self.cycle[0]
+        self._meant: dict[Seat, tuple[Dice, Pick]] = {}
+        """The option that each seat has in mind, between the steps that it takes to answer."""
+        self._medians: dict[tuple[Chooser, object], Rank] = {}
         self._answers = {
             folded(name): [*map(folded, keys.split("/"))] for name, keys in answers.items()
         }
         self._fitted: set[tuple[str, str]] = set()
         self._offered: dict[str, dict[str, None]] = {}
         self._assumed: dict[str, str] = {}
+        self._unset = {
+            one.name
+            for tactics in seats[0].cycle
+            for one in tactics.move.inputs
+            if one.name in dict(tactics.inputs) and (one.list or tactics.move.flow != "split")
+        }
+        """The inputs that were given, and that a table may never ask for as numbers."""
+
+    @property
+    def choosers(self) -> list[Chooser]:
+        return list(self._choosers.values())
 
     def answer(self, prompt: AnyPrompt) -> Value:
         match prompt:
             case Throw():
+                self._meant.clear()
                 return spelled(prompt.pool.roll(self._chance))
             case Keep():
-                return spelled(self._keepers[prompt.seat].keep(prompt))
+                return spelled(self._keep(prompt))
             case Choose():
                 return self._choose(prompt)
             case Form():
-                return {field.id: self.fill(field) for field in prompt.fields}
+                inputs = self._inputs(prompt)
+                return {
+                    f.id: inputs[f.id] if f.id in inputs else self.fill(f) for f in prompt.fields
+                }
 
     def assumptions(self) -> list[str]:
         """How each kind of question that has come up was answered."""
         return list(self._assumed.values())
 
-    def check_answers(self) -> None:
-        """Refuse a fixed answer that has fitted no question."""
+    def check(self) -> None:
+        """Refuse a fixed answer that has fitted no question, or an input that nobody could set."""
         for name, keys in self._answers.items():
             if name not in self._offered:
                 raise UnreadableError(unknown("question", name, self._offered))
@@ -136,35 +98,89 @@ class Players:
                 if (name, key) not in self._fitted:
                     problem = unknown("answer", key, self._offered[name])
                     raise UnreadableError(f"The question {name} was never answered so. {problem}")
+        for name in sorted(self._unset):
+            raise UnreadableError(
+                f"At a table of this game, nobody is asked for the input {quoted(name)}. "
+                "Use --action or --answer in its place."
+            )
+
+    def _chooser(self, seat: Seat) -> Chooser:
+        return self._choosers[self._seats[seat].strategy, self.move]
+
+    def _inputs(self, form: Form) -> dict[str, FieldValue]:
+        """The inputs as the tactics have them, and not as they were last left."""
+        if form.decision is None or form.decision.about != "inputs":
+            return {}
+        tactics, values = self._chooser(form.seat).tactics, form.decision.situation.values
+        wishes, numbers = tactics.wishes(values), tactics.situation(values).inputs
+        found: dict[str, FieldValue] = {}
+        # A flow may let a side action set an input, which then stands unless it was given.
+        asked = (
+            one for one in tactics.move.inputs if tactics.move.flow == "split" or one.name in wishes
+        )
+        for one in (one for one in asked if not one.list):
+            found[one.name] = (
+                wishes.get(one.name, one.tracks[0]) if one.tracks else numbers[one.name]
+            )
+        self._unset -= found.keys()
+        return found
+
+    def _keep(self, prompt: Keep) -> Dice:
+        if prompt.decision is None:
+            self._assume(prompt.id, "pick at random")
+            return self._chance.choice(prompt.keeps)
+        return self._pick(prompt.seat, prompt.decision).keep
+
+    def _pick(self, seat: Seat, decision: Decision) -> Pick:
+        dice, pick = self._meant.get(seat, ((), None))
+        if pick is None or dice != decision.dice or decision.keep not in (None, pick.keep):
+            keeps = decision.pairs or None if decision.keep is None else [decision.keep]
+            pick = self._chooser(seat).take(decision.situation, decision.dice, keeps)
+            self._meant[seat] = decision.dice, pick
+        return pick
 
     def _choose(self, prompt: Choose) -> str:
         options = [option for option in prompt.options if not option.barred]
-        if self._divider and all(len(option.dice) == 2 for option in options):
-            return self._cut(self._divider, options)
+        chooser, decision = self._chooser(prompt.seat), prompt.decision
+        if (divider := chooser.tactics.divider) and all(len(o.dice) == 2 for o in options):
+            now = (
+                decision.situation if decision else chooser.tactics.situation(self._seats[0].start)
+            )
+            dice = ordered(die for pair in options[0].dice for die in pair)
+            cut = set(self._chance.choice(liked_cuts(divider, now, dice)))
+            return next(option.key for option in options if set(option.dice) == cut)
         if fixed := self._fixed(prompt.id, prompt.seat, options):
             return fixed
-        keeps = [option for option in options if option.dice]
-        others = [option for option in options if not option.dice]
-        if len(keeps) == 1 and others:
-            habit = f"{keeps[0].key} unless a fresh roll would more often than not suit them better"
-            self._assume(prompt.id, habit)
-            options = keeps if self._keepers[prompt.seat].settles_for(keeps[0].dice[0]) else others
-        else:
-            self._assume(prompt.id, "pick at random")
+        match decision:
+            case Decision(about="reroll"):
+                return "reroll" if self._pick(prompt.seat, decision).again else "stand"
+            case Decision(about="place", situation=now):
+                return placed_text(now.move.slots, self._pick(prompt.seat, decision).placed)
+            case Decision(about="effect"):
+                return options[_place_of_effect(decision, self._pick(prompt.seat, decision))].key
+            case Decision(about="lesson", situation=now, dice=dice):
+                self._meant.clear()
+                habit = "accept unless a fresh roll would more often than not suit them better"
+                self._assume(prompt.id, habit)
+                suits = chooser.rank(now, dice) >= self._median_rank(chooser, now)
+                return "accept" if suits else "refuse"
+        self._assume(prompt.id, "pick at random")
         return self._chance.choice(options).key
 
-    def _cut(self, divider: Divider, options: list[Option]) -> str:
-        self._assumed.setdefault("cut", f"The divider is {divider}: {DIVIDER_TEXTS[divider]}.")
-        dice = tuple(sorted(die for pair in options[0].dice for die in pair))
-        ways = Counter[Dice](combinations(dice, 2))
-        hit = self._rules.dice.hit
-        ranks = [cut_rank(divider, [read_keep(pair, hit) for pair in o.dice]) for o in options]
-        # Each physical cut holds two pairs, so counting pairs weighs the cuts.
-        weights = [
-            sum(ways[pair] for pair in set(option.dice)) * (rank == max(ranks))
-            for option, rank in zip(options, ranks, strict=True)
-        ]
-        return self._chance.choices(options, weights)[0].key
+    def _median_rank(self, chooser: Chooser, now: Situation) -> Rank:
+        """The rank that a fresh roll beats no more than half of the time."""
+        tactics = chooser.tactics
+        key = chooser, tactics.tracks_read and now.values
+        if key not in self._medians:
+            measures = [one.measure for one in tactics.preferences(now.values)]
+            job = outcomes(tactics, now, lambda o: tuple(m.run(o.scope) for m in measures), ())
+            with watched(None):
+                ranks, chooser.work = job.run(), chooser.work + job.cost
+            rising = sorted(ranks.weights)
+            running = accumulate(ranks.weights[rank] for rank in rising)
+            halves = (r for r, n in zip(rising, running, strict=True) if 2 * n >= ranks.denominator)
+            self._medians[key] = next(halves)
+        return self._medians[key]
 
     def _fixed(self, name: str, seat: Seat, options: Sequence[Option]) -> str | None:
         """The answer that was given for this question and seat, if it is among the options."""
@@ -186,7 +202,7 @@ class Players:
     def fill(self, field: AnyField) -> FieldValue:
         """A field's default, or else anything that it takes."""
         if isinstance(field, Text | File):
-            return "Something" if field.default is None else field.default
+            return field.label if field.default is None else field.default
         if field.default is not None:
             return list(field.default) if isinstance(field.default, tuple) else field.default
         self._assume(field.label, "pick at random")
@@ -202,3 +218,12 @@ class Players:
     def _assume(self, name: str, habit: str) -> None:
         if name not in self._assumed:
             self._assumed[name] = f'Asked "{name}", players {habit}.'
+
+
+def _place_of_effect(decision: Decision, pick: Pick) -> int:
+    """A choice lists the alternatives in order, with those that leave the tracks alike as one."""
+    now = decision.situation
+    reading = now.read(decision.dice, pick.keep, pick.placed)
+    results = dict.fromkeys(after(now.rules, now.values, one) for one in reading.alternatives)
+    wanted = dict(zip(now.rules.tracks, pick.changes, strict=True))
+    return list(results).index(after(now.rules, now.values, wanted))

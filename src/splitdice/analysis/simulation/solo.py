@@ -1,120 +1,179 @@
 """Thousands of one-character stories at a time, each a place in a few arrays."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
-from splitdice.analysis.roll.dividers import Divider
-from splitdice.analysis.roll.strategy import Strategy
+from splitdice.analysis.roll.playing import Playing
+from splitdice.analysis.simulation.choosing import Chooser
 from splitdice.analysis.simulation.estimates import Tallies
-from splitdice.analysis.simulation.steps import Columns, steps_for
+from splitdice.analysis.simulation.steps import Columns, Steps
+from splitdice.analysis.simulation.stories import Stories
+from splitdice.errors import LimitError
 from splitdice.mechanics import tracking
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.naming import vocabulary_of
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Track
 
 _BATCH = 32_768
 """Few enough stories that their arrays stay in the processor's cache."""
-_WORK_OF_A_STEP = 1_500
-"""What a step costs however few stories take it, in rolls."""
+_ROLLED_BATCH = 256
 _STEPS_BETWEEN_REPORTS = 64
+_SHORTEST_LEAP = 64
 
 
-class SoloStories:
-    seats = 1
+class SoloStories(Stories):
     usual = 100_000
-    usual_work = 150_000_000
-    budget = 20_000_000_000
 
-    def __init__(
-        self,
-        rules: Rules,
-        strategy: Strategy,
-        divider: Divider | None,
-        start: tracking.Values,
-        limit: int,
-        chance: Generator,
-    ) -> None:
-        self._rules, self._start, self.limit, self._chance = rules, start, limit, chance
-        self._tracks = list(rules.tracks.values())
-        self._steps = steps_for(rules, strategy, divider)
-        self._cost = self._steps.cost + len(self._tracks) // 3
-        self.trial = max(10, min(200, 1_000_000 // self._cost))
-        self._batch = max(self.trial, _BATCH // self._steps.cost)
-        self._kinds = list(map(self._kind, self._tracks, start))
-        self._staged = [index for index, track in enumerate(self._tracks) if track.stages.at]
-        self._bounds = [
-            (index, bound) for index, track in enumerate(self._tracks) for bound, _ in track.endings
-        ]
+    def __init__(self, playing: Playing, limit: int, chance: Random, tables: int) -> None:
+        """`tables` is the work that may go into exact odds, which are far quicker to draw from."""
+        super().__init__(1, limit)
+        self._rules, self._start = playing.rules, playing.start
+        self._chance = np.random.default_rng(chance.getrandbits(128))
+        self._tracks = list(self._rules.tracks.values())
+        tactics = {one.move.name: one for one in playing.cycle}
+        self._largest = _largest_changes(self._rules, [one.move for one in tactics.values()])
+        self._moving = [n for n, largest in enumerate(self._largest) if largest]
+        self.choosers = [Chooser(one, chance) for one in tactics.values()]
+        self._steps = {
+            name: Steps(chooser, self._start, self._moving, tables // len(tactics))
+            for name, chooser in zip(tactics, self.choosers, strict=True)
+        }
+        self._cycle = [self._steps[one.move.name] for one in playing.cycle]
+        rolled = any(steps.starts_rolled for steps in self._cycle)
+        self._batch = _ROLLED_BATCH if rolled else _BATCH
+        # A move that reads the tracks may prove costly only later in a story.
+        self.trial = 4 if rolled else 200 if all(s.only_table for s in self._cycle) else 20
+        self._staged = [n for n in self._moving if self._tracks[n].stages.at]
+        self._bounds = [(n, at) for n in self._moving for at, _ in self._tracks[n].endings]
+        self._only = self._cycle[0].only_table if len(tactics) == 1 else None
+        self._step_work = self._story_work = 0.0
+        """What steps cost however few stories take them, and what each story adds."""
 
     @property
-    def longest(self) -> int:
-        """The most rolls that the trial stories could run to within the budget."""
-        return self.budget // (self.trial * self._cost + _WORK_OF_A_STEP)
+    def work(self) -> float:
+        tabling = sum(steps.tabling for steps in self._steps.values())
+        return self._step_work + tabling + self._work_of_stories
 
-    def play(self, count: int, tallies: Tallies, report: Callable[[float], None]) -> None:
-        """Add `count` stories to `tallies`, and report now and then how many are done."""
+    @property
+    def recurring_work(self) -> float:
+        return self._work_of_stories + self._step_work * self.trial / self._batch
+
+    @property
+    def _work_of_stories(self) -> float:
+        return self._story_work + sum(steps.drawing for steps in self._steps.values())
+
+    def play(self, count: int, tallies: Tallies) -> None:
         for done in range(0, count, self._batch):
-            self._play_batch(min(self._batch, count - done), tallies, report)
-            report(tallies.stories)
+            self._play_batch(min(self._batch, count - done), tallies)
+            self.report(tallies.stories)
 
-    def _play_batch(self, count: int, tallies: Tallies, report: Callable[[float], None]) -> None:
-        # A column for each track, then the peak of each that has stages, and then the successes.
-        places = [*range(len(self._tracks)), *self._staged]
-        columns = [np.full(count, self._start[n], self._kinds[n]) for n in places]
+    def _play_batch(self, count: int, tallies: Tallies) -> None:
+        # A column for each track that moves, then the peak of each with stages, then the successes.
+        columns = [
+            np.full(count, self._start[n], self._kind(n)) for n in self._moving + self._staged
+        ]
         columns.append(np.zeros(count, _holding(self.limit)))
         finished: list[Columns] = []
-        for rolls in range(1, self.limit + 1):
-            playing = len(columns[0])
-            tallies.work += playing * self._cost
-            *changes, successes = self._steps.draw(playing, self._chance)
-            for track, values, change in zip(self._tracks, columns, changes, strict=False):
-                move(track, values, change)
-            for index, peaks in zip(self._staged, columns[len(changes) : -1], strict=True):
-                np.maximum(peaks, columns[index], out=peaks)
-            columns[-1] += successes
+        rolls, leap_at, began = 0, 0, self.work
+        while rolls < self.limit and (playing := len(columns[0])):
+            values = dict(zip(self._moving, columns, strict=False))
+            steps, leap = self._cycle[rolls % len(self._cycle)], 0
+            if rolls >= leap_at and (leap := self._leap(values, rolls)) < _SHORTEST_LEAP:
+                leap_at, leap = rolls + _SHORTEST_LEAP, 0
+            if leap:
+                drawn = self._many_rolls(playing, leap)
+            else:
+                drawn = steps.draw(playing, values, self._chance)
+            self._apply(steps, drawn, values, columns)
+            rolls += leap or 1
+            self._step_work += 8 * (2 + len(columns))
+            self._story_work += playing * 0.003 * (2 + len(columns))
             over = np.zeros(playing, bool)
             for index, bound in self._bounds:
-                over |= columns[index] == bound
-            ended = over.nonzero()[0]
-            if len(ended):
+                over |= values[index] == bound
+            if len(ended := over.nonzero()[0]):
                 tallies.lengths[rolls] += len(ended)
                 finished.append([column.take(ended) for column in columns])
                 going = (~over).nonzero()[0]
                 columns = [column.take(going) for column in columns]
-                if not len(going):
-                    break
-            if rolls % _STEPS_BETWEEN_REPORTS == 0:
-                report(tallies.stories + count - playing * (1 - rolls / self.limit))
+            if self.is_trial and len(columns[0]):
+                self.watch(rolls, self.work - began)
+            if rolls % _STEPS_BETWEEN_REPORTS == 0 or self._batch == _ROLLED_BATCH:
+                self.report(tallies.stories + count - playing * (1 - rolls / self.limit))
         self._count(
             [np.concatenate(parts) for parts in zip(*finished, columns, strict=True)], tallies
         )
 
+    def _apply(
+        self, steps: Steps, drawn: Columns, values: dict[int, NDArray[Any]], columns: Columns
+    ) -> None:
+        changes = iter(drawn)
+        for places in filter(None, (steps.changed, steps.changed_later)):
+            for n in places:
+                move(self._tracks[n], values[n], next(changes))
+            for n, peaks in zip(self._staged, columns[len(values) : -1], strict=True):
+                np.maximum(peaks, values[n], out=peaks)
+        columns[-1] += next(changes)
+
+    def _leap(self, values: dict[int, NDArray[Any]], rolls: int) -> int:
+        """How many rolls every story can make with no bound, floor or stage coming into it."""
+        if self._only is None or self._cycle[0].changed_later:
+            return 0
+        rows, _ = self._only
+        return min([self.limit - rolls, *self._room(values, rows)])
+
+    def _room(self, values: dict[int, NDArray[Any]], rows: NDArray[np.int64]) -> Iterator[int]:
+        for n, changes in zip(self._cycle[0].changed, rows.T, strict=False):
+            track, down, up = self._tracks[n], -int(changes.min()), int(changes.max())
+            if down > 0 and track.stages.at:
+                yield 0
+            if up > 0 and track.max is not None:
+                yield (track.max - 1 - int(values[n].max())) // up
+            if down > 0 and track.min is not None:
+                yield (int(values[n].min()) - track.min - 1) // down
+
+    def _many_rolls(self, count: int, rolls: int) -> Columns:
+        assert self._only
+        rows, chances = self._only
+        self._story_work += count * len(rows) * (0.1 + rows.shape[1] * 0.002)
+        return list((self._chance.multinomial(rolls, chances / chances.sum(), count) @ rows).T)
+
     def _count(self, columns: Columns, tallies: Tallies) -> None:
-        (tally,), names = tallies.seats, list(self._rules.tracks)
-        tracks, (*peaks, successes) = columns[: len(names)], columns[len(names) :]
+        (tally,), (*others, successes) = tallies.seats, columns
+        values = dict(zip(self._moving, others, strict=False))
+        peaks = dict(zip(self._staged, others[len(values) :], strict=True))
         tallies.stories += len(successes)
         tally.successes.update(_counted(successes))
-        for name, values in zip(names, tracks, strict=True):
-            tally.tracks[name].update(_counted(values))
-        for index, values in zip(self._staged, peaks, strict=True):
-            for peak, count in _counted(values).items():
-                tally.add_peak(self._rules, names[index], peak, count)
+        for n, name in enumerate(self._rules.tracks):
+            still = {self._start[n]: len(successes)}
+            tally.tracks[name].update(_counted(values[n]) if n in values else still)
+            for peak, count in (_counted(peaks[n]) if n in peaks else still).items():
+                tally.add_peak(self._rules, name, peak, count)
         reached = np.zeros(len(successes), _holding(1 << len(self._bounds)))
-        for bit, (index, bound) in enumerate(self._bounds):
-            reached |= (tracks[index] == bound).astype(reached.dtype) << bit
+        for bit, (n, bound) in enumerate(self._bounds):
+            reached |= (values[n] == bound).astype(reached.dtype) << bit
         for code, count in _counted(reached).items():
-            sample = int((reached == code).argmax())
-            if ending := tracking.ending_at(self._rules, tuple(int(t[sample]) for t in tracks)):
+            story = int((reached == code).argmax())
+            at = (int(values[n][story]) if n in values else v for n, v in enumerate(self._start))
+            if ending := tracking.ending_at(self._rules, tuple(at)):
                 tally.endings[ending] += count
 
-    def _kind(self, track: Track, start: int) -> type[Any]:
-        if track.min is None or track.max is None:
-            edges = abs(start) + abs(track.min or 0) + abs(track.max or 0)
-            return _holding(edges + self._steps.largest * self.limit)
-        return _holding(max(abs(track.min), abs(track.max)) + self._steps.largest)
+    def _kind(self, place: int) -> type[Any]:
+        track, largest = self._tracks[place], self._largest[place]
+        edges = abs(self._start[place]) + abs(track.min or 0) + abs(track.max or 0)
+        if track.min is not None and track.max is not None:
+            return _holding(edges + largest)
+        if edges + largest * self.limit < 2**63:
+            return _holding(edges + largest * self.limit)
+        raise LimitError(
+            f"The track {list(self._rules.tracks)[place]} could grow too large to count. "
+            "Give it a min and a max, or stop stories sooner with --max-rolls."
+        )
 
 
 def move(track: Track, values: NDArray[Any], changes: NDArray[Any]) -> None:
@@ -130,6 +189,14 @@ def move(track: Track, values: NDArray[Any], changes: NDArray[Any]) -> None:
         np.maximum(values, low, out=values)
     if track.max is not None and values.max() > track.max:
         np.minimum(values, np.full_like(values, track.max), out=values)
+
+
+def _largest_changes(rules: Rules, moves: list[Move]) -> list[int]:
+    """For each track, a bound on what one roll can add or take."""
+    names = [vocabulary_of(one, rules.values, rules.tracks, "after") for one in moves]
+    return [
+        max(one.meaning(f"change.{track}").span.high for one in names) for track in rules.tracks
+    ]
 
 
 def _holding(size: int) -> type[Any]:

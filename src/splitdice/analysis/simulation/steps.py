@@ -1,86 +1,100 @@
-"""Draw what many rolls do to a character: a change for each track, and then 1 for a success."""
+"""Draw what one move does in many stories at once.
 
-from collections import Counter
-from math import lcm
-from typing import Any, Protocol, TypeAlias
+Where a situation's exact odds are cheap, they become a table, and a roll is one number drawn.
+Otherwise its dice are rolled one story at a time.
+"""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from splitdice.analysis.roll.dividers import Divider, kept_after_cut
-from splitdice.analysis.roll.menus import Weighted, kept_readings
-from splitdice.analysis.roll.strategy import Strategy, succeeds
+from splitdice.analysis.progress import watched
+from splitdice.analysis.roll.options import Option
+from splitdice.analysis.roll.outcomes import outcomes
+from splitdice.analysis.roll.weights import Weighted
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.dice.split_only import Reading, Share, reading_of
-from splitdice.errors import LimitError
-from splitdice.mechanics import split_only
-from splitdice.rulebook.rules import Rules
+from splitdice.analysis.simulation.telling import Telling
+from splitdice.mechanics.resolve import track_scope
+from splitdice.mechanics.tracking import Values
 
 Columns: TypeAlias = list[NDArray[Any]]
+Row: TypeAlias = tuple[int, ...]
 
+TABLE_STEPS = 600_000
+"""The work that may go into the tables of a run, in steps of about a microsecond."""
 _MOST_TICKETS = 2**15
-_READINGS_REMEMBERED = 200_000
+_TICKETS = 2**12
+_MOST_PLACES = 2**21
+_UNSEEN, _ROLLED = -2, -1
 
 
-class Steps(Protocol):
-    cost: int
-    """The work of one roll, where drawing it from a table is 1."""
-    largest: int
-    """A bound on the size of any change."""
+class Tables:
+    """Distributions over rows, each laid out on the same number of tickets.
 
-    def draw(self, count: int, chance: Generator) -> Columns: ...
+    A ticket that lies across two rows holds -1, and a second number is drawn to settle it.
+    """
+
+    def __init__(self, width: int) -> None:
+        self.count, self._tickets = 0, _TICKETS
+        self.rows = np.zeros((0, width), np.int64)
+        self.bounds = np.zeros(0)
+        """Where each row's share stops, counting from its table's number."""
+        self._cells: list[NDArray[np.intp]] = []
+        self._ready: tuple[NDArray[np.intp], Columns, bool] | None = None
+
+    def add(self, odds: Weighted[Row], *, only: bool) -> int:
+        """The new table's number. The `only` one can have tickets that fit it exactly."""
+        rows = sorted(odds.weights)
+        if only and odds.denominator <= _MOST_TICKETS:
+            self._tickets = odds.denominator
+        running = np.cumsum([odds.weights[row] for row in rows], dtype=object)
+        stops, beyond = (
+            running * self._tickets // odds.denominator,
+            running * self._tickets % odds.denominator,
+        )
+        cells = np.repeat(
+            len(self.rows) + np.arange(len(rows)), np.diff(stops.astype(np.intp), prepend=0)
+        )
+        cells[stops[beyond > 0].astype(np.intp)] = -1
+        self._cells.append(cells)
+        self.rows = np.vstack([self.rows, np.array(rows, np.int64)])
+        self.bounds = np.append(
+            self.bounds, self.count + (running / odds.denominator).astype(float)
+        )
+        self.count, self._ready = self.count + 1, None
+        return self.count - 1
+
+    def draw(self, count: int, tables: NDArray[np.intp] | None, chance: Generator) -> Columns:
+        """A row from each of `tables`, or `count` from the first."""
+        if self._ready is None:
+            self._cells = [np.concatenate(self._cells)]
+            kind = np.int16 if abs(self.rows).max() < 2**15 else np.int64
+            columns = list(np.ascontiguousarray(self.rows.T, kind))
+            if exact := self._cells[0].min() >= 0 and self.count == 1:
+                columns = [column.take(self._cells[0]) for column in columns]
+            self._ready = self._cells[0], columns, bool(exact)
+        cells, columns, by_ticket = self._ready
+        places = tickets(self._tickets, count, chance)
+        if not by_ticket:
+            if tables is not None:
+                places += tables * self._tickets
+            drawn, places = places, cells.take(places)
+            if len(across := (places < 0).nonzero()[0]):
+                points = (drawn[across] + chance.random(len(across))) / self._tickets
+                ends = self.bounds.searchsorted(drawn[across] // self._tickets + 1)
+                places[across] = np.minimum(self.bounds.searchsorted(points, "right"), ends)
+        return [column.take(places) for column in columns]
 
 
-def steps_for(rules: Rules, strategy: Strategy, divider: Divider | None) -> Steps:
-    if divider:
-        return TabledSteps(rules, kept_after_cut(rules, strategy, divider))
-    try:
-        return TabledSteps(rules, kept_readings(rules, strategy))
-    except LimitError:
-        return RolledSteps(rules, strategy)
-
-
-def _alternatives(rules: Rules, reading: Reading) -> list[tuple[int, ...]]:
-    success = int(succeeds(rules, reading))
-    return [
-        (*(effect.get(name, 0) for name in rules.tracks), success)
-        for effect in split_only.effects(rules, reading)
-    ]
-
-
-class TabledSteps:
-    """One number drawn for each roll, since the exact odds of every step are known."""
-
-    def __init__(self, rules: Rules, readings: Weighted[Reading]) -> None:
-        options = {reading: _alternatives(rules, reading) for reading in readings.weights}
-        scale, weights = lcm(*map(len, options.values())), Counter[tuple[int, ...]]()
-        for reading, steps in options.items():
-            for step in steps:
-                weights[step] += readings.weights[reading] * scale // len(steps)
-        odds = Weighted.of(dict(sorted(weights.items())))
-        table = np.array(list(odds.weights), np.int64)
-        self.largest = int(abs(table).max())
-        self._bounds = None
-        if odds.denominator <= _MOST_TICKETS:
-            table = table.repeat(list(odds.weights.values()), axis=0)
-        else:
-            self._bounds = np.cumsum([n / odds.denominator for n in odds.weights.values()])[:-1]
-        self.cost = 1 if self._bounds is None else 3
-        kind = np.int16 if self.largest < 2**15 else np.int64
-        self._columns = list(np.ascontiguousarray(table.T, kind))
-
-    def draw(self, count: int, chance: Generator) -> Columns:
-        if self._bounds is None:
-            rows = _tickets(len(self._columns[0]), count, chance)
-        else:
-            rows = self._bounds.searchsorted(chance.random(count), "right")
-        return [column.take(rows) for column in self._columns]
-
-
-def _tickets(kinds: int, count: int, chance: Generator) -> NDArray[np.intp]:
+def tickets(kinds: int, count: int, chance: Generator) -> NDArray[np.intp]:
     """Even draws below `kinds`, four from each random word: far quicker than `integers`."""
     words = chance.bit_generator.random_raw(count // 4 + 1).astype("<u8", copy=False)
+    if kinds == _TICKETS:
+        return np.asarray(words.view("<u2")[:count] & (kinds - 1), np.intp)
     quarters = words.view("<u2")[:count] // ((2**16 - 1) // kinds)
     spare = (quarters >= kinds).nonzero()[0]
     if len(spare):
@@ -88,35 +102,122 @@ def _tickets(kinds: int, count: int, chance: Generator) -> NDArray[np.intp]:
     return np.asarray(quarters, np.intp)
 
 
-class RolledSteps:
-    """Every die rolled and a keep chosen, for a pool whose exact odds are past the budget."""
+class Steps:
+    """A row holds the change to each of `changed`, then each later change, then 1 for a success.
 
-    largest = 2**40
+    The tracks that a story moves are `moving`, and `draw` is given a column for each.
+    """
 
-    def __init__(self, rules: Rules, strategy: Strategy) -> None:
-        self._rules, self._chooser = rules, Chooser(rules, strategy)
-        self._known: dict[tuple[int, ...], list[tuple[int, ...]]] = {}
-        self.cost = 150 + 4 * self._chooser.cost // (1 if rules.dice.keep == 2 else 2)
+    def __init__(self, chooser: Chooser, start: Values, moving: Sequence[int], spare: int) -> None:
+        self._chooser, self._start, self._spare = chooser, start, spare
+        self._tactics = tactics = chooser.tactics
+        self._names = names = list(tactics.rules.tracks)
+        later = {t for e in tactics.move.effects if e.afterwards for way in e.ways for t, _ in way}
+        self.changed = [n for n in moving if names[n] in tactics.move.tracks_changed]
+        self.changed_later = [n for n in moving if names[n] in later]
+        self._read = [n for n in moving if names[n] in tactics.tracks_read]
+        self._telling = Telling(tactics.move, tactics.expressions())
+        self._tables = Tables(len(self.changed) + len(self.changed_later) + 1)
+        self._by_situation: dict[object, int] = {}
+        self._by_values: dict[Values, int] = {}
+        self._box = [range(0) for _ in self._read]
+        self._places = np.zeros(0, np.intp)
+        self.tabling = self._finding = 0.0
+        """The work of making tables, and of finding each story's."""
+        self.starts_rolled = self._table_at(tuple(start[n] for n in self._read)) == _ROLLED
 
-    def draw(self, count: int, chance: Generator) -> Columns:
-        rule = self._rules.dice
-        faces = chance.integers(1, rule.sides + 1, (count, rule.pool.size))
-        kept = faces * self._chooser.kept(faces, chance)
-        shares = [
-            part.sum(axis=1)
-            for side in np.hsplit(kept, [rule.pool.size - rule.red])
-            for part in (side > 0, side, side >= (rule.hit or rule.sides + 1))
-        ]
-        options = map(self._steps, zip(*(part.tolist() for part in shares), strict=True))
-        draws = chance.random(count).tolist()
-        steps = [some[int(draw * len(some))] for some, draw in zip(options, draws, strict=True)]
-        return list(np.array(steps, np.int64).T)
+    @property
+    def drawing(self) -> float:
+        return self._finding + self._chooser.work
 
-    def _steps(self, shares: tuple[int, ...]) -> list[tuple[int, ...]]:
-        if shares not in self._known:
-            if len(self._known) >= _READINGS_REMEMBERED:
-                self._known.clear()
-            other, red = Share(*shares[:3]), Share(*shares[3:])
-            reading = reading_of(red, other, plain=bool(self._rules.dice.plain))
-            self._known[shares] = _alternatives(self._rules, reading)
-        return self._known[shares]
+    @property
+    def only_table(self) -> tuple[NDArray[np.int64], NDArray[np.float64]] | None:
+        """Its rows and their chances, if every roll is drawn from the same table."""
+        if self._read or self.starts_rolled:
+            return None
+        return self._tables.rows, np.diff(self._tables.bounds, prepend=0)
+
+    def draw(self, count: int, values: dict[int, NDArray[Any]], chance: Generator) -> Columns:
+        if not (self._read or self.starts_rolled):
+            return self._tables.draw(count, None, chance)
+        read = [values[n] for n in self._read]
+        tables = self._tables_at(read) if read else np.full(count, _ROLLED)
+        self.tabling += 30
+        self._finding += count * 0.004 * (1 + len(read))
+        if tables.min() > _ROLLED:
+            return self._tables.draw(count, tables, chance)
+        rows = np.zeros((count, self._tables.rows.shape[1]), np.int64)
+        tabled = tables > _ROLLED
+        if tabled.any():
+            rows[tabled] = np.transpose(self._tables.draw(tabled.sum(), tables[tabled], chance))
+        for story in (~tabled).nonzero()[0].tolist():
+            pick = self._chooser.roll(self._values(tuple(int(column[story]) for column in read)))
+            changes = [pick.changes[n] for n in self.changed]
+            rows[story] = *changes, *(pick.afterwards[n] for n in self.changed_later), pick.success
+        return list(rows.T)
+
+    def _tables_at(self, read: Columns) -> NDArray[np.intp]:
+        """Each story's table, from an array that spans the values which have been met."""
+        spans = [(int(column.min()), int(column.max())) for column in read]
+        if not all(
+            lo in side and hi in side for (lo, hi), side in zip(spans, self._box, strict=True)
+        ):
+            box = [_widened(side, *span) for side, span in zip(self._box, spans, strict=True)]
+            if prod(side.stop - side.start for side in box) > _MOST_PLACES:
+                self._finding += len(read[0]) * (1 + len(read) / 4)
+                stories = zip(*(column.tolist() for column in read), strict=True)
+                return np.array(list(map(self._table_at, stories)), np.intp)
+            self._box, self._places = box, np.full(prod(map(len, box)), _UNSEEN, np.intp)
+            self.tabling += len(self._places) / 500
+        places = read[0].astype(np.intp) - self._box[0].start
+        for column, side in zip(read[1:], self._box[1:], strict=True):
+            places = places * len(side) + column - side.start
+        tables: NDArray[np.intp] = self._places.take(places)
+        if tables.min() == _UNSEEN:
+            unseen = (tables == _UNSEEN).nonzero()[0]
+            for story in unseen[np.unique(places[unseen], return_index=True)[1]].tolist():
+                at = tuple(int(column[story]) for column in read)
+                self._places[places[story]] = self._table_at(at)
+            tables = self._places.take(places)
+        return tables
+
+    def _table_at(self, read: Values) -> int:
+        if read not in self._by_values:
+            if len(self._by_values) > _MOST_PLACES:
+                self._by_values.clear()
+            now = self._tactics.situation(self._values(read))
+            key = self._telling.key(track_scope(now.rules, now.values) | now.known)
+            self.tabling += 30 + self._telling.terms + len(self._start)
+            if key not in self._by_situation and self._spare > 0:
+                reads = ["success", *(f"change.{self._names[n]}" for n in self.changed)]
+                job = outcomes(self._tactics, now, self._row, reads)
+                # Even sizing a job is work, so that a move with endless situations soon stops.
+                cost = 300 + 10 * self._telling.terms + job.cost * (job.cost <= self._spare)
+                with watched(None):
+                    odds = job.work() if job.cost <= self._spare else None
+                table = self._tables.add(odds, only=not self._read) if odds else _ROLLED
+                self._by_situation[key] = table
+                self._spare, self.tabling = self._spare - cost, self.tabling + cost
+            self._by_values[read] = self._by_situation.get(key, _ROLLED)
+        return self._by_values[read]
+
+    def _values(self, read: Values) -> Values:
+        values = list(self._start)
+        for place, value in zip(self._read, read, strict=True):
+            values[place] = value
+        return tuple(values)
+
+    def _row(self, option: Option) -> Row:
+        reading, changes, _ = option.resolution
+        return (
+            *(changes.get(self._names[n], 0) for n in self.changed),
+            *(reading.afterwards.get(self._names[n], 0) for n in self.changed_later),
+            int(reading.success),
+        )
+
+
+def _widened(side: range, low: int, high: int) -> range:
+    """A range that holds `low` to `high`, with room to grow on a side where it had to."""
+    room = max(4, (side.stop - side.start) // 2)
+    start = side.start if side and side.start <= low else low - room
+    return range(start, side.stop if side and high < side.stop else high + 1 + room)

@@ -1,33 +1,32 @@
-"""Whole games with several players, one move at a time through the engine that real tables use."""
+"""Whole games with several players, an answer at a time, through the engine of real tables."""
 
-import re
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
 from splitdice.analysis.simulation.actions import Routine
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.players import Players
+from splitdice.analysis.simulation.stories import Stories
+from splitdice.analysis.simulation.swaps import reading_cost
 from splitdice.engine import machine
-from splitdice.engine.facts import Result
+from splitdice.engine.facts import Fact, Result
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import AnyPrompt, Throw
+from splitdice.engine.prompts import AnyPrompt, Choose, Throw, Value
 from splitdice.engine.state import GM, Seat
 from splitdice.engine.step import Step
+from splitdice.games.campaign import Campaign
+from splitdice.mechanics.resolve import situation
 from splitdice.mechanics.tracking import Values
 
-_MOVES_FOR_EACH_ROLL = 20
+_ANSWERS_FOR_EACH_ROLL = 60
 """A flow that asks more than this between rolls is going round in circles."""
-_DETAILS = re.compile(r"(?<=\.) \w+: .*")
-"""The score that may follow an outcome, as in `Law takes the multiverse. Worlds: ...`."""
+_ORDINARY_ANSWER = 500
 
 
-class TableStories:
+class TableStories(Stories):
     trial = 10
     usual = 2_000
-    usual_work = 60_000
-    budget = 5_000_000
 
     def __init__(
         self,
@@ -38,9 +37,9 @@ class TableStories:
         start: Values,
         limit: int,
     ) -> None:
-        self._game, self._players, self.limit, self.seats = game, players, limit, seats
-        self._routine = routine
-        self._cost = 1 + (game.rules.dice.pool.size + seats) // 10
+        super().__init__(seats, limit)
+        self._game, self._players, self._routine = game, players, routine
+        self.choosers = players.choosers
         position = machine.start(game)
         for seat in range(1, seats + 1):
             position = machine.join(position, f"Seat {seat}").position
@@ -48,49 +47,76 @@ class TableStories:
         for seat in position.state.seats:
             game.set_values(step, seat, start)
         self._start = machine.position_at(game, step.state)
+        rules = game.rules
+        made = [situation(rules, rules.moves[name], start) for name in set(players.cycle)]
+        dearest = max(reading_cost(now) + 4 * now.pool.size for now in made)
+        self._answer_cost = dearest + seats * len(rules.moves) * (15 + len(rules.tracks))
+        self._work = 0
+        # An ordinary table plays a hundred games a second, too few to stop at one second.
+        if self._answer_cost < _ORDINARY_ANSWER:
+            self.usual_work *= 5
 
     @property
-    def longest(self) -> int:
-        """About the most rolls that the trial stories could run to within the budget."""
-        return self.budget // ((3 + len(self._routine.actions)) * self.trial * self._cost)
+    def work(self) -> float:
+        return self._work + sum(chooser.work for chooser in self.choosers)
 
     def check(self) -> None:
-        """Refuse a fixed answer or an action that the stories so far had no use for."""
-        self._players.check_answers()
+        self._players.check()
         self._routine.check()
 
-    def play(self, count: int, tallies: Tallies, report: Callable[[float], None]) -> None:
-        """Add `count` games to `tallies`, and report after each how many are done."""
+    def play(self, count: int, tallies: Tallies) -> None:
         for _ in range(count):
             self._play_one(tallies)
-            report(tallies.stories)
+            self.report(tallies.stories)
+            if self.is_trial and self.work > self.patience:
+                return
 
     def _play_one(self, tallies: Tallies) -> None:
-        position, opener, rolls = self._start, GM, 0
+        position, opener, rolls, began = self._start, GM, 0, self.work
         successes: Counter[Seat] = Counter()
+        calls: Counter[Seat] = Counter()
         unscored: set[Seat] = set()
-        actions = list(self._routine.actions)
-        for _ in range((_MOVES_FOR_EACH_ROLL + 2 * len(actions)) * (self.limit + self.seats)):
+        actions, since_a_roll = list(self._routine.actions), 0
+        while since_a_roll < _ANSWERS_FOR_EACH_ROLL:
             prompt = None if position.outcome else _next_prompt(position, opener)
-            if prompt is None or (rolls >= self.limit and _begins_a_roll(prompt)):
+            if prompt is None:
                 break
-            tallies.work += self._cost
+            is_a_roll = _is_a_fresh_throw(position, prompt)
+            if is_a_roll or prompt.urgency == "open":
+                if self.is_trial and rolls >= max(tallies.lengths, default=0):
+                    self.watch(rolls, self.work - began)
+                if rolls >= self.limit:
+                    break
+            self._work += self._answer_cost + 8 * len(position.prompts)
             if prompt.urgency == "open" and actions:
                 position = self._routine.take(actions.pop(0), position, prompt.seat)
                 continue
+            rolls, since_a_roll = rolls + is_a_roll, 0 if is_a_roll else since_a_roll + 1
             if prompt.urgency == "open":
                 opener, actions = prompt.seat, list(self._routine.actions)
-            answer = self._players.answer(prompt)
-            rolls += isinstance(prompt, Throw)
+            if prompt.urgency == "open" and isinstance(self._game, Campaign):
+                answer = self._called(prompt, calls)
+                if answer is None:
+                    break
+            else:
+                answer = self._players.answer(prompt)
             position, facts = machine.apply(position, prompt, answer)
-            # A secret keep is told again when it is revealed, and must count only once.
             unscored.add(prompt.seat)
-            for fact in facts:
-                if fact.kind == "keep" and fact.dice and fact.seat and fact.seat in unscored:
-                    unscored.remove(fact.seat)
-                    result = fact.fields.get("result")
-                    successes[fact.seat] += isinstance(result, Result) and result.success
+            _count_successes(facts, unscored, successes)
         self._count(position, rolls, successes, tallies)
+
+    def _called(self, prompt: AnyPrompt, calls: Counter[Seat]) -> Value | None:
+        """The seat's next move in the cycle that can begin now."""
+        cycle = self._players.cycle
+        allowed = (
+            {o.key for o in prompt.options if not o.barred} if isinstance(prompt, Choose) else ()
+        )
+        for _ in cycle:
+            self._players.move = cycle[calls[prompt.seat] % len(cycle)]
+            calls[prompt.seat] += 1
+            if self._players.move in allowed:
+                return self._players.move
+        return None
 
     def _count(
         self, position: Position, rolls: int, successes: Counter[Seat], tallies: Tallies
@@ -99,7 +125,7 @@ class TableStories:
         tallies.stories += 1
         if position.outcome:
             tallies.lengths[rolls] += 1
-            tallies.outcomes[_DETAILS.sub("", position.outcome).rstrip(".")] += 1
+            tallies.outcomes[str(game.verdict(state)).removesuffix(".")] += 1
         for (name, track), value in zip(tracks.items(), state.shared, strict=True):
             if track.shared:
                 tallies.shared[name][value] += 1
@@ -114,6 +140,15 @@ class TableStories:
                     tally.add_peak(game.rules, name, peak)
 
 
+def _count_successes(facts: tuple[Fact, ...], unscored: set[Seat], counts: Counter[Seat]) -> None:
+    # A secret keep is told again when it is revealed, and must count only once.
+    for fact in facts:
+        if fact.kind == "keep" and fact.dice and fact.seat and fact.seat in unscored:
+            unscored.remove(fact.seat)
+            result = fact.fields.get("result")
+            counts[fact.seat] += isinstance(result, Result) and result.success
+
+
 def _next_prompt(position: Position, opener: Seat) -> AnyPrompt | None:
     """What play waits for, or else the main move of the next seat round. Never a side action."""
     if due := position.due:
@@ -123,5 +158,6 @@ def _next_prompt(position: Position, opener: Seat) -> AnyPrompt | None:
     return min(free, key=lambda prompt: order.index(prompt.seat), default=None)
 
 
-def _begins_a_roll(prompt: AnyPrompt) -> bool:
-    return isinstance(prompt, Throw) or prompt.urgency == "open"
+def _is_a_fresh_throw(position: Position, prompt: AnyPrompt) -> bool:
+    roll = position.state.rolls[prompt.seat]
+    return isinstance(prompt, Throw) and not (roll and roll.rerolling)

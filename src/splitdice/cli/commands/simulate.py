@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.options import game_argument, json_option, seed_option, settings_option
+from splitdice.cli.options import (
+    game_argument,
+    json_option,
+    playing_options,
+    seed_option,
+    settings_option,
+)
 from splitdice.cli.render.plotting import plot_option, write_plot
 from splitdice.cli.render.progress import progress_bar
 from splitdice.cli.render.results import (
@@ -16,12 +22,8 @@ from splitdice.cli.render.results import (
     changed_settings,
     check_format,
     csv_option,
-    divider_option,
-    keep_option,
-    pool_option,
     print_report,
 )
-from splitdice.cli.render.stories import start_option
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import game_for, load_rules
 from splitdice.mechanics.tracking import track_label
@@ -49,9 +51,7 @@ _MANY_UNFINISHED = 0.01
 @click.option("--stories", type=int, help="How many to play. Default: a few seconds' worth.")
 @click.option("--players", type=int, help="How many sit at the table. Default: the fewest.")
 @click.option("--max-rolls", type=int, help="Stop a story that has not ended after this many.")
-@pool_option
-@keep_option
-@divider_option
+@playing_options()
 @click.option(
     "--answer",
     "answers",
@@ -66,7 +66,6 @@ _MANY_UNFINISHED = 0.01
     metavar='"NAME FIELD=VALUE"',
     help='Take a side action before each roll, such as assault or "spend light=1".',
 )
-@start_option
 @seed_option
 @settings_option
 @json_option
@@ -75,51 +74,38 @@ _MANY_UNFINISHED = 0.01
 def command(
     game: str,
     strategies: tuple[str, ...],
-    stories: int | None,
-    players: int | None,
-    max_rolls: int | None,
-    pool: str | None,
-    keep: int | None,
-    divider: str | None,
     answers: tuple[str, ...],
-    actions: tuple[str, ...],
-    start: tuple[str, ...],
-    seed: int | None,
     settings: dict[str, SettingValue],
     as_json: bool,
     as_csv: bool,
     plot: Path | None,
+    **how: Any,
 ) -> None:
     """Estimate how whole games go by playing many of them."""
-    from splitdice.analysis.roll.strategy import parse_strategy
-    from splitdice.analysis.simulation.run import simulate_stories
-    from splitdice.analysis.solver.solo import read_start
+    from splitdice.api.game import Game
+    from splitdice.api.simulate import simulate
 
     check_format(as_json=as_json, as_csv=as_csv)
     rules = load_rules(game, settings)
-    with progress_bar("Playing stories") as progress:
-        found = simulate_stories(
-            rules,
-            [parse_strategy(text, rules) for text in strategies or ["total"]],
-            stories=stories,
-            pool=pool,
-            keep=keep,
-            players=players,
-            max_rolls=max_rolls,
-            divider=divider,
-            answers=dict(map(_read_answer, answers)),
-            actions=actions,
-            start=read_start(start),
-            seed=seed,
-            progress=progress,
-        )
+    keywords = {
+        "strategy": strategies or "total",
+        "answers": dict(map(_read_answer, answers)),
+        **how,
+    }
+    with progress_bar("Playing stories"):
+        found = simulate(Game(rules), **keywords)
     title = f"{rules.title}: an estimate from simulated play"
     about = {
         "Strategy": found.strategy,
         "Stories": f"{found.stories:,} with {counted(len(found.seats), 'player')}, "
         f"of at most {found.max_rolls:,} rolls, from the seed {found.seed}",
     }
-    about |= changed_settings(rules) | ({"From": ", ".join(start)} if start else {})
+    about |= changed_settings(rules)
+    for label, given in (("From", how["start"]), ("With", how["inputs"])):
+        if given:
+            about[label] = ", ".join(f"{name}={value}" for name, value in given.items())
+    if how["reroll"]:
+        about["Reroll"] = f"whenever {how['reroll']}"
     if found.assumptions:
         about["Assumed"] = " ".join(found.assumptions)
     sections = list(_sections(rules, found))
@@ -167,6 +153,7 @@ def _document(rules: Rules, found: "Simulation") -> dict[str, Any]:
         "range": [found.ended_by(0.1), found.ended_by(0.9)],
         "lengths": [{"from": n, "to": n, "p": share} for n, share in found.lengths.items()],
         "seats": seats,
+        "successes": sum(seat.successes.value for seat in found.seats) / len(seats),
     }
 
 
@@ -217,7 +204,7 @@ def _sections(rules: Rules, found: "Simulation") -> Iterator[Section]:
     yield "Each ± and each Low to High is a 95% confidence interval."
     if unfinished and found.never.value > _MANY_UNFINISHED:
         yield "Some stories were stopped. If they are only slow to end, raise --max-rolls."
-        if rules.flow != "split":
+        if any(move.flow != "split" for move in rules.moves.values()):
             yield "If an ending needs a side action, such as spending dice, add it with --action."
     if not can_end(game):
         yield "This game has no ending, so --max-rolls sets the length. For one roll, use odds."

@@ -1,0 +1,139 @@
+"""What a simulation found."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from math import gcd
+from statistics import fmean
+
+from splitdice.analysis.simulation.estimates import Estimate, Tallies, mean, share
+from splitdice.analysis.solver.lengths import Span
+from splitdice.results import Headline, Result
+from splitdice.rulebook.rules import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatEstimates:
+    """What becomes of the character in one seat."""
+
+    strategy: str
+    endings: dict[str, Estimate]
+    stages: dict[str, Estimate]
+    """The share who reach each stage, named as `track: stage`."""
+    successes: Estimate
+    """The mean number of keeps that succeed in a story."""
+    tracks: dict[str, Estimate]
+    """Each of its own tracks' mean value when the story stops."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation(Result):
+    """Estimates from random play. A story is one whole game, of one player or of several."""
+
+    strategy: str
+    seed: int
+    stories: int
+    max_rolls: int
+    assumptions: list[str]
+    endings: dict[str, Estimate]
+    """The share of all characters who reach each ending, likeliest first."""
+    never: Estimate
+    """The share of stories that had not ended after `max_rolls`."""
+    rolls: Estimate | None
+    """The mean rolls of the stories that ended, or None if none did."""
+    lengths: dict[int, float]
+    """The share of all stories that ended on each roll."""
+    outcomes: dict[str, Estimate]
+    """How the whole game came out, where it has a result of its own."""
+    shared: dict[str, Estimate]
+    """Each shared track's mean value when the story stops."""
+    values: dict[str, dict[int, float]]
+    """For each track, the share of all characters or tables that stop on each value."""
+    seats: list[SeatEstimates]
+    method: str = "simulated"
+    _rules: Rules = field(repr=False, compare=False)
+
+    def _headlines(self) -> list[Headline]:
+        chances = {**self.outcomes, **self.endings, "never": self.never}
+        successes = fmean(seat.successes.value for seat in self.seats)
+        return [
+            *(Headline(name, chance.value, is_chance=True) for name, chance in chances.items()),
+            Headline("rolls", self.rolls.value if self.rolls else None),
+            *[Headline("successes", successes)] * self._rules.can_succeed,
+            Headline("margin", max(chance.margin for chance in chances.values()), is_chance=True),
+        ]
+
+    def ended_by(self, fraction: float) -> int | None:
+        """The roll by which `fraction` of all stories have ended, or None if so many did not."""
+        at = bisect_left(list(accumulate(self.lengths.values())), fraction - 1e-12)
+        return list(self.lengths)[at] if at < len(self.lengths) else None
+
+    def binned(self, count: int) -> list[Span]:
+        """The lengths in at most `count` even spans, without the longest 0.1% of stories."""
+        if not self.lengths:
+            return []
+        # Where everyone rolls each round, only whole rounds happen, and so a span holds them.
+        unit, first = gcd(*self.lengths), min(self.lengths)
+        last = self.ended_by(0.999 * (1 - self.never.value)) or first
+        width = unit * ((last - first) // (unit * count) + 1)
+        shares = dict.fromkeys(range(first, last + 1, width), 0.0)
+        for rolls, chance in self.lengths.items():
+            if (low := rolls - (rolls - first) % width) in shares:
+                shares[low] += chance
+        return [Span(low, low + width - unit, chance) for low, chance in shares.items()]
+
+
+def _spread(counts: Counter[int]) -> dict[int, float]:
+    total = counts.total()
+    return {value: count / total for value, count in sorted(counts.items())}
+
+
+def estimated(
+    rules: Rules,
+    tallies: Tallies,
+    names: Sequence[str],
+    seed: int,
+    limit: int,
+    assumptions: list[str],
+    *,
+    own_result: bool,
+) -> Simulation:
+    """`names` are those of the seats' strategies."""
+    stories, ended = tallies.stories, tallies.lengths.total()
+    values: dict[str, Counter[int]] = dict(tallies.shared)
+    for name in tallies.seats[0].tracks:
+        values[name] = sum((tally.tracks[name] for tally in tallies.seats), Counter())
+
+    def shares(counts: Mapping[str, int], each: int = 1) -> dict[str, Estimate]:
+        # Characters at one table are not independent, so only whole stories count as trials.
+        likeliest = sorted(counts, key=lambda name: (-counts[name], name))
+        return {name: share(counts[name] / (stories * each), stories) for name in likeliest}
+
+    endings = sum((tally.endings for tally in tallies.seats), Counter[str]())
+    return Simulation(
+        _rules=rules,
+        strategy=" / ".join(names) if len(set(names)) > 1 else names[0],
+        seed=seed,
+        stories=stories,
+        max_rolls=limit,
+        assumptions=assumptions,
+        endings=shares(endings, len(tallies.seats)),
+        never=share((stories - ended) / stories, stories),
+        rolls=mean(tallies.lengths) if ended else None,
+        lengths={rolls: count / stories for rolls, count in sorted(tallies.lengths.items())},
+        outcomes=shares(tallies.outcomes) if own_result else {},
+        shared={name: mean(counts) for name, counts in tallies.shared.items()},
+        values={name: _spread(counts) for name, counts in values.items()},
+        seats=[
+            SeatEstimates(
+                strategy=name,
+                endings=shares(tally.endings),
+                stages={stage: share(n / stories, stories) for stage, n in tally.stages.items()},
+                successes=mean(tally.successes),
+                tracks={track: mean(counts) for track, counts in tally.tracks.items()},
+            )
+            for name, tally in zip(names, tallies.seats, strict=True)
+        ],
+    )

@@ -1,0 +1,53 @@
+"""A good option, for a roll that has too many to weigh: try likely ones, and then swap dice."""
+
+from collections.abc import Sequence
+from random import Random
+
+from splitdice.analysis.roll.options import Option, Rank, alternative_count
+from splitdice.analysis.roll.strategies import Preference
+from splitdice.dice.die import Dice, Die, ordered
+from splitdice.mechanics.resolve import Situation
+
+
+def reading_cost(now: Situation) -> int:
+    """The steps, of about a microsecond, that it takes to rank one placing of one keep."""
+    size, terms = now.pool.size, sum(expr.terms for expr in now.move.reading_expressions())
+    each_alternative = 15 + size // 2 + 2 * len(now.rules.tracks)
+    return 20 + terms * (8 + size) // 32 + alternative_count(now.move) * each_alternative
+
+
+def best_by_swaps(
+    now: Situation,
+    preferences: Sequence[Preference],
+    dice: Dice,
+    keep: Dice | None = None,
+    *,
+    chance: Random,
+    steps: int,
+) -> Option:
+    """Dice stand in a row: first those on the slots, then the rest of the keep, then the others."""
+    count, slots = now.keep_count(len(dice)), len(now.move.slots)
+    tries = max(2, steps // reading_cost(now))
+
+    def judged(row: list[Die]) -> tuple[Rank, Option, list[Die]]:
+        placed = (*(die.face for die in row[: min(slots, count)]), *[None] * (slots - count))
+        resolutions = list(now.resolutions(now.read(dice, ordered(row[:count]), placed)))
+        chance.shuffle(resolutions)
+        options = (Option(one, now.scope(dice, one)) for one in resolutions)
+        ranked = ((tuple(p.measure.run(o.scope) for p in preferences), o, row) for o in options)
+        return max(ranked, key=lambda found: found[0])
+
+    shuffled = chance.sample(keep or dice, len(keep or dice))
+    falling = sorted(shuffled, key=lambda die: -die.face)
+    rows = [falling, falling[::-1]]
+    for group in now.pool.groups:
+        rows.append(sorted(falling, key=lambda die: die.colour != group.name))
+    rows = rows[:tries] if preferences else [shuffled]
+    best = max(map(judged, chance.sample(rows, len(rows))), key=lambda found: found[0])
+    for _ in range(tries - len(rows) if count and preferences else 0):
+        row = best[2].copy()
+        one = chance.randrange(min(slots, count) if slots and chance.random() < 0.5 else count)
+        other = chance.randrange(len(row) if one < slots or count == len(row) else len(row) - count)
+        row[one], row[-1 - other] = row[-1 - other], row[one]
+        best = max(judged(row), best, key=lambda found: found[0])
+    return best[1]

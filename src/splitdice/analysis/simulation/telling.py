@@ -1,0 +1,31 @@
+"""Which situations a move can tell apart."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from splitdice.rulebook.expressions.tree import Expr, Scope
+from splitdice.rulebook.moves import Move
+
+
+class Telling:
+    """The parts of a move, and of any `further` expressions, that are settled before the dice fall.
+    Where they are alike so is the roll: `2 + anger // 4` dice are the same for four angers."""
+
+    def __init__(self, move: Move, further: Iterable[Expr] = ()) -> None:
+        expressions = [*replace(move, inputs=()).expressions(), *further]
+        self._parts = list(dict.fromkeys(part for e in expressions for part in _settled(e)))
+        self.terms = sum(part.terms for part in self._parts)
+
+    def key(self, scope: Scope) -> tuple[object, ...]:
+        return tuple([part.run(scope) for part in self._parts])
+
+
+def _settled(expr: Expr) -> Iterator[Expr]:
+    if not expr.names:
+        return
+    if all(name.startswith(("track.", "input.")) for name in expr.names):
+        yield expr
+    else:
+        for arg in expr.args:
+            yield from _settled(arg)
