@@ -1,0 +1,204 @@
+"""All that a move can come to, whatever the dice show and whatever its player decides."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, combinations_with_replacement, product
+from math import comb, perm, prod
+from typing import NamedTuple
+
+from splitdice.analysis.simulation.telling import Telling
+from splitdice.dice.die import Dice, Die, ordered
+from splitdice.dice.leans import Lean
+from splitdice.dice.pool import Pool
+from splitdice.errors import LimitError
+from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import Situation, input_range, situation
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.expressions.tree import Expr
+from splitdice.rulebook.moves import Input, Move
+from splitdice.rulebook.rules import Rules
+
+
+class Allowance:
+    """Work that may still be done, in steps of about a microsecond."""
+
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int) -> None:
+        if steps > self.left:
+            raise LimitError("That is past the budget for findings.")
+        self.left -= steps
+
+
+class Seen(NamedTuple):
+    """A reading, with one roll that it can come from."""
+
+    now: Situation
+    dice: Dice
+    reading: Reading
+
+
+class Way(NamedTuple):
+    """What an option adds to each track, and then adds once that is clamped."""
+
+    changes: Values
+    afterwards: Values
+    lean: Lean | None
+
+
+@dataclass(eq=False)
+class Offer:
+    """What a move offers in one situation. A menu holds the places of a roll's readings."""
+
+    now: Situation
+    seen: list[Seen] = field(default_factory=list)
+    menus: set[tuple[int, ...]] = field(default_factory=set)
+    """Those of the first roll."""
+    later_menus: set[tuple[int, ...]] = field(default_factory=set)
+    """Those that rerolls lead to."""
+
+    @cached_property
+    def ways_of(self) -> list[list[Way]]:
+        """For each reading, a way for each of its alternatives."""
+        tracks = self.now.rules.tracks
+        return [
+            [
+                Way(
+                    tuple([changes.get(name, 0) for name in tracks]),
+                    tuple([reading.afterwards.get(name, 0) for name in tracks]),
+                    reading.lean,
+                )
+                for changes in reading.alternatives
+            ]
+            for _, _, reading in self.seen
+        ]
+
+    @cached_property
+    def ways(self) -> list[Way]:
+        return list(dict.fromkeys(chain.from_iterable(self.ways_of)))
+
+    @cached_property
+    def way_menus(self) -> set[frozenset[Way]]:
+        """What each first roll lets its player do."""
+        numbers: dict[tuple[Way, ...], int] = {}
+        kinds = [numbers.setdefault(tuple(ways), len(numbers)) for ways in self.ways_of]
+        distinct, ways = {frozenset([kinds[n] for n in menu]) for menu in self.menus}, [*numbers]
+        return {frozenset(way for kind in menu for way in ways[kind]) for menu in distinct}
+
+
+class Survey:
+    """One move, in as many situations as it is asked about. Those that it cannot tell apart
+    share an offer."""
+
+    def __init__(self, rules: Rules, move: Move, allowance: Allowance) -> None:
+        self.rules, self.move, self._allowance = rules, move, allowance
+        self._telling = Telling(move)
+        self._offers: dict[object, Offer] = {}
+        terms = sum(expr.terms for expr in move.reading_expressions())
+        ways = prod(len(effect.ways) for effect in move.effects if effect.lean is None)
+        ways *= max((len(effect.ways) for effect in move.effects if effect.lean), default=1)
+        self._reading_cost = 10 + terms // 3 + ways * (1 + len(rules.tracks) // 2)
+
+    def offers(self, values: Values, varied: Iterable[Input]) -> Iterator[Offer]:
+        """One for each way to set the `varied` inputs, starting with their defaults."""
+        for now in self._situations(values, {}, tuple(varied)):
+            self._allowance.spend(10 + self._telling.terms)
+            key = self._telling.key(now.known)
+            if key not in self._offers:
+                self._offers[key] = self._offer(now)
+            yield self._offers[key]
+
+    def _situations(
+        self, values: Values, wishes: dict[str, int | str], varied: tuple[Input, ...]
+    ) -> Iterator[Situation]:
+        now = situation(self.rules, self.move, values, wishes)
+        if not varied:
+            yield now
+            return
+        one, usual = varied[0], now.inputs[varied[0].name]
+        low, high = input_range(one, now.known)
+        ends = dict.fromkeys((usual, low, high))
+        between = (n for n in range(low, high) if n not in ends)
+        settings: Iterable[int | str] = one.tracks or chain(ends, between)
+        for wish in settings:
+            yield from self._situations(values, {**wishes, one.name: wish}, varied[1:])
+
+    def _offer(self, now: Situation) -> Offer:
+        offer = Offer(now)
+        staying: set[Dice] = {()}
+        while staying:
+            rolls = {
+                ordered(held + dice) if held else dice: None
+                for held in sorted(staying)
+                for dice in self._rolls(now, now.pool.less(held))
+            }
+            menus = offer.later_menus if now.rerolls else offer.menus
+            menus.update(self._menus(now, rolls, offer.seen))
+            # Any dice that a player picks can come up again, so rolling them all reaches most.
+            rerolls = map(now.reroll_offer, rolls) if self.move.reroll else ()
+            staying, now = {reroll.held for reroll in rerolls if reroll}, now.again()
+        return offer
+
+    def _rolls(self, now: Situation, pool: Pool) -> Iterator[Dice]:
+        groups = sorted(pool.groups, key=lambda group: group.name)
+        dice = [[Die(group.name, face) for face in group.weights] for group in groups]
+        rolls = prod(comb(len(d) + g.count - 1, g.count) for g, d in zip(groups, dice, strict=True))
+        size = now.pool.size
+        keeps = comb(size, now.keep_count(size))
+        self._allowance.spend(rolls * (size + keeps + 25 * bool(self.move.reroll)))
+        parts = (
+            combinations_with_replacement(d, g.count) for g, d in zip(groups, dice, strict=True)
+        )
+        return (sum(roll, ()) for roll in product(*parts))
+
+    def _menus(
+        self, now: Situation, rolls: Iterable[Dice], seen: list[Seen]
+    ) -> Iterator[tuple[int, ...]]:
+        reads_left = "left" in self.move.reading_reads
+        places: dict[object, range] = {}
+        for dice in rolls:
+            menu: list[int] = []
+            count = now.keep_count(len(dice))
+            for keep in distinct_keeps(dice, count) if count < len(dice) else (dice,):
+                key = (keep, dice) if reads_left else keep
+                if key not in places:
+                    placings = perm(count, min(count, len(self.move.slots)))
+                    self._allowance.spend(placings * (self._reading_cost + count))
+                    first = len(seen)
+                    seen.extend(Seen(now, dice, one) for one in now.readings(dice, keep))
+                    places[key] = range(first, len(seen))
+                menu += places[key]
+            yield tuple(menu)
+
+
+def bearing_on(move: Move, expressions: Iterable[Expr], *, dice: bool = True) -> set[str]:
+    """The keys of the scope that these depend on, through lets, the total and the bands, and
+    through what is rolled and kept unless `dice` is false."""
+    bands = [part for b in move.bands for part in (b.low, b.high, b.test) if part]
+    sources: dict[str, Iterable[Expr | None]] = {f"let.{n}": [expr] for n, expr in move.lets}
+    sources |= {"total": [move.total], "hits": [move.hit]}
+    sources["band"] = sources["success"] = [*bands, move.hit or move.total]
+    rolled: list[Expr | None] = [*move.pool_expressions(), move.keep]
+    if move.reroll:
+        rolled += [move.reroll.times, move.reroll.test]
+        rolled += [face for _, faces in move.reroll.hold for face in faces]
+    for one in move.inputs:
+        sources[f"input.{one.name}"] = [one.low, one.high, one.default]
+    found: set[str] = set()
+    waiting: list[Expr | None] = [*expressions, *(rolled if dice else ())]
+    while waiting:
+        if expr := waiting.pop():
+            for name in expr.names - found:
+                found.add(name)
+                waiting += sources.get(name, ())
+    picked = (one for one in move.inputs if f"input.{one.name}" in found)
+    return found | {f"track.{track}" for one in picked for track in one.tracks}
+
+
+def effect_expressions(move: Move) -> Iterator[Expr]:
+    for effect in move.effects:
+        yield effect.test
+        yield from (amount for way in effect.ways for _, amount in way)
