@@ -1,5 +1,7 @@
 """Who may call what. The table below is the specification, and must name every route."""
 
+import re
+
 import pytest
 
 from splitdice.web.app import ENDPOINTS
@@ -8,6 +10,9 @@ from tests.web.people import refused
 READERS = {"gm", "seat", "watch"}
 ALLOWED = {
     "GET /view": READERS,
+    "GET /tools": {"gm", "seat"},
+    "POST /dry-run": {"gm", "seat"},
+    "GET /characters/2": READERS,
     "GET /glance": READERS,
     "GET /journal": READERS,
     "GET /journal.md": READERS,
@@ -43,7 +48,11 @@ OPEN = {
 
 def test_every_route_is_accounted_for():
     routes = {f"{e.method} {e.path}".replace("/api/tables/{table}", "") for e in ENDPOINTS}
-    assert {r.replace("{seat}", "2") for r in routes} == {*ALLOWED, *OPEN, "GET /api/tables"}
+    assert {re.sub("{(seat|character)}", "2", r) for r in routes} == {
+        *ALLOWED,
+        *OPEN,
+        "GET /api/tables",
+    }
 
 
 @pytest.mark.parametrize("route", ALLOWED)

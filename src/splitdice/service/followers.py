@@ -82,15 +82,15 @@ class Followers:
         for follower in everyone:
             follower.dismissed(reason)
 
-    def publish(self, *, undone: bool = False) -> None:
+    def publish(self) -> None:
         """Tell the seats whose view has changed. To the others, a push would itself be news."""
         for seat, followers in list(self._by_seat.items()):
             before, view = self._told[seat], self._views.of(seat)
             if view == before:
                 continue
             self._told[seat] = view
-            # An undo strikes out older lines.
-            reach = limits.UNDO_DEPTH if undone else _last_line(view) - _last_line(before)
+            revised = view.revision != before.revision
+            reach = limits.UNDO_DEPTH if revised else _last_line(view) - _last_line(before)
             if reach > TAIL:
                 view = self._views.of(seat, min(reach, limits.UNDO_DEPTH))
             for follower in followers:

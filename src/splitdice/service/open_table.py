@@ -1,19 +1,22 @@
 """One table held in memory. Its log is the truth, and the copy in memory only follows it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
 from time import monotonic, thread_time
 from typing import TypeVar
 
 from splitdice.engine.state import Seat
-from splitdice.errors import IllegalMoveError, NotFoundError
+from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError
 from splitdice.service.followers import Follower, Followers
 from splitdice.service.refusals import RefusedError
 from splitdice.service.storage import Storage
 from splitdice.service.views import OPENING, Views
 from splitdice.store.keys import Grant, Mark
 from splitdice.store.tables import StoredTable
-from splitdice.table.log import Event, Undo
+from splitdice.table.journal import Line
+from splitdice.table.log import Answer, Event, Undo
 from splitdice.table.story import Change
 from splitdice.table.view import View
 
@@ -56,15 +59,16 @@ class OpenTable:
         return None
 
     async def view(self, seat: Seat, lines: int = OPENING) -> View:
-        if not self._views.has(seat):
+        if self.lock.locked() or not self._views.has(seat):
             async with self.lock:
-                await self._paced(lambda: self._views.work_out([seat]))
+                await self._work_out([seat])
+                return self._views.of(seat, lines)
         return self._views.of(seat, lines)
 
     async def follow(self, follower: Follower) -> None:
         """Tell `follower` of its seat's view, and of each change, until `followers.remove`."""
         async with self.lock:
-            await self._paced(lambda: self._views.work_out([follower.grant.seat]))
+            await self._work_out([follower.grant.seat])
             self.followers.add(follower)
             self.followers.dismiss(self.objection)
 
@@ -73,18 +77,24 @@ class OpenTable:
         async with self.lock:
             return await self._storage.aside(work)
 
+    async def dry_run(self, answer: Answer) -> list[Line]:
+        return await self.consult(lambda: self._table.dry_run(answer))
+
     async def submit(self, request: Event, stamp: str | None = None, seat_key: str = "") -> None:
         """Add an event. When this returns it is on disk, and if it raises nothing has changed.
 
         `seat_key` is for a join: the key that the new seat is to have.
         """
         async with self.lock:
+            if not self._table.knows_every_request:
+                await self._storage.aside(self._table.recall_requests)
             while change := await self._proposed(request, stamp):
                 if not self.gone and await self._kept(change, seat_key):
                     self.story.adopt(change)
-                    await self._tell(undone=isinstance(request, Undo))
+                    await self._tell()
                     if self._table.caches_are_behind:
-                        await self._storage.write(self._table.save_caches)
+                        caches = await self._storage.aside(self._table.caches)
+                        await self._storage.write(self._table.save_caches, caches)
                     return
                 await self._catch_up()
 
@@ -109,13 +119,18 @@ class OpenTable:
 
         return timed() if self._seconds < _LIGHT_SECONDS else await self._storage.aside(timed)
 
+    async def _work_out(self, seats: Collection[Seat]) -> None:
+        if not all(map(self._views.has, seats)):
+            await self._paced(lambda: self._views.work_out(seats))
+
     async def _proposed(self, request: Event, stamp: str | None) -> Change | None:
+        run = self._storage.aside if _may_be_long(request) else self._paced
         try:
-            return await self._paced(lambda: self._table.propose(request, stamp))
+            return await run(lambda: self._table.propose(request, stamp))
         except IllegalMoveError:
             # It may follow from an event that another server has only just stored.
             await self._catch_up()
-            return await self._paced(lambda: self._table.propose(request, stamp))
+            return await run(lambda: self._table.propose(request, stamp))
 
     async def _kept(self, change: Change, seat_key: str) -> bool:
         storage, row = self._storage, (self.id, self.story.length, change.event)
@@ -137,12 +152,16 @@ class OpenTable:
         self.followers.dismiss(self.objection)
         pause_at = monotonic() + _LIGHT_SECONDS / 5
         for event in events:
+            if _may_be_long(event):
+                # What is long the first time, such as reading rules, is then at hand.
+                with suppress(SplitdiceError):
+                    await self._storage.aside(partial(self.story.prepare, event, logged=True))
             self.story.replay([event])
             if monotonic() > pause_at:
                 await asyncio.sleep(0)
                 pause_at = monotonic() + _LIGHT_SECONDS / 5
         if events:
-            await self._tell(undone=any(isinstance(event, Undo) for event in events))
+            await self._tell()
 
     def _news(self) -> tuple[dict[str, Grant], list[Event]] | None:
         """None if the store lacks what it once had: a backup or an import has taken its place."""
@@ -154,9 +173,14 @@ class OpenTable:
             return None
         return grants, events[overlap:]
 
-    async def _tell(self, *, undone: bool) -> None:
+    async def _tell(self) -> None:
         self.used = monotonic()
         self.followers.dismiss(self.objection)
         if seats := self.followers.seats:
-            await self._paced(lambda: self._views.work_out(seats))
-            self.followers.publish(undone=undone)
+            await self._work_out(seats)
+            self.followers.publish()
+
+
+def _may_be_long(event: Event) -> bool:
+    """A form may bring new rules or edit an old line, and an undo replays the moves after it."""
+    return isinstance(event, Undo) or (isinstance(event, Answer) and isinstance(event.value, dict))

@@ -25,6 +25,11 @@ class NewTable(Sent, frozen=True, kw_only=True):
     settings: dict[str, SettingValue] = {}
     forces: dict[Literal["red", "blue"], str] | None = None
     players: tuple[str, ...] = ()
+    name: str = ""
+    endings: dict[str, str] = {}
+    """Endings in the table's own words."""
+    moves: Annotated[tuple[str, ...], Meta(max_length=limits.MOVES)] = ()
+    """The ids of built-in games to add as further moves."""
 
 
 class AsSeat(Sent, frozen=True, kw_only=True):

@@ -55,9 +55,7 @@ async def replace_key(service: Service, visit: Visit, seat: Seat) -> str:
     table = visit.table
     if seat != GM:
         check_seat(table, seat)
-        if visit.is_kept_from_gm(seat):
-            name = table.story.state.name(seat)
-            await visit.own_up(f"Made a new link to {name}'s seat, secrets included.")
+        await visit.own_up_to_looking(seat)
     key = await service.storage.write(service.storage.keys.replace, table.id, seat)
     await table.refresh()
     return key

@@ -32,8 +32,7 @@ class Storage:
         self._readers = ThreadPoolExecutor(4, "reader")
         # Writes queue here, since SQLite makes rival writers sleep and try again.
         self._writer = ThreadPoolExecutor(1, "writer")
-        # More would only take the interpreter from the event loop more often.
-        self._thinkers = ThreadPoolExecutor(2, "aside")
+        self._thinkers = ThreadPoolExecutor(8, "aside")
         self._waiting: deque[_Append] = deque()
         self._quiet_until = 0.0
 

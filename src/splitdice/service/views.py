@@ -29,9 +29,9 @@ class Views:
         views = dict(self._by_seat) if self._length == story.length else {}
         for seat in seats:
             if seat not in views:
-                other = None if story.game.secretive else next(iter(views.values()), None)
+                other = next(iter(views.values()), None)
                 views[seat] = (
-                    view_beside(story, seat, other) if other else view_of(story, seat, TAIL)
+                    view_beside(story, seat, other, TAIL) if other else view_of(story, seat, TAIL)
                 )
         self._by_seat = views
         self._length = story.length

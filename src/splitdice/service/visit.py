@@ -8,7 +8,7 @@ from splitdice.errors import NotFoundError
 from splitdice.service.open_table import OpenTable
 from splitdice.service.refusals import RefusedError
 from splitdice.service.requests import Action, AdviceAction, AnswerAction, NoteAction, UndoAction
-from splitdice.store.keys import Grant, digest_of
+from splitdice.store.keys import Grant
 from splitdice.table.log import Advice, Answer, Note, Undo
 
 
@@ -28,20 +28,20 @@ class Visit(NamedTuple):
         if self.grant.role != "gm":
             raise RefusedError("forbidden", "Only the GM can look or answer for another seat.")
         check_seat(self.table, named)
-        if self.is_kept_from_gm(named):
-            name = self.table.story.state.name(named)
-            await self.own_up(f"Looked at the table as {name}, secrets included.")
+        await self.own_up_to_looking(named)
         return named
 
-    def is_kept_from_gm(self, seat: Seat) -> bool:
+    async def own_up_to_looking(self, seat: Seat) -> None:
+        """Tell the table if its host sees a seat's secrets, once until the next reveal."""
         story = self.table.story
-        return not hears(story.game.confidants(story.state, seat), GM)
-
-    async def own_up(self, text: str) -> None:
-        """Tell the table that its host has seen a secret, once between one move and the next."""
-        moves = self.table.story.moves_made.total()
-        key = f"look:{moves}:{digest_of(text)[:16]}"
-        await self.table.submit(Note(key=key, seat=GM, text=text))
+        if hears(story.game.confidants(story.state, seat), GM):
+            return
+        for line in reversed((await self.table.view(GM)).journal):
+            if line.what == "looked-over" and line.seat == seat:
+                return
+            if line.what in story.game.reveals:
+                break
+        await self.table.submit(Answer(seat=GM, prompt="look-over", value={"who": str(seat)}))
 
     async def act(self, action: Action, seat: Seat) -> None:
         """Act for `seat`, which `self.seat` has allowed."""

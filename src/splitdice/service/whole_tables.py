@@ -1,26 +1,31 @@
 """Whole tables: made, imported, exported and deleted."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
-from splitdice import limits
 from splitdice.engine.prompts import FieldValue
-from splitdice.engine.state import GM
+from splitdice.engine.state import GM, Seat
 from splitdice.errors import StorageError
-from splitdice.rulebook.files import decoded
+from splitdice.service.importing import Unpacked, unpack
 from splitdice.service.open_table import DELETED
 from splitdice.service.requests import NewTable
 from splitdice.service.seating import SeatKey
 from splitdice.service.sent_rules import sent_rules
 from splitdice.service.service import Service
 from splitdice.service.visit import Visit
-from splitdice.store.bulk import removing
-from splitdice.table.archive import export_text, replay_export
-from splitdice.table.log import Answer, Event, Header
-from splitdice.table.story import Story
+from splitdice.store.bulk import adding, removing
+from splitdice.table.archive import export_parts
+from splitdice.table.log import Answer
 from splitdice.table.table import Table
+from splitdice.table.tools.rule_changes import with_moves
+
+IMPORT_SECONDS = 600
+_SMALL_IMPORT_BYTES = 100_000
+"""It is quicker to check so small a file on a thread than to start a process for it."""
 
 
 class TableKeys(Struct, frozen=True):
@@ -41,19 +46,45 @@ async def set_up(service: Service, wish: NewTable) -> Table:
 
 
 async def store_table(service: Service, table: Table) -> TableKeys:
-    return await _stored(service, table.story, table.log.read())
+    storage, state = service.storage, table.story.state
+    table_id = await storage.write(
+        storage.store.create, table.header, table.log.read(), table.story
+    )
+    names = [state.player(seat).name for seat in state.seats]
+    return await _with_keys(service, table_id, state.seats, names)
 
 
-async def import_table(service: Service, export: bytes) -> TableKeys:
-    return await _stored(service, *await service.storage.aside(lambda: _unpacked(export)))
+async def import_table(service: Service, file: Path) -> TableKeys:
+    """Make a table from the export in `file`, whose folder is used for scratch."""
+    storage, rows = service.storage, file.with_suffix(".rows")
+    if file.stat().st_size <= _SMALL_IMPORT_BYTES:
+        found = await storage.aside(lambda: unpack(file, rows))
+    else:
+        job = "splitdice.service.importing:unpack"
+        reply = await service.importers.run(file, job, file, rows, seconds=IMPORT_SECONDS)
+        found = msgspec.json.decode(reply, type=Unpacked)
+    database = storage.store.database
+    steps = adding(database, found.header, found.label, _rows_in(rows), found.spare_id)
+    table_id = await storage.stepwise(steps)
+    assert table_id
+    if caches := found.caches.get(table_id):
+        with suppress(StorageError):
+            await storage.write(caches.save, database, table_id)
+    return await _with_keys(service, table_id, found.seats, found.label.players)
 
 
-async def export_table(service: Service, visit: Visit) -> str:
+async def export_table(service: Service, visit: Visit) -> AsyncIterator[bytes]:
+    """The export, in parts that are read from the store as they are wanted."""
     table, storage = visit.table, service.storage
-    if any(map(visit.is_kept_from_gm, table.story.state.seats)):
-        await visit.own_up("Exported the table, secrets included.")
-    events = await storage.read(storage.store.read, table.id)
-    return await storage.aside(lambda: export_text(table.story.header, events))
+    for seat in table.story.state.seats:
+        await visit.own_up_to_looking(seat)
+    parts = export_parts(table.story.header, storage.store.events(table.id, table.story.length))
+
+    async def each() -> AsyncIterator[bytes]:
+        while part := await storage.aside(lambda: next(parts, b"")):
+            yield part
+
+    return each()
 
 
 async def delete_table(service: Service, visit: Visit) -> None:
@@ -62,36 +93,43 @@ async def delete_table(service: Service, visit: Visit) -> None:
         visit.table.close(DELETED)
 
 
-def _unpacked(export: bytes) -> tuple[Story, list[Event]]:
-    archive, story = replay_export(decoded(export, "The file", limits.EXPORT_BYTES), "The file")
-    return story, archive.events
+def _rows_in(rows: Path) -> Iterator[tuple[str, str]]:
+    with rows.open(encoding="utf-8", newline="\n") as lines:
+        for line in lines:
+            kind, _, body = line.removesuffix("\n").partition(" ")
+            yield kind, body
 
 
 def _set_up(wish: NewTable) -> Table:
-    rules = sent_rules(wish.game, wish.rules, wish.settings)
+    rules = with_moves(sent_rules(wish.game, wish.rules, wish.settings), list(wish.moves))
     table = Table.in_memory(rules, wish.players)
+
+    def answer(prompt: str, **fields: FieldValue) -> None:
+        table.submit(Answer(seat=GM, prompt=prompt, value=fields))
+
     renamed: dict[str, FieldValue] = {
         colour: name
         for colour, name in (wish.forces or {}).items()
         if name.strip() not in ("", getattr(rules.forces, colour))
     }
     if renamed:
-        table.submit(Answer(seat=GM, prompt="forces", value=renamed))
+        answer("forces", **renamed)
+    if wish.name.strip():
+        answer("rename-table", name=wish.name)
+    for ending, text in wish.endings.items():
+        if text.strip() not in ("", rules.endings.get(ending)):
+            answer("write-ending", who=str(GM), ending=ending, text=text)
     return table
 
 
-async def _stored(service: Service, story: Story, history: Sequence[Event]) -> TableKeys:
-    storage, state = service.storage, story.state
-
-    def store(header: Header) -> tuple[str, list[str]]:
-        table_id = storage.store.create(header, history, story)
-        try:
-            return table_id, storage.keys.first_keys(table_id, state.seats)
-        except StorageError:
-            with suppress(StorageError):
-                storage.store.delete(table_id)
-            raise
-
-    table_id, (gm, *keys) = await storage.write(store, story.header)
-    seats = zip(state.seats, keys, strict=True)
-    return TableKeys(table_id, gm, tuple(SeatKey(s, state.player(s).name, k) for s, k in seats))
+async def _with_keys(
+    service: Service, table_id: str, seats: Sequence[Seat], names: Sequence[str]
+) -> TableKeys:
+    storage = service.storage
+    try:
+        gm, *keys = await storage.write(storage.keys.first_keys, table_id, seats)
+    except StorageError:
+        with suppress(StorageError):
+            await storage.stepwise(removing(storage.store.database, table_id))
+        raise
+    return TableKeys(table_id, gm, tuple(map(SeatKey, seats, names, keys)))

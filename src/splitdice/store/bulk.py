@@ -24,7 +24,11 @@ _ABANDONED_SECONDS = 3600
 
 
 def adding(
-    database: Database, header: Header, label: Label, history: Iterable[tuple[str, str]]
+    database: Database,
+    header: Header,
+    label: Label,
+    history: Iterable[tuple[str, str]],
+    spare_id: str = "",
 ) -> Iterator[str]:
     """Store a table from each event's kind and JSON. It yields the id, a new one if it is taken."""
     yield from (header.id for _ in _clearing_abandoned(database))
@@ -33,7 +37,8 @@ def adding(
     with database.writing() as connection:
         row: dict[str, object] = {"title": label.title, "label": as_json(label)}
         while connection.scalar(select(tables.c.id).where(tables.c.id == header.id)):
-            header, row["copied_as"] = replace(header, id=new_table_id()), label.name
+            header, row["copied_as"] = replace(header, id=spare_id or new_table_id()), label.name
+            spare_id = ""
         if following:
             row["hidden_since"] = int(time.time())
         connection.execute(insert(tables), row | {"id": header.id, "header": as_json(header)})

@@ -34,8 +34,7 @@ class Label(Struct, frozen=True):
     @classmethod
     def of(cls, story: Story) -> "Label":
         state, title = story.state, story.game.rules.title
-        name = getattr(state, "title", "") or title
-        return cls(title, name, [state.player(seat).name for seat in state.seats])
+        return cls(title, state.title or title, [state.player(seat).name for seat in state.seats])
 
 
 class _Glance(Struct):

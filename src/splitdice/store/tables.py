@@ -8,16 +8,18 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, Self, TypeVar
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select
 
 from splitdice.errors import NotFoundError, StorageError
 from splitdice.store.backend import ConnectionLostError
 from splitdice.store.bulk import adding, removing
+from splitdice.store.caches import OPENING, Caches, Opening
 from splitdice.store.database import Database
 from splitdice.store.rows import as_json, event_row, events_from, header_from, kind_and_body
 from splitdice.store.schema import events, is_whole, last_number, tables
 from splitdice.store.summaries import Label, Summary, summaries
 from splitdice.table.log import Event, Header
+from splitdice.table.snapshots import EVERY, restored
 from splitdice.table.story import Story
 from splitdice.table.table import Table
 from splitdice.text import folded, listed, quoted, unknown
@@ -28,6 +30,7 @@ RECONNECT_SECONDS = 5.0
 
 GONE = "There is no such table. It may have been deleted."
 _IDS_AT_ONCE = 500
+_EVENTS_AT_ONCE = 1000
 # Anything else cannot be an id, and may not even be text that a database accepts.
 _ID = re.compile(r"[!-~]{1,32}")
 
@@ -36,7 +39,6 @@ _ADD_EVENTS = insert(events)
 _LAST_NUMBERS = select(tables.c.id, last_number).where(
     tables.c.id.in_(bindparam("ids", expanding=True)), is_whole
 )
-_HEADER = select(tables.c.header).where(tables.c.id == bindparam("id"), is_whole)
 _EVENTS_FROM = (
     select(events.c.number, events.c.body)
     .where(events.c.table_id == bindparam("id"), events.c.number >= bindparam("start"))
@@ -61,21 +63,28 @@ class Store:
 
         Give the `story` of this history if it is at hand, to save replaying it.
         """
-        label = Label.of(story or Story(header, history))
-        *_, table_id = _politely(adding(self.database, header, label, map(kind_and_body, history)))
+        story, rows = story or Story(header, history), map(kind_and_body, history)
+        *_, table_id = _politely(adding(self.database, header, Label.of(story), rows))
+        if table_id == header.id and story.length >= EVERY:
+            with suppress(StorageError):
+                Caches.of(story).save(self.database, table_id)
         return table_id
 
     def open(self, table_id: str, dice: Random | None = None) -> "StoredTable":
         return StoredTable(self, table_id, dice)
 
     def header(self, table_id: str) -> Header:
-        if not _ID.fullmatch(table_id):
+        return header_from(table_id, self.opening(table_id).header)
+
+    def opening(self, table_id: str) -> Opening:
+        """A table's header and caches, as they are stored."""
+        row = None
+        if _ID.fullmatch(table_id):
+            with self.database.reading() as connection:
+                row = connection.execute(OPENING, {"id": table_id}).first()
+        if row is None:
             raise NotFoundError(GONE)
-        with self.database.reading() as connection:
-            header = connection.scalar(_HEADER, {"id": table_id})
-        if header is None:
-            raise NotFoundError(GONE)
-        return header_from(table_id, header)
+        return Opening(*row)
 
     def find(self, typed_id: str) -> str:
         """The id of the one table that starts with what a person typed."""
@@ -96,6 +105,17 @@ class Store:
     def read(self, table_id: str, start: int = 0) -> list[Event]:
         with self.database.reading() as connection:
             return events_in(connection, table_id, start)
+
+    def events(self, table_id: str, length: int) -> Iterator[Event]:
+        """The first `length` events, read a few at a time."""
+        for start in range(0, length, _EVENTS_AT_ONCE):
+            count = min(_EVENTS_AT_ONCE, length - start)
+            with self.database.reading() as connection:
+                query = _EVENTS_FROM.limit(count)
+                rows = connection.execute(query, {"id": table_id, "start": start}).all()
+            if len(rows) < count:
+                raise NotFoundError(GONE)
+            yield from events_from(table_id, start, rows)
 
     def lengths(self, table_ids: Iterable[str]) -> dict[str, int]:
         """How many events each table has. A table that is gone is left out."""
@@ -190,33 +210,50 @@ class StoredLog(NamedTuple):
 
 
 class StoredTable(Table):
-    """A table whose log is in a store, which it also keeps the caches of."""
+    """A table whose log is in a store. It opens from its snapshot, and keeps its caches fresh."""
 
     def __init__(self, store: Store, table_id: str, dice: Random | None = None) -> None:
-        super().__init__(store.header(table_id), StoredLog(store, table_id), dice)
-        self._database = store.database
-        with store.database.reading() as connection:
-            label = select(tables.c.label).where(tables.c.id == table_id)
-            self._label: str | None = connection.scalar(label)
+        row = store.opening(table_id)
+        header, log = header_from(table_id, row.header), StoredLog(store, table_id)
+        story = restored(header, log, row.snapshot) if row.snapshot else None
+        self._store = store
+        self._label = row.label
+        self._snapshot_at = story.length if story else 0
+        self.knows_every_request = story is None
+        """A snapshot holds the names of only the latest."""
+        super().__init__(header, log, dice, story)
+        if self.caches_are_behind:
+            self.save_caches(self.caches())
 
     def submit(self, request: Event, stamp: str | None = None) -> None:
+        if request.key and not self.knows_every_request:
+            self.recall_requests()
         super().submit(request, stamp)
         if self.caches_are_behind:
-            self.save_caches()
+            self.save_caches(self.caches())
+
+    def recall_requests(self) -> None:
+        memory = self.story.memory
+        events = self._store.events(self.header.id, self._snapshot_at)
+        memory.keys = dict.fromkeys(event.key for event in events if event.key) | memory.keys
+        self.knows_every_request = True
 
     @property
     def caches_are_behind(self) -> bool:
-        return as_json(Label.of(self.story)) != self._label
+        story = self.story
+        return story.length - self._snapshot_at >= EVERY or as_json(Label.of(story)) != self._label
 
-    def save_caches(self) -> None:
-        """The log is the truth, so a failure here is no loss, and the next event tries again."""
-        table_id, label = self.header.id, as_json(Label.of(self.story))
-        # If another writer has played on, it saves a newer label than this.
-        latest = tables.c.id == table_id, last_number == self.story.length - 1
+    def caches(self) -> Caches:
+        return Caches.of(self.story, self._snapshot_at)
+
+    def save_caches(self, caches: Caches) -> None:
+        """The log is the truth, so a failure here is no loss."""
+        if caches.snapshot:
+            self._snapshot_at = caches.length
         with suppress(StorageError):
-            with self._database.writing([table_id]) as connection:
-                saved = connection.execute(update(tables).where(*latest).values(label=label))
-            self._label = label if saved.rowcount else None
+            self._label = (
+                caches.label if caches.save(self._store.database, self.header.id) else None
+            )
 
 
 def _politely(steps: Iterator[T]) -> Iterator[T]:

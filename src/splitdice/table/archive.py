@@ -1,9 +1,12 @@
-"""A whole table as one JSON file."""
+"""A whole table as one JSON file, read and written a part at a time to keep memory small."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
+from itertools import islice
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -13,24 +16,14 @@ from splitdice import limits
 from splitdice.errors import LimitError, SplitdiceError, UnreadableError
 from splitdice.rulebook.files import plain_lines
 from splitdice.table.log import FORMAT, TIME_FORMAT, Event, Header, is_table_id
+from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.story import Story
 from splitdice.text import checked
 
 _KIND = "splitdice table"
-
-
-class _Envelope(Struct):
-    """What every format version will share, so that a newer one is recognised."""
-
-    kind: str = ""
-    format: int = 0
-
-
-class _Contents(Struct):
-    """What the checksum covers, as the file holds it and not as this release would write it."""
-
-    table: object
-    events: object
+_PART = 200
+_SHED_EVERY = 5_000
+_EVENT: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
 class Archive(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,11 +34,113 @@ class Archive(Struct, frozen=True, forbid_unknown_fields=True):
     sha256: str
 
 
-def export_text(header: Header, events: Sequence[Event]) -> str:
+class _Envelope(Struct):
+    """What every format version will share, so that a newer one is recognised."""
+
+    kind: str = ""
+    format: int = 0
+
+
+class _Unread(Struct, forbid_unknown_fields=True):
+    """The checksum covers these as the file holds them, not as this release would write them."""
+
+    kind: str
+    format: int
+    table: msgspec.Raw
+    events: list[msgspec.Raw]
+    sha256: str
+
+
+class _Checksum:
+    """The SHA-256 of `json.dumps([table, events], sort_keys=True)`."""
+
+    def __init__(self, table: object) -> None:
+        self._hash = hashlib.sha256(f"[{json.dumps(table, sort_keys=True)}, [".encode())
+        self._comma = ""
+
+    def add(self, events: list[Any]) -> None:
+        self._hash.update(f"{self._comma}{json.dumps(events, sort_keys=True)[1:-1]}".encode())
+        self._comma = ", "
+
+    def finish(self) -> str:
+        self._hash.update(b"]]")
+        return self._hash.hexdigest()
+
+
+def export_text(header: Header, events: Iterable[Event]) -> str:
+    return b"".join(export_parts(header, events)).decode()
+
+
+def export_parts(header: Header, events: Iterable[Event]) -> Iterator[bytes]:
+    checksum, joint, rest = _Checksum(msgspec.to_builtins(header)), b"", iter(events)
+    opening = _indented({"kind": _KIND, "format": FORMAT, "table": header, "events": []})
+    yield opening.removesuffix(b"]\n}")
     # Request keys mean nothing to another database.
-    bare = [replace(event, key="") for event in events]
-    archive = Archive(_KIND, FORMAT, header, bare, _digest(*msgspec.to_builtins([header, bare])))
-    return msgspec.json.format(msgspec.json.encode(archive), indent=1).decode() + "\n"
+    while part := [replace(event, key="") for event in islice(rest, _PART)]:
+        checksum.add(msgspec.to_builtins(part))
+        yield joint + _indented({"": part}).removeprefix(b'{\n "": [').removesuffix(b"\n ]\n}")
+        joint = b","
+    yield b"\n " * bool(joint) + f'],\n "sha256": "{checksum.finish()}"\n}}\n'.encode()
+
+
+class Export:
+    """An export whose checksum holds. It is a log that can only be read."""
+
+    def __init__(self, text: str, origin: str) -> None:
+        if len(text) > limits.EXPORT_BYTES:
+            limit = limits.EXPORT_BYTES >> 20
+            raise LimitError(f"{origin} is larger than the limit of {limit} MB.")
+        self._origin = origin
+        with self._refusing():
+            file = _opened(plain_lines(text).encode())
+            self.header = msgspec.json.decode(file.table, type=Header)
+            self.sha256, self._events = file.sha256, file.events
+            self._check(file)
+
+    def __iter__(self) -> Iterator[Event]:
+        return map(_EVENT.decode, self._events)
+
+    def read(self, start: int = 0) -> Sequence[Event]:
+        return [*map(_EVENT.decode, self._events[start:])]
+
+    def append(self, number: int, event: Event) -> bool:
+        return False
+
+    def replayed(self) -> Story:
+        """Its story, of which only the end of the journal is held unless more is needed."""
+        with self._refusing():
+            story, events, shedding = Story(self.header), iter(self), True
+            while story.length < len(self._events):
+                if shedding and story.length:
+                    story = restored(self.header, self, snapshot_of(story)) or story
+                story.replay(islice(events, _SHED_EVERY))
+                # An edit of an old line has had all of it told again, and once is enough.
+                shedding = not story.journal.is_whole or story.length <= _SHED_EVERY
+        return story
+
+    def _check(self, file: _Unread) -> None:
+        checksum, times = _Checksum(msgspec.json.decode(file.table)), {self.header.created}
+        for start in range(0, len(file.events), _PART):
+            part = file.events[start : start + _PART]
+            times.update(_EVENT.decode(event).at for event in part)
+            checksum.add([msgspec.json.decode(event) for event in part])
+        if file.format != self.header.format or file.sha256 != checksum.finish():
+            raise UnreadableError("It has been edited or damaged: its checksum does not match.")
+        _check_labels(self.header, times)
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except msgspec.ValidationError as error:
+            cause = f"It has been edited, or is not an export: {error}."
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            cause = f"It is cut short, or is not JSON: {error}."
+        except SplitdiceError as error:
+            cause = str(error)
+        else:
+            return
+        raise UnreadableError(f"{self._origin} was not imported. {cause}")
 
 
 def read_export(text: str, origin: str) -> Archive:
@@ -55,44 +150,29 @@ def read_export(text: str, origin: str) -> Archive:
 
 def replay_export(text: str, origin: str) -> tuple[Archive, Story]:
     """`read_export`, with the story that checking it has replayed."""
-    if len(text) > limits.EXPORT_BYTES:
-        raise LimitError(f"{origin} is larger than the limit of {limits.EXPORT_BYTES >> 20} MB.")
-    try:
-        archive = _decoded(plain_lines(text))
-        _check_labels(archive)
-        return archive, Story(archive.table, archive.events)
-    except SplitdiceError as error:
-        raise UnreadableError(f"{origin} was not imported. {error}") from None
+    export = Export(text, origin)
+    story, header = export.replayed(), export.header
+    return Archive(_KIND, header.format, header, list(export), export.sha256), story
 
 
-def _decoded(text: str) -> Archive:
-    try:
-        envelope = msgspec.json.decode(text, type=_Envelope)
-        if envelope.kind != _KIND:
-            raise UnreadableError("It is not a file that `splitdice export` wrote.")
-        if envelope.format > FORMAT:
-            raise UnreadableError(
-                f"It is in format {envelope.format}, and this splitdice reads up to {FORMAT}. "
-                "Upgrade splitdice."
-            )
-        archive = msgspec.json.decode(text, type=Archive)
-        held = msgspec.json.decode(text, type=_Contents)
-    except msgspec.ValidationError as error:
-        raise UnreadableError(f"It has been edited, or is not an export: {error}.") from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UnreadableError(f"It is cut short, or is not JSON: {error}.") from None
-    if archive.format != archive.table.format or archive.sha256 != _digest(held.table, held.events):
-        raise UnreadableError("It has been edited or damaged: its checksum does not match.")
-    return archive
+def _opened(data: bytes) -> _Unread:
+    envelope = msgspec.json.decode(data, type=_Envelope)
+    if envelope.kind != _KIND:
+        raise UnreadableError("It is not a file that `splitdice export` wrote.")
+    if envelope.format > FORMAT:
+        raise UnreadableError(
+            f"It is in format {envelope.format}, and this splitdice reads up to {FORMAT}. "
+            "Upgrade splitdice."
+        )
+    return msgspec.json.decode(data, type=_Unread)
 
 
-def _check_labels(archive: Archive) -> None:
+def _check_labels(header: Header, times: Iterable[str]) -> None:
     """A checksum is easy to redo, so what replay never reads is checked here."""
-    header = archive.table
     if not is_table_id(header.id) or header.format < 1:
         raise UnreadableError("Its table has no valid id or format.")
     checked(header.game, "The game's id", limits.LINE_LENGTH)
-    for time in {header.created, *(event.at for event in archive.events)}:
+    for time in times:
         try:
             valid = datetime.fromisoformat(time).strftime(TIME_FORMAT) == time
         except ValueError:
@@ -101,5 +181,5 @@ def _check_labels(archive: Archive) -> None:
             raise UnreadableError("It holds a time that is not written like 2026-01-31T20:00:00Z.")
 
 
-def _digest(table: object, events: object) -> str:
-    return hashlib.sha256(json.dumps([table, events], sort_keys=True).encode()).hexdigest()
+def _indented(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=1)

@@ -29,7 +29,7 @@ class Site:
         """Whether only the owner may make tables, and have rules read or analysed."""
         self.new_tables = Rate(quotas.tables, "new table")
         self.importing = asyncio.Semaphore(2)
-        """An import is held in memory whole, so only so many may be under way."""
+        """Each takes disk space and a process, so only so many may be under way."""
         self.sockets: Counter[str] = Counter()
         """How many are open, by client address."""
 

@@ -164,7 +164,9 @@ class _Worker:
             await asyncio.wait([reply], timeout=_GRACE_SECONDS)
             if not reply.done() or reply.result().outcome == "exhausted":
                 await self.stop()
-        self._retire_after(self._idle_seconds)
+        if not self._idle_seconds:
+            await self.stop()
+        self._retire_after(self._idle_seconds or None)
 
     def _retire_after(self, seconds: float | None) -> None:
         if self._retirement:

@@ -1,19 +1,20 @@
 """Declare an API route once. Its key check, its decoding and its description all follow from that.
 
 A handler asks for what it needs by the names of its parameters: `request`, `site`, `visit` (the
-key's holder at the table in the path), `query`, `body`, `upload` (which reads a large body), or a
+key's holder at the table in the path), `query`, `body`, `upload` (which saves a large body), or a
 name in the path. It returns a message, a `Download`, or None.
 """
 
 import asyncio
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, get_type_hints
 
 import msgspec
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from splitdice import limits
 from splitdice.errors import UnreadableError
@@ -26,7 +27,7 @@ from splitdice.web.replies import json_reply
 from splitdice.web.site import site_of
 
 Handler: TypeAlias = Callable[..., Awaitable[Any]]
-Upload: TypeAlias = Callable[[], Awaitable[bytes]]
+Upload: TypeAlias = Callable[[Path], Awaitable[None]]
 H = TypeVar("H", bound=Handler)
 T = TypeVar("T")
 
@@ -48,9 +49,11 @@ _HOLDERS: dict[Role, str] = {
 }
 
 
-class Download(NamedTuple):
+class Download(NamedTuple, Generic[T]):
+    """A file to save. `T` is what it holds, for the API's description."""
+
     name: str
-    text: str
+    content: str | AsyncIterator[bytes]
 
 
 class Endpoint(NamedTuple):
@@ -84,11 +87,12 @@ class Endpoint(NamedTuple):
                 given[name] = decoded(await read_body(request), hint)
             elif name == "upload":
                 most = site_of(request).quotas.import_mb << 20
-                given[name] = partial(read_body, request, most or limits.EXPORT_BYTES)
+                given[name] = partial(_save_upload, request, most or limits.EXPORT_BYTES)
         reply = await self.handler(**{name: given[name] for name in self.hints if name in given})
         if isinstance(reply, Download):
             saved = {"Content-Disposition": f'attachment; filename="{reply.name}"'}
-            return Response(reply.text, self.status, saved, self.media_type)
+            kind = Response if isinstance(reply.content, str) else StreamingResponse
+            return kind(reply.content, self.status, saved, self.media_type)
         return Response(None, self.status) if reply is None else json_reply(reply, self.status)
 
     async def _visit(self, request: Request) -> Visit:
@@ -124,23 +128,39 @@ class Endpoints(list[Endpoint]):
         return declare
 
 
-async def read_body(request: Request, limit: int = MESSAGE_BYTES) -> bytes:
-    """A request's body, of which no more than `limit` bytes are ever held."""
-    body = bytearray()
-    size = int(request.headers.get("content-length", 0))
+async def read_body(request: Request) -> bytes:
+    parts: list[bytes] = []
+    await _receive(request, parts.append, MESSAGE_BYTES, _BODY_SECONDS)
+    return b"".join(parts)
+
+
+async def _save_upload(request: Request, limit: int, path: Path) -> None:
     try:
-        if size <= limit:
-            async with asyncio.timeout(_UPLOAD_SECONDS if limit > MESSAGE_BYTES else _BODY_SECONDS):
+        with path.open("wb") as file:
+            await _receive(request, file.write, limit, _UPLOAD_SECONDS)
+    except OSError as error:
+        raise RefusedError(
+            "storage", f"The server cannot hold that file: {error.strerror}."
+        ) from None
+
+
+async def _receive(
+    request: Request, keep: Callable[[bytes], object], limit: int, seconds: float
+) -> None:
+    """Pass on a request's body, but never more than `limit` bytes of it."""
+    declared, size = int(request.headers.get("content-length", 0)), 0
+    try:
+        if declared <= limit:
+            async with asyncio.timeout(seconds):
                 async for chunk in request.stream():
-                    body += chunk
-                    if (size := len(body)) > limit:
+                    if (size := size + len(chunk)) > limit:
                         break
+                    keep(chunk)
     except (ClientDisconnect, TimeoutError):
         raise UnreadableError("The request was cut short, or came too slowly.") from None
-    if size > limit:
+    if max(declared, size) > limit:
         most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
         raise RefusedError("too-large", f"That is larger than the limit of {most}.")
-    return bytes(body)
 
 
 def decoded(message: bytes | str, kind: type[T]) -> T:

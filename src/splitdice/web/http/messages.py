@@ -5,11 +5,12 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from splitdice import limits
+from splitdice.engine.prompts import FieldValue
 from splitdice.engine.state import Seat
-from splitdice.rulebook.schema import Forces, Setting
+from splitdice.rulebook.schema import Forces, Setting, SettingValue
 from splitdice.service.requests import AsSeat, SeatNumber, Sent
 from splitdice.table.journal import Line
-from splitdice.table.view import View
+from splitdice.table.view import PromptView, View
 
 Role: TypeAlias = Literal["gm", "seat", "invite", "watch", "owner"]
 
@@ -42,6 +43,9 @@ class GameEntry(Struct, frozen=True):
     has_gm: bool
     settings: dict[str, Setting]
     forces: Forces | None
+    endings: dict[str, str]
+    as_move: bool
+    """Whether it can be a further move of another game, and can take further moves itself."""
 
 
 class HouseRules(Sent, frozen=True, kw_only=True):
@@ -55,6 +59,7 @@ class SheetWish(Sent, frozen=True, kw_only=True):
 
     game: str | None = None
     rules: str | None = None
+    settings: dict[str, SettingValue] = {}
 
 
 class Sheet(Struct, frozen=True):
@@ -146,13 +151,25 @@ class Trial(AsSeat, frozen=True, kw_only=True):
     value: str
 
 
+class Tools(Struct, frozen=True):
+    tools: tuple[PromptView, ...]
+
+
+class DryRun(AsSeat, frozen=True, kw_only=True):
+    prompt: str
+    value: dict[str, FieldValue]
+
+
 class JournalRange(AsSeat, frozen=True, kw_only=True):
     before: Annotated[int, Meta(ge=0)] | None = None
     limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    search: Annotated[str, Meta(max_length=limits.LINE_LENGTH)] = ""
+    story: bool = False
+    what: str = ""
 
 
 class JournalPage(Struct, frozen=True):
-    """Lines in the order they happened. There are earlier ones unless the first is number 0."""
+    """Lines in the order they happened."""
 
     lines: list[Line]
 

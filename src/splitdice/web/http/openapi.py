@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 
@@ -26,7 +26,7 @@ def description(endpoints: Sequence[Endpoint], **on_socket: Any) -> dict[str, An
     for endpoint in endpoints:
         named = ("body", "query", "return", *_path_names(endpoint))
         kinds += [endpoint.hints[name] for name in named if name in endpoint.hints]
-    kinds = [kind for kind in kinds if kind is not Download]
+    kinds = [_held_by(kind) for kind in kinds]
     found, components = msgspec.json.schema_components(
         kinds, ref_template="#/components/schemas/{name}"
     )
@@ -64,13 +64,8 @@ def _operation(
             plain = next((s for s in schema.get("anyOf", ()) if s != {"type": "null"}), schema)
             parameters.append({"name": name, "in": "query", "schema": plain})
     success: dict[str, Any] = {"description": "Done."}
-    if hints["return"] is Download:
-        is_export = endpoint.media_type == "application/json"
-        success |= _content(
-            schemas[Archive] if is_export else {"type": "string"}, endpoint.media_type
-        )
-    elif hints["return"] is not type(None):
-        success |= _content(schemas[hints["return"]])
+    if hints["return"] is not type(None):
+        success |= _content(schemas[_held_by(hints["return"])], endpoint.media_type)
     operation = {
         "operationId": endpoint.handler.__name__,
         "summary": summary,
@@ -89,6 +84,10 @@ def _operation(
             **_content(schemas[hints.get("body", Archive)]),
         }
     return operation
+
+
+def _held_by(kind: Any) -> Any:
+    return get_args(kind)[0] if get_origin(kind) is Download else kind
 
 
 def _path_names(endpoint: Endpoint) -> list[str]:

@@ -48,6 +48,7 @@ def _entry(rules: Rules) -> GameEntry:
     game = game_for(rules)
     pools = [situation(rules, move).pool for move in rules.moves.values()]
     coloured = any(pool.counts.get(colour) for pool in pools for colour in ("red", "blue"))
+    reached = [name for track in rules.tracks.values() for _, name in track.endings]
     return GameEntry(
         id=rules.id,
         title=rules.title,
@@ -56,4 +57,6 @@ def _entry(rules: Rules) -> GameEntry:
         has_gm=game.has_gm,
         settings=rules.settings,
         forces=rules.forces if coloured else None,
+        endings={name: rules.endings.get(name, "") for name in reached} | rules.endings,
+        as_move=not game.cannot_be_a_move,
     )

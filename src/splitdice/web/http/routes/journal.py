@@ -11,19 +11,27 @@ endpoints = Endpoints()
 
 @endpoints("GET", "/api/tables/{table}/journal", READERS)
 async def get_journal(visit: Visit, query: JournalRange) -> JournalPage:
-    """Page back through the journal: the last `limit` lines numbered below `before`."""
+    """Page back through the journal: the last `limit` lines numbered below `before`.
+
+    Only lines are counted that hold every word of `search`, that belong to the `story` without its
+    bookkeeping, and that tell of `what`.
+    """
     story, seat = visit.table.story, await visit.seat(query.seat)
 
     def page() -> JournalPage:
         length = story.journal.length(seat)
         stop = length if query.before is None else min(query.before, length)
-        return JournalPage(story.journal.lines(seat, stop - query.limit, stop))
+        if not (query.search or query.story or query.what):
+            return JournalPage(story.journal.lines(seat, stop - query.limit, stop))
+        found = story.journal.search(seat, query.search, story_only=query.story)
+        lines = [line for line in found if line.number < stop and query.what in ("", line.what)]
+        return JournalPage(lines[-query.limit :])
 
     return await visit.table.consult(page)
 
 
 @endpoints("GET", "/api/tables/{table}/journal.md", READERS, media_type="text/markdown")
-async def download_journal(visit: Visit, query: AsSeat) -> Download:
+async def download_journal(visit: Visit, query: AsSeat) -> Download[str]:
     """Download the journal as Markdown."""
     table, seat = visit.table, await visit.seat(query.seat)
     text = await table.consult(lambda: journal_markdown(table.story, seat))

@@ -19,7 +19,9 @@ endpoints = Endpoints()
 @endpoints("POST", "/api/sheets")
 async def make_sheet(site: Site, body: SheetWish) -> Sheet:
     """Get the sheet for pencil play of a built-in game or a rules file."""
-    return await _sheet(site, await asyncio.to_thread(sent_rules, body.game, body.rules))
+    return await _sheet(
+        site, await asyncio.to_thread(sent_rules, body.game, body.rules, body.settings)
+    )
 
 
 @endpoints("GET", "/api/tables/{table}/sheet", READERS)

@@ -1,5 +1,8 @@
 """Whole tables: made, imported, listed, exported and deleted."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from starlette.requests import Request
 
 from splitdice.service import whole_tables
@@ -8,6 +11,7 @@ from splitdice.service.refusals import RefusedError
 from splitdice.service.requests import NewTable
 from splitdice.service.visit import Visit
 from splitdice.service.whole_tables import TableKeys
+from splitdice.table.archive import Archive
 from splitdice.web.guard import client_of
 from splitdice.web.http.endpoints import GM_ONLY, READERS, Download, Endpoints, Upload
 from splitdice.web.http.messages import Glance, TableEntry
@@ -31,7 +35,9 @@ async def import_table(request: Request, site: Site, upload: Upload) -> TableKey
         raise RefusedError("too-fast", "The server is busy with other imports. Try again soon.")
     site.new_tables.spend(client_of(request.scope))
     async with site.importing:
-        return await whole_tables.import_table(site.service, await upload())
+        with TemporaryDirectory(prefix="splitdice-", ignore_cleanup_errors=True) as folder:
+            await upload(file := Path(folder, "export.json"))
+            return await whole_tables.import_table(site.service, file)
 
 
 @endpoints("GET", "/api/tables", ("owner",))
@@ -62,10 +68,10 @@ async def add_gm_key(site: Site, table: str) -> TableKeys:
 
 
 @endpoints("GET", "/api/tables/{table}/export", GM_ONLY)
-async def export_table(site: Site, visit: Visit) -> Download:
+async def export_table(site: Site, visit: Visit) -> Download[Archive]:
     """Download the whole table, game secrets included."""
-    text = await whole_tables.export_table(site.service, visit)
-    return Download(f"splitdice-{visit.table.id}.json", text)
+    parts = await whole_tables.export_table(site.service, visit)
+    return Download(f"splitdice-{visit.table.id}.json", parts)
 
 
 @endpoints("DELETE", "/api/tables/{table}", GM_ONLY, status=204)

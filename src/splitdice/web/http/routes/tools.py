@@ -1,0 +1,36 @@
+"""What a seat can do beside its prompts, and its characters to take away."""
+
+from splitdice.engine.tools.character_files import CharacterFile, character_text
+from splitdice.service.requests import AsSeat, SeatNumber
+from splitdice.service.visit import Visit
+from splitdice.table.log import Answer
+from splitdice.table.view import tool_views
+from splitdice.web.http.endpoints import PLAYERS, READERS, Download, Endpoints
+from splitdice.web.http.messages import DryRun, JournalPage, Tools
+
+endpoints = Endpoints()
+
+
+@endpoints("GET", "/api/tables/{table}/tools", PLAYERS)
+async def list_tools(visit: Visit, query: AsSeat) -> Tools:
+    """List the forms that a seat may answer at any time. They are answered like any prompt."""
+    table, seat = visit.table, await visit.seat(query.seat)
+    return Tools(await table.consult(lambda: tool_views(table.story, seat)))
+
+
+@endpoints("POST", "/api/tables/{table}/dry-run", PLAYERS)
+async def dry_run_form(visit: Visit, body: DryRun) -> JournalPage:
+    """See the lines that answering a `previewed` form would add, without answering it."""
+    answer = Answer(seat=await visit.seat(body.seat), prompt=body.prompt, value=body.value)
+    return JournalPage(await visit.table.dry_run(answer))
+
+
+@endpoints("GET", "/api/tables/{table}/characters/{character}", READERS)
+async def download_character(
+    visit: Visit, character: SeatNumber, query: AsSeat
+) -> Download[CharacterFile]:
+    """Download a character as a file, with what this seat may know of it."""
+    seat = await visit.seat(query.seat)
+    game, state, _ = visit.table.story.position
+    text = character_text(game, state, character, seat)
+    return Download(f"splitdice-{visit.table.id}-character-{character}.json", text)
