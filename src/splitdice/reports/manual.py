@@ -130,9 +130,12 @@ def exact_steps(rules: Rules) -> tuple[str, ...]:
     move = rules.move()
     usual = move.is_split_roll and pool_words(move) in _USUAL_POOLS.values()
     usual = usual and move.total == call("sum", kept("red", "blue")) and not move.hit
-    if not rules.manual.play or usual or (is_built_in(rules) and move.flow != "split"):
-        return ()
-    return roll_steps(rules, move)
+    return () if not rules.manual.play or usual or _teaches_a_flow(rules) else roll_steps(rules, move)
+
+
+def _teaches_a_flow(rules: Rules) -> bool:
+    """A built-in flow's steps tell its inputs and effects as the table meets them."""
+    return bool(rules.manual.play) and rules.move().flow != "split" and is_built_in(rules)
 
 
 def _with_true_dice(rules: Rules, step: str) -> str:
@@ -187,7 +190,7 @@ def effects_grid(rules: Rules) -> Grid | None:
         for effect in move.effects
         if not effect.lean and not _per_unit(rules, effect)
     ]
-    return filled_grid(("when", "effect", "story"), rows)
+    return None if _teaches_a_flow(rules) else filled_grid(("when", "effect", "story"), rows)
 
 
 def bands_grid(rules: Rules) -> Grid | None:

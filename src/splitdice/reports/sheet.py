@@ -13,7 +13,7 @@ from splitdice.reports import manual
 from splitdice.reports.document import Grid
 from splitdice.reports.printing import ASSETS as ASSETS
 from splitdice.reports.printing import render, whole_page
-from splitdice.reports.sheet_tracks import printed_tracks
+from splitdice.reports.sheet_tracks import printed_stats, printed_tracks
 from splitdice.rulebook.expressions.tree import ZERO
 from splitdice.rulebook.moves import DiceGroup, Move, title_of
 from splitdice.rulebook.rules import Rules
@@ -78,6 +78,7 @@ def sheet_markup(rules: Rules) -> str:
             for name, value in game.changed_settings.items()
         ],
         tracks=printed_tracks(rules),
+        stats=printed_stats(rules),
         fields=[(f.label or title_of(name), f.type) for name, f in rules.sheet.items()],
         blanks=_BLANKS.get(rules.move().flow if one else "", ("The story so far", ())),
         credit=manual.credits_of(rules),

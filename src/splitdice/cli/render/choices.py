@@ -52,7 +52,7 @@ def _label(option: Option, groups: Sequence[Group]) -> Text:
         return plain(option.label)
     dice = Text(" / ").join(notation(some, groups) for some in option.dice)
     if dice.plain != option.label:
-        return plain(f"{option.label} ") + dice
+        return plain(f"{option.label}: ") + dice
     if len(keep := option.dice[0]) > _MOST_SPELLED and len(option.dice) == 1:
         counts = Counter(die.colour for die in keep)
         names = sorted({*counts, *(group.name for group in groups)})
