@@ -1,5 +1,8 @@
 import json
+import os
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -16,3 +19,26 @@ def play(run):
         return {**state, "errors": result.stderr} | {c["name"]: c for c in state["characters"]}
 
     return play
+
+
+@pytest.fixture
+def typed():
+    """Type these lines at a terminal, and get all that a person there sees."""
+    if os.name == "nt":
+        pytest.skip("needs a pseudo-terminal")
+
+    def typed(arguments, *lines):
+        main, terminal = os.openpty()
+        command = [sys.executable, "-m", "splitdice", "play", *shlex.split(arguments)]
+        with subprocess.Popen(
+            command, stdin=terminal, stdout=subprocess.PIPE, text=True
+        ) as process:
+            os.write(main, "".join(f"{line}\n" for line in [*lines, "/quit"]).encode())
+            try:
+                return process.communicate(timeout=60)[0]
+            finally:
+                process.kill()
+                os.close(main)
+                os.close(terminal)
+
+    return typed

@@ -95,3 +95,15 @@ def test_a_file_named_like_dice_is_a_file(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run("new", "classic", "-o", "2d6")
     assert len(json.loads(run("roll", "2d6", "--json").stdout)["dice"]) == 4
+
+
+def test_roll_takes_a_move_its_inputs_and_where_the_tracks_stand(run):
+    how = ["--move", "bluff", "--with", "stat=charm", "--with", "bonus=heat-1", "--from", "heat=9"]
+    roll = json.loads(run("roll", HEIST, *how, "--dice", DICE, "--json").stdout)
+    assert (roll["inputs"], roll["total"]) == ({"stat": 4, "bonus": 3}, 10)
+    grab = json.loads(run("roll", HEIST, "--move", "grab", "--dice", "1 1 6", "--json").stdout)
+    assert [tuple(option["slots"].values()) for option in grab["options"]] == [
+        (6, 1),
+        (1, 6),
+        (1, 1),
+    ]

@@ -1,8 +1,5 @@
 import json
-import os
 import shlex
-import subprocess
-import sys
 
 import pytest
 
@@ -110,15 +107,8 @@ def test_a_script_saved_on_windows(run, encoding):
     assert state["characters"][0]["tracks"]["red"] == 2
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-def test_a_shared_terminal_is_wiped_between_keepers_of_secrets():
-    main, terminal = os.openpty()
-    command = [sys.executable, "-m", "splitdice", "play", "the-village", "--players", "Ann,Bo"]
-    with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE, text=True) as process:
-        os.write(main, f"\n{ROLL}\nB3 R5\n\n\n/quit\n".encode())
-        output = process.communicate(timeout=60)[0]
-    os.close(main)
-    os.close(terminal)
+def test_a_shared_terminal_is_wiped_between_keepers_of_secrets(typed):
+    output = typed("the-village --players Ann,Bo", "no", "", ROLL, "B3 R5", "", "")
     anns, bos, _ = output.split("\x1b[2J\x1b[3J")
     assert "Ann keeps B3 R5" in anns
     assert "Ann gets 8, success" in bos

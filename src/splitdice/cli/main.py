@@ -12,7 +12,7 @@ from splitdice.text import printable, unknown
 
 SECTIONS = {
     "Play": ("serve", "play", "games", "rules", "roll", "stakes", "sheet"),
-    "Your tables": ("tables", "journal", "link", "export", "import", "copy"),
+    "Your tables": ("tables", "journal", "character", "link", "export", "import", "copy"),
     "Design": ("new", "check", "odds", "arc", "advise", "tune", "simulate"),
 }
 COMMANDS = [name for names in SECTIONS.values() for name in names]

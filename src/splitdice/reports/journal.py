@@ -1,9 +1,14 @@
 """The story so far as Markdown, holding only what one seat may know."""
 
-from itertools import groupby
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, tzinfo
+from itertools import groupby, pairwise
+from zoneinfo import ZoneInfo
 
 from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
 from splitdice.engine.state import GM, Seat
+from splitdice.errors import UnreadableError
 from splitdice.mechanics.tracking import track_label
 from splitdice.reports.document import (
     Block,
@@ -19,31 +24,91 @@ from splitdice.table.characters import Standing, standings
 from splitdice.table.journal import Line
 from splitdice.table.story import Story
 from splitdice.table.view import view_of
+from splitdice.text import printable, quoted
+
+# A pair that the writer escaped is passed over. The rest could start HTML, an image, a link that
+# is no web address, or a definition that would reach other notes.
+_HARMFUL = re.compile(r"\\.|<(?=[^\s\d=])|!(?=\[)|\](?=:|\((?!https?://|mailto:))")
+_STARTS_A_BLOCK = re.compile(r"[#>`~]|[-+*] |[0-9]+[.)] ")
 
 
-def journal_markdown(story: Story, viewer: Seat = GM) -> str:
-    rules = story.game.rules
-    opening: list[Block] = [Heading(rules.title, 1)]
-    if rules.premise:
-        opening.append(Paragraph(rules.premise))
-    parts = [markdown(opening)]
-    for day, lines in groupby(story.journal.lines(viewer), lambda line: line.at[:10]):
-        parts.append(f"## {day}\n")
-        for narrated, run in groupby(lines, lambda line: line.kind == "note"):
-            parts.append(("\n\n" if narrated else "\n").join(map(_line_markdown, run)) + "\n")
-    parts.append(markdown(_closing(story, viewer)))
-    return "\n".join(parts)
+def journal_markdown(
+    story: Story, viewer: Seat = GM, *, story_only: bool = False, zone: tzinfo | None = UTC
+) -> str:
+    """Days are those of `zone`, or of this machine if it is None."""
+    rules, name = story.game.rules, story.state.title
+    opening: list[Block] = [Heading(name or rules.title, 1)]
+    if premise := f"{rules.title}. {rules.premise}".strip() if name else rules.premise:
+        opening.append(Paragraph(premise))
+    lines = [
+        line for line in story.journal.search(viewer, story_only=story_only) if not line.removed
+    ]
+    parts = [markdown(opening), *_chapters(lines, zone)]
+    return "\n".join(parts if story_only else [*parts, markdown(_closing(story, viewer))])
+
+
+def time_zone(name: str) -> tzinfo:
+    """A zone by its name, such as `Europe/Paris`, or its offset, such as `+05:30`.
+
+    >>> time_zone("-03:30").utcoffset(None).total_seconds()
+    -12600.0
+    """
+    try:
+        if re.match("[-+]", name):
+            return datetime.strptime(name, "%z").tzinfo or UTC
+        return UTC if name.upper() == "UTC" else ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        fix = "Write it like Europe/Paris or +05:30"
+        raise UnreadableError(f"There is no time zone {quoted(name)}. {fix}.") from None
+
+
+def day_of(line: Line, zone: tzinfo | None) -> str:
+    try:
+        return datetime.fromisoformat(line.at).astimezone(zone).date().isoformat()
+    except (ValueError, OverflowError, OSError):
+        return "Undated"
+
+
+def _chapters(lines: list[Line], zone: tzinfo | None) -> Iterator[str]:
+    """Days go under chapters, where there are any."""
+    level = 3 if any(line.what == "chapter" for line in lines) else 2
+    today = None
+    for (day, part), run in groupby(lines, lambda line: (day_of(line, zone), _part(line))):
+        if part == "chapter":
+            yield from (markdown([Heading(line.text)]) for line in run)
+            continue
+        if day != today:
+            today = day
+            yield f"{'#' * level} {day}\n"
+        yield ("\n\n" if part == "note" else "\n").join(map(_line_markdown, run)) + "\n"
+
+
+def _part(line: Line) -> str:
+    return "chapter" if line.what == "chapter" else "note" if line.kind == "note" else "play"
 
 
 def _line_markdown(line: Line) -> str:
-    text = escaped(line.text)
-    if line.kind == "ending":
-        text = f"**{text}**"
+    remarks = f" *({', '.join(line.remarks)})*" if line.remarks else ""
+    if line.kind == "note":
+        return _note_markdown(line, remarks)
+    text = f"**{escaped(line.text)}**" if line.kind == "ending" else escaped(line.text)
+    return f"- ~~{text}~~{remarks}" if line.undone else f"- {text}{remarks}"
+
+
+def _note_markdown(line: Line, remarks: str) -> str:
+    """A quotation, which ends whatever the writer's Markdown leaves open."""
+    speaker = f"**{escaped(line.speaker)}**"
     if line.undone:
-        text = f"~~{text}~~"
-    if remarks := line.remarks:
-        text += f" *({', '.join(remarks)})*"
-    return f"> **{escaped(line.speaker)}**: {text}" if line.kind == "note" else f"- {text}"
+        return f"> {speaker}: ~~{escaped(line.text)}~~{remarks}"
+    text = _HARMFUL.sub(_defused, printable(line.text))
+    if len(rows := text.splitlines()) == 1 and not _STARTS_A_BLOCK.match(text):
+        return f"> {speaker}: {text}{remarks}"
+    broken = [f"{row}  " if row and after else row for row, after in pairwise([*rows, ""])]
+    return "\n".join(f"> {row}" if row else ">" for row in [f"{speaker}{remarks}:", "", *broken])
+
+
+def _defused(found: re.Match[str]) -> str:
+    return {"<": "&lt;", "!": "&#33;", "]": "&#93;"}.get(found[0], found[0])
 
 
 def _closing(story: Story, viewer: Seat) -> list[Block]:
@@ -51,12 +116,12 @@ def _closing(story: Story, viewer: Seat) -> list[Block]:
     blocks: list[Block] = [Heading("Where things stand")]
     if view.outcome:
         blocks.append(Paragraph(view.outcome))
-    sheets = {one.name: "; ".join(map(_in_brief, one.panels)) for one in view.characters}
+    sheets = {one.seat: "; ".join(map(in_brief, one.panels)) for one in view.characters}
     rows = [
         (
             one.name,
             one.player,
-            (not one.retired and sheets.get(one.name)) or _tracks(story, one),
+            (not one.retired and sheets.get(one.seat)) or _tracks(story, one),
             one.ending or "",
         )
         for one in standings(story.position, viewer)
@@ -65,7 +130,7 @@ def _closing(story: Story, viewer: Seat) -> list[Block]:
         blocks.append(cast)
     lasting = [panel for panel in view.panels if isinstance(panel, Meter | Scales | Tags)]
     if lasting:
-        blocks.append(Items(tuple(map(_in_brief, lasting))))
+        blocks.append(Items(tuple(map(in_brief, lasting))))
     for panel in view.panels:
         if isinstance(panel, Notebook) and panel.rows:
             columns = panel.columns or ("",) * len(panel.rows[0])
@@ -80,10 +145,10 @@ def _tracks(story: Story, standing: Standing) -> str:
     )
 
 
-def _in_brief(panel: Panel) -> str:
+def in_brief(panel: Panel) -> str:
     match panel:
         case Meter():
-            return f"{panel.label} {panel.value}"
+            return f"{panel.label} {panel.value}" + f" of {panel.max}" * panel.clock
         case Scales():
             return f"{panel.title}: {panel.red_label} {panel.red}, {panel.blue_label} {panel.blue}"
         case Tags():

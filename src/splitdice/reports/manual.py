@@ -42,8 +42,8 @@ def manual_page(rules: Rules) -> list[Block]:
         page += _sections(_move_sections(rules), 2)
     else:
         page += _sections({"How to play": Items(how_to_play(rules), numbered=True)}, 2)
-        for name, move in rules.moves.items():
-            page += _move_page(rules, name, move)
+        for name in rules.moves:
+            page += move_page(rules, name)
     manual = rules.manual
     tables = [(title_of(name), "; ".join(rows)) for name, rows in rules.random.items()]
     sections: dict[str, Block | None] = {
@@ -59,8 +59,8 @@ def manual_page(rules: Rules) -> list[Block]:
     return [*page, *_sections(sections, 2)]
 
 
-def _move_page(rules: Rules, name: str, move: Move) -> Iterator[Block]:
-    part = move_alone(rules, name)
+def move_page(rules: Rules, name: str) -> Iterator[Block]:
+    move, part = rules.moves[name], move_alone(rules, name)
     yield Heading(f"Move: {move.title}")
     if text := move.text or (part.premise if name in rules.used else ""):
         yield Paragraph(text)
@@ -130,7 +130,9 @@ def exact_steps(rules: Rules) -> tuple[str, ...]:
     move = rules.move()
     usual = move.is_split_roll and pool_words(move) in _USUAL_POOLS.values()
     usual = usual and move.total == call("sum", kept("red", "blue")) and not move.hit
-    return () if not rules.manual.play or usual or _teaches_a_flow(rules) else roll_steps(rules, move)
+    return (
+        () if not rules.manual.play or usual or _teaches_a_flow(rules) else roll_steps(rules, move)
+    )
 
 
 def _teaches_a_flow(rules: Rules) -> bool:

@@ -35,7 +35,7 @@ def printed_tracks(rules: Rules) -> list[PrintedTrack]:
             label=track_label(rules, name),
             colour=track.colour,
             two_way=_is_two_way(track),
-            boxes=_boxes(track),
+            boxes=boxes_of(track),
             notes=_notes(rules, track),
             stages=list(zip(track.stages.at, track.stages.names, strict=True)),
             endings=[
@@ -65,7 +65,7 @@ def _is_two_way(track: Track) -> bool:
     return track.min is None or track.min < 0
 
 
-def _boxes(track: Track) -> list[Box]:
+def boxes_of(track: Track) -> list[Box]:
     reach = _OPEN_BOXES // 2
     low = min([track.start - reach, *track.stages.at]) if track.min is None else track.min
     far = max([track.start + reach, low + _OPEN_BOXES, *track.stages.at])
@@ -87,7 +87,7 @@ def _kind(track: Track, value: int) -> str:
 
 def _notes(rules: Rules, track: Track) -> list[str]:
     notes = [f"starts at {track.start}"]
-    if not _boxes(track):
+    if not boxes_of(track):
         bounds = {"never below": track.min, "never above": track.max}
         notes += [f"{words} {bound}" for words, bound in bounds.items() if bound is not None]
         notes.append("write each new value")

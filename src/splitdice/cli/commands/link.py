@@ -4,7 +4,7 @@ from splitdice.cli.options import db_option, json_option
 from splitdice.cli.output import print_json
 from splitdice.store.keys import Keys
 from splitdice.store.tables import Store
-from splitdice.web.address import Address, origin_of, table_link
+from splitdice.web.address import Address, base_url, table_link
 
 
 @click.command()
@@ -19,7 +19,7 @@ from splitdice.web.address import Address, origin_of, table_link
 @json_option
 def command(table: str, url: str, db: str | None, as_json: bool) -> None:
     """Print a link that opens a table in the browser, as its GM."""
-    base = origin_of(url)
+    base = base_url(url)
     with Store(db) as store:
         table_id = store.find(table)
         key = Keys(store.database).gm_key(table_id)

@@ -1,12 +1,19 @@
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import click
 from msgspec.structs import replace
 
 from splitdice.api.game import Roll
-from splitdice.cli.options import game_argument, json_option, seed_option, settings_option
+from splitdice.cli.options import (
+    game_argument,
+    json_option,
+    playing_options,
+    seed_option,
+    settings_option,
+)
 from splitdice.cli.output import console, plain, print_json
 from splitdice.dice.die import Dice, generator, spelled
 from splitdice.dice.notation import is_notation
@@ -23,11 +30,17 @@ from splitdice.rulebook.schema import SettingValue
 @click.command()
 @game_argument
 @click.option("--dice", help='Use real dice, such as "B2 B3 R3 R5".')
+@playing_options("move", "inputs", "start", "keep")
 @seed_option
 @settings_option
 @json_option
 def command(
-    game: str, dice: str | None, seed: int | None, settings: dict[str, SettingValue], as_json: bool
+    game: str,
+    dice: str | None,
+    seed: int | None,
+    settings: dict[str, SettingValue],
+    as_json: bool,
+    **how: Any,
 ) -> None:
     """Roll a game's dice, or any such as 4d6kh3, with no table.
 
@@ -37,7 +50,7 @@ def command(
       splitdice roll mine.toml --move venture --with bonus=2 --from anger=4
     """
     bare = is_notation(game) and not _is_a_file(game)
-    now = situation(_notation_rules(game, settings) if bare else load_rules(game, settings))
+    now = _situation(_notation_rules(game, settings) if bare else load_rules(game, settings), how)
     rolled = now.pool.roll(generator(seed)) if dice is None else read_roll(dice, now.pool)
     if as_json:
         print_json(_document(now, rolled))
@@ -59,6 +72,17 @@ def _notation_rules(text: str, settings: dict[str, SettingValue]) -> Rules:
     return notation_rules(text)
 
 
+def _situation(rules: Rules, how: dict[str, Any]) -> Situation:
+    if all(value in (None, {}) for value in how.values()):
+        return situation(rules)
+    from splitdice.analysis.roll.playing import parse_playing
+
+    playing = parse_playing(rules, **how)
+    if len(playing.cycle) > 1:
+        raise UnreadableError("A roll is one move. Name only that one.")
+    return playing.cycle[0].situation(playing.start)
+
+
 def _document(now: Situation, dice: Dice) -> dict[str, object]:
     keeps, offer = Roll(now, dice).options, now.reroll_offer(dice)
     options = [
@@ -70,6 +94,7 @@ def _document(now: Situation, dice: Dice) -> dict[str, object]:
             "success": keep.success,
             "hits": keep.hits,
             "effects": keep.effects,
+            "slots": keep.slots,
         }
         for keep in keeps
     ]

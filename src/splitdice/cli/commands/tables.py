@@ -6,6 +6,7 @@ from splitdice.cli.options import db_option, json_option
 from splitdice.cli.output import console, print_json
 from splitdice.cli.render.drawing import grid
 from splitdice.cli.resuming import resume_command
+from splitdice.store.summaries import Summary
 from splitdice.store.tables import Store
 
 
@@ -24,10 +25,15 @@ def command(db: str | None, as_json: bool) -> None:
         out.print("There are no tables yet. Start one with `splitdice play GAME`.")
         return
     rows = [
-        (t.id, t.title, ", ".join(t.players), str(t.events), _local_time(t.updated)) for t in tables
+        (t.id, _called(t), ", ".join(t.players), str(t.events), _local_time(t.updated))
+        for t in tables
     ]
-    out.print(grid(("table", "game", "players", "moves", "last played"), rows))
+    out.print(grid(("table", "name", "players", "moves", "last played"), rows))
     click.echo(f"\nPick one up with `{resume_command(tables[0].id, db, store)}`.")
+
+
+def _called(table: Summary) -> str:
+    return table.name if table.name.startswith(table.title) else f"{table.name} ({table.title})"
 
 
 def _local_time(stored: str) -> str:

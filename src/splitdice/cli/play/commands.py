@@ -1,81 +1,107 @@
 """The slash commands that every table has. A game's own come from its side prompts."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 from splitdice.cli.output import plain
-from splitdice.cli.play import actions
+from splitdice.cli.play import actions, rereading, sheets, tools
+from splitdice.cli.play.sitting import RedirectedError, Sitting
 from splitdice.cli.render import drawing
 from splitdice.cli.render.dice_art import notation
-from splitdice.engine.prompts import AnyPrompt, Form, Throw
+from splitdice.engine.prompts import AnyPrompt, Form
 from splitdice.engine.state import GM
-from splitdice.errors import UnreadableError
-from splitdice.reports.manual import manual_page
+from splitdice.errors import IllegalMoveError, UnreadableError
+from splitdice.reports.manual import manual_page, move_page
 from splitdice.table.advising import advice_question
-from splitdice.table.log import Advice, Join, Note, Undo
-from splitdice.table.turns import main_prompt
+from splitdice.table.log import Advice, Answer, Join, Note, Undo
 from splitdice.table.typed import typed_seat
 from splitdice.table.view import view_of
-from splitdice.text import folded, whole_number
-
-if TYPE_CHECKING:
-    from splitdice.cli.play.sitting import Sitting
+from splitdice.text import folded, unknown
 
 
 class Command(NamedTuple):
     arguments: str
     help: str
-    run: "Callable[[Sitting, str], None]"
+    run: Callable[[Sitting, str], None]
 
 
-def _note(sitting: "Sitting", text: str) -> None:
-    sitting.table.submit(Note(seat=sitting.narrator, text=text))
+def run(sitting: Sitting, word: str, words: str) -> None:
+    """A game's own actions outrank the shortcuts and the tools."""
+    hotseat = sitting.hotseat
+    if word in COMMANDS:
+        return COMMANDS[word].run(sitting, words)
+    if matches := actions.called(actions.reachable(hotseat), word):
+        sitting.act(matches, words)
+    for barred in actions.called(sitting.story.position.prompts, word):
+        if barred.barred and barred.seat in (hotseat.seat, GM):
+            raise IllegalMoveError(barred.barred)
+    if word in SHORTCUTS:
+        return SHORTCUTS[word].run(sitting, words)
+    if actions.called(actions.tools(hotseat), word):
+        return tools.use(sitting, word, words)
+    own = map(actions.word_for, [*actions.own_actions(hotseat), *actions.tools(hotseat)])
+    problem = unknown("command", f"/{word}", (f"/{name}" for name in [*COMMANDS, *SHORTCUTS, *own]))
+    raise IllegalMoveError(problem.partition(" Use /")[0] + " /help lists them.")
 
 
-def _undo(sitting: "Sitting", _: str) -> None:
-    undone = sitting.story.undoable(GM)
+def _note(sitting: Sitting, text: str) -> None:
+    seat = sitting.hotseat.narrator
+    if not text and sitting.keyboard.has_person:
+        sitting.screen.say(
+            f"A note by {sitting.hotseat.name(seat)}. End it with a lone dot.", "dim"
+        )
+        text = "\n".join(iter(partial(sitting.keyboard.read, "| "), "."))
+    sitting.table.submit(Note(seat=seat, text=text))
+    sitting.noted_at = sitting.story.length
+
+
+def _undo(sitting: Sitting, _: str) -> None:
+    """In a script it passes over notes, as it always has."""
+    if sitting.keyboard.has_person and rereading.withdraw_note(sitting):
+        return
+    undone = sitting.story.last_move(GM)
     sitting.table.submit(Undo(seat=GM))
-    if undone and (prompt := main_prompt(sitting.story, undone[1].seat)):
-        sitting.pinned = prompt.seat if prompt.id == undone[1].prompt else sitting.pinned
+    if undone and isinstance(answer := undone.event, Answer):
+        for prompt in sitting.story.position.offered(answer.seat):
+            if prompt.urgency != "side" and prompt.id == answer.prompt:
+                sitting.hotseat.pinned = prompt.actor
 
 
-def _as(sitting: "Sitting", name: str) -> None:
+def _as(sitting: Sitting, name: str) -> None:
     if not name:
         raise UnreadableError("Say who takes the keyboard: /as NAME, or /as GM.")
-    sitting.pinned = typed_seat(sitting.story.state, name)
+    seat, rest = tools.leading(tools.characters(sitting), name)
+    sitting.hotseat.pinned = typed_seat(sitting.story.state, name) if seat is None or rest else seat
 
 
-def _join(sitting: "Sitting", name: str) -> None:
+def _join(sitting: Sitting, name: str) -> None:
     sitting.table.submit(Join(name=name))
 
 
-def _status(sitting: "Sitting", _: str) -> None:
-    sitting.screen.status(view_of(sitting.story, sitting.seat, lines=0), whole=True)
+def _status(sitting: Sitting, _: str) -> None:
+    sitting.screen.status(view_of(sitting.story, sitting.hotseat.viewer, lines=0), whole=True)
 
 
-def _log(sitting: "Sitting", count: str) -> None:
-    lines = whole_number(count or "20")
-    if lines is None or lines < 1:
-        raise UnreadableError("Say how many lines, as in /log 50.")
-    sitting.screen.lines(view_of(sitting.story, sitting.seat, lines).journal)
+def _rules(sitting: Sitting, move: str) -> None:
+    rules = sitting.story.game.rules
+    page = list(move_page(rules, rules.move(move).name)) if move else manual_page(rules)
+    sitting.screen.show(*drawing.page(page))
 
 
-def _rules(sitting: "Sitting", _: str) -> None:
-    sitting.screen.show(*drawing.page(manual_page(sitting.story.game.rules)))
-
-
-def _advise(sitting: "Sitting", aim: str) -> None:
+def _advise(sitting: Sitting, aim: str) -> None:
     if folded(aim) in ("on", "off"):
         sitting.table.submit(Advice(allowed=folded(aim) == "on"))
         return
-    rules, values, dice = advice_question(sitting.story, sitting.seat)
+    rules, values, dice = advice_question(sitting.story, sitting.hotseat.seat)
 
     from splitdice.analysis.solver import solo
     from splitdice.analysis.solver.advice import advice, worth_text
     from splitdice.analysis.solver.aims import aims_of
 
     found = advice(rules, values, dice, aim or None)
-    state, seat = sitting.story.state, sitting.seat
+    state, seat = sitting.story.state, sitting.hotseat.seat
     rows = [
         (
             notation(option.keep),
@@ -88,61 +114,105 @@ def _advise(sitting: "Sitting", aim: str) -> None:
     sitting.screen.say(f"Aims: {', '.join(aims_of(rules))}", "dim")
 
 
-def _dice(sitting: "Sitting", colour: str) -> None:
+def _dice(sitting: Sitting, colour: str) -> None:
     if folded(colour) not in ("blue", "green", "purple"):
         raise UnreadableError("Show the blue dice as blue, green or purple: /dice green.")
     sitting.screen.tint_blue(folded(colour))
     sitting.screen.say(f"Blue dice now look {folded(colour)}. They are still typed with a B.")
 
 
-def _help(sitting: "Sitting", _: str) -> None:
+def _help(sitting: Sitting, _: str) -> None:
     rows = [(f"/{name} {command.arguments}", command.help) for name, command in COMMANDS.items()]
-    rows.append(("/cancel", "Leave a command half answered."))
-    own = sitting.own_actions()
-    for word, action in zip(actions.words(own), own, strict=True):
-        if action.urgency == "side":
-            fields = action.fields if isinstance(action, Form) else ()
-            usage = " ".join([f"/{word}", *(field.id.upper() for field in fields[:3])])
-            rows.append((usage + " ..." * (len(fields) > 3), f"{action.label or action.text}."))
-    sitting.screen.show(
-        drawing.aligned((plain(usage, "bold"), plain(text)) for usage, text in rows)
-    )
+    own = actions.own_actions(sitting.hotseat)
+    _show_usage(sitting, [*rows, *(_usage(one) for one in own if one.urgency == "side")])
     more = " The GM has more: /as GM, then /help." if sitting.story.game.secretive else ""
     sitting.screen.say(f"A command given alone asks for the rest.{more}", "dim")
 
 
-def _quit(_sitting: "Sitting", _: str) -> None:
+def _tools(sitting: Sitting, every: str) -> None:
+    if not every:
+        _show_usage(sitting, ((f"/{n} {c.arguments}", c.help) for n, c in SHORTCUTS.items()))
+        sitting.screen.say("/tools all lists every tool by its full name.", "dim")
+        return
+    listed = (tool for tool in actions.tools(sitting.hotseat) if tool.place != "direct")
+    for group, run in groupby(sorted(listed, key=lambda tool: tool.group), lambda tool: tool.group):
+        sitting.screen.say(f"\n{group or 'Table'}", "underline")
+        _show_usage(sitting, map(_usage, run))
+    sitting.screen.say("\nA tool given alone asks for the rest. NAME=VALUE sets any field.", "dim")
+
+
+def _usage(action: AnyPrompt) -> tuple[str, str]:
+    fields = [f for f in action.fields if not f.unasked] if isinstance(action, Form) else []
+    usage = " ".join([f"/{actions.word_for(action)}", *(field.id.upper() for field in fields[:3])])
+    move = f"{action.move}: " * bool(action.move)
+    return usage + " ..." * (len(fields) > 3), f"{move}{action.label or action.text}."
+
+
+def _show_usage(sitting: Sitting, rows: Iterable[tuple[str, str]]) -> None:
+    sitting.screen.show(drawing.aligned((plain(use, "bold"), plain(text)) for use, text in rows))
+
+
+def _cancel(_sitting: Sitting, _: str) -> None:
+    raise RedirectedError
+
+
+def _quit(_sitting: Sitting, _: str) -> None:
     raise EOFError
+
+
+def _tool(word: str) -> Callable[[Sitting, str], None]:
+    return lambda sitting, words: tools.use(sitting, word, words)
 
 
 COMMANDS = {
     "note": Command("TEXT", "Narrate, in the name of whoever moved last.", _note),
     "undo": Command("", "Take back the last move. An undone keep has the same dice.", _undo),
-    "as": Command("NAME", "Give the keyboard to a player, or to the GM.", _as),
+    "as": Command("NAME", "Give the keyboard to a character, or to the GM.", _as),
     "join": Command("NAME", "Seat another player.", _join),
+    "rename": Command("WHO NAME", "Rename a player, a character, or the table.", tools.rename),
+    "roll": Command("[secret] DICE [WHY]", "Roll any dice, such as 2d6+1.", tools.roll),
     "status": Command("", "Show every track and panel.", _status),
-    "log": Command("[LINES]", "Show the latest of the story.", _log),
-    "rules": Command("", "Show how this game is played.", _rules),
-    "advise": Command("[AIM|on|off]", "Show what each keep is worth, or forbid that.", _advise),
+    "log": Command("[LINES]", "Show the latest of the story.", rereading.log),
+    "rules": Command("[MOVE]", "Show how this game is played.", _rules),
+    "advise": Command("[AIM|on|off]", "Show what each choice is worth, or forbid that.", _advise),
     "dice": Command("COLOUR", "Show the blue dice as blue, green or purple.", _dice),
+    "tools": Command("[all]", "List the commands for sheets, clocks, whispers and more.", _tools),
     "help": Command("", "Show this list.", _help),
+    "cancel": Command("", "Leave a command half answered.", _cancel),
     "quit": Command("", "Stop. Everything is saved already.", _quit),
 }
-
-
-def worth_a_hint(sitting: "Sitting", asked: AnyPrompt | None) -> list[str]:
-    """The commands that this moment of this game adds to the usual ones."""
-    position, own = sitting.story.position, sitting.own_actions()
-    hints = [
-        f"/{word}"
-        for word, action in zip(actions.words(own), own, strict=True)
-        if action is not asked
-        and not (isinstance(action, Throw) and isinstance(asked, Form) and asked.leads_to_throw)
-        and (action.urgency == "side" or action.seat == sitting.seat)
-        and (action.seat != GM or any(action is prompt for prompt in position.prompts))
-    ]
-    retired = set(position.state.seats) - set(position.state.active)
-    hints += [f"/{action.id}" for action in sitting.actions() if action.seat in retired]
-    if position.game.secretive and position.game.has_gm and sitting.seat != GM:
-        hints.append("/as GM")
-    return list(dict.fromkeys(hints if asked else [*hints, "/undo", "/help", "/quit"]))
+SHORTCUTS = {
+    "sheet": Command("[WHO] [FIELD TEXT]", "Show a sheet, or write on it.", sheets.sheet),
+    "save": Command(
+        "WHO FILE", "Save a character: .json to carry, .html to print.", sheets.save_character
+    ),
+    "load": Command(
+        "FILE|NAME", "Bring in a saved or a ready character.", _tool("import-character")
+    ),
+    "npc": Command("NAME [hidden]", "Add a character for the GM. /as NAME plays it.", tools.npc),
+    "ask": Command("[MOVE] WHO [INPUT=N]", "Ask a player for a move.", _tool("ask-move")),
+    "oppose": Command(
+        "[MOVE] WHO RIVAL", "Roll one character against another.", _tool("oppose-move")
+    ),
+    "clock": Command(
+        "NAME [N|+N] [hidden]", "Start a clock of N segments, or move one.", tools.clock
+    ),
+    "whisper": Command("WHO TEXT", "Whisper to the GM, or as the GM to a player.", tools.whisper),
+    "hide": Command("TEXT", "Write a note that stays hidden.", _tool("hidden-note")),
+    "secrets": Command("", "Show what only this seat knows.", rereading.secrets),
+    "reveal": Command("[WORDS]", "Reveal a hidden line, character or clock.", rereading.reveal),
+    "oracle": Command(
+        "QUESTION [ODDS]", "Yes or no, if certain, likely, even, unlikely or slim.", _tool("oracle")
+    ),
+    "random": Command("[TABLE]", "Roll on one of the rules' random tables.", _tool("random-table")),
+    "chapter": Command("TITLE", "Begin a chapter.", _tool("chapter")),
+    "story": Command("[LINES]", "Show the story without its bookkeeping.", rereading.story),
+    "find": Command("WORDS", "Search the journal.", rereading.find),
+    "edit": Command("[WORDS]", "Reword a note.", rereading.edit),
+    "erase": Command("[WORDS]", "Remove a note.", rereading.erase),
+    "set": Command("SETTING VALUE", "Change a setting.", _tool("change-setting")),
+    "add-move": Command("GAME", "Add a built-in game as a move.", _tool("add-move")),
+    "load-rules": Command(
+        "FILE", "Play on under another version of the rules.", _tool("load-rules")
+    ),
+}

@@ -5,9 +5,10 @@ import msgspec
 
 from splitdice.cli.options import db_option, json_option, seed_option, settings_option
 from splitdice.cli.output import print_json
+from splitdice.cli.play import commands
 from splitdice.cli.play.keyboard import Keyboard
 from splitdice.cli.play.screen import Screen
-from splitdice.cli.play.setup import set_up
+from splitdice.cli.play.setup import Wishes, set_up
 from splitdice.cli.play.sitting import Sitting
 from splitdice.cli.resuming import resume_command
 from splitdice.dice.die import generator
@@ -21,6 +22,14 @@ from splitdice.table.characters import shared_meters, standings
 @click.argument("game", required=False)
 @click.option("--players", metavar="ANN,BO", help="Who is playing, in seat order.")
 @click.option("--forces", metavar="RED,BLUE", help="What the two colours stand for.")
+@click.option("--name", help="What to call the table.")
+@click.option(
+    "--add",
+    "added",
+    multiple=True,
+    metavar="GAME",
+    help="Add a built-in game as a move, such as short-rest. Repeat it for more.",
+)
 @click.option("--resume", metavar="TABLE", help="Pick up a saved table.")
 @seed_option
 @settings_option
@@ -30,6 +39,8 @@ def command(
     game: str | None,
     players: str | None,
     forces: str | None,
+    name: str | None,
+    added: tuple[str, ...],
     resume: str | None,
     seed: int | None,
     settings: dict[str, SettingValue],
@@ -37,7 +48,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Play a game in the terminal. Every answer is saved at once."""
-    if resume is not None and (game or players or forces or settings):
+    if resume is not None and (game or players or forces or settings or name or added):
         raise click.UsageError("A saved table has its own game, players and settings.")
     if resume is None and game is None:
         raise click.UsageError("Name a game (`splitdice games` lists them), or use --resume.")
@@ -49,12 +60,13 @@ def command(
             table_id = store.find(resume or "")
         else:
             screen.title(rules)
-            draft = set_up(rules, players, forces, keyboard)
-            table_id = store.create(draft.header, draft.log.read())
+            wishes = Wishes(settings, added, players, forces, name)
+            draft = set_up(rules, wishes, keyboard, screen)
+            table_id = store.create(draft.header, draft.log.read(), draft.story)
         table = store.open(table_id, generator(seed))
         if rules is None:
-            screen.title(table.story.game.rules)
-        Sitting(table, keyboard, screen).play()
+            screen.title(table.story.game.rules, table.story.state.title)
+        Sitting(table, keyboard, screen, commands.run).play()
         # Someone may have deleted the table meanwhile, and then it must not be called saved.
         store.header(table_id)
     position = table.story.position
@@ -62,9 +74,11 @@ def command(
         print_json(
             {
                 "table": table_id,
+                "name": position.state.title,
                 "game": table.header.game,
                 "characters": msgspec.to_builtins(standings(position)),
                 "shared": {meter.track: meter.value for meter in shared_meters(position)},
+                "clocks": msgspec.to_builtins(position.state.clocks),
                 "outcome": position.outcome,
             }
         )

@@ -1,5 +1,6 @@
 """Fill in a form from the words after a command, and ask for the rest."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -7,11 +8,11 @@ from typing import TypeAlias
 
 from splitdice.dice.pool import Pool
 from splitdice.dice.typed import read_dice
-from splitdice.engine.prompts import AnyField, FieldValue, File, Form, Number, Pick
-from splitdice.errors import SplitdiceError, UnreadableError
+from splitdice.engine.prompts import AnyField, FieldValue, File, Form, Number, Pick, Text
+from splitdice.errors import NotFoundError, SplitdiceError, UnreadableError
 from splitdice.rulebook.files import read_file
 from splitdice.table.typed import typed_field
-from splitdice.text import folded, quoted
+from splitdice.text import folded, quoted, unknown
 
 Values: TypeAlias = dict[str, FieldValue]
 Ask: TypeAlias = Callable[[AnyField, Values], FieldValue | Values]
@@ -20,43 +21,94 @@ Ask: TypeAlias = Callable[[AnyField, Values], FieldValue | Values]
 _WORD = re.compile(r'["“]([^"”]*)["”]|(\S+)')
 
 
-def filled(form: Form, words: str, ask: Ask) -> Values:
-    """The form's values. Once any are given in `words`, those with defaults are not asked."""
-    values = named_values(form, words)
-    rest, brief = "" if values else words.strip(), bool(words.strip())
-    for field in form.fields:
+def filled(form: Form, words: str, ask: Ask, given: Values | None = None) -> Values:
+    """The form's values. Once any are in `words`, those with defaults are not asked."""
+    rest, values = _split_named(form, words)
+    values, brief = (given or {}) | values, bool(words.strip())
+    fields = [field for field in form.fields if not field.unasked and field.id not in values]
+    for field in fields:
         only = _only_choice(field)
         if rest:
             try:
-                values[field.id], rest = _take(field, rest, last=field is form.fields[-1])
+                values[field.id], rest = _take(field, rest, last=field is fields[-1])
             except SplitdiceError:
                 if only is None:
                     raise
-        while field.id not in values and not (brief and field.default is not None):
+        while field.id not in values and not (brief and _may_be_left(field)):
             answer = ask(field, values) if only is None else only
             brief = brief or isinstance(answer, dict)
             values |= answer if isinstance(answer, dict) else {field.id: answer}
     if rest:
-        raise UnreadableError(f"/{form.id} has no use for {quoted(rest)}.")
+        raise UnreadableError(f"{quoted(form.label or form.text)} has no use for {quoted(rest)}.")
     return values
+
+
+def _may_be_left(field: AnyField) -> bool:
+    """A field that starts from what the table holds is the point of its form."""
+    return field.default is not None and not field.follows
+
+
+def start_of(field: AnyField, so_far: Values) -> str:
+    """What a field holds at the table now, if that hangs on the fields before it."""
+    return str(field.starts.get(" ".join(str(so_far.get(name)) for name in field.follows), ""))
 
 
 def named_values(form: Form, line: str) -> Values:
     """The fields that a line such as `bonus=2, target=9` sets. Any other line sets none."""
-    fields = {name: field for field in form.fields for name in (field.label, field.id)}
-    names = "|".join(map(re.escape, sorted(fields, key=len, reverse=True)))
-    before, *parts = re.split(rf"(?:^|[\s,]+)({names})\s*=", line.strip(), flags=re.IGNORECASE)
-    if before or not fields:
-        return {}
-    by_name = {folded(name): field for name, field in fields.items()}
-    named = ((by_name[folded(n)], text) for n, text in zip(parts[::2], parts[1::2], strict=True))
-    return {field.id: field_value(field, text.strip()) for field, text in named}
+    before, values = _split_named(form, line)
+    return {} if before else values
+
+
+def _split_named(form: Form, line: str) -> tuple[str, Values]:
+    """The words before any `NAME=VALUE`, and the fields that those set."""
+    if not form.fields:
+        return line.strip(), {}
+    fields = {name: field for field in form.fields for name in _names(field)}
+    names = sorted(fields, key=len, reverse=True)
+    pattern = "|".join(f"({re.escape(name)})" for name in names)
+    marks = list(re.finditer(rf"(?:^|[\s,]+)(?:{pattern})\s*=", line, re.IGNORECASE))
+    values = {}
+    for mark, stop in zip(marks, [*(mark.start() for mark in marks[1:]), None], strict=False):
+        field = fields[names[(mark.lastindex or 1) - 1]]
+        values[field.id] = field_value(field, line[mark.end() : stop].strip())
+    return line[: marks[0].start() if marks else None].strip(), values
+
+
+def _names(field: AnyField) -> tuple[str, ...]:
+    """An input that the GM fixes goes by the input's own name too."""
+    return field.label, field.id.removeprefix("set-"), field.id
+
+
+def peeled(form: Form, words: str) -> tuple[str, Values]:
+    """A tool's words without those at their end that can only be for its last fields.
+
+    So a name or a question needs no quotes: `The long night 8 hidden`, `Is it locked? likely`.
+    """
+    values: Values = {}
+    asked = [field for field in form.fields if not field.unasked]
+    for field in reversed(asked[1:]):
+        before, _, last = words.strip().rpartition(" ")
+        keys = [option.key for option in field.options] if isinstance(field, Pick) else []
+        if field.default is None or isinstance(field, Text):
+            break
+        if sorted(keys) == ["no", "yes"]:
+            flagged = bool(before) and folded(last) == field.id
+            values[field.id], words = ("yes", before) if flagged else (str(field.default), words)
+        elif before and (folded(last) in keys or (isinstance(field, Number) and last.isdecimal())):
+            values[field.id], words = field_value(field, last), before
+        elif isinstance(asked[0], Text):
+            values[field.id] = list(d) if isinstance(d := field.default, tuple) else d
+    return words, values if words.strip() else {}
 
 
 def field_value(field: AnyField, line: str) -> FieldValue:
     if isinstance(field, File) and line.strip():
         name = line.strip().strip("\"'")
-        return folded(name) if folded(name) in field.samples else read_file(Path(name).expanduser())
+        if folded(name) in field.samples:
+            return folded(name)
+        if field.samples and not re.search(r"[./\\]", name) and not Path(name[:200]).is_file():
+            raise NotFoundError(unknown("file or sample", name, field.samples))
+        return read_file(Path(os.path.expanduser(name)))  # noqa: PTH111  # Path's raises.
     return typed_field(field, line)
 
 
@@ -82,7 +134,7 @@ def _take(field: AnyField, text: str, *, last: bool) -> tuple[FieldValue, str]:
     words = list(_WORD.finditer(text))
     if last and len(words) > 1:
         return field_value(field, text), ""
-    if isinstance(field, Pick):
+    if isinstance(field, Pick | File):
         # A name may have spaces in it, so the longest run of words that is a choice wins.
         for word in reversed(words[1:]):
             try:

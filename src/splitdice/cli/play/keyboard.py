@@ -26,9 +26,11 @@ class Keyboard:
                 encoding=_encoding(self._source), errors="surrogateescape", newline=None
             )
 
-    def read(self, prompt: str) -> str:
-        """The next line. Raises EOFError at the end of input."""
+    def read(self, prompt: str, start: str = "") -> str:
+        """The next line, which a person may edit from `start`. Raises EOFError at the end."""
         if self.has_person:
+            if readline := sys.modules.get("readline"):
+                readline.set_startup_hook(lambda: readline.insert_text(printable(start)))
             return input(printable(prompt))
         if not (line := self._source.readline()):
             raise EOFError

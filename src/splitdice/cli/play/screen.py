@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
 from rich.console import RenderableType
 from rich.padding import Padding
 from rich.panel import Panel as Box
@@ -30,7 +31,7 @@ class Screen:
     def __init__(self, *, quiet: bool) -> None:
         self.quiet = quiet
         self._out = console()
-        self._shown: set[object] = set()
+        self._shown: list[object] = []
 
     def show(self, *parts: RenderableType) -> None:
         for part in () if self.quiet else parts:
@@ -41,7 +42,8 @@ class Screen:
         return min(self._out.width, _WIDEST)
 
     def say(self, text: str, style: str = "") -> None:
-        self.show(plain(text, style))
+        if text:
+            self.show(plain(text, style))
 
     def tint_blue(self, colour: str) -> None:
         blue, tint = STYLES["blue"], f"bright_{colour.replace('purple', 'magenta')}"
@@ -53,17 +55,20 @@ class Screen:
         self._out.file.flush()
         self._shown.clear()
 
-    def title(self, rules: Rules) -> None:
-        self.say(rules.title, "bold underline")
-        self.say(f"{rules.premise}\n".lstrip())
+    def title(self, rules: Rules, name: str = "") -> None:
+        self.say(f"{name} ({rules.title})" if name else rules.title, "bold underline")
+        self.show(plain(f"{rules.premise}\n".lstrip()))
 
     def lines(self, lines: Iterable[Line]) -> None:
         for line in lines:
             if line.kind == "ending" and not line.undone:
                 self.show(Box(plain(line.text, "bold"), padding=(1, 2), expand=False))
                 continue
-            text = plain(line.text, _LINE_STYLES.get(line.kind, ""))
-            if line.kind == "note":
+            style = "" if line.what == "free-roll" else _LINE_STYLES.get(line.kind, "")
+            text = plain(line.text, style)
+            if line.what == "chapter" and not line.removed:
+                text = plain(f"\n{line.text}", "bold underline")
+            elif line.kind == "note":
                 text = plain(f"{line.speaker}: ", "bold") + plain(line.text, "italic")
             if line.undone:
                 text.stylize("strike dim")
@@ -73,11 +78,11 @@ class Screen:
 
     def status(self, view: View, *, whole: bool = False) -> None:
         """The characters and panels. Unless `whole`, only those that have changed."""
-        old = set() if whole else self._shown
-        characters = [one for one in view.characters if one not in old]
-        parts = drawing.characters(characters)
+        old = [] if whole else self._shown
+        characters = [replace(one, sheet=()) for one in view.characters]
+        parts = drawing.characters([one for one in characters if one not in old])
         parts += drawing.panels(panel for panel in view.panels if panel not in old)
-        self._shown = {*view.characters, *view.panels}
+        self._shown = [*characters, *view.panels]
         if parts:
             self.show("", *(Padding(part, (0, 0, 0, 2), expand=False) for part in parts))
 
@@ -95,7 +100,7 @@ class Screen:
             effects = list(map(_effect, options)) if any(map(_moves, options)) else []
             self.show(option_list([view.option for view in options], effects, groups))
 
-    def field(self, field: AnyField) -> None:
+    def field(self, field: AnyField, start: str = "") -> None:
         how = ""
         match field:
             case Number():
@@ -105,7 +110,7 @@ class Screen:
             case PickMany():
                 span = field.min if field.min == field.max else f"{field.min} to {field.max}"
                 how = f"pick {span}, with commas between"
-        hints = [how, f"Enter for {default}" if (default := _default(field)) else ""]
+        hints = [how, f"Enter for {default}" if (default := start or _default(field)) else ""]
         hint = "; ".join(filter(None, hints))
         self.show(plain(field.label) + plain(f"  ({hint})" if hint else "", "dim"))
         if isinstance(field, Pick | PickMany) and field.options:
@@ -127,7 +132,11 @@ def _how_to_answer(prompt: PromptView) -> str:
         case "place":
             return f"a number, or the faces in order: {', '.join(prompt.slots)}"
         case "form" if prompt.leads_to_throw and prompt.fields:
-            usual = (f"{field.label} {_default(field) or 'none'}" for field in prompt.fields)
+            usual = (
+                f"{field.label} {_default(field) or 'none'}"
+                for field in prompt.fields
+                if not field.unasked
+            )
             return f"answer each, or type roll or real dice to go with {listed(usual)}"
     return "a number, or its name" if prompt.options else "" if prompt.fields else "Enter"
 

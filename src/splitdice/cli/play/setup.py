@@ -1,37 +1,162 @@
 """The questions before a new game. A pipe gets their defaults, so that a script is just moves."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import click
+from rich.text import Text
 
+from splitdice.cli.output import plain
 from splitdice.cli.play.keyboard import Keyboard, complain
+from splitdice.cli.play.screen import Screen
+from splitdice.cli.render import drawing
+from splitdice.engine.prompts import Value
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
-from splitdice.games.catalogue import game_for
+from splitdice.games.catalogue import game_for, rules_from
+from splitdice.mechanics.tracking import track_label
+from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import Forces
+from splitdice.rulebook.schema import Forces, SettingValue
+from splitdice.rulebook.settings import parse_assignments
 from splitdice.table.log import Answer
 from splitdice.table.table import Table, seated
+from splitdice.table.tools.rule_changes import with_moves
+from splitdice.text import folded, printable
 
 T = TypeVar("T")
 
 
-def set_up(rules: Rules, players: str | None, forces: str | None, keyboard: Keyboard) -> Table:
-    """A table in memory with its players seated, so that a mistake here stores nothing."""
-    usual = ", ".join(f"Player {n + 1}" for n in range(game_for(rules).min_players))
-    question = "Who is playing? Put commas between the names"
-    table = _settled(players, usual, question, lambda text: seated(rules, _names(text)), keyboard)
+class Wishes(NamedTuple):
+    """What the command line has settled already."""
 
+    settings: dict[str, SettingValue]
+    added: tuple[str, ...]
+    players: str | None
+    forces: str | None
+    name: str | None
+
+
+def set_up(rules: Rules, wishes: Wishes, keyboard: Keyboard, screen: Screen) -> Table:
+    """A table in memory with its players seated, so that a mistake here stores nothing."""
+    added = [folded(game) for text in wishes.added for game in _names(text)]
+
+    def seat(rules: Rules, names: str) -> Table:
+        return seated(with_moves(rules, added), _names(names))
+
+    usual = ", ".join(
+        f"Player {n + 1}" for n in range(game_for(with_moves(rules, added)).min_players)
+    )
+    question = "Who is playing? Put commas between the names"
+    table = _settled(wishes.players, usual, question, partial(seat, rules), keyboard)
+    if keyboard.has_person:
+        names = [player.name for player in table.story.state.players]
+        table = seat(_agreed_settings(rules, wishes, len(names), keyboard, screen), ",".join(names))
+    if wishes.name is not None:
+        table.submit(Answer(seat=GM, prompt="rename-table", value={"name": wishes.name}))
+
+    forces = wishes.forces
     nameable = any(prompt.id == "forces" for prompt in table.story.position.offered(GM))
     if forces is not None and not nameable:
         raise IllegalMoveError(f"{rules.title} has no forces to name.")
-    if nameable and (forces is not None or rules.forces == Forces()):
+    if nameable and (forces is not None or _forces_want_names(rules)):
         question = "What do red and blue stand for? Two names, such as Duty, Family"
         _settled(forces, "Red, Blue", question, partial(_name_forces, table), keyboard)
+    if keyboard.has_person:
+        _ask_for_endings(table, keyboard, screen)
     return table
+
+
+def _forces_want_names(rules: Rules) -> bool:
+    """Whether a track goes by the name of a force that has none yet."""
+    renamed = Forces("1", "2")
+    return rules.forces == Forces() and any(
+        track_label(rules, name, renamed) in ("1", "2") for name in rules.tracks
+    )
+
+
+def _agreed_settings(
+    rules: Rules, wishes: Wishes, players: int, keyboard: Keyboard, screen: Screen
+) -> Rules:
+    """Naming the players on the command line skips this, unless there is a value to suggest."""
+    chosen = dict(wishes.settings)
+    while True:
+        rules = rules_from(rules.source, rules.id, chosen)
+        suggested = _suggested(rules, chosen)
+        rules = rules_from(rules.source, rules.id, suggested | chosen)
+        if not rules.settings or not (
+            suggested or wishes.players is None or chosen != wishes.settings
+        ):
+            screen.say(_length(rules, players))
+            return rules
+        screen.show("", drawing.aligned(_setting_rows(rules, suggested)), "")
+        screen.say(_length(rules, players))
+        question = "Change a setting with NAME=VALUE, or press Enter to go on"
+        changes = _settled(None, "", question, partial(_changed_settings, rules), keyboard)
+        if not changes:
+            return rules
+        chosen |= changes
+
+
+def _suggested(rules: Rules, chosen: dict[str, SettingValue]) -> dict[str, SettingValue]:
+    return {
+        name: setting.suggested
+        for name, setting in rules.settings.items()
+        if setting.suggested is not None
+        and schema_key(name) not in map(schema_key, chosen)
+        and all(rules.values.get(other) == to for other, to in setting.suggested_with.items())
+    }
+
+
+def _setting_rows(rules: Rules, suggested: dict[str, SettingValue]) -> Iterator[tuple[Text, ...]]:
+    for name, setting in rules.settings.items():
+        value = f"{rules.values[name]}{' (suggested)' * (name in suggested)}"
+        choices = f" [{' | '.join(map(str, setting.choices))}]" * bool(setting.choices)
+        yield plain(name, "bold"), plain(value), plain(setting.help + choices, "dim")
+
+
+def _changed_settings(rules: Rules, text: str) -> dict[str, SettingValue]:
+    """The changes that `text` makes, under the names that the rules give them."""
+    changes = parse_assignments(re.sub(r"\s*=\s*", "=", text).replace(",", " ").split())
+    changed = rules_from(rules.source, rules.id, rules.changed_settings | changes)
+    named = set(map(schema_key, changes))
+    return {name: value for name, value in changed.values.items() if schema_key(name) in named}
+
+
+def _length(rules: Rules, players: int) -> str:
+    return ""
+
+
+def _ask_for_endings(table: Table, keyboard: Keyboard, screen: Screen) -> None:
+    rules = table.story.game.rules
+    tracks = rules.tracks.items()
+    endings = {
+        ending: f"{track_label(rules, name, table.story.state.forces)} reaches {at}"
+        for name, track in tracks
+        for at, ending in track.endings
+    }
+    question = f"Write the {'endings' if len(endings) > 1 else 'ending'} in your own words?"
+    if not endings or not _settled(None, "no", question, _yes, keyboard):
+        return
+    for ending, when in endings.items():
+        usual = rules.endings.get(ending, "")
+        screen.say(f"{ending}: {usual}" if usual else "", "dim")
+        question = f"What happens when {when}? Enter leaves it as it is"
+        _settled(None, "", question, partial(_write_ending, table, ending), keyboard)
+
+
+def _yes(text: str) -> bool:
+    if folded(text) not in ("y", "yes", "n", "no"):
+        raise UnreadableError("Answer yes or no.")
+    return folded(text).startswith("y")
+
+
+def _write_ending(table: Table, ending: str, text: str) -> None:
+    if text:
+        form: Value = {"who": str(GM), "ending": ending, "text": text}
+        table.submit(Answer(seat=GM, prompt="write-ending", value=form))
 
 
 def _settled(
@@ -40,7 +165,7 @@ def _settled(
     if given is not None or not keyboard.has_person:
         return use(default if given is None else given)
     while True:
-        click.echo(f"{question} [{default}]")
+        click.echo(printable(f"{question} [{default}]" if default else f"{question}."))
         try:
             return use(keyboard.read("> ").strip() or default)
         except SplitdiceError as error:

@@ -66,8 +66,9 @@ def characters(views: Sequence[CharacterView]) -> list[RenderableType]:
             lines.append(
                 (plain("Retired" if view.retired else "Ending"), plain(view.ending, "bold"))
             )
+        name = view.name + " (hidden)" * view.unrevealed
         for index, line in enumerate(lines):
-            rows.append((plain("" if index else view.name, "bold"), *line))
+            rows.append((plain("" if index else name, "bold"), *line))
     return [aligned(rows)] if rows else []
 
 
@@ -99,7 +100,10 @@ def _line(shown: Panel) -> tuple[Text, RenderableType]:
     """A panel as a title and what goes beside it."""
     match shown:
         case Meter():
-            return plain(shown.label), _meter(shown)
+            marks = ["clock"] * shown.clock + ["hidden"] * (shown.clock and shown.secret)
+            return plain(shown.label), _meter(shown) + plain(
+                f"  {', '.join(marks)}".rstrip(), "dim"
+            )
         case Scales():
             return plain(shown.title), _scales(shown)
         case Tags():

@@ -1,0 +1,151 @@
+"""Who has the one keyboard and screen, and what the others must not see on it."""
+
+from splitdice.cli.play.keyboard import Keyboard
+from splitdice.cli.play.screen import Screen
+from splitdice.engine.prompts import AnyPrompt
+from splitdice.engine.state import GM, ONLOOKER, Seat
+from splitdice.table.journal import Line
+from splitdice.table.story import Story
+from splitdice.table.turns import next_seat
+from splitdice.table.view import view_of
+from splitdice.text import counted
+
+_RECAP = 8
+
+
+class Hotseat:
+    """In a game of secrets the screen is always one seat's. In any other it is everyone's, until
+    something hidden is asked for."""
+
+    def __init__(self, story: Story, keyboard: Keyboard, screen: Screen) -> None:
+        self.story, self.keyboard, self.screen = story, keyboard, screen
+        self.seat: Seat = GM
+        self.pinned: Seat | None = None
+        """The seat or character that `/as` gave the keyboard to, until it has had its go."""
+        self.last_mover: Seat = story.last_opener
+        self.confidant: Seat | None = None
+        """The seat whose secrets are on the screen."""
+        self._lines_read = {
+            seat: story.journal.length(seat) - _RECAP for seat in (GM, *story.state.seats)
+        }
+
+    def name(self, seat: Seat) -> str:
+        if seat == GM:
+            return "GM" if self.story.game.has_gm else "Host"
+        return self.story.state.name(seat)
+
+    @property
+    def narrator(self) -> Seat:
+        """Narration follows a keep, by which time the keyboard has gone on to the next seat."""
+        state = self.story.state
+        mid_roll = state.rolls[self.seat] is not None
+        if self.pinned is not None or mid_roll or self.last_mover not in state.seats:
+            return self.seat
+        return self.last_mover
+
+    @property
+    def actor(self) -> Seat:
+        """The character, or else the seat, that has the keyboard."""
+        prompt = self.main_prompt()
+        return prompt.actor if prompt else self.seat if self.pinned is None else self.pinned
+
+    def main_prompt(self) -> AnyPrompt | None:
+        """What the seat is asked. Its further characters begin nothing until `/as` names them."""
+        state, offered = self.story.state, self.story.position.offered(self.seat)
+        asked = [prompt for prompt in offered if prompt.urgency != "side"]
+        if self.pinned not in (None, self.seat):
+            asked = [prompt for prompt in asked if prompt.actor == self.pinned]
+        elif self.seat == GM or self.seat in state.active:
+            asked = [prompt for prompt in asked if prompt.urgency == "due" or not prompt.character]
+        return asked[0] if asked else None
+
+    def pass_on(self) -> None:
+        """Give the keyboard to whoever is next."""
+        state = self.story.state
+        if self.pinned not in (GM, *state.known_to(GM)):
+            self.pinned = None
+        if self.pinned is None:
+            self.turn_to(next_seat(self.story, self.seat))
+        else:
+            self.turn_to(state.keeper(self.pinned))
+        prompt = self.main_prompt()
+        if prompt and state.is_hidden(prompt.character):
+            self.confide(self.seat)
+
+    def turn_to(self, seat: Seat) -> None:
+        """Give the screen to a seat, once whoever had it has read their news and hidden it."""
+        if self.story.game.secretive:
+            self.confide(seat)
+        elif self.confidant is not None and (self.confidant, seat) != (seat, self._pinned_seat):
+            self.hide(seat)
+        self.seat = seat
+
+    def confide(self, seat: Seat, *, looking: bool = False) -> None:
+        """Make the screen one seat's own. One that is `looking` has just typed a secret on it."""
+        if self.confidant == seat:
+            return
+        self.hide(seat)
+        if self.keyboard.has_person and not looking:
+            self.keyboard.read(f"{self.name(seat)}, press Enter when only you can see. ")
+        self.confidant = seat
+
+    def hide(self, following: Seat) -> None:
+        if self.confidant is None:
+            return
+        self.show_news()
+        if self.keyboard.has_person:
+            onward = f" and pass to {self.name(following)}" * (following != self.confidant)
+            self.keyboard.read(f"\nPress Enter to hide this{onward}. ")
+            self.keyboard.forget()
+            self.screen.wipe()
+        self.confidant = None
+
+    def leave(self) -> None:
+        if self.confidant is not None and self.keyboard.has_person:
+            self.screen.wipe()
+
+    @property
+    def viewer(self) -> Seat:
+        """Whose view of the table the screen may show."""
+        return ONLOOKER if self.confidant is None else self.confidant
+
+    def show_news(self) -> None:
+        if self.screen.quiet:
+            return
+        if self.story.game.secretive:
+            self.screen.lines(self._unread(self.viewer))
+        else:
+            self.screen.lines(self._unread(ONLOOKER))
+            if self.confidant is not None:
+                self.screen.lines(line for line in self._unread(self.confidant) if line.secret)
+        self.screen.status(view_of(self.story, self.viewer, lines=0))
+
+    def mention_secrets(self) -> None:
+        """Tell a seat that has the keyboard of whispers that it has yet to read."""
+        journal, seat = self.story.journal, self.seat
+        if self.confidant is None and journal.has_secrets:
+            lines = journal.lines(seat, self._lines_read.get(seat, journal.length(seat) - _RECAP))
+            if count := sum(line.secret for line in lines):
+                news = f"{self.name(seat)} has {counted(count, 'secret line')} to read: /secrets"
+                self.screen.say(news, "yellow")
+
+    def show_older_secrets(self) -> None:
+        """The latest that the confidant has read before. Any others come with the news."""
+        read = self.story.journal.lines(
+            self.viewer, 0, max(0, self._lines_read.get(self.viewer, 0))
+        )
+        self.screen.lines([line for line in read if line.secret][-_RECAP:])
+
+    @property
+    def _pinned_seat(self) -> Seat | None:
+        """The seat that keeps the keyboard: by `/as`, or until a hidden character has rolled."""
+        state = self.story.state
+        if any(state.is_hidden(prompt.character) for prompt in self.story.position.due):
+            return GM
+        return None if self.pinned is None else state.keeper(self.pinned)
+
+    def _unread(self, reader: Seat) -> list[Line]:
+        length = self.story.journal.length(reader)
+        start = self._lines_read.get(reader, length - _RECAP)
+        self._lines_read[reader] = length
+        return self.story.journal.lines(reader, start)

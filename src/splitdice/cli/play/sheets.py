@@ -1,0 +1,87 @@
+"""Commands that show a character's sheet, write on it, and save it."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from splitdice.cli.characters import character_document
+from splitdice.cli.output import save
+from splitdice.cli.play import tools
+from splitdice.cli.play.sitting import Sitting
+from splitdice.cli.render import drawing
+from splitdice.engine.state import GM, ONLOOKER, Seat
+from splitdice.errors import NotFoundError, SplitdiceError, UnreadableError
+from splitdice.reports.character import character_blocks
+from splitdice.rulebook.moves import title_of
+from splitdice.rulebook.schema import SheetField
+from splitdice.rulebook.sheets import fields_of, read_rank
+from splitdice.text import listed, unknown
+
+
+def sheet(sitting: Sitting, words: str) -> None:
+    seat, rest = _whose(sitting, words)
+    fields = fields_of(sitting.story.game.rules)
+    keys = list(fields)
+    names = {name: n for n, key in enumerate(keys) for name in (key, fields[key].label or key)}
+    place, text = tools.leading(names, rest)
+    if not rest:
+        _show(sitting, seat)
+    elif place is None:
+        known = [*keys, *map(sitting.story.state.name, sitting.story.state.known_to(ONLOOKER))]
+        raise NotFoundError(unknown("field or character", rest.partition(" ")[0], known))
+    else:
+        _write(sitting, seat, keys[place], fields[keys[place]], text)
+
+
+def save_character(sitting: Sitting, words: str) -> None:
+    seat, name = _whose(sitting, words)
+    if not name:
+        raise UnreadableError("Name a file: /save Ann ann.json to carry, or ann.html to print.")
+    path, story = Path(name.strip("\"'")), sitting.story
+    if path.exists():
+        raise UnreadableError(f"{path} already exists. Pick another name.")
+    text = character_document(story, seat, story.state.keeper(seat), path)
+    save(text.encode(), path, force=False)
+    sitting.screen.say(f"Wrote {path}.")
+
+
+def _whose(sitting: Sitting, words: str) -> tuple[Seat, str]:
+    """The character that the words begin with, or else the one that has the keyboard."""
+    seat, rest = tools.leading(tools.characters(sitting), words)
+    if seat is None and sitting.hotseat.actor == GM:
+        raise tools.nobody(sitting, words) if words else UnreadableError("Say whose: /sheet NAME.")
+    return sitting.hotseat.actor if seat is None else seat, rest
+
+
+def _show(sitting: Sitting, seat: Seat) -> None:
+    story, hotseat = sitting.story, sitting.hotseat
+    if story.state.is_hidden(seat):
+        hotseat.confide(GM)
+    sitting.screen.show("", *drawing.page(character_blocks(story, seat, hotseat.viewer)))
+    keeper = story.state.keeper(seat)
+    if character_blocks(story, seat, keeper) != character_blocks(story, seat, hotseat.viewer):
+        sitting.screen.say(
+            f"It has secrets too: /as {hotseat.name(seat)}, /secrets, /sheet.", "dim"
+        )
+    fields = listed(fields_of(story.game.rules), "or")
+    sitting.screen.say(f"Write with /sheet {hotseat.name(seat)} FIELD TEXT, in {fields}.", "dim")
+
+
+def _write(sitting: Sitting, seat: Seat, key: str, rule: SheetField, text: str) -> None:
+    keeper, label = sitting.story.state.keeper(seat), rule.label or title_of(key)
+    if not text:
+        erase = "/remove-entry removes one" if rule.type == "list" else '"" empties it'
+        raise UnreadableError(f"Say what to write in {label}, after its name. {erase}.")
+    if rule.type != "list":
+        value = "" if text == '""' else text
+        return tools.use(sitting, "edit-sheet", "", keeper, who=str(seat), field=key, value=value)
+    given = {"who": str(seat), "field": key, "name": text}
+    if rule.tick and (tick := re.search(r"\s+(un)?ticked$", text, re.IGNORECASE)):
+        given |= {"name": text[: tick.start()], "ticked": "no" if tick[1] else "yes"}
+    name, _, rank = given["name"].rpartition(" ")
+    if name and (rule.ranked or rule.ranks):
+        with suppress(SplitdiceError):
+            # A number out of range is for the table to refuse, and is no part of the name.
+            if re.fullmatch("[-+]?[0-9]+", rank) or read_rank(label, rule, rank) is not None:
+                given |= {"name": name, "rank": rank}
+    tools.use(sitting, "edit-entry", "", keeper, **given)
