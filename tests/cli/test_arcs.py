@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from splitdice.analysis.solver.grid import Grid
+from splitdice.analysis.solver.states.grid import Grid
 from splitdice.games.catalogue import GAME_IDS
 from tests.analysis.house_rules import PLEDGE
 
@@ -92,7 +92,7 @@ def test_names_from_a_file_stay_text(run, tmp_path):
         ("arc classic --from red=1.5", "TRACK=NUMBER"),
         ("arc classic --from green=1", 'no track "green"'),
         ("arc classic --set goal=100000", "simulate"),
-        ("arc classic --set procedure=cut", "procedure=plain"),
+        ("arc classic --set procedure=lesson", "procedure=plain"),
         ("arc classic --set goal=1000 --best longest --csv", "too many for --csv"),
         ("advise classic --dice B1,B2", "2 blue and 2 red"),
         ("tune classic --rolls 0", "Use 1 to"),

@@ -1,4 +1,4 @@
-"""What each keep is worth, for a player who asks."""
+"""What each answer to a decision is worth, for a player who asks."""
 
 import msgspec
 from msgspec import Struct
@@ -6,7 +6,7 @@ from msgspec import Struct
 from splitdice.engine.state import Seat
 from splitdice.service.service import Service
 from splitdice.service.visit import Visit
-from splitdice.table.advising import advice_question
+from splitdice.table.advising import decision_of
 
 
 class KeepWorth(Struct, frozen=True):
@@ -37,7 +37,7 @@ class KeepAdvice(Struct, frozen=True):
 async def advise(
     service: Service, visit: Visit, seat: Seat, prompt: str | None, aim: str | None
 ) -> KeepAdvice:
-    question = advice_question(visit.table.story, seat, prompt)
+    decision = decision_of(visit.table.story, seat, prompt)
     asker = visit.table.id, visit.grant.seat
-    reply = await service.workers.run(asker, "splitdice.service.weighing:weigh", *question, aim)
+    reply = await service.workers.run(asker, "splitdice.service.weighing:weigh", decision, aim)
     return msgspec.json.decode(reply, type=KeepAdvice)

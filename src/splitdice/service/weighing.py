@@ -1,16 +1,13 @@
 """The work behind `advice`. This loads NumPy, so only a worker may import it."""
 
-from splitdice.analysis.solver import solo
-from splitdice.analysis.solver.advice import advice, worth_text
-from splitdice.analysis.solver.aims import aims_of
-from splitdice.dice.die import Dice, spelled
-from splitdice.mechanics.tracking import Values
-from splitdice.rulebook.rules import Rules
+from splitdice.analysis.solver.advice import advise_on, worth_text
+from splitdice.dice.die import spelled
+from splitdice.mechanics.decision import Decision
 from splitdice.service.advice import KeepAdvice, KeepWorth
 
 
-def weigh(rules: Rules, values: Values, dice: Dice, aim: str | None) -> KeepAdvice:
-    found = advice(rules, values, dice, aim)
+def weigh(decision: Decision, aim: str | None) -> KeepAdvice:
+    found = advise_on(decision, aim)
     options = tuple(
         KeepWorth(
             keep=spelled(option.keep),
@@ -19,8 +16,10 @@ def weigh(rules: Rules, values: Values, dice: Dice, aim: str | None) -> KeepAdvi
             worth=None if option.worth is None else float(option.worth),
             text=worth_text(found.measure, option.worth),
             best=option.best,
+            label=option.label,
+            answer=option.answer,
+            inputs=option.inputs,
         )
         for option in found.options
     )
-    text = f"{found.text} {solo.left_out(rules)}".strip()
-    return KeepAdvice(found.aim, tuple(aims_of(rules)), found.measure, text, options)
+    return KeepAdvice(found.aim, found.aims, found.measure, found.text, options, found.about)

@@ -1,27 +1,56 @@
 """Whether a seat may ask for advice, and about what."""
 
+from collections.abc import Iterator
+
 from splitdice.dice.die import Dice
-from splitdice.engine.prompts import Keep
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError
-from splitdice.mechanics.tracking import Values
+from splitdice.games.catalogue import game_for
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.tracking import Values, ending_at
 from splitdice.rulebook.rules import Rules
 from splitdice.table.story import Story
+
+
+def can_advise(story: Story, seat: Seat) -> bool:
+    """Whether `seat` has a decision that can be weighed, if the GM allows it."""
+    return any(_is_weighable(decision) for decision in _decisions(story, seat))
+
+
+def decision_of(story: Story, seat: Seat, prompt_id: str | None = None) -> Decision:
+    """The decision that `seat` has to make, at that prompt or else at its most pressing."""
+    if not story.advice_allowed:
+        raise IllegalMoveError("The GM has turned advice off at this table.")
+    decision, game = next(_decisions(story, seat, prompt_id), None), story.game
+    if decision is None and (game.solo_arc or game.rules.procedure != "plain"):
+        raise IllegalMoveError("Advice is about a choice, and there is none to make. Roll first.")
+    if decision is None or not _is_weighable(decision):
+        raise IllegalMoveError(
+            f"There is no advice here: in {game.rules.title}, what a keep is worth "
+            "depends on more than its scoring."
+        )
+    if ending_at(decision.situation.rules, decision.situation.values):
+        raise IllegalMoveError("This character's tracks have reached an ending, so no keep counts.")
+    return decision
 
 
 def advice_question(
     story: Story, seat: Seat, prompt_id: str | None = None
 ) -> tuple[Rules, Values, Dice]:
-    """What `analysis.advice` needs to weigh the keep that `seat` has to make."""
-    game = story.game
-    if not story.advice_allowed:
-        raise IllegalMoveError("The GM has turned advice off at this table.")
-    if not game.solo_arc:
-        raise IllegalMoveError(
-            f"There is no advice at this table: in {game.rules.title}, what a keep is worth "
-            "depends on more than its scoring."
-        )
+    decision = decision_of(story, seat, prompt_id)
+    return decision.situation.rules, decision.situation.values, decision.dice
+
+
+def _decisions(story: Story, seat: Seat, prompt_id: str | None = None) -> Iterator[Decision]:
     for prompt in story.position.offered(seat):
-        if isinstance(prompt, Keep) and prompt_id in (None, prompt.id):
-            return game.rules, game.values(story.state, seat), prompt.dice
-    raise IllegalMoveError("Advice is about a keep, and there is none to make. Roll first.")
+        if (decision := prompt.decision) and prompt_id in (None, prompt.id):
+            inputs = decision.situation.move.inputs
+            if decision.about != "inputs" or any(
+                i.chosen and i.name not in decision.fixed for i in inputs
+            ):
+                yield decision
+
+
+def _is_weighable(decision: Decision) -> bool:
+    rules = decision.situation.rules
+    return decision.situation.move.flow == "split" or game_for(rules).solo_arc

@@ -1,55 +1,39 @@
-"""What each keep on the table is worth to a player with an aim."""
+"""What each answer to a decision is worth to a player with an aim."""
 
-from collections import OrderedDict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from math import comb
-from threading import Lock
+from dataclasses import dataclass, field
+from dataclasses import replace as changed
+from math import isinf
+from typing import Any
 
-import numpy as np
-from msgspec import json
+from msgspec.structs import replace
 
-from splitdice.analysis.roll.strategy import succeeds
+from splitdice.analysis.roll.playing import Playing, Tactics, parse_playing
 from splitdice.analysis.solver import solo
-from splitdice.analysis.solver.aims import Aim, parse_aim
-from splitdice.analysis.solver.best import solve_from
-from splitdice.analysis.solver.choices import Option
-from splitdice.analysis.solver.grid import move_of
-from splitdice.analysis.solver.linear import Number
-from splitdice.analysis.solver.optimum import Optimum
-from splitdice.dice.die import Dice, ordered, spelled
-from splitdice.dice.split_only import read_keep
-from splitdice.mechanics import split_only, tracking
-from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.analysis.solver.advising.answers import (
+    KeepWorth,
+    Weighed,
+    too_many_keeps,
+    weighed_answers,
+)
+from splitdice.analysis.solver.advising.futures import Future
+from splitdice.analysis.solver.aims import Aim, aims_of, parse_aim
+from splitdice.analysis.solver.arithmetic import Number, plain
+from splitdice.analysis.solver.earning import Rates, read_earnings
+from splitdice.dice.die import Dice
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.resolve import Situation, situation
 from splitdice.mechanics.tracking import Values
+from splitdice.results import Result
+from splitdice.rulebook.expressions.tree import Expr, constant
+from splitdice.rulebook.moves import Input
 from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import Changes
 from splitdice.text import listed
 
-_KEEPS_WEIGHED = 252
-_SOLUTIONS_KEPT = 32
-_STATES_KEPT = 2_000_000
+_LISTED_AT_A_TABLE = 40
 
 
 @dataclass(frozen=True)
-class KeepWorth:
-    """A keep, with one of its effects if it offers several."""
-
-    keep: Dice
-    total: int
-    lean: str | None
-    band: str | None
-    effect: dict[str, int]
-    ending: str | None
-    """The ending that it brings at once."""
-    worth: Number | None
-    """What this roll and best play after it come to. None if that is infinite."""
-    best: bool
-
-
-@dataclass(frozen=True)
-class Advice:
+class Advice(Result):
     aim: str
     start: dict[str, int]
     dice: Dice
@@ -59,45 +43,84 @@ class Advice:
     """Best first."""
     text: str
     """The advice in a sentence."""
+    about: str
+    """The decision: `inputs`, `reroll`, `keep`, `place`, `effect` or `lesson`."""
+    aims: tuple[str, ...]
+    """The aims that suit the game."""
+    note: str
+    """What it takes for granted, if anything."""
+    _rules: Rules = field(repr=False, compare=False)
 
 
-def default_aim(rules: Rules) -> str:
-    """Successes where the game has them, and otherwise a long story."""
-    return "successes" if rules.can_succeed else "longest"
-
-
-def advice(
-    rules: Rules, values: Values, dice: Dice, aim: str | None = None, *, exact: bool = False
+def advice_for(
+    decision: Decision,
+    playing: Playing,
+    aim: str | None = None,
+    *,
+    exact: bool = False,
+    earn: Rates | None = None,
 ) -> Advice:
-    """Weigh the keeps of `dice` for a character whose tracks stand at `values`.
+    """Weigh a decision in the first move of `playing`, which says how the story goes on.
 
-    The game is solved on the first call and remembered. `dice` may hold more than the usual pool.
+    The story is solved on the first call and remembered. Its chosen inputs are left to best play.
     """
-    solo.check_solo(rules)
-    wanted = parse_aim(aim or default_aim(rules), rules)
-    start = dict(zip(rules.tracks, values, strict=True))
-    solo.starting(rules, start)
-    weighed = [
-        entry
-        for keep in _keeps(dice, rules.dice.keep)
-        for entry in _weighed(rules, wanted, values, keep, exact)
-    ]
-    sign = -1 if wanted.kind == "shortest" else 1
+    solo.check_solvable(playing, lesson=True)
+    rules, earnings = playing.rules, read_earnings(playing, earn)
+    wanted = parse_aim(aim or ("successes" if rules.can_succeed else "longest"), rules)
+    future = Future(
+        replace(playing, cycle=tuple(map(_unchosen, playing.cycle))), wanted, earnings, exact
+    )
+    now = decision.situation
+    wished = (
+        _as_set(now, playing.cycle[0], decision.fixed)
+        if decision.about == "inputs"
+        else playing.cycle[0]
+    )
+    weighed = weighed_answers(decision, wished, future)
+    weighed.sort(key=lambda one: (*one.merit, one.answer.total or 0), reverse=True)
+    best, sign = _best_of(weighed, wanted), -1 if wanted.kind == "shortest" else 1
+    options = tuple(
+        changed(one.answer, worth=_reported(sign * one.merit.worth), best=place < len(best))
+        for place, one in enumerate(best + [one for one in weighed if one not in best])
+    )
+    measure = "chance" if future.this_roll_only else wanted.measure
+    goal = "a success on this roll" if future.this_roll_only else wanted.text
+    if len(best) == len(options) > 1:
+        action = f"every {'keep' if decision.about == 'keep' else 'choice'} is worth the same"
+    else:
+        action = _either([one.action for one in best[:3]])
+    notes = [solo.assumed(playing, earnings)]
+    notes += ["Of so many keeps, only the highest dice were weighed."] * too_many_keeps(decision)
+    return Advice(
+        aim=str(wanted),
+        start=dict(zip(rules.tracks, playing.start, strict=True)),
+        dice=decision.dice,
+        measure=measure,
+        options=options,
+        text=f"For {goal}, {action}: {worth_text(measure, options[0].worth)}.",
+        about=decision.about,
+        aims=tuple(aims_of(rules)),
+        note=" ".join(filter(None, notes)),
+        _rules=rules,
+    )
 
-    def merit(entry: tuple[KeepWorth, int]) -> tuple[Number, int, int]:
-        option, rank = entry
-        return sign * (np.inf if option.worth is None else option.worth), -rank, option.total
 
-    weighed.sort(key=merit, reverse=True)
-    top = weighed[0][0].worth
-    level = [entry for entry in weighed if _alike(entry[0].worth, top)]
-    # Where play can loop, only the policy tells a keep that gets on from one that merely waits.
-    foremost = min(rank for _, rank in level)
-    best = [option for option, rank in level if rank == foremost]
-    options = [replace(option, best=True) for option in best]
-    options += [option for option, _ in weighed if option not in best]
-    text = _sentence(rules, wanted, options)
-    return Advice(str(wanted), start, dice, wanted.measure, tuple(options), text)
+def advise_on(decision: Decision, aim: str | None = None) -> Advice:
+    """Advice at a table, with its note in its text. The story goes on by the same move."""
+    now = decision.situation
+    start = dict(zip(now.rules.tracks, now.values, strict=True))
+    playing = parse_playing(now.rules, move=[now.move.name], start=start)
+    (tactics,) = playing.cycle
+    # A flow sets inputs afresh for each roll, and otherwise they keep their last value.
+    if now.move.flow == "split":
+        playing = replace(playing, cycle=(replace(tactics, inputs=_as_set(now, tactics).inputs),))
+    found = advice_for(decision, playing, aim)
+    text = f"{found.text} {found.note}".strip()
+    return changed(found, text=text, options=found.options[:_LISTED_AT_A_TABLE])
+
+
+def advice(rules: Rules, values: Values, dice: Dice, aim: str | None = None) -> Advice:
+    return advise_on(Decision("keep", situation(rules, values=values), dice), aim)
 
 
 def worth_text(measure: str, worth: Number | None) -> str:
@@ -110,93 +133,52 @@ def worth_text(measure: str, worth: Number | None) -> str:
     return f"{float(worth):.1%}" if measure == "chance" else f"{float(worth):,.2f} {measure}"
 
 
-def _keeps(dice: Dice, count: int) -> list[Dice]:
-    """Every distinct keep, or from a big pool the highest dice for each number of reds."""
-    if count <= 2 or comb(len(dice), count) <= _KEEPS_WEIGHED:
-        return list(distinct_keeps(dice, count))
-    red = [die for die in reversed(dice) if die.colour == "red"]
-    others = [die for die in reversed(dice) if die.colour != "red"]
-    splits = range(max(0, count - len(others)), min(count, len(red)) + 1)
-    return [ordered(red[:reds] + others[: count - reds]) for reds in splits]
+def _unchosen(tactics: Tactics) -> Tactics:
+    chosen = {one.name for one in tactics.move.inputs if one.chosen}
+    return replace(tactics, inputs=tuple(pair for pair in tactics.inputs if pair[0] not in chosen))
 
 
-def _weighed(
-    rules: Rules, aim: Aim, values: Values, keep: Dice, exact: bool
-) -> Iterable[tuple[KeepWorth, int]]:
-    reading = read_keep(keep, rules.dice.hit)
-    band = split_only.band_of(rules, reading)
-    success = aim.kind == "successes" and succeeds(rules, reading)
-    here, state = _solution(rules, aim, values, exact)
-    results: dict[Values, Changes] = {}
-    for effect in split_only.effects(rules, reading):
-        results.setdefault(tracking.after(rules, values, effect), effect)
-    for result, effect in results.items():
-        ending = tracking.ending_at(rules, result)
-        worth: Number | None
-        if ending:
-            worth = Fraction(ending == aim.ending) if exact else float(ending == aim.ending)
-        elif (target := here.grid.state_at(result)) is not None:
-            worth = here.value(target)
-        else:
-            there, target = _solution(rules, aim, result, exact)
-            worth = there.value(target)
-        if worth is not None:
-            worth += success + (aim.measure == "rolls")
-        name = band.name if band else None
-        option = KeepWorth(keep, reading.total, reading.lean, name, effect, ending, worth, False)
-        yield option, _rank(here, state, Option(move_of(effect, here.grid.tracks), success), worth)
+def _as_set(now: Situation, tactics: Tactics, fixed: tuple[str, ...] = ()) -> Tactics:
+    """The tactics with each input that is not chosen, or is `fixed`, as it stands `now`."""
+    usual = tactics.situation(now.values).inputs
+
+    def wish(one: Input) -> Expr | str:
+        value = now.inputs[one.name]
+        picked = (track for track in one.tracks if now.known[f"track.{track}"] == value)
+        return next(picked, constant(value))
+
+    wishes = {
+        one.name: wish(one)
+        for one in now.move.inputs
+        if one.name in fixed or (not one.chosen and now.inputs[one.name] != usual[one.name])
+    }
+    return replace(tactics, inputs=tuple((dict(tactics.inputs) | wishes).items()))
 
 
-def _rank(solved: Optimum, state: int, option: Option, worth: Number | None) -> int:
-    """The option's place in the policy, where that says more than its worth does."""
-    options = solved.choices.options
-    if worth == 0 or (worth and solved.aim.measure == "rolls"):
-        return 0
-    if solved.policy is None:
-        return int(not any(option.move))
-    return int(solved.policy[options.index(option), state]) if option in options else len(options)
+def _best_of(weighed: list[Weighed], aim: Aim) -> list[Weighed]:
+    top = weighed[0].merit.worth
+    level = [one for one in weighed if _alike(one.merit.worth, top)]
+    if top == 0 or (aim.measure == "rolls" and abs(top) != float("inf")):
+        return level
+    foremost = max(one.merit.wish for one in level)
+    return [one for one in level if one.merit.wish == foremost]
 
 
-def _alike(first: Number | None, second: Number | None) -> bool:
-    if isinstance(first, float) and isinstance(second, float):
+def _alike(first: Any, second: Any) -> bool:
+    if isinstance(first, float) and isinstance(second, float) and not isinf(second):
         return abs(first - second) <= 1e-12 * abs(second)
-    return first == second
+    return bool(first == second)
 
 
-def _sentence(rules: Rules, aim: Aim, options: list[KeepWorth]) -> str:
-    def named(option: KeepWorth) -> str:
-        several = sum(other.keep == option.keep for other in options) > 1
-        choice = f" ({tracking.effect_text(rules, option.effect)})" if several else ""
-        return spelled(option.keep) + choice
-
-    best = [option for option in options if option.best]
-    worth = worth_text(aim.measure, best[0].worth)
-    if len(best) == len(options) > 1:
-        return f"For {aim.text}, every keep is worth the same: {worth}."
-    return f"For {aim.text}, keep {listed(map(named, best[:3]), 'or')}: {worth}."
+def _reported(worth: Any) -> Number | None:
+    return None if abs(worth) == float("inf") else plain(worth)
 
 
-_solutions: OrderedDict[tuple[bytes, Aim, bool, Values], Optimum] = OrderedDict()
-_solutions_lock = Lock()
-
-
-def _solution(rules: Rules, aim: Aim, values: Values, exact: bool) -> tuple[Optimum, int]:
-    """A solution that covers `values`, and their state in it."""
-    scored = (rules.dice, rules.tracks, rules.score, rules.per_die, rules.per_pip, rules.per_hit)
-    question = (json.encode((*scored, rules.bands)), aim, exact)
-    with _solutions_lock:
-        for key, solved in _solutions.items():
-            # A boundless track was followed far enough only for the start it was solved from.
-            fits = key[:3] == question and (key[3] == values or not solved.grid.cut_short)
-            if fits and (state := solved.grid.state_at(values)) is not None:
-                _solutions.move_to_end(key)
-                return solved, state
-    solved = solve_from(rules, aim, values, exact=exact)
-    with _solutions_lock:
-        _solutions[*question, values] = solved
-        while len(_solutions) > 1 and (
-            len(_solutions) > _SOLUTIONS_KEPT
-            or sum(kept.grid.size for kept in _solutions.values()) > _STATES_KEPT
-        ):
-            _solutions.popitem(last=False)
-    return solved, solved.grid.start
+def _either(actions: list[str]) -> str:
+    """
+    >>> _either(["keep B3 R5", "keep R3 R5", "reroll"])
+    'keep B3 R5, R3 R5 or reroll'
+    """
+    verb = actions[0].partition(" ")[0] + " "
+    shared = verb in ("keep ", "place ", "choose ", "reroll ")
+    return listed([actions[0], *(one.removeprefix(verb * shared) for one in actions[1:])], "or")

@@ -1,22 +1,27 @@
 """Best play: the most that a clever player can get from the rules, and how."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import isclose
+from typing import Any
 
+from splitdice.analysis.roll.playing import Playing, parse_playing
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.aims import Aim, parse_aim
-from splitdice.analysis.solver.choices import Choices
-from splitdice.analysis.solver.grid import Grid
-from splitdice.analysis.solver.linear import Number
-from splitdice.analysis.solver.optimum import Optimum, optimum
-from splitdice.analysis.solver.policy import Policy
-from splitdice.mechanics.tracking import Values
+from splitdice.analysis.solver.arcs import Arc, told
+from splitdice.analysis.solver.arithmetic import Number
+from splitdice.analysis.solver.earning import Earnings, Rates, read_earnings
+from splitdice.analysis.solver.numerics.optimum import Optimum, optimum
+from splitdice.analysis.solver.policies.conduct import Conduct
+from splitdice.analysis.solver.policies.policy import Policy
+from splitdice.analysis.solver.states.choices import Choices, Choosing
+from splitdice.results import Headline, Result, plain_data
 from splitdice.rulebook.rules import Rules
 
 
 @dataclass(frozen=True)
-class Best:
+class Best(Result):
     """What best play for an aim comes to."""
 
     aim: str
@@ -25,38 +30,81 @@ class Best:
     """Mean rolls, mean successes or a chance. None if it is infinite."""
     policy: Policy
     states: int
+    note: str
+    """What it takes for granted, if anything."""
+    _rules: Rules = field(repr=False, compare=False)
+    _conduct: Conduct = field(repr=False, compare=False)
     method: str = "solved"
+
+    @cached_property
+    def arc(self) -> Arc:
+        """How stories go under the policy. It is worked out when first read."""
+        choosing = self._conduct.choices.choosing
+        return told(self._conduct.flow, choosing.playing, choosing.earnings, f"best:{self.aim}")
+
+    def to_dict(self) -> dict[str, Any]:
+        policy = {"summary": self.policy.summary(), "order": plain_data(self.policy.order())}
+        story = {"arc": self.arc.to_dict()} if self._conduct.within_budget else {}
+        return super().to_dict() | {"policy": policy, **story}
+
+    def _headlines(self) -> list[Headline]:
+        return [Headline("value", self.value, is_chance=self.aim.startswith("ending:"))]
+
+
+def best_of(
+    playing: Playing,
+    aim: str,
+    *,
+    exact: bool = False,
+    earn: Rates | None = None,
+    most_states: int | None = None,
+) -> Best:
+    """Best play for `aim`: `longest`, `shortest`, `successes` or `ending:NAME`."""
+    solo.check_solvable(playing)
+    wanted, earnings = parse_aim(aim, playing.rules), read_earnings(playing, earn)
+    solved = solve_from(playing, wanted, earnings, exact=exact, most_states=most_states)
+    conduct = Conduct(solved, exact=exact)
+    return Best(
+        aim=str(wanted),
+        start=dict(zip(playing.rules.tracks, playing.start, strict=True)),
+        value=solved.value(solved.grid.start),
+        policy=Policy(conduct),
+        states=solved.grid.size,
+        note=solo.assumed(playing, earnings),
+        _rules=playing.rules,
+        _conduct=conduct,
+    )
 
 
 def solve_best(
     rules: Rules, aim: str, start: Mapping[str, int] | None = None, *, exact: bool = False
 ) -> Best:
-    """Best play for `aim`: `longest`, `shortest`, `successes` or `ending:NAME`."""
-    solo.check_solo(rules)
-    wanted, values = parse_aim(aim, rules), solo.starting(rules, start)
-    solved = solve_from(rules, wanted, values, exact=exact)
-    return Best(
-        aim=str(wanted),
-        start=dict(zip(rules.tracks, values, strict=True)),
-        value=solved.value(solved.grid.start),
-        policy=Policy(solved),
-        states=solved.grid.size,
-    )
+    return best_of(parse_playing(rules, start=start), aim, exact=exact)
 
 
-def solve_from(rules: Rules, aim: Aim, values: Values, *, exact: bool = False) -> Optimum:
-    choices = Choices(rules, successes=aim.kind == "successes")
-    grid = Grid(rules, choices.tracks, choices.moves, values, solo.FIRST_HORIZON)
-    if not grid.cut_short:
-        return optimum(grid, choices, aim, exact=exact)
+def solve_from(
+    playing: Playing,
+    aim: Aim,
+    earnings: Earnings,
+    *,
+    exact: bool = False,
+    most_states: int | None = None,
+) -> Optimum:
+    choosing = Choosing(playing, earnings, most_states, successes=aim.kind == "successes")
+
+    def solve(horizon: int) -> Optimum:
+        choices = Choices(choosing, choosing.survey(horizon))
+        if exact:
+            solo.check_bounded(choices.grid)
+        return optimum(choices, aim, exact=exact)
 
     def agree(first: Optimum, second: Optimum) -> bool:
-        if aim.ending and len(grid.tracks) > 1:
+        if aim.ending and len(second.grid.tracks) > 1:
             # Another track may end the story past the horizon, so bound that from above too.
-            first = optimum(second.grid, choices, aim, beyond=1)
+            first = optimum(second.choices, aim, beyond=1)
         one, two = first.value(first.grid.start), second.value(second.grid.start)
         if one is None or two is None:
             return one is two
         return isclose(one, two, rel_tol=1e-11, abs_tol=1e-14)
 
-    return solo.widened(grid, lambda wider: optimum(wider, choices, aim), agree, exact=exact)
+    return solo.widened(solve, lambda solved: solved.grid, agree)

@@ -10,10 +10,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from splitdice.analysis import budgets
-from splitdice.analysis.solver import linear
-from splitdice.analysis.solver.grid import Grid, Indices, Mask
-from splitdice.analysis.solver.sparse import ImpreciseError, SparseLU
+from splitdice.analysis.solver import budgets
+from splitdice.analysis.solver.arithmetic import FLOATS
+from splitdice.analysis.solver.numerics import linear
+from splitdice.analysis.solver.numerics.sparse import ImpreciseError, SparseLU
+from splitdice.analysis.solver.states.axes import Indices, Mask
+from splitdice.analysis.solver.states.chains import Chain
 
 _Floats: TypeAlias = NDArray[np.float64]
 _Tail: TypeAlias = Callable[[int], float]
@@ -69,9 +71,9 @@ class Lengths:
         ]
 
 
-def story_lengths(grid: Grid, chances: _Floats, passing: Mask | None, ends: float) -> Lengths:
-    """The lengths on `grid`, where each move has its chance and `ends` of all stories end."""
-    walk = _Walk(grid, chances, passing)
+def story_lengths(chain: Chain, passing: Mask | None, ends: float) -> Lengths:
+    """The lengths of a chain's stories, of which `ends` end, all by way of `passing` states."""
+    grid, walk = chain.grid, _Walk(chain.cast(FLOATS), passing)
     tail = None
     # On one-way tracks the walk's work is in proportion to the states, so it may run its course.
     allowance = 150 * grid.targets.size if grid.one_way else 0
@@ -108,8 +110,8 @@ def story_lengths(grid: Grid, chances: _Floats, passing: Mask | None, ends: floa
 class _Walk:
     """The chance of being at each state, roll by roll. Only states that hold some are visited."""
 
-    def __init__(self, grid: Grid, chances: _Floats, passing: Mask | None) -> None:
-        self._grid, self._chances = grid, chances[:, None]
+    def __init__(self, chain: Chain, passing: Mask | None) -> None:
+        self._chain, self._grid, grid = chain, chain.grid, chain.grid
         self._passing = np.zeros(grid.size + len(grid.endings), bool)
         self._passing[: grid.size] = True if passing is None else passing
         self._endings = np.array(
@@ -126,7 +128,7 @@ class _Walk:
     def run(self, effort: int) -> bool:
         """Roll on until the stories have ended, which is success, or `effort` is spent."""
         while self.left > _UNLISTED and self._work < effort:
-            targets = self._grid.targets.take(self._states, axis=1).ravel().astype(np.intp)
+            targets = self._chain.targets.take(self._states, axis=1).ravel().astype(np.intp)
             np.add.at(self._sums, targets, (self._chances * self._mass).ravel())
             self.ended.append(float(self._sums[self._endings].sum()))
             states = self._distinct(targets)
@@ -147,13 +149,17 @@ class _Walk:
         return np.asarray(states)
 
     @property
+    def _chances(self) -> _Floats:
+        return self._chain.at(self._chain.chances, self._states)
+
+    @property
     def _least(self) -> float:
         # Where play loops, a state that is rare on any one roll may still be the only way out.
         return _DROPPED if self._grid.one_way else 1e-300
 
     def steady_tail(self) -> _Tail | None:
         """The tail, if the chance of ending on the next roll has stopped changing."""
-        targets = self._grid.targets[:, self._states]
+        targets = self._chain.targets[:, self._states]
         leaving = float((self._chances * self._mass * ~self._passing[targets]).sum()) / self.left
         half = len(self.ended) // 2
         if not 0 < leaving < 1 or half < 50 or not self.ended[-1]:
@@ -173,19 +179,22 @@ class _Walk:
         """
         grid, states = self._grid, self._passing.nonzero()[0]
         # This factors all layers at once, so the band spans every track but the longest.
-        band = grid.size // max(grid.shape) * max(axis.stride for axis in grid.axes)
+        band = grid.size // max(grid.shape) * max((one.stride for one in grid.axes), default=1)
         if len(states) > _KRYLOV_STATES or grid.size * band**2 > budgets.ELIMINATION:
             return None
-        targets = grid.targets[:, states]
+        targets, chances = (
+            self._chain.targets[:, states],
+            self._chain.at(self._chain.chances, states),
+        )
         inside = linear.within(targets, states, np.full(len(self._passing), -1))
         try:
-            equations = SparseLU(inside, np.broadcast_to(self._chances, targets.shape))
+            equations = SparseLU(inside, np.broadcast_to(chances, targets.shape))
         except ImpreciseError:
             return None
         stays = equations.values(np.ones(len(states)))
         if not ((stays > 0) & (stays < _KRYLOV_STAY)).all():
             return None
-        will_end = equations.values((self._chances * np.isin(targets, self._endings)).sum(axis=0))
+        will_end = equations.values((chances * np.isin(targets, self._endings)).sum(axis=0))
         mass = np.zeros(len(states))
         mass[np.searchsorted(states, self._states)] = self._mass
         basis, projection = _arnoldi(equations.visits, mass, _KRYLOV_SIZES[-1])

@@ -1,51 +1,79 @@
 """The story that arcs follow: one character, from given track values, rolling until it ends."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from splitdice import limits
-from splitdice.analysis.budgets import TooBigError
-from splitdice.analysis.solver.grid import Grid
-from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, UnreadableError
-from splitdice.games.catalogue import game_for
-from splitdice.mechanics.tracking import Values, ending_at, start_values, track_label
+from splitdice.analysis.roll.playing import Playing, parse_playing, starting
+from splitdice.analysis.solver.budgets import TooBigError
+from splitdice.analysis.solver.earning import Earnings, earnings_text
+from splitdice.analysis.solver.states.grid import Grid
+from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
+from splitdice.games.catalogue import game_for, part_of
+from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.rules import Rules
-from splitdice.text import folded, listed, quoted, unknown, whole_number
+from splitdice.text import listed, quoted, whole_number
+
+__all__ = ["starting"]
 
 T = TypeVar("T")
 
-FIRST_HORIZON = 32
+_FIRST_HORIZON = 32
 _LAST_HORIZON = 8_192
-_LEFT_OUT = {
-    "traitor": "This leaves out assaults, and stops when the prisoner breaks.",
-    "supply": "This is for a character who spends no dice. Use simulate for one who does.",
-}
+_WIDEST_GRID = 100_000
 
 
-def check_solo(rules: Rules) -> None:
-    """Refuse a game whose story is more than its scoring, and say which command answers it."""
-    if game_for(rules).solo_arc:
-        return
-    if rules.flow == "stakes":
-        problem = "is one roll against targets. Use stakes, as in `stakes 5+ 8-`, for its odds"
-    elif rules.procedure != "plain":
-        problem = (
-            f"uses the {rules.procedure} procedure, in which players affect each other. "
-            "Use simulate to estimate its stories, or set procedure=plain to solve it without"
-        )
-    elif rules.flow in ("duel", "worlds"):
-        problem = "has players who affect each other. Use simulate to estimate its stories"
-    else:
-        problem = (
-            "has no story that the scoring alone carries to an ending. Use odds for one roll, "
-            "or simulate for many"
-        )
-    raise IllegalMoveError(f"{rules.title} {problem}.")
+def solvable(playing: Playing) -> bool:
+    return not any(_unsolved(playing))
+
+
+def check_solvable(playing: Playing, *, lesson: bool = False) -> None:
+    """Refuse a story that is more than its moves, and say which command answers it. With
+    `lesson`, the Lesson's rolls are taken as fresh ones."""
+    for problem in _unsolved(playing, lesson):
+        raise IllegalMoveError(problem)
+
+
+def _unsolved(playing: Playing, lesson: bool = False) -> Iterable[str]:
+    rules = playing.rules
+    for name, tactics in {one.move.name: one for one in playing.cycle}.items():
+        part, flow = part_of(rules, name), tactics.move.flow
+        if tactics.divider or game_for(part).solo_arc or (lesson and part.procedure == "lesson"):
+            continue
+        if flow == "stakes":
+            problem = "is one roll against targets. Use stakes, as in `stakes 5+ 8-`, for its odds"
+        elif part.procedure != "plain":
+            problem = (
+                f"uses the {part.procedure} procedure, in which players affect each other. "
+                "Use simulate to estimate its stories, or set procedure=plain to solve it without"
+            )
+        elif flow in ("duel", "worlds"):
+            problem = "has players who affect each other. Use simulate to estimate its stories"
+        else:
+            problem = (
+                "has no story that the scoring alone carries to an ending. Use odds for one roll, "
+                "or simulate for many"
+            )
+        yield f"{rules.title if len(rules.moves) == 1 else f'The move {name}'} {problem}."
+
+
+def assumed(playing: Playing, earnings: Earnings) -> str:
+    """What the story takes for granted, or leaves out of what happens at a table."""
+    flows, notes = {tactics.move.flow for tactics in playing.cycle}, []
+    if "traitor" in flows:
+        notes.append("This leaves out assaults to come, and stops when the prisoner breaks.")
+    if playing.divider:
+        notes.append(f"The divider is {playing.divider}.")
+    if playing.rules.procedure == "lesson":
+        notes.append("Later rolls are weighed as fresh ones, with no Lesson.")
+    if earnings:
+        notes.append(f"{earnings_text(playing, earnings)}.")
+    elif "supply" in flows:
+        notes.append("No more dice are earned.")
+    return " ".join(notes)
 
 
 def left_out(rules: Rules) -> str:
-    """What the game's flow adds to a story that the solver does not follow."""
-    return _LEFT_OUT.get(rules.flow, "")
+    return ""
 
 
 def read_start(texts: Iterable[str]) -> dict[str, int]:
@@ -65,63 +93,44 @@ def read_start(texts: Iterable[str]) -> dict[str, int]:
     return start
 
 
-def starting(rules: Rules, start: Mapping[str, int] | None = None) -> Values:
-    """Every track's value, given some by key or label. The story must not be over there."""
-    at = dict(zip(rules.tracks, start_values(rules), strict=True))
-    keys = {folded(track_label(rules, name)): name for name in rules.tracks}
-    keys |= {folded(name): name for name in rules.tracks}
-    for given, value in (start or {}).items():
-        name = keys.get(folded(given))
-        if name is None:
-            raise NotFoundError(unknown("track", given, rules.tracks))
-        track = rules.tracks[name]
-        low = -limits.NUMBER if track.min is None else track.min
-        high = limits.NUMBER if track.max is None else track.max
-        if not isinstance(value, int) or not low <= value <= high:
-            raise IllegalMoveError(
-                f"The track {name} cannot be at {quoted(value)}. "
-                f"Use a whole number from {low:,} to {high:,}."
-            )
-        at[name] = value
-    values = tuple(at.values())
-    if ending := ending_at(rules, values):
-        raise IllegalMoveError(
-            f"The story has already reached the ending {quoted(ending)} there. Start short of it."
-        )
-    return values
-
-
 def position_text(rules: Rules, values: Mapping[str, int]) -> str:
     """Track values in words: `Defiance 3, Attachment 4`."""
     return ", ".join(f"{track_label(rules, name)} {value}" for name, value in values.items())
 
 
 def widened(
-    grid: Grid, solve: Callable[[Grid], T], agree: Callable[[T, T], bool], *, exact: bool
+    solve: Callable[[int], T],
+    grid_of: Callable[[T], Grid],
+    agree: Callable[[T, T], bool],
 ) -> T:
-    """Solve a grid with a boundless track, moving its horizon out until that changes nothing."""
-    names = listed([axis.name for axis in grid.axes if axis.cut_short])
-    if exact:
-        raise LimitError(
-            f"An exact answer needs both a min and a max on the track {names}. "
-            "Give it both, or leave out --exact."
-        )
-    last = solve(grid)
-    for wider in _wider(grid):
-        result = solve(wider)
+    """Solve out to a horizon, which doubles until that changes nothing, if any track has one."""
+    last, horizon = solve(_FIRST_HORIZON), _FIRST_HORIZON
+    if not grid_of(last).cut_short:
+        return last
+    while (horizon := horizon * 2) <= _LAST_HORIZON:
+        result = solve(horizon)
         if agree(last, result):
             return result
         last = result
+        if grid_of(result).size > _WIDEST_GRID:
+            break
     raise TooBigError(
-        f"The track {names} can run on without bound, and the answer depends on how far. "
-        "Give it both a min and a max, or estimate with simulate."
+        f"The track {_boundless(grid_of(last))} can run on without bound, and the answer depends "
+        "on how far. Give it both a min and a max, or estimate with simulate."
     )
 
 
-def _wider(grid: Grid) -> Iterator[Grid]:
-    horizon = FIRST_HORIZON
-    while (horizon := horizon * 2) <= _LAST_HORIZON:
-        wider = Grid(grid.rules, grid.tracks, grid.moves, grid.origin, horizon)
-        yield wider
-        if wider.size > 100_000:
-            return
+def check_bounded(grid: Grid) -> None:
+    if grid.cut_short:
+        raise LimitError(
+            f"An exact answer needs both a min and a max on the track {_boundless(grid)}. "
+            "Give it both, or leave out --exact."
+        )
+
+
+def _boundless(grid: Grid) -> str:
+    return listed([axis.name for axis in grid.axes if axis.cut_short])
+
+
+def check_solo(rules: Rules) -> None:
+    check_solvable(parse_playing(rules))

@@ -1,9 +1,10 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.options import game_argument, json_option, playing_options, settings_option
 from splitdice.cli.render import stories
+from splitdice.cli.render.progress import progress_bar
 from splitdice.cli.render.results import (
     Grid,
     Report,
@@ -24,36 +25,42 @@ if TYPE_CHECKING:
 
 @click.command()
 @game_argument
-@click.option("--dice", required=True, help='The dice on the table, such as "B2 B3 R3 R5".')
+@click.option(
+    "--dice",
+    help='The dice on the table, such as "B2 B3 R3 R5". Without it, the inputs are weighed.',
+)
 @click.option("--best", "aim", metavar="AIM", help=f"Play for {stories.AIMS}. Default: successes.")
-@stories.start_option
+@click.option("--rerolls", type=int, default=0, help="How many rerolls have been made already.")
+@playing_options("move", "inputs", "start", "divider")
+@stories.earn_option
 @settings_option
 @exact_option
 @json_option
 @csv_option
 def command(
     game: str,
-    dice: str,
+    dice: str | None,
     aim: str | None,
-    start: tuple[str, ...],
     settings: dict[str, SettingValue],
     exact: bool,
     as_json: bool,
     as_csv: bool,
+    **how: Any,
 ) -> None:
-    """Say what each keep on the table is worth."""
-    from splitdice.analysis.solver.solo import read_start
+    """Say what each keep, reroll, placing or input is worth."""
     from splitdice.api.arcs import advise
     from splitdice.api.game import Game
 
     check_format(as_json=as_json, as_csv=as_csv)
     rules = load_rules(game, settings)
-    advice = advise(Game(rules), dice, aim, start=read_start(start), exact=exact)
+    with progress_bar("Solving"):
+        advice = advise(Game(rules), dice, aim, exact=exact, **how)
     options = [vars(option) | {"keep": list(map(str, option.keep))} for option in advice.options]
+    strategy = stories.best_play_text(rules, advice.aim)
     report = Report(
-        f"{rules.title}: {spelled(advice.dice)}",
-        stories.about(rules, stories.best_play_text(rules, advice.aim), advice.start),
-        [advice.text, advice_table(rules, advice)],
+        f"{rules.title}: {spelled(advice.dice) or 'before the roll'}",
+        stories.about(rules, strategy, advice.start, advice.note, how),
+        [advice.text, _table(rules, advice)],
         {
             "game": rules.id,
             "method": "solved",
@@ -61,24 +68,32 @@ def command(
             "strategy": f"best:{advice.aim}",
             "from": advice.start,
             "dice": list(map(str, advice.dice)),
+            "about": advice.about,
+            "text": advice.text,
+            "note": advice.note,
             "options": options,
         },
     )
     print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
 
 
-def advice_table(rules: Rules, advice: "Advice") -> Grid:
-    worth = advice.measure.capitalize()
-    rows = [
-        [
-            spelled(option.keep),
+def _table(rules: Rules, advice: "Advice") -> Grid:
+    keeps = advice.about == "keep" and all(
+        one.answer == spelled(one.keep) for one in advice.options
+    )
+    settled = any(option.total is not None for option in advice.options)
+    rows = []
+    for option in advice.options:
+        ending = f"; ends: {option.ending}" if option.ending else ""
+        result = [
             f"{option.total} {option.band or ''}".strip(),
-            effect_text(rules, option.effect)
-            + (f"; ends: {option.ending}" if option.ending else ""),
-            "infinite" if option.worth is None else option.worth,
-            "yes" if option.best else "",
+            effect_text(rules, option.effect) + ending,
         ]
-        for option in advice.options
-    ]
-    title = "Each keep, counting this roll and best play after it"
-    return Grid(title, ["Keep", "Total", "Effect", worth, "Best"], rows, ["Chance"])
+        details = (["", ""] if option.total is None else result) * settled
+        label = option.label.partition(" (")[0] if keeps else option.label
+        rows.append([label, *details, stories.finite(option.worth), "yes" if option.best else ""])
+    subject = "keep" if keeps else "choice"
+    columns = [subject.title(), *["Total", "Effect"] * settled, advice.measure.capitalize(), "Best"]
+    return Grid(
+        f"Each {subject}, counting this roll and best play after it", columns, rows, ["Chance"]
+    )

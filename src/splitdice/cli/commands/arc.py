@@ -1,11 +1,18 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.options import (
+    game_argument,
+    json_option,
+    playing_options,
+    settings_option,
+    strategies_option,
+)
 from splitdice.cli.render import stories
 from splitdice.cli.render.plotting import plot_option, write_plot
+from splitdice.cli.render.progress import progress_bar
 from splitdice.cli.render.results import (
     Report,
     check_format,
@@ -24,9 +31,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @game_argument
-@stories.strategy_option
+@strategies_option
 @click.option("--best", "aim", metavar="AIM", help=f"Find the best play for {stories.AIMS}.")
-@stories.start_option
+@playing_options()
+@stories.earn_option
 @settings_option
 @exact_option
 @json_option
@@ -34,53 +42,51 @@ if TYPE_CHECKING:
 @plot_option
 def command(
     game: str,
-    strategy: str | None,
+    strategies: tuple[str, ...],
     aim: str | None,
-    start: tuple[str, ...],
     settings: dict[str, SettingValue],
     exact: bool,
     as_json: bool,
     as_csv: bool,
     plot: Path | None,
+    **how: Any,
 ) -> None:
     """Solve whole stories: their endings, their length and best play."""
-    from splitdice.analysis.solver.solo import read_start
+    from splitdice.api.arcs import arc, best
+    from splitdice.api.game import Game
+    from splitdice.cli.render.best_play import best_report
     from splitdice.reports.charting import arc_charts, best_charts
 
     check_format(as_json=as_json, as_csv=as_csv)
-    if aim is not None and strategy is not None:
-        raise UnreadableError("--best finds its own strategy. Give --best or --strategy, not both.")
-    rules, values = load_rules(game, settings), read_start(start)
-    if aim is None:
-        from splitdice.analysis.roll.strategy import parse_strategy
-        from splitdice.analysis.solver.arcs import solve_arc
-
-        preferences = parse_strategy("total" if strategy is None else strategy, rules)
-        arc = solve_arc(rules, preferences, values, exact=exact)
-        report, charts = _report(rules, arc), arc_charts(rules, arc) if plot else []
-    else:
-        from splitdice.analysis.solver.best import solve_best
-        from splitdice.cli.render.best_play import best_report
-
-        best = solve_best(rules, aim, values, exact=exact)
-        report = best_report(rules, best, as_csv=as_csv)
-        charts = best_charts(rules, best) if plot else []
+    if aim is not None and (strategies or how.pop("reroll") is not None):
+        other = "--strategy" if strategies else "--reroll"
+        raise UnreadableError(f"--best decides for itself. Give --best or {other}, not both.")
+    rules = load_rules(game, settings)
+    with progress_bar("Solving"):
+        if aim is None:
+            story = arc(Game(rules), *strategies, exact=exact, **how)
+            report, charts = _report(rules, story, how), arc_charts(rules, story) if plot else []
+        else:
+            found = best(Game(rules), aim, exact=exact, **how)
+            report = best_report(rules, found, how, as_csv=as_csv)
+            charts = best_charts(rules, found) if plot else []
     print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
     if plot:
         write_plot(rules.title, charts, plot)
 
 
-def _report(rules: Rules, arc: "Arc") -> Report:
+def _report(rules: Rules, arc: "Arc", how: dict[str, Any]) -> Report:
     spans = [{"from": first, "to": last, "p": chance} for first, last, chance in arc.lengths.spans]
     return Report(
         f"{rules.title}: one character's story",
-        stories.about(rules, stories.strategy_text(arc), arc.start),
+        stories.about(rules, stories.strategy_text(arc), arc.start, arc.note, how),
         [*stories.arc_sections(arc), *stories.length_sections(arc, whole=False)],
         {
             "game": rules.id,
             **stories.arc_document(arc),
             "lengths": spans,
             "later": arc.lengths.later,
+            "note": arc.note,
         },
         [*stories.arc_sections(arc), *stories.length_sections(arc, whole=True)],
     )

@@ -1,16 +1,16 @@
-"""The report of `arc --best`: the value, and the policy as sentences or as a map."""
+"""The report of `arc --best`: the value, the policy in sentences and as a map, and its stories."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from string import ascii_lowercase
+from typing import Any
 
-from splitdice.analysis import budgets
+from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.best import Best
-from splitdice.analysis.solver.policy import PolicyMap
+from splitdice.analysis.solver.policies.policy import PolicyMap
 from splitdice.analysis.solver.solo import position_text
 from splitdice.cli.render import stories
 from splitdice.cli.render.results import Figures, Grid, Report, Section
-from splitdice.reports.figures import Cell
 from splitdice.rulebook.rules import Rules
 
 _MAP_SIDE = 15
@@ -18,55 +18,56 @@ _ORDER_SHOWN = 12
 _MEASURES = {"longest": "Mean rolls", "shortest": "Mean rolls", "successes": "Mean successes"}
 _INFINITE = {
     "longest": "The player has a chance of making the story go on for ever.",
-    "shortest": "However the player keeps, the story may never end.",
+    "shortest": "Whatever the player does, the story may never end.",
     "successes": "The player has a chance of going on for ever, and succeeding as they do.",
 }
 
 
-def best_report(rules: Rules, best: Best, *, as_csv: bool) -> Report:
+def best_report(rules: Rules, best: Best, how: Mapping[str, Any], *, as_csv: bool) -> Report:
     measure = _MEASURES.get(best.aim, "Chance")
     chances = ["Chance"] if measure == "Chance" else []
-    order, summary = best.policy.order(), best.policy.summary()
-    value = Figures("Value", {measure: _finite(best.value)}, chances)
+    value = Figures("Value", {measure: stories.finite(best.value)}, chances)
+    every: list[Section] = [value, _every_position(rules, best, measure)] if as_csv else []
+    order, summary, inputs = best.policy.order(), best.policy.summary(), best.policy.inputs()
     sections: list[Section] = [value]
     if best.value is None:
         sections.append(_INFINITE[best.aim])
-    rows = [[one.text, _finite(one.worth)] for one in order[:_ORDER_SHOWN]]
-    title = "On this roll, keep the first of these on offer"
-    sections.append(Grid(title, ["Keep", measure], rows, chances))
     if summary:
-        sections.append(Figures("As the story goes on", dict(_split(line) for line in summary)))
-    elif chart := best.policy.map(_MAP_SIDE):
+        sections.append(Grid("Best play", [""], [[line] for line in summary]))
+    if inputs:
+        sections.append(Figures("Before this roll, set", inputs))
+    rows = [[one.text, stories.finite(one.worth)] for one in order[:_ORDER_SHOWN]]
+    title = "On this roll, take the first of these on offer"
+    sections.append(Grid(title, ["Option", measure], rows, chances))
+    if not best.policy.is_simple and (chart := best.policy.map(_MAP_SIDE)):
         sections += _map_sections(rules, chart)
+    try:
+        story, told = stories.arc_document(best.arc), list(stories.arc_sections(best.arc))
+    except budgets.TooBigError as refusal:
+        story, told = {}, [f"How stories go under this policy is left out. {refusal}"]
     chart = best.policy.map()
     return Report(
         f"{rules.title}: best play",
-        stories.about(rules, stories.best_play_text(rules, best.aim), best.start),
-        sections,
+        stories.about(rules, stories.best_play_text(rules, best.aim), best.start, best.note, how),
+        [*sections, *told],
         {
             "game": rules.id,
+            **story,
             "method": best.method,
             "aim": best.aim,
             "strategy": f"best:{best.aim}",
             "from": best.start,
             "value": best.value,
+            "inputs": inputs,
             "order": [one._asdict() for one in order],
             "summary": summary,
+            "note": best.note,
             "map": chart
             and asdict(chart)
             | {"across": chart.across._asdict(), "down": chart.down and chart.down._asdict()},
         },
-        [value, _every_position(rules, best, measure)] if as_csv else None,
+        [*every, *told],
     )
-
-
-def _finite(value: Cell) -> Cell:
-    return "infinite" if value is None else value
-
-
-def _split(line: str) -> tuple[str, str]:
-    place, _, order = line.partition(": ")
-    return place, order
 
 
 def _map_sections(rules: Rules, chart: PolicyMap) -> Iterator[Section]:
@@ -81,7 +82,8 @@ def _map_sections(rules: Rules, chart: PolicyMap) -> Iterator[Section]:
         [str(head), *("." if level else marks[move] + "*" * costly for move, level, costly in row)]
         for head, row in zip(heads, cells, strict=True)
     ]
-    title = f"The keep to hope for, by {chart.across.label} (across)"
+    subject = "inputs to set" if chart.about == "inputs" else "option to hope for"
+    title = f"The {subject}, by {chart.across.label} (across)"
     if chart.down:
         title += f" and {chart.down.label} (down)"
     if chart.fixed:
@@ -89,7 +91,7 @@ def _map_sections(rules: Rules, chart: PolicyMap) -> Iterator[Section]:
     yield Grid(title, ["", *map(str, chart.across.values)], rows)
     legend = {mark: chart.legend[move] for move, mark in marks.items()}
     if any(map(any, chart.indifferent)):
-        legend["."] = "the colours make no difference"
+        legend["."] = "the choice makes no difference"
     if any(map(any, chart.sacrifice)):
         legend["*"] = "here it sometimes pays to pass over a success"
     yield Figures("", legend)
@@ -107,7 +109,7 @@ def _every_position(rules: Rules, best: Best, measure: str) -> Grid:
             "Shorten the tracks, start further on with --from, or use --json."
         )
     rows = [
-        [position_text(rules, at), _finite(value), "; ".join(order)]
+        [position_text(rules, at), stories.finite(value), "; ".join(order)]
         for at, value, order in best.policy.positions()
     ]
     return Grid("Policy", ["Position", measure, "Order of preference"], rows)

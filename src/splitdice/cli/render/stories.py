@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from splitdice.cli.render.results import Bars, Figures, Section, changed_settings
+from splitdice.errors import UnreadableError
+from splitdice.reports.figures import Cell
 from splitdice.rulebook.rules import Rules
+from splitdice.text import quoted
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.arcs import Arc
@@ -29,21 +32,56 @@ strategy_option = click.option(
 )
 
 
-def about(rules: Rules, strategy: str, start: Mapping[str, int]) -> dict[str, str]:
-    """The head of a report: the strategy, the start and any settings that were changed."""
-    from splitdice.analysis.solver.solo import left_out, position_text
+earn_option = click.option(
+    "--earn",
+    multiple=True,
+    metavar="TRACK=RATE,...",
+    callback=lambda _context, _option, texts: _rates(texts),
+    help="What the table hands out after each roll, on average, such as light_dice=1/4.",
+)
 
+
+def _rates(texts: tuple[str, ...]) -> dict[str, str]:
+    rates: dict[str, str] = {}
+    for part in filter(str.strip, ",".join(texts).split(",")):
+        track, _, rate = (side.strip() for side in part.partition("="))
+        if not (track and rate) or track in rates:
+            raise UnreadableError(
+                "Write each track's earnings once, as TRACK=RATE, such as light_dice=1/4, "
+                f"not {quoted(part.strip())}."
+            )
+        rates[track] = rate
+    return rates
+
+
+def about(
+    rules: Rules,
+    strategy: str,
+    start: Mapping[str, int],
+    note: str = "",
+    how: Mapping[str, Any] | None = None,
+) -> dict[str, str]:
+    """The head of a report: the strategy, `how` the moves are made, the start and any settings
+    that were changed."""
+    from splitdice.analysis.solver.solo import position_text
+
+    how = how or {}
     lines = {
         "Strategy": strategy,
+        "Moves": how.get("move") or (rules.move().name if len(rules.moves) > 1 else ""),
+        "With": ", ".join(f"{name}={to}" for name, to in how.get("inputs", {}).items()),
+        "Reroll when": how.get("reroll") or "",
+        "Pool": how.get("pool") or "",
+        "Keep": "" if how.get("keep") is None else str(how["keep"]),
         "From": position_text(rules, start),
         **changed_settings(rules),
-        "Note": left_out(rules),
+        "Note": note,
     }
     return {label: text for label, text in lines.items() if text}
 
 
 def strategy_text(arc: "Arc") -> str:
-    from splitdice.analysis.roll.strategy import parse_strategy
+    from splitdice.analysis.roll.strategies import parse_strategy
 
     return f"{arc.strategy} ({parse_strategy(arc.strategy).text})"
 
@@ -56,7 +94,7 @@ def best_play_text(rules: Rules, aim: str) -> str:
 
 def arc_sections(arc: "Arc") -> Iterator[Section]:
     yield Bars("Ending", {**arc.endings, **({"(none)": arc.never} if arc.never else {})})
-    figures: dict[str, Any] = {"Mean": "infinite" if arc.rolls is None else arc.rolls}
+    figures: dict[str, Any] = {"Mean": finite(arc.rolls)}
     if arc.endings:
         unknown = "not worked out" if arc.lengths.later > 1e-9 else "never"
         low, median, high = (
@@ -65,6 +103,12 @@ def arc_sections(arc: "Arc") -> Iterator[Section]:
         )
         figures |= {"Median": median, "10% to 90%": f"{low} to {high}"}
     yield Figures("Rolls in a story", figures)
+    if arc.successes != 0:
+        yield Figures("Successes in a story", {"Mean": finite(arc.successes)})
+
+
+def finite(value: Cell) -> Cell:
+    return "infinite" if value is None else value
 
 
 def length_sections(arc: "Arc", *, whole: bool) -> Iterator[Section]:
@@ -86,6 +130,7 @@ def arc_document(arc: "Arc") -> dict[str, Any]:
         "endings": arc.endings,
         "never": arc.never,
         "rolls": arc.rolls,
+        "successes": arc.successes,
         "median": arc.lengths.median,
         "range": [arc.lengths.low, arc.lengths.high],
     }

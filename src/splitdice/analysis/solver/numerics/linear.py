@@ -5,26 +5,24 @@ from its ending can last 10^100 rolls, so past a few million the work is redone 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from math import isinf
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splitdice.analysis import budgets
-from splitdice.analysis.solver.grid import Grid, Indices
-from splitdice.analysis.solver.sparse import ImpreciseError, float_equations
-from splitdice.errors import LimitError
+from splitdice.analysis.solver import budgets
+from splitdice.analysis.solver.arithmetic import FLOATS, Arithmetic, Numbers
+from splitdice.analysis.solver.numerics.sparse import Blocks, ImpreciseError, float_equations
+from splitdice.analysis.solver.states.axes import Indices
+from splitdice.analysis.solver.states.grid import Grid
 
-Number: TypeAlias = float | Fraction
-Numbers: TypeAlias = NDArray[Any]
 T = TypeVar("T")
 
-_FLOAT_STAY = 4e6
 _FLOAT_LAYER = 4_000
+_SMALL_BLOCK = 32
+_WIDE_LEVEL = 100
 _DECIMAL_DIGITS = (50, 150, 500, 2_000)
 _STEPS_A_DECIMAL = 150
 _STEPS_A_FRACTION = 1_500
@@ -38,39 +36,33 @@ class Equations(Protocol):
         """The visits expected to each state, given the chance of entering the layer there."""
 
 
-@dataclass(frozen=True)
-class Arithmetic:
-    """A kind of number: float, Decimal or Fraction."""
-
-    kind: type[Any]
-    tolerance: Any
-    """The relative difference that rounding can explain."""
-    longest_stay: Any
-
-    def zeros(self, size: int) -> Numbers:
-        return np.zeros(size) if self.kind is float else np.full(size, self.kind(0), object)
-
-    def chances(self, weights: Numbers, denominator: int) -> Numbers:
-        if self.kind is float:
-            return np.asarray(weights / denominator, float)
-        return np.asarray(weights.astype(object) / self.kind(denominator), object)
-
-    def layers(self, grid: Grid) -> list[Indices]:
-        return grid.layers(_FLOAT_LAYER if self.kind is float else 1)
-
-    def equations(self, targets: Indices, chances: Numbers) -> Equations:
-        """`targets` and `chances` have a row for each move. A target past the last state leaves."""
-        solver = float_equations if self.kind is float else _Elimination
-        equations: Equations = solver(targets, chances)
-        if self.kind is not Fraction:
-            stays = equations.values(self.zeros(targets.shape[1]) + 1)
-            if not ((stays > 0) & (stays < self.longest_stay)).all():
-                raise ImpreciseError
-        return equations
+def layers(arithmetic: Arithmetic, grid: Grid) -> list[Indices]:
+    return grid.layers(_FLOAT_LAYER if arithmetic.kind is float and not in_blocks(grid) else 1)
 
 
-FLOATS = Arithmetic(float, 1e-14, _FLOAT_STAY)
-FRACTIONS = Arithmetic(Fraction, 0, None)
+def equations_of(
+    arithmetic: Arithmetic, grid: Grid, states: Indices, targets: Indices, chances: Numbers
+) -> Equations:
+    """Those of some `states` of a layer. `targets` and `chances` have a row for each way on,
+    and a target past the last of the states leaves them."""
+    equations: Equations
+    if arithmetic.kind is not float:
+        equations = _Elimination(targets, chances)
+    elif in_blocks(grid):
+        equations = Blocks(targets, chances, states, grid.block)
+    else:
+        equations = float_equations(targets, chances)
+    if arithmetic.kind is not Fraction:
+        stays = equations.values(arithmetic.zeros(targets.shape[1]) + 1)
+        if not ((stays > 0) & (stays < arithmetic.longest_stay)).all():
+            raise ImpreciseError
+    return equations
+
+
+def in_blocks(grid: Grid) -> bool:
+    """Whether levels are wide and their loops small, so that each is best solved on its own."""
+    wide = grid.size >= grid.depth * _WIDE_LEVEL or grid.depth <= _SMALL_BLOCK
+    return wide and grid.block <= _SMALL_BLOCK
 
 
 def precisely(solve: Callable[[Arithmetic], T], grid: Grid, passes: int = 1) -> T:
@@ -102,33 +94,21 @@ def check_elimination(grid: Grid, passes: int) -> None:
     work = grid.size * grid.bandwidth**2 * passes
     if passes == 1:
         iterations = sum(grid.shape) * budgets.STEPS_AN_ITERATION
-        work = min(work, grid.size * len(grid.moves) * iterations)
-    budgets.check_size(work, budgets.ELIMINATION, "steps")
+        work = min(work, grid.size * len(grid.shifts) * iterations)
+    budgets.check_size(work, budgets.ELIMINATION, "steps", grid.fix)
 
 
-def check_fractions(grid: Grid, denominator: int, passes: int = 1) -> None:
-    """Refuse to solve `grid` in fractions if that is past the budget."""
-    depth = int(grid.levels.max()) + 1
-    bits = grid.block * depth * denominator.bit_length()
+def check_fractions(grid: Grid, denominator: int, passes: int = 1, deciding: int = 0) -> None:
+    """Refuse to solve `grid` in fractions if that, and `deciding`, are past the budget."""
+    bits = grid.block * grid.depth * denominator.bit_length()
     # Most fractions are far shorter than the longest, and reducing one is quadratic.
     steps = _operations(grid) * passes * (_STEPS_A_FRACTION + (bits // 30) ** 2 // 8)
+    steps += deciding * _STEPS_A_FRACTION
     budgets.check_exact(bits, grid.size, steps)
 
 
 def _operations(grid: Grid) -> int:
-    return grid.size * (grid.bandwidth**2 + 4 * grid.bandwidth + 2 * len(grid.moves))
-
-
-def plain(number: Any) -> Number:
-    """A result as it is reported: a Fraction if it is exact, and otherwise a float."""
-    if isinstance(number, Fraction):
-        return number
-    if isinf(float(number)):
-        raise LimitError(
-            f"The answer is about {number:.1e}, which is too large for a float. "
-            "Shorten the tracks, or ask for --exact."
-        )
-    return float(number) + 0.0
+    return grid.size * (grid.bandwidth**2 + 4 * grid.bandwidth + 2 * len(grid.shifts))
 
 
 def within(targets: NDArray[Any], states: Indices, places: Indices) -> Indices:

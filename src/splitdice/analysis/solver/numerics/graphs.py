@@ -1,18 +1,19 @@
-"""What can and cannot happen, whatever the odds. `targets` are a grid's: a row for each move."""
+"""What can and cannot happen, whatever the odds. `targets` have a row for each way on."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splitdice.analysis.solver.grid import Mask
+from splitdice.analysis.solver.states.axes import Mask
+from splitdice.analysis.solver.states.choices import Choices
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
 def graph(targets: NDArray[Any], nodes: int, usable: Mask | None = None) -> "csr_array[np.float64]":
-    """The moves as a sparse matrix over `nodes` states and endings."""
+    """The ways on as a sparse matrix over `nodes` states and endings."""
     from scipy.sparse import csr_array
 
     usable = np.ones(targets.shape, bool) if usable is None else usable
@@ -34,7 +35,7 @@ def reachable(targets: NDArray[Any], nodes: int, start: int) -> Mask:
 
 
 def distances(targets: NDArray[Any], goal: Mask, usable: Mask | None = None) -> NDArray[np.float64]:
-    """The fewest moves from each state to `goal`, or infinity."""
+    """The fewest rolls from each state to `goal`, or infinity."""
     from scipy.sparse.csgraph import dijkstra
 
     if not goal.any():
@@ -51,7 +52,7 @@ def components(targets: NDArray[Any], nodes: int, usable: Mask) -> NDArray[np.in
 
 
 def closed(targets: NDArray[Any], usable: Mask) -> Mask:
-    """The states in loops that no usable move leaves. A target past the last state is outside."""
+    """The states in loops that no usable way leaves. A target past the last state is outside."""
     size = targets.shape[1]
     labels = components(targets, size + 1, usable)
     leaves = ((labels[targets] != labels[:size]) & usable).any(axis=0)
@@ -60,36 +61,36 @@ def closed(targets: NDArray[Any], usable: Mask) -> Mask:
     return ~leaky[labels[:size]]
 
 
-def keepable(targets: NDArray[Any], offers: Mask, within: Mask, usable: Mask | None = None) -> Mask:
-    """The states from which a player can stay `within` for ever, whatever the dice show.
-
-    A row of `offers` is a menu, and marks the moves on it.
-    """
+def keepable(choices: Choices, within: Mask, usable: Mask | None = None) -> Mask:
+    """The states from which a player can stay `within` for ever, whatever the dice show."""
+    targets = choices.targets
     usable = np.ones(targets.shape, bool) if usable is None else usable
     backward = graph(targets, len(within), usable).T.tocsr()
-    menus = np.unique(offers, axis=0).astype(np.float32)
     held = within.copy()
     suspects = held[: targets.shape[1]].nonzero()[0]
-    slab = 1 + 4_000_000 // len(menus)
     while len(suspects):
-        batch, suspects = suspects[:slab], suspects[slab:]
-        ways_to_stay = menus @ (held[targets[:, batch]] & usable[:, batch])
-        lost = batch[~ways_to_stay.all(axis=0) & held[batch]]
+        lost = suspects[~choices.safe(held[targets[:, suspects]] & usable[:, suspects], suspects)]
         held[lost] = False
         first, counts = backward.indptr[lost], backward.indptr[lost + 1] - backward.indptr[lost]
         edges = np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)
         before = np.unique(backward.indices[edges])
-        suspects = np.concatenate([suspects, before[held[before]]])
+        suspects = before[held[before]]
     return held
 
 
-def endless_moves(targets: NDArray[Any], offers: Mask, nodes: int) -> Mask:
-    """The moves that a player can be sure to make again and again: those in end components."""
-    size = targets.shape[1]
+def staying(choices: Choices, within: Mask, usable: Mask | None = None) -> Mask:
+    """The options that can come to a player who makes sure to stay `within` for one more roll."""
+    fine = within[choices.targets] & within[: choices.grid.size]
+    return choices.usable(fine if usable is None else fine & usable, choices.states)
+
+
+def endless_options(choices: Choices) -> Mask:
+    """The options that a player can be sure to take again and again: those in end components."""
+    targets, size, nodes = choices.targets, choices.grid.size, choices.grid.nodes
     held, usable = np.arange(nodes) < size, np.ones(targets.shape, bool)
     while True:
-        held = keepable(targets, offers, held, usable)
-        usable &= held[targets] & held[:size]
+        held = keepable(choices, held, usable)
+        usable = staying(choices, held, usable)
         labels = components(targets, nodes, usable)
         looping = usable & (labels[targets] == labels[:size])
         if (looping == usable).all():
@@ -97,11 +98,12 @@ def endless_moves(targets: NDArray[Any], offers: Mask, nodes: int) -> Mask:
         usable = looping
 
 
-def sure_distances(targets: NDArray[Any], offers: Mask, goal: Mask) -> NDArray[np.float64]:
+def sure_distances(choices: Choices, goal: Mask) -> NDArray[np.float64]:
     """`distances`, by way of only those states from which `goal` can be made certain."""
-    held = np.ones(len(goal), bool)
+    held, usable = np.ones(len(goal), bool), None
     while True:
-        found = distances(targets, goal, held[targets] & held[: targets.shape[1]])
+        found = distances(choices.targets, goal, usable)
         if (np.isfinite(found) == held).all():
             return found
-        held = keepable(targets, offers, np.isfinite(found))
+        held = keepable(choices, np.isfinite(found))
+        usable = staying(choices, held)

@@ -12,6 +12,7 @@ from splitdice.engine import machine
 from splitdice.engine.prompts import Choose, Keep
 from splitdice.games.catalogue import game_for
 from splitdice.games.rolling import reading_option
+from splitdice.mechanics.resolve import situation
 
 
 class Explored:
@@ -23,8 +24,8 @@ class Explored:
     def __init__(self, rules):
         self.rules = rules
         first = machine.join(machine.start(game_for(rules)), "Ann").position
-        pool = rules.dice.pool
-        colours = ["blue"] * pool.blue + ["red"] * pool.red
+        pool = situation(rules).pool
+        colours = [group.name for group in pool.groups for _ in range(group.count)]
         faces = product(range(1, pool.sides + 1), repeat=pool.size)
         counts = Counter(tuple(sorted(map(Die, colours, roll))) for roll in faces)
         self.start, self.rolls = first.state.character(1).tracks, {}
@@ -39,7 +40,7 @@ class Explored:
     def _keeps(self, position, dice):
         now = position.game.situation(position.state, 1)
         rolled = machine.apply(position, position.find(1, "roll"), spelled(dice)).position
-        physical = list(combinations(dice, self.rules.dice.keep))
+        physical = list(combinations(dice, now.keep_count(len(dice))))
         played = {}
         for keep in set(physical):
             kept = rolled

@@ -2,19 +2,12 @@ from fractions import Fraction
 
 import pytest
 
-from splitdice.analysis.roll import counted
-from splitdice.analysis.roll.strategy import parse_strategy
-from splitdice.analysis.solver.arcs import solve_arc
-from splitdice.analysis.solver.best import solve_best
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError
 from splitdice.games.catalogue import load_rules
 from tests.analysis.house_rules import current, house, pledge, uphill, wager
+from tests.analysis.solver.asking import arc, best
 
 MACHINE = "fight-the-machine"
-
-
-def arc(rules, strategy="total", start=None, **options):
-    return solve_arc(rules, parse_strategy(strategy), start, **options)
 
 
 def test_a_race_exactly():
@@ -107,7 +100,7 @@ def test_tracks_that_end_nothing_add_no_states():
         'tracks.untouched = { max = 1000, at_max = "other" }',
         f"per_die.red = {{ doom = 1, {changes} }}",
     )
-    assert arc(rules).states == solve_best(rules, "shortest").states == 6
+    assert arc(rules).states == best(rules, "shortest").states == 6
 
 
 def test_a_floor_holds_a_falling_track_above_its_ending():
@@ -115,7 +108,7 @@ def test_a_floor_holds_a_falling_track_above_its_ending():
         'tracks.hope = { start = 5, at_min = "despair", stages = { at = [2], floor = true } }',
         "per_die.red.hope = -1",
     )
-    assert (arc(rules).never, solve_best(rules, "shortest").value) == (1, None)
+    assert (arc(rules).never, best(rules, "shortest").value) == (1, None)
     assert arc(rules, start={"hope": 1}).endings == {"despair": 1}
 
 
@@ -160,26 +153,6 @@ def test_a_track_with_no_top_is_followed_as_far_as_matters():
         arc(wager(2, -1), exact=True)
 
 
-@pytest.mark.parametrize("wins", ["from = 2", "from = 1, to = 1"])
-def test_counting_colours_equals_listing_the_rolls(monkeypatch, wins):
-    rules = house(
-        "dice = { red = 3, blue = 2, keep = 3, sides = 4, hit = 3 }",
-        'tracks.red = { max = 7, at_max = "red" }',
-        'tracks.blue = { max = 4, at_max = "blue" }',
-        "per_die = { red.red = 1, blue.blue = 1 }",
-        f'bands = [{{ name = "win", {wins}, success = true }}]',
-    )
-
-    def answers():
-        story = arc(rules, "hits,blue", exact=True)
-        values = [solve_best(rules, aim, exact=True).value for aim in ("successes", "ending:blue")]
-        return story.endings, story.rolls, values
-
-    quick = answers()
-    monkeypatch.setattr(counted, "suffices", lambda rules: False)
-    assert quick == answers()
-
-
 @pytest.mark.parametrize(
     ("goal", "exact", "words"),
     [(100_000, False, "10,000,000,000 states.*simulate"), (1900, True, "Leave out --exact")],
@@ -189,4 +162,4 @@ def test_a_job_past_the_budget_is_refused(goal, exact, words):
     with pytest.raises(LimitError, match=words):
         arc(rules, exact=exact)
     with pytest.raises(LimitError, match=words):
-        solve_best(rules, "longest", exact=exact)
+        best(rules, "longest", exact=exact)

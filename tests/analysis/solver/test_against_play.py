@@ -11,18 +11,15 @@ from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
 from splitdice.analysis.design.findings import findings
-from splitdice.analysis.roll.strategy import parse_strategy
-from splitdice.analysis.solver import linear
-from splitdice.analysis.solver.advice import advice
 from splitdice.analysis.solver.aims import ending_names
-from splitdice.analysis.solver.arcs import solve_arc
-from splitdice.analysis.solver.best import solve_best
+from splitdice.analysis.solver.numerics import linear
 from splitdice.dice.leans import LEANS
-from splitdice.dice.split_only import read_keep
 from splitdice.games.catalogue import rules_from
-from splitdice.mechanics import split_only, tracking
-from tests.analysis.brute_stories import Explored, best_value, lengths, outcome
+from splitdice.mechanics import tracking
+from splitdice.mechanics.resolve import situation
 from tests.analysis.house_rules import pledge
+from tests.analysis.solver.asking import arc, best, keep_advice
+from tests.analysis.solver.brute_stories import Explored, best_value, lengths, outcome
 
 EXAMPLES = int(os.environ.get("SOLVER_EXAMPLES", "50"))
 
@@ -116,18 +113,19 @@ def check_arc(explored, strategy):
         for _, chance, keeps in explored.rolls[tracks]:
             ranks = [[liking(word, keep) for word in strategy.split(",")] for keep, _ in keeps]
             picked = [keep for keep, rank in zip(keeps, ranks, strict=True) if rank == max(ranks)]
-            for _, ends in picked:
+            for keep, ends in picked:
                 for result in ends:
-                    found[result] += chance / len(picked) / len(ends)
-        return [(chance, result, False) for result, chance in found.items()]
+                    found[result, keep.success] += chance / len(picked) / len(ends)
+        return [(chance, result, success) for (result, success), chance in found.items()]
 
-    endings, never, rolls, _ = outcome(explored.start, steps)
-    exact = solve_arc(rules, parse_strategy(strategy), exact=True)
+    endings, never, rolls, successes = outcome(explored.start, steps)
+    exact = arc(rules, strategy, exact=True)
     assert (exact.endings, exact.never, exact.rolls) == (endings, never, rolls)
-    arc = solve_arc(rules, parse_strategy(strategy))
-    assert arc.endings == {name: about(chance) for name, chance in endings.items()}
-    assert (arc.never, arc.rolls) == (about(never), about(rolls))
-    listed = {span.first: span.chance for span in arc.lengths.spans}
+    story = arc(rules, strategy)
+    assert (exact.successes, story.successes) == (successes, about(successes))
+    assert story.endings == {name: about(chance) for name, chance in endings.items()}
+    assert (story.never, story.rolls) == (about(never), about(rolls))
+    listed = {span.first: span.chance for span in story.lengths.spans}
     early = lengths(explored.start, steps, 8)
     assert [listed.get(roll, 0) for roll in range(1, 9)] == pytest.approx(early, abs=1e-11)
     assert sum(listed.values()) == pytest.approx(1 - never, abs=1e-8)
@@ -135,13 +133,19 @@ def check_arc(explored, strategy):
 
 def check_best(explored, aim):
     rules = explored.rules
-    exact, rounded = solve_best(rules, aim, exact=True), solve_best(rules, aim)
+    exact, rounded = best(rules, aim, exact=True), best(rules, aim)
     assert rounded.value == about(exact.value)
     if exact.value is None or exact.value < 1e4:
         assert best_value(explored, aim) == about(exact.value, rel=1e-5, abs=1e-6)
     assert earned(explored, aim, advised(explored, aim)) == about(exact.value)
     assert earned(explored, aim, by_policy(explored, exact.policy)) == exact.value
-    rounded.policy.map(), rounded.policy.summary()
+    for story in (exact.arc, rounded.arc):
+        told = {"successes": story.successes, "longest": story.rolls, "shortest": story.rolls}
+        assert about(told.get(aim, story.endings.get(aim[7:], 0))) == (
+            exact.value and float(exact.value)
+        )
+    assert rounded.policy.summary()
+    assert (rounded.policy.map() is None) == (not rounded.policy.tracks)
     return exact.value
 
 
@@ -163,7 +167,7 @@ def advised(explored, aim):
     def steps(tracks):
         for dice, chance, _ in explored.rolls[tracks]:
             *_, pick = (
-                one for one in advice(explored.rules, tracks, dice, aim).options if one.best
+                one for one in keep_advice(explored.rules, tracks, dice, aim).options if one.best
             )
             yield chance, landing(explored.rules, tracks, pick.effect), pick.band == "win"
 
@@ -176,12 +180,12 @@ def by_policy(explored, policy):
 
     def steps(tracks):
         order = policy.order(dict(zip(rules.tracks, tracks, strict=True)))
-        for _, chance, keeps in explored.rolls[tracks]:
+        for dice, chance, keeps in explored.rolls[tracks]:
             yield next(
                 (chance, landing(rules, tracks, effect), keep.success)
                 for wish in order
                 for keep, _ in keeps
-                for effect in split_only.effects(rules, read_keep(keep.dice[0]))
+                for effect in situation(rules).read(dice, keep.dice[0]).alternatives
                 if wish.effect == {k: n for k, n in effect.items() if k in policy.tracks}
                 and (keep.success or not wish.success)
             )
@@ -201,7 +205,9 @@ def check_findings(rules, results, longest):
 
 
 def test_layers_solved_apart_equal_layers_solved_together(monkeypatch):
-    together = solve_best(pledge(), "successes").value, solve_arc(pledge()).rolls
-    monkeypatch.setattr(linear, "_FLOAT_LAYER", 1)
-    apart = solve_best(pledge(), "successes").value, solve_arc(pledge()).rolls
-    assert apart == pytest.approx(together, rel=1e-12)
+    together = best(pledge(), "successes").value, arc(pledge()).rolls
+    monkeypatch.setattr(linear, "in_blocks", lambda _: False)
+    for least in (1, 1000):
+        monkeypatch.setattr(linear, "_FLOAT_LAYER", least)
+        apart = best(pledge(), "successes").value, arc(pledge()).rolls
+        assert apart == pytest.approx(together, rel=1e-12)

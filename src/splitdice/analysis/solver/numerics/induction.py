@@ -1,4 +1,5 @@
-"""Backward induction over one-way tracks, a wavefront of states at a time.
+"""Backward induction where tracks are one-way and every state has the same throw, a wavefront of
+states at a time.
 
 Exact values are whole numbers over one scale, which spares every gcd. Those long numbers are only
 sorted, and the menus are then settled on their ranks.
@@ -12,35 +13,36 @@ from math import lcm
 
 import numpy as np
 
-from splitdice.analysis import budgets
-from splitdice.analysis.solver import linear
-from splitdice.analysis.solver.choices import Choices, ranked
-from splitdice.analysis.solver.grid import Grid, Indices
-from splitdice.analysis.solver.linear import Numbers
+from splitdice.analysis.progress import tracked
+from splitdice.analysis.solver import budgets
+from splitdice.analysis.solver.arithmetic import FLOATS, Numbers
+from splitdice.analysis.solver.states.axes import Indices
+from splitdice.analysis.solver.states.choices import Choices
+from splitdice.analysis.solver.states.turns import BARRED, ranked
 
 _SLAB = 500_000
 _ROUNDING = 1e-13
 
 
-def in_floats(grid: Grid, choices: Choices, gains: Numbers, prizes: list[int]) -> Numbers:
+def in_floats(choices: Choices, gains: Numbers, prizes: list[int]) -> Numbers:
     """The value of each state and ending, where an option adds its gain and an ending its prize."""
-    values = np.concatenate([np.zeros(grid.size), prizes])
-    chances = linear.FLOATS.chances(choices.weights, choices.denominator)
-    gains, columns = gains.astype(float), choices.menus.T.copy()
+    values, (stage,) = (
+        np.concatenate([np.zeros(choices.grid.size), prizes]),
+        choices.turns[0].stages,
+    )
+    gains, columns, (chances,) = gains.astype(float), stage.menus, stage.chances(FLOATS)
     waiting = np.where(choices.still[:, None], gains, -np.inf)[columns].max(axis=0)
     gains[choices.still], can_wait = -np.inf, choices.still.any()
-    for states, worth in _wavefronts(grid, choices, values, gains):
+    for states, worth in _wavefronts(choices, values, gains):
         best = worth.take(columns, axis=0).max(axis=0)
         values[states] = _waiting_floats(best, waiting, chances) if can_wait else chances @ best
     return values
 
 
-def in_integers(
-    grid: Grid, choices: Choices, gains: Numbers, prizes: list[int]
-) -> tuple[Numbers, int]:
+def in_integers(choices: Choices, gains: Numbers, prizes: list[int]) -> tuple[Numbers, int]:
     """The same values exactly, and the scale that they are over."""
-    forced = choices.weights[choices.still[choices.menus].all(axis=1)].sum()
-    base = choices.denominator - int(forced)
+    grid, (stage,) = choices.grid, choices.turns[0].stages
+    base = int(stage.weights[0, ~choices.still[stage.menus].all(axis=0)].sum())
     while True:
         bits = grid.most_rolls * base.bit_length()
         steps = grid.size * (len(choices.options) * 3 + 6) * (bits // 30 + 50)
@@ -48,7 +50,7 @@ def in_integers(
         scale = base**grid.most_rolls
         values = np.array([0] * grid.size + [prize * scale for prize in prizes], object)
         scaled = gains.astype(object) * scale
-        for states, worth in _wavefronts(grid, choices, values, scaled):
+        for states, worth in _wavefronts(choices, values, scaled):
             totals, divisors = _settled_integers(choices, worth)
             values[states] = totals // divisors
             # Waiting on other rolls than before brings in a new divisor, and so a new scale.
@@ -60,14 +62,14 @@ def in_integers(
 
 
 def _wavefronts(
-    grid: Grid, choices: Choices, values: Numbers, gains: Numbers
+    choices: Choices, values: Numbers, gains: Numbers
 ) -> Iterator[tuple[Indices, Numbers]]:
     """States whose moves all lead to values already found, with each option's worth there."""
-    width = 1 + _SLAB // choices.menus.size
-    for layer in reversed(grid.layers()):
+    grid, width = choices.grid, 1 + _SLAB // choices.turns[0].size
+    for layer in tracked(grid.layers()[::-1]):
         for first in range(0, len(layer), width):
             states = layer[first : first + width]
-            worth = values.take(grid.targets.take(states, axis=1)).take(choices.move_rows, axis=0)
+            worth = values.take(grid.targets.take(states, axis=1)).take(choices.rows, axis=0)
             worth += gains
             yield states, worth
 
@@ -86,15 +88,15 @@ def _waiting_floats(moving_on: Numbers, waiting: Numbers, chances: Numbers) -> N
 
 def _settled_integers(choices: Choices, worth: Numbers) -> tuple[Numbers, Numbers]:
     """Each state's value as a sum, over the weight of the rolls on which its player moves on."""
-    still = choices.still
-    shares = choices.shares(ranked(worth, np.broadcast_to(still[:, None], worth.shape)))
+    still, (stage,) = choices.still, choices.turns[0].stages
+    shares = stage.taken(ranked(np.where(still[:, None], BARRED, worth)), stage.weights.T)
     while True:
         total, moving = (shares * worth).sum(axis=0), shares[~still].sum(axis=0)
         if not still.any():
             return total, moving
         trial = worth * moving
         trial[still] += total
-        better = choices.shares(ranked(trial))
+        better = stage.taken(ranked(trial), stage.weights.T)
         if (better == shares).all():
             return total, moving
         shares = better

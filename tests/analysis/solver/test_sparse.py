@@ -1,7 +1,7 @@
 import pytest
 
 import splitdice
-from splitdice.analysis.solver import linear, sparse
+from splitdice.analysis.solver.numerics import linear, sparse
 from splitdice.api.game import Game
 from splitdice.games.catalogue import rules_from
 
@@ -27,6 +27,7 @@ def three_tracks(goal):
 def test_iterating_agrees_with_fractions(monkeypatch):
     exact = splitdice.arc(three_tracks(4), "total,blue", exact=True)
     monkeypatch.setattr(linear, "float_equations", sparse.Iterated)
+    monkeypatch.setattr(linear, "in_blocks", lambda _: False)
     iterated = splitdice.arc(three_tracks(4), "total,blue")
     assert iterated.rolls == pytest.approx(float(exact.rolls), rel=1e-11)
     assert iterated.endings == pytest.approx(dict(exact.endings), rel=1e-10)

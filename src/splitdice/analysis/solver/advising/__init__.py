@@ -1,0 +1,1 @@
+"""Advice on a decision in hand."""

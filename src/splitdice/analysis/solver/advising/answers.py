@@ -1,0 +1,231 @@
+"""Every answer to a decision, each with its merit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from math import perm
+from typing import NamedTuple
+
+from splitdice.analysis.budgets import check_roll, check_size
+from splitdice.analysis.roll.playing import Tactics
+from splitdice.analysis.solver import budgets
+from splitdice.analysis.solver.advising.futures import Future, Merit
+from splitdice.analysis.solver.arithmetic import Number
+from splitdice.dice.die import Dice, ordered, spelled, without
+from splitdice.errors import IllegalMoveError
+from splitdice.games.arranging import placed_text
+from splitdice.mechanics import tracking
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.keeps import distinct_keeps
+from splitdice.mechanics.resolve import Resolution, Situation
+from splitdice.mechanics.tracking import Values
+
+_OPTIONS_LISTED = 252
+_OPTIONS_WEIGHED = 10_000
+
+
+@dataclass(frozen=True)
+class KeepWorth:
+    """One answer. Until it leads straight to an option, it has no keep, total or effect."""
+
+    keep: Dice = ()
+    total: int | None = None
+    lean: str | None = None
+    band: str | None = None
+    effect: dict[str, int] = field(default_factory=dict)
+    ending: str | None = None
+    """The ending that it brings at once."""
+    worth: Number | None = None
+    """What this roll and best play after it come to. None if that is infinite."""
+    best: bool = False
+    label: str = ""
+    """The answer in words."""
+    answer: str = ""
+    """What to answer at a table. It is empty for inputs, and for a choice of effects."""
+    inputs: dict[str, int] = field(default_factory=dict)
+
+
+class Weighed(NamedTuple):
+    answer: KeepWorth
+    merit: Merit
+    action: str
+    """How a sentence says to do it: `keep B3 R5`."""
+
+
+def weighed_answers(decision: Decision, tactics: Tactics, future: Future) -> list[Weighed]:
+    match decision.about:
+        case "inputs":
+            return _inputs(decision.situation, tactics, future)
+        case "reroll":
+            return _standing(decision, future) + _rerolls(decision, future)
+        case "lesson":
+            return _lesson(decision, future)
+    return _options(decision, future)
+
+
+def too_many_keeps(decision: Decision) -> bool:
+    """Whether only the highest dice are weighed, for each number of reds."""
+    if decision.pairs or decision.keep is not None or decision.about in ("inputs", "lesson"):
+        return False
+    keeps = distinct_keeps(decision.dice, decision.situation.keep_count(len(decision.dice)))
+    return next(islice(keeps, _OPTIONS_WEIGHED, None), None) is not None
+
+
+def _keeps(decision: Decision) -> list[Dice]:
+    dice, count = decision.dice, decision.situation.keep_count(len(decision.dice))
+    if decision.keep is not None:
+        return [decision.keep]
+    if not too_many_keeps(decision):
+        return list(dict.fromkeys(decision.pairs or distinct_keeps(dice, count)))
+    falling = sorted(dice, key=lambda die: -die.face)
+    red, others = (
+        [die for die in falling if (die.colour == "red") == own] for own in (True, False)
+    )
+    splits = range(max(0, count - len(others)), min(count, len(red)) + 1)
+    return [ordered(red[:reds] + others[: count - reds]) for reds in splits]
+
+
+def _resolutions(decision: Decision) -> list[Resolution]:
+    """The options still open. Alternatives that leave the tracks alike are one."""
+    now, dice, keeps, found = (
+        decision.situation,
+        decision.dice,
+        _keeps(decision),
+        list[Resolution](),
+    )
+    if decision.placed is None:
+        slots, faces = len(now.move.slots), len({die.face for die in dice}) + 1
+        placings = min(perm(max(len(keeps[0]), slots), slots), faces**slots)
+        check_size(
+            len(keeps) * placings, _OPTIONS_WEIGHED * 5, "options", "Use fewer dice or slots"
+        )
+    for keep in keeps:
+        placed = decision.placed
+        for reading in (
+            now.readings(dice, keep) if placed is None else [now.read(dice, keep, placed)]
+        ):
+            by_result: dict[Values, Resolution] = {}
+            for resolution in now.resolutions(reading):
+                by_result.setdefault(resolution.after, resolution)
+            found += by_result.values()
+    if len(found) <= _OPTIONS_LISTED:
+        return found
+    rising = sorted(found, key=lambda resolution: resolution.reading.total)
+    return list({(one.after, one.reading.success): one for one in rising}.values())
+
+
+def _options(decision: Decision, future: Future) -> list[Weighed]:
+    now, found = decision.situation, []
+    for resolution in _resolutions(decision):
+        reading = resolution.reading
+        steps = []
+        if decision.keep is None and (now.move.keep or not now.move.slots):
+            steps.append(("keep", spelled(reading.keep) or "no dice", spelled(reading.keep)))
+        if now.move.slots and decision.placed is None:
+            placed = placed_text(now.move.slots, reading.placed)
+            steps.append(("place", placed, placed))
+        effect = tracking.effect_text(now.rules, resolution.changes)
+        verb, _, key = steps[0] if steps else ("choose", "", "")
+        label = "; ".join(words for _, words, _ in steps)
+        if len(reading.alternatives) > 1 or not steps:
+            label = f"{label} ({effect})" if steps else effect
+        answer = KeepWorth(
+            keep=reading.keep,
+            total=reading.total,
+            lean=reading.lean,
+            band=reading.band.name if reading.band else None,
+            effect=resolution.all_changes,
+            ending=tracking.ending_at(now.rules, resolution.after),
+            label=label,
+            answer=key,
+        )
+        found.append(Weighed(answer, future.of_option(now, resolution), f"{verb} {label}"))
+    return found
+
+
+def _standing(decision: Decision, future: Future) -> list[Weighed]:
+    options = _options(decision, future)
+    return [
+        Weighed(
+            replace(one, label="Stand" + f": {one.label}" * (len(options) > 1), answer="stand"),
+            merit,
+            "stand" + f" and {action}" * (len(options) > 1),
+        )
+        for one, merit, action in options
+    ]
+
+
+def _rerolls(decision: Decision, future: Future) -> list[Weighed]:
+    now, dice, rule = decision.situation, decision.dice, decision.situation.move.reroll
+    offer = now.reroll_offer(dice)
+    assert offer and rule
+    counts = range(1, len(offer.free)) if rule.pick else ()
+    some = (pick for count in counts for pick in distinct_keeps(offer.free, count))
+    picks = [*islice(some, _OPTIONS_WEIGHED), offer.free]
+    check_size(len(picks), _OPTIONS_WEIGHED, "ways to reroll, or more", "Use fewer dice")
+    picks = [pick for pick in picks if now.again().pool.less(without(dice, pick)).size]
+    merits = future.of_throws(now.again(), (without(dice, pick) for pick in picks))
+    found = []
+    for pick, merit in zip(picks, merits, strict=True):
+        key = "reroll" if pick == offer.free else f"reroll {spelled(pick)}"
+        action = f"reroll {spelled(pick)}" if rule.pick and pick else "reroll"
+        found.append(Weighed(KeepWorth(label="R" + action[1:], answer=key), merit, action))
+    return found
+
+
+def _inputs(now: Situation, tactics: Tactics, future: Future) -> list[Weighed]:
+    if not tactics.open_inputs:
+        raise IllegalMoveError(f"{now.move.title} has no input to choose. Roll, and ask again.")
+    ways = list(islice(tactics.situations(now.values), budgets.CONTEXTS + 1))
+    check_size(len(ways), budgets.CONTEXTS, "settings of inputs, or more", "Narrow their ranges")
+    jobs = [future.of_roll(way) for way in ways]
+    check_roll(sum(job.cost for job in jobs))
+    found = {}
+    for way, job in zip(ways, jobs, strict=True):
+        inputs = {one.name: way.inputs[one.name] for one in tactics.open_inputs}
+        label = ", ".join(_input_words(way, one.name) for one in tactics.open_inputs)
+        found[label] = Weighed(
+            KeepWorth(label=label, inputs=inputs), job.work(), f"roll with {label}"
+        )
+    return list(found.values())
+
+
+def _input_words(now: Situation, name: str) -> str:
+    one, value = next(one for one in now.move.inputs if one.name == name), now.inputs[name]
+    tracks = (track for track in one.tracks if now.known[f"track.{track}"] == value)
+    return f"{next((tracking.track_label(now.rules, t) for t in tracks), one.label)} {value}"
+
+
+def _lesson(decision: Decision, future: Future) -> list[Weighed]:
+    """Accepting keeps the pair and brings a point to use. Refusing adds two fresh dice to it."""
+    now, pair = decision.situation, decision.dice
+    reading = now.read(pair, pair)
+    merit, resolution, point = max(
+        (
+            (future.of_result(after, reading.success), resolution, point)
+            for resolution in now.resolutions(reading)
+            for point, after in _points(now, resolution.after)
+        ),
+        key=lambda way: way[0].worth,
+    )
+    use = f"take {tracking.effect_text(now.rules, point)}" if point else "pass"
+    accept = KeepWorth(
+        keep=pair,
+        total=reading.total,
+        lean=reading.lean,
+        band=reading.band.name if reading.band else None,
+        effect=tracking.combined(resolution.all_changes, point),
+        ending=tracking.ending_at(now.rules, tracking.after(now.rules, resolution.after, point)),
+        label=f"Accept, and {use}",
+        answer="accept",
+    )
+    (refusing,) = future.of_throws(now, [pair])
+    return [
+        Weighed(accept, merit, f"accept, and {use} with the extra point"),
+        Weighed(KeepWorth(label="Refuse", answer="refuse"), refusing._replace(wish=0), "refuse"),
+    ]
+
+
+def _points(now: Situation, values: Values) -> Iterator[tuple[dict[str, int], Values]]:
+    for point in [{}, *({track: change} for track in now.rules.tracks for change in (1, -1))]:
+        yield point, tracking.after(now.rules, values, point)

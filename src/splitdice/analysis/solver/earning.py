@@ -1,0 +1,95 @@
+"""What the table hands out between rolls, such as light dice for heroics. No rule says when, so
+whoever asks gives a rate."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import floor
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.analysis.roll.playing import Playing
+from splitdice.analysis.roll.weights import Weighted
+from splitdice.errors import NotFoundError, UnreadableError
+from splitdice.mechanics.tracking import track_label
+from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.rules import Rules
+from splitdice.text import quoted, unknown
+
+Rates: TypeAlias = Mapping[str, float | str | Fraction]
+"""What some tracks gain after each roll, on average, as it is written."""
+Earnings: TypeAlias = dict[str, Fraction]
+
+_MOST_SAVED = 3
+
+
+def read_earnings(playing: Playing, rates: Rates | None) -> Earnings:
+    """Where dark dice come for the asking, one is asked for each roll unless `rates` says."""
+    rules, earnings = playing.rules, {}
+    for tactics in playing.cycle:
+        settings = rules.used.get(tactics.move.name, rules).values
+        if tactics.move.flow == "supply" and settings.get("dark_dice") == "asking":
+            earnings["dark_dice"] = Fraction(1)
+    keys = {schema_key(track_label(rules, name)): name for name in rules.tracks}
+    keys |= {schema_key(name): name for name in rules.tracks}
+    for given, rate in (rates or {}).items():
+        if schema_key(given) not in keys:
+            raise NotFoundError(unknown("track", given, rules.tracks))
+        earnings[keys[schema_key(given)]] = _rate(given, str(rate))
+    return {name: rate for name, rate in earnings.items() if rate}
+
+
+def gifts(earnings: Earnings) -> Weighted[tuple[tuple[str, int], ...]]:
+    """What may be earned after one roll. A rate of 1/4 is one roll in four, at random."""
+    found: dict[tuple[tuple[str, int], ...], int] = {(): 1}
+    for name, rate in earnings.items():
+        whole, part = floor(rate), rate.numerator % rate.denominator
+        found = {
+            (*so_far, (name, amount)): weight * ways
+            for so_far, weight in found.items()
+            for amount, ways in ((whole, rate.denominator - part), (whole + 1, part))
+        }
+    return Weighted.of(found)
+
+
+def tops(playing: Playing, earnings: Earnings) -> dict[str, int]:
+    """A top for each earned track that has none, since a hoard could grow without end."""
+    tracks, start = (
+        playing.rules.tracks,
+        dict(zip(playing.rules.tracks, playing.start, strict=True)),
+    )
+    return {
+        name: max(_MOST_SAVED, start[name], floor(rate) + 1)
+        for name, rate in earnings.items()
+        if tracks[name].max is None and rate > 0
+    }
+
+
+def with_tops(rules: Rules, highest: Mapping[str, int]) -> Rules:
+    capped = {name: replace(rules.tracks[name], max=top) for name, top in highest.items()}
+    return replace(rules, tracks=rules.tracks | capped) if capped else rules
+
+
+def earnings_text(playing: Playing, earnings: Earnings) -> str:
+    highest = tops(playing, earnings)
+    return "; ".join(
+        f"{track_label(playing.rules, name)} gains {rate} after each roll"
+        + (" on average" if rate.denominator > 1 else "")
+        + (f", and holds at most {highest[name]}" if name in highest else "")
+        for name, rate in earnings.items()
+    )
+
+
+def _rate(track: str, text: str) -> Fraction:
+    try:
+        # An exponent could ask for a number of any length.
+        rate = None if "e" in text.lower() else Fraction(text.replace(" ", ""))
+    except (ValueError, ZeroDivisionError):
+        rate = None
+    if rate is None or abs(rate) > limits.NUMBER:
+        raise UnreadableError(
+            f"Write what {track} earns a roll as a number or a fraction, such as 1, 0.5 or 1/4, "
+            f"not {quoted(text)}."
+        )
+    return rate.limit_denominator(10**6)

@@ -1,0 +1,1 @@
+"""The mathematics of a story's states, which knows nothing of dice."""

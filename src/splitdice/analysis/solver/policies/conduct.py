@@ -1,0 +1,80 @@
+"""What a player who follows a solved policy does, and how their stories go."""
+
+from functools import cached_property
+
+import numpy as np
+
+from splitdice.analysis.progress import tracked
+from splitdice.analysis.solver import budgets
+from splitdice.analysis.solver.arithmetic import FLOATS, FRACTIONS, Arithmetic, Numbers
+from splitdice.analysis.solver.numerics.flows import Flow, flow_of
+from splitdice.analysis.solver.numerics.optimum import Optimum
+from splitdice.analysis.solver.states.axes import Indices
+from splitdice.analysis.solver.states.chains import Chain
+from splitdice.analysis.solver.states.choices import Choices, Choosing
+from splitdice.analysis.solver.states.turns import ranked
+
+_SLAB = 20_000
+
+
+class Conduct:
+    """Where successes make no difference to the aim, its player takes them."""
+
+    def __init__(self, solved: Optimum, *, exact: bool) -> None:
+        self.solved, self.grid = solved, solved.grid
+        self._exact = exact and self.grid.size <= budgets.EXACT_POLICY_STATES
+
+    @cached_property
+    def choices(self) -> Choices:
+        """The choices that were solved, with their successes told apart."""
+        solved = self.solved.choices.choosing
+        if solved.counts_successes or not solved.rules.can_succeed:
+            return self.solved.choices
+        choosing = Choosing(solved.playing, solved.earnings, successes=True)
+        return Choices(choosing, choosing.over(self.grid))
+
+    @property
+    def within_budget(self) -> bool:
+        try:
+            return bool(self.flow)
+        except budgets.TooBigError:
+            return False
+
+    @cached_property
+    def flow(self) -> Flow:
+        grid, choices, arithmetic = self.grid, self.choices, FRACTIONS if self._exact else FLOATS
+        size = grid.size * len(choices.options)
+        budgets.check_size(size, budgets.TRANSITIONS // 2, "transitions", grid.fix)
+        budgets.check_size(choices.comparisons * 4, budgets.COMPARISONS, "comparisons", grid.fix)
+        chances, successes = arithmetic.zeros(grid.targets.shape), arithmetic.zeros(grid.size)
+        for first in tracked(range(0, grid.size, _SLAB)):
+            slab = slice(first, first + _SLAB)
+            states = choices.states[slab]
+            shares = choices.shares(self.wishes(choices, states, arithmetic), states, arithmetic)
+            successes[slab] += shares[choices.successes].sum(axis=0)
+            for row, share in zip(choices.rows, shares, strict=True):
+                chances[row, slab] += share
+        return flow_of(Chain(grid, chances, successes, choices.states), exact=self._exact)
+
+    def wishes(self, choices: Choices, states: Indices, arithmetic: Arithmetic = FLOATS) -> Numbers:
+        """The policy, for the options of the choices that were solved or for those of `choices`."""
+        solved = self.solved.choices
+        wishes = self.solved.wishes(states)
+        if wishes.dtype == object and all(turn.single for turn in solved.turns):
+            # One throw goes by order alone, and no float could hold these numbers apart.
+            wishes = -ranked(wishes)
+        if choices is not solved:
+            places = {row: place for place, row in enumerate(solved.rows.tolist())}
+            wishes = wishes[[places[row] for row in choices.rows.tolist()]]
+        return arithmetic.cast(wishes)
+
+    def sample(self, count: int) -> tuple[Indices, Numbers]:
+        """At most `count` states, each weighted by the share of all rolls that it stands for."""
+        visits = self.flow.visits
+        assert visits is not None
+        shares = np.asarray(visits / visits.sum(), float)
+        if np.count_nonzero(shares) <= count:
+            return shares.nonzero()[0], shares[shares > 0]
+        drawn = np.searchsorted(shares.cumsum(), (np.arange(count) + 0.5) / count)
+        states, times = np.unique(drawn, return_counts=True)
+        return states, times / count

@@ -1,0 +1,279 @@
+"""A solved policy, in forms that a person or a chart can read."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from splitdice.analysis.roll.playing import starting
+from splitdice.analysis.solver.arithmetic import FLOATS, Number, Numbers
+from splitdice.analysis.solver.policies import habits
+from splitdice.analysis.solver.policies.conduct import Conduct
+from splitdice.analysis.solver.states.axes import Axis, Indices, Mask
+from splitdice.analysis.solver.states.choices import Option
+from splitdice.analysis.solver.states.shifts import Shift
+from splitdice.analysis.solver.states.turns import ranked
+from splitdice.errors import NotFoundError
+from splitdice.mechanics.tracking import effect_text, track_label
+from splitdice.text import listed
+
+_SLAB = 20_000
+_LONGEST_SUMMARY = 12
+_LONGEST_ORDER = 6
+
+
+class Preference(NamedTuple):
+    """One kind of option, and what the rest of the story comes to if it is taken now."""
+
+    text: str
+    effect: dict[str, int]
+    """Its changes to the tracks that bear on the story."""
+    leans: tuple[str, ...]
+    success: bool | None
+    """None unless the aim is successes."""
+    worth: Number | None
+    """It counts this roll, and is None if infinite."""
+
+
+class MapAxis(NamedTuple):
+    track: str
+    label: str
+    values: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class PolicyMap:
+    """Best play over one or two tracks. Each table is indexed `[down][across]`."""
+
+    across: MapAxis
+    down: MapAxis | None
+    """None where only one track matters, and the tables have one row."""
+    fixed: dict[str, int]
+    """Any further tracks that matter, which are held at their start."""
+    legend: tuple[str, ...]
+    first: tuple[tuple[int, ...], ...]
+    """The option to hope for, or the inputs to set, as an index into `legend`."""
+    indifferent: tuple[tuple[bool, ...], ...]
+    """Whether every choice leads to the same worth there."""
+    sacrifice: tuple[tuple[bool, ...], ...]
+    """Whether it is right there, on some rolls, to pass over a success."""
+    values: tuple[tuple[float | None, ...], ...]
+    """What best play comes to from there, or None if that is infinite."""
+    about: str = "keep"
+    """`inputs` if the legend is of chosen inputs."""
+
+
+class Policy:
+    """An order of preference at each position: take the first option in it that the roll offers.
+    A position is before the first move of a cycle."""
+
+    def __init__(self, conduct: Conduct) -> None:
+        self._conduct, self._solved, self._grid = conduct, conduct.solved, conduct.grid
+        self._choices, self._rules = conduct.solved.choices, conduct.grid.rules
+
+    @property
+    def tracks(self) -> tuple[str, ...]:
+        """The tracks that bear on the story. No other bears on the policy."""
+        return self._grid.tracks
+
+    def order(self, at: Mapping[str, int] | None = None) -> list[Preference]:
+        """The order at the start, or with some tracks at other values."""
+        state = self._state(at)
+        (order,) = self._orders(np.array([state]))
+        return [self._preference(state, option) for option in order]
+
+    def inputs(self, at: Mapping[str, int] | None = None) -> dict[str, int]:
+        """What to set the chosen inputs to, at the start or with some tracks at other values."""
+        return self._inputs(np.array([self._state(at)]))[0]
+
+    def positions(self) -> Iterator[tuple[dict[str, int], Number | None, list[str]]]:
+        """Every position, with its value, and in words its inputs and order of preference."""
+        texts = [self._option_text(option) for option in self._choices.options]
+        every = self._choices.states[:: self._grid.phases]
+        for first in range(0, len(every), _SLAB):
+            states = every[first : first + _SLAB]
+            rows = zip(states.tolist(), self._inputs(states), self._orders(states), strict=True)
+            for state, inputs, order in rows:
+                words = [*filter(None, [self._inputs_text(inputs)]), *(texts[n] for n in order)]
+                yield self._grid.values_at(state), self._solved.value(state), words
+
+    def map(self, limit: int = 60) -> PolicyMap | None:
+        """The policy over the first two tracks that matter, thinned to `limit` values each."""
+        grid, choices = self._grid, self._choices
+        if not grid.tracks:
+            return None
+        axes = {axis.name: axis for axis in grid.axes}
+        shown = {name: self._sample(axes[name], limit) for name in grid.tracks[:2]}
+        start = dict(zip(axes, np.unravel_index(grid.start, grid.shape), strict=False))
+        places = start | dict(zip(shown, np.meshgrid(*shown.values()), strict=True))
+        cells = np.atleast_2d(np.ravel_multi_index([*map(places.__getitem__, axes), 0], grid.shape))
+        states, (legend, firsts, about) = cells.ravel(), self._firsts(cells.ravel())
+        successes = choices.successes[:, None] * np.ones(len(states))
+        taken = (self._shares(states) * successes).sum(axis=0)
+        sacrifices = (taken < choices.best(successes, states) - 1e-12) & (about == "keep")
+        across, *down = (
+            MapAxis(name, track_label(self._rules, name), tuple(axes[name].values[at].tolist()))
+            for name, at in shown.items()
+        )
+        values = [[self._solved.value(state) for state in row] for row in cells.tolist()]
+        first, indifferent, sacrifice = (
+            tuple(map(tuple, np.reshape(table, cells.shape).tolist()))
+            for table in (firsts, self._indifferent(states, successes=False), sacrifices)
+        )
+        return PolicyMap(
+            across=across,
+            down=down[0] if down else None,
+            fixed={k: v for k, v in grid.values_at(grid.start).items() if k not in shown},
+            legend=tuple(legend),
+            first=first,
+            indifferent=indifferent,
+            sacrifice=sacrifice,
+            values=tuple(tuple(v if v is None else float(v) for v in row) for row in values),
+            about=about,
+        )
+
+    def summary(self) -> list[str]:
+        """The policy in a few sentences: the whole of it where so few will do, and otherwise what
+        its player does on most rolls. There are none for a story past the budget."""
+        if self._whole or not self._conduct.within_budget:
+            return list(self._whole)
+        return habits.sentences(self._conduct)
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether the summary is the whole policy."""
+        return bool(self._whole)
+
+    @cached_property
+    def _whole(self) -> list[str]:
+        grid, choices = self._grid, self._choices
+        if not choices.plain or grid.phases > 1 or grid.size * len(choices.options) > 1_000_000:
+            return []
+        states = choices.states
+        ranks, shares = ranked(self._conduct.wishes(choices, states)), self._shares(states)
+        # Options that are never taken are left out, which makes more positions alike.
+        used = (shares > 0).sum(axis=0) * ~self._indifferent(states, successes=True)
+        orders = np.where(shares > 0, ranks, len(ranks)).argsort(axis=0, kind="stable")
+        orders[np.arange(len(orders))[:, None] >= used] = -1
+        changes = np.count_nonzero((orders[:, 1:] != orders[:, :-1]).any(axis=0))
+        if used.max() > _LONGEST_ORDER or changes >= (
+            _LONGEST_SUMMARY if len(grid.axes) == 1 else 1
+        ):
+            return []
+        if not changes:
+            return [f"Everywhere: {self._order_text(orders[:, 0].tolist())}."]
+        label, lines = track_label(self._rules, grid.tracks[0]), []
+        places = zip(grid.axes[0].values.tolist(), orders.T.tolist(), strict=True)
+        for order, run in groupby(places, key=lambda place: place[1]):
+            first, *rest = (value for value, _ in run)
+            lines.append(
+                f"{label} {first}{f' to {rest[-1]}' if rest else ''}: {self._order_text(order)}."
+            )
+        return lines
+
+    def _state(self, at: Mapping[str, int] | None) -> int:
+        start = dict(zip(self._rules.tracks, self._grid.origin, strict=True))
+        state = self._choices.state_at(starting(self._rules, {**start, **(at or {})}))
+        if state is None:
+            raise NotFoundError("No story gets there from this start. Solve from there instead.")
+        return state
+
+    def _shares(self, states: Indices) -> Numbers:
+        return self._choices.shares(self._conduct.wishes(self._choices, states), states)
+
+    def _orders(self, states: Indices) -> list[list[int]]:
+        """The options that can come with the best inputs, best first."""
+        wishes = self._conduct.wishes(self._choices, states)
+        offered = np.empty(wishes.shape, bool)
+        for turn, columns, allowed in self._choices.parts(states):
+            opening = turn.play(wishes[:, columns], allowed, FLOATS).opening
+            opened = np.arange(len(turn.openings))[:, None] == opening
+            offered[:, columns] = turn.usable(np.ones((len(wishes), len(opening)), bool), opened)
+        orders = np.where(offered, ranked(wishes), len(wishes)).argsort(axis=0).T.tolist()
+        return [order[:count] for order, count in zip(orders, offered.sum(axis=0), strict=True)]
+
+    def _inputs(self, states: Indices) -> list[dict[str, int]]:
+        choices, found = self._choices, [dict[str, int]() for _ in states]
+        tactics = choices.choosing.playing.cycle[0]
+        inputs, wishes = (
+            choices.choosing.probes[tactics.move.name].open,
+            self._conduct.wishes(choices, states),
+        )
+        for turn, columns, allowed in choices.parts(states) if tactics.open_inputs else ():
+            settings = choices.settings[choices.turns.index(turn)]
+            openings = turn.play(wishes[:, columns], allowed, FLOATS).opening
+            for place, opening in zip(np.arange(len(states))[columns], openings, strict=True):
+                pairs = zip(inputs, settings[opening], strict=True)
+                found[place] = {one.name: n for one, n in pairs if one in tactics.open_inputs}
+        return found
+
+    def _inputs_text(self, inputs: Mapping[str, int]) -> str:
+        move = self._choices.choosing.playing.cycle[0].move
+        return ", ".join(
+            f"{one.label} {inputs[one.name]}" for one in move.inputs if one.name in inputs
+        )
+
+    def _firsts(self, states: Indices) -> tuple[list[str], list[int], str]:
+        """What a map shows: its legend, the entry for each state, and what they are about."""
+        if self._choices.choosing.playing.cycle[0].open_inputs:
+            texts = [self._inputs_text(inputs) for inputs in self._inputs(states)]
+            legend = sorted(set(texts))
+            return legend, [legend.index(text) for text in texts], "inputs"
+        firsts = [int(self._choices.rows[order[0]]) for order in self._orders(states)]
+        return [self._shift_text(shift) for shift in self._grid.shifts], firsts, "keep"
+
+    def _order_text(self, order: list[int]) -> str:
+        texts = [
+            self._option_text(self._choices.options[option]) for option in order if option >= 0
+        ]
+        return f"keep {'; else '.join(texts)}" if texts else "any keep is as good as another"
+
+    def _sample(self, axis: Axis, limit: int) -> Indices:
+        places = np.arange(len(axis.values))
+        if axis.cut_short:
+            # Near the horizon the values are those of a game that stops there.
+            start = self._grid.values_at(self._grid.start)[axis.name]
+            places = places[abs(axis.values - start) <= abs(axis.values - start).max() // 4]
+        spread = np.linspace(0, len(places) - 1, min(limit, len(places)))
+        return np.asarray(places[spread.round().astype(int)])
+
+    def _indifferent(self, states: Indices, *, successes: bool) -> Mask:
+        """Whether every option is worth the same, with or without its own success counted."""
+        solved, choices, offered = self._solved, self._choices, self._choices.offered(states)
+        targets = self._grid.targets[:, states][choices.rows]
+        gains = choices.successes[:, None].astype(solved.values.dtype) * (solved.scale or 1)
+        worth = solved.values[targets] + gains * successes
+        worth = np.where(offered, worth, worth[offered.argmax(axis=0), np.arange(len(states))])
+        level = (worth.max(axis=0) - worth.min(axis=0)) * 10**12 <= abs(worth).max(axis=0)
+        # Where play can stall, options of equal worth still differ in whether they get anywhere.
+        if (solved.policy is not None or choices.still.any()) and len(choices.options) > 1:
+            level &= (worth.max(axis=0) == 0) & ~(solved.endless[targets] & offered).any(axis=0)
+        return np.asarray(level, bool)
+
+    def _preference(self, state: int, number: int) -> Preference:
+        option = self._choices.options[number]
+        worth = self._solved.value(int(self._grid.targets[self._choices.rows[number], state]))
+        gain = option.success + (self._solved.aim.measure == "rolls")
+        return Preference(
+            text=self._option_text(option),
+            effect={t: n for t in self.tracks if (n := option.shift.effect.get(t))},
+            leans=self._choices.leans(option.shift),
+            success=option.success if self._solved.aim.kind == "successes" else None,
+            worth=None if worth is None else worth + gain,
+        )
+
+    def _shift_text(self, shift: Shift) -> str:
+        leans = self._choices.leans(shift)
+        text = effect_text(
+            self._rules, {track: shift.effect.get(track, 0) for track in self.tracks}
+        )
+        if not shift.effect and len(self.tracks) < len(self._rules.tracks):
+            labels = [track_label(self._rules, name) for name in self.tracks]
+            text = f"no change to {listed(labels, 'or')}" if labels else "no ending comes nearer"
+        return f"{listed(leans, 'or')} ({text})" if leans else text
+
+    def _option_text(self, option: Option) -> str:
+        return self._shift_text(option.shift) + (" that succeeds" if option.success else "")

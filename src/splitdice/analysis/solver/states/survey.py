@@ -1,0 +1,170 @@
+"""Finding a story's states, and weighing one roll for each context among them.
+
+Which values the tracks can take depends on what the rolls do, and what they do depends on those
+values. So the grid is grown from the start until its contexts bring no new shift.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from splitdice.analysis.budgets import check_roll
+from splitdice.analysis.progress import tracked
+from splitdice.analysis.roll.options import Option
+from splitdice.analysis.roll.outcomes import Job
+from splitdice.analysis.roll.playing import Playing, Tactics
+from splitdice.analysis.solver import budgets, earning
+from splitdice.analysis.solver.states.axes import Indices
+from splitdice.analysis.solver.states.contexts import Probes
+from splitdice.analysis.solver.states.grid import Grid
+from splitdice.analysis.solver.states.shifts import Shift, live_tracks, shift_of
+from splitdice.mechanics.resolve import Situation
+from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.expressions.tree import Expr, name
+from splitdice.text import listed
+
+T = TypeVar("T")
+Setting: TypeAlias = tuple[int, ...]
+"""A value for each open input of a move."""
+
+
+class Context(NamedTuple):
+    roll: tuple[str, Hashable]
+    """The move's name, and all that its roll reads of the tracks."""
+    settings: tuple[Setting, ...]
+    """What its open inputs may be."""
+
+
+class Survey(NamedTuple):
+    grid: Grid
+    contexts: list[Context]
+    context_of: Indices | None
+    """The place in `contexts` for each state, or None if there is only one."""
+
+
+class Surveyor(ABC, Generic[T]):
+    """What it has weighed is kept, for a wider horizon."""
+
+    def __init__(
+        self, playing: Playing, earnings: earning.Earnings, most_states: int | None = None
+    ) -> None:
+        self.playing, self.earnings = playing, earnings
+        self.rules = earning.with_tops(playing.rules, earning.tops(playing, earnings))
+        self.gifts = earning.gifts(earnings)
+        self.tactics = {tactics.move.name: tactics for tactics in playing.cycle}
+        self.probes = {key: self.probes_of(tactics) for key, tactics in self.tactics.items()}
+        self.read = {track for probes in self.probes.values() for track in probes.tracks}
+        self.bearing = self.read | {key for key, one in self.rules.tracks.items() if one.endings}
+        """The tracks that can bear on the story."""
+        self.weighed: dict[tuple[tuple[str, Hashable], Setting], T] = {}
+        self._most_states = most_states or budgets.STATES
+        self._contexts: dict[Hashable, Context] = {}
+        self._shifts: set[Shift] = set()
+        self._steps = self._settings = 0
+
+    @abstractmethod
+    def probes_of(self, tactics: Tactics) -> Probes: ...
+
+    @abstractmethod
+    def situations(self, tactics: Tactics, values: Values) -> Iterable[Situation]:
+        """Each way that the move may be set up there."""
+
+    @abstractmethod
+    def weigh(self, tactics: Tactics, now: Situation) -> Job[T]: ...
+
+    @abstractmethod
+    def shifts_in(self, weighed: T) -> Iterable[Shift]: ...
+
+    def shift(self, option: Option) -> Shift:
+        return shift_of(option.resolution, self.bearing)
+
+    @property
+    def changes_read(self) -> list[str]:
+        return [f"change.{track}" for track in self.rules.tracks if track in self.bearing]
+
+    def survey(self, horizon: int) -> Survey:
+        self._visit((key, self.playing.start) for key in self.tactics)
+        while True:
+            known, grid = len(self._shifts), self._grid(horizon)
+            found = self.over(grid)
+            if len(self._shifts) == known:
+                return found
+
+    def over(self, grid: Grid) -> Survey:
+        """The contexts of a grid that is already known."""
+        labelled = {key: probes.contexts(grid) for key, probes in self.probes.items()}
+        places = [(key, values) for key, (_, examples) in labelled.items() for values in examples]
+        budgets.check_size(len(places), budgets.CONTEXTS, "different rolls", self._fix)
+        contexts = self._visit(places)
+        if len(contexts) == 1:
+            return Survey(grid, contexts, None)
+        counts = np.cumsum([0, *(len(examples) for _, examples in labelled.values())])
+        firsts, context_of = (
+            dict(zip(labelled, counts, strict=False)),
+            np.empty(grid.shape, np.intp),
+        )
+        for phase, tactics in enumerate(self.playing.cycle):
+            context_of[..., phase] = labelled[tactics.move.name][0] + firsts[tactics.move.name]
+        return Survey(grid, contexts, context_of.ravel())
+
+    def _grid(self, horizon: int) -> Grid:
+        shifts = {one.then(dict(gift)) for one in self._shifts for gift in self.gifts.weights}
+        tracks = live_tracks(self.rules, shifts, self.read)
+
+        def order(shift: Shift) -> tuple[list[int], Shift]:
+            return [shift.effect.get(track, 0) for track in tracks], shift
+
+        return Grid(
+            self.rules,
+            tracks,
+            sorted({shift.only(tracks) for shift in shifts}, key=order),
+            self.playing.start,
+            phases=len(self.playing.cycle),
+            horizon=horizon,
+            most_states=self._most_states,
+        )
+
+    def _visit(self, places: Iterable[tuple[str, Values]]) -> list[Context]:
+        """The context at each place. All of their cost is checked before any is weighed."""
+        due: dict[tuple[tuple[str, Hashable], Setting], Situation] = {}
+        found = []
+        for key, values in places:
+            roll, ranges = self.probes[key].signature(values)
+            if (key, roll, ranges) not in self._contexts:
+                settings = dict(self._set_ups(key, values))
+                self._contexts[key, roll, ranges] = Context((key, roll), tuple(settings))
+                due |= {((key, roll), setting): now for setting, now in settings.items()}
+            found.append(self._contexts[key, roll, ranges])
+        fresh = {one: now for one, now in due.items() if one not in self.weighed}
+        count = len(fresh) + len(self.weighed)
+        budgets.check_size(count, budgets.CONTEXTS, "different rolls", self._fix)
+        jobs = []
+        for one, now in fresh.items():
+            jobs.append((one, job := self.weigh(self.tactics[now.move.name], now)))
+            self._steps += job.cost
+            check_roll(self._steps)
+        for one, job in tracked(jobs):
+            self.weighed[one] = job.work()
+            self._shifts.update(self.shifts_in(self.weighed[one]))
+        return found
+
+    def _set_ups(self, key: str, values: Values) -> Iterator[tuple[Setting, Situation]]:
+        for now in islice(self.situations(self.tactics[key], values), budgets.CONTEXTS + 1):
+            self._settings += 1
+            budgets.check_size(self._settings, budgets.SETTINGS, "settings of inputs", self._fix)
+            yield tuple(now.known[f"input.{one.name}"] for one in self.probes[key].open), now
+
+    @property
+    def _fix(self) -> str:
+        inputs = [one.name for probes in self.probes.values() for one in probes.open]
+        parts = [f"fix the input {listed(inputs, 'or')} with --with"] if inputs else []
+        parts += [f"shorten the track {listed(sorted(self.read), 'or')}"] if self.read else []
+        text = ", or ".join(parts) or "use fewer moves"
+        return text[0].upper() + text[1:]
+
+
+def wishes_of(tactics: Tactics) -> dict[str, Expr]:
+    return {key: name(f"track.{to}") if isinstance(to, str) else to for key, to in tactics.inputs}

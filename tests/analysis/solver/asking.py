@@ -1,0 +1,20 @@
+"""The public questions, asked of rules that are already loaded."""
+
+import splitdice
+from splitdice.analysis.roll.playing import parse_playing
+from splitdice.analysis.solver.advice import advice_for
+from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.resolve import situation
+
+
+def arc(rules, strategy="total", start=None, **how):
+    return splitdice.arc(splitdice.Game(rules), strategy, start=start, **how)
+
+
+def best(rules, aim, start=None, **how):
+    return splitdice.best(splitdice.Game(rules), aim, start=start, **how)
+
+
+def keep_advice(rules, values, dice, aim=None):
+    playing = parse_playing(rules, start=dict(zip(rules.tracks, values, strict=True)))
+    return advice_for(Decision("keep", situation(rules, values=values), dice), playing, aim)
