@@ -3,10 +3,7 @@ import csv
 import msgspec
 import pytest
 
-from splitdice.analysis.roll.strategy import parse_strategy
-from splitdice.analysis.solver.arcs import solve_arc
-from splitdice.analysis.solver.best import solve_best
-from splitdice.api.odds import odds, simulate
+from splitdice import arc, best, load_game, odds, simulate
 from splitdice.games.catalogue import load_rules
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts, simulation_charts
 from splitdice.reports.charts import Chart
@@ -24,7 +21,7 @@ def test_the_charts_of_a_roll():
 
 def test_the_charts_of_an_arc():
     rules = load_rules("mutant-angst")
-    endings, lengths = arc_charts(rules, solve_arc(rules, start={"allegiance": 4}))
+    endings, lengths = arc_charts(rules, arc("mutant-angst", start={"allegiance": 4}))
     assert [(bar.label, bar.tone) for bar in endings.bars] == [("blue", "blue"), ("red", "red")]
     assert endings.bars[0].chance == pytest.approx(0.7)
     assert endings.strategy.endswith(" 4")
@@ -33,18 +30,18 @@ def test_the_charts_of_an_arc():
 
 def test_a_story_without_an_end_has_no_lengths():
     rules = load_rules("the-village")
-    (endings,) = arc_charts(rules, solve_arc(rules, parse_strategy("red")))
+    (endings,) = arc_charts(rules, arc("the-village", "red"))
     assert endings.numbers().rows == (("no ending", 1.0),)
 
 
 def test_the_map_of_best_play():
     rules = load_rules("classic", {"goal": 4})
-    best = solve_best(rules, "longest")
-    (chart,) = best_charts(rules, best)
+    found = best(load_game("classic", {"goal": 4}), "longest")
+    (chart,) = best_charts(rules, found)
     assert (chart.across, chart.down) == ((0, 1, 2, 3), (0, 1, 2, 3))
     symbols = [[chart.legend[cell.key].symbol for cell in row] for row in chart.cells]
     assert (symbols[0][3], symbols[3][0], symbols[3][3]) == ("B", "R", "=")
-    assert chart.cells[0][0].value == best.value
+    assert chart.cells[0][0].value == found.value
     assert chart.numbers().rows[3][:3] == (3, 0, "blue-high (+1 Blue)")
 
 
@@ -68,7 +65,7 @@ def test_every_kind_of_chart_travels_as_json_and_csv():
     rules = load_rules("horizon")
     charts = [
         *odds_charts(rules, odds("horizon")),
-        *best_charts(rules, solve_best(rules, "shortest")),
+        *best_charts(rules, best("horizon", "shortest")),
     ]
     assert msgspec.json.decode(msgspec.json.encode(charts), type=list[Chart]) == charts
     for chart in charts:

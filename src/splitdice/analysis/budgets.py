@@ -4,6 +4,11 @@ from splitdice.errors import LimitError
 
 ROLL_STEPS = 15_000_000
 """The work of weighing one move's rolls, in steps of about a microsecond."""
+ASIDE_STEPS = 2_000_000
+"""The same, for each other strategy in the price of loyalty."""
+CHOSEN_INPUTS = 1_000
+"""The ways to set a move's chosen inputs that best play for one roll compares."""
+SWEEP_POINTS = 1_000
 STATES = 4_000_000
 """Combinations of values on the tracks that can end a story."""
 TRANSITIONS = 25_000_000

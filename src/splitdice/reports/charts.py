@@ -4,10 +4,15 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from splitdice.dice.leans import LEANS
 from splitdice.reports.figures import Cell, csv_text
 
 Tone: TypeAlias = Literal["red", "blue", "good", "neutral", "muted"]
 """A hint at a mark's colour. Its label always says the same."""
+
+LEAN_TONES: dict[str, Tone] = dict(
+    zip(LEANS, ("red", "red", "neutral", "blue", "blue"), strict=True)
+)
 
 
 class Numbers(Struct, frozen=True):
@@ -129,4 +134,23 @@ class MapChart(_Chart, frozen=True, kw_only=True, tag="map"):
         return Numbers((*tracks, "Best keep", "May pass over a success", "Value"), rows)
 
 
-Chart: TypeAlias = BarChart | LoyaltyChart | MapChart
+class Line(Struct, frozen=True):
+    label: str
+    values: tuple[float | None, ...]
+    """One for each of the chart's `across`. None is infinite, or past a budget."""
+
+
+class LineChart(_Chart, frozen=True, kw_only=True, tag="lines"):
+    axis: str
+    across: tuple[int | str, ...]
+    """Numbers are joined by lines. Words are not, and have a row each."""
+    lines: tuple[Line, ...]
+    chances: bool = False
+
+    def numbers(self) -> Numbers:
+        labels = tuple(line.label for line in self.lines)
+        rows = tuple(zip(self.across, *(line.values for line in self.lines), strict=True))
+        return Numbers((self.axis, *labels), rows, labels if self.chances else ())
+
+
+Chart: TypeAlias = BarChart | LineChart | LoyaltyChart | MapChart

@@ -2,10 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from splitdice.text import printable
 
@@ -37,6 +37,27 @@ def decimal_text(value: float | Fraction, places: int = 2) -> str:
     )
 
 
+def without_tails(
+    chances: Mapping[Any, Fraction], most: int, rare: Fraction
+) -> dict[Any, Fraction]:
+    """A distribution of more than `most` numbers, with each `rare` end gathered into one entry.
+
+    >>> list(without_tails({1: Fraction(1, 9), 2: Fraction(8, 9)}, 1, Fraction(1, 5)))
+    ['under 2', 2]
+    """
+    common = [value for value, chance in chances.items() if chance >= rare]
+    if len(chances) <= most or not common or isinstance(common[0], str):
+        return dict(chances)
+    low, high = common[0], common[-1]
+    below = sum((chance for value, chance in chances.items() if value < low), Fraction(0))
+    above = sum((chance for value, chance in chances.items() if value > high), Fraction(0))
+    return {
+        **({f"under {low}": below} if below else {}),
+        **{value: chance for value, chance in chances.items() if low <= value <= high},
+        **({f"over {high}": above} if above else {}),
+    }
+
+
 def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     """Rows as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 
@@ -55,3 +76,8 @@ def _csv_cell(cell: Cell) -> Cell:
         text = printable(cell)
         return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
     return cell
+
+
+def for_spreadsheets(text: str) -> bytes:
+    """CSV as a file. Excel reads letters past ASCII rightly only after a byte order mark."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")

@@ -3,7 +3,8 @@
 import io
 import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from textwrap import fill
 from typing import Any
 
@@ -14,7 +15,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Patch
 
-from splitdice.reports.charts import BarChart, Chart, LoyaltyChart, MapChart, Tone
+from splitdice.reports.charting import charts_of
+from splitdice.reports.charts import BarChart, Chart, LineChart, LoyaltyChart, MapChart, Tone
+from splitdice.results import Result
 from splitdice.text import percent, printable
 
 _COLOURS: dict[Tone, str] = {
@@ -24,6 +27,7 @@ _COLOURS: dict[Tone, str] = {
     "neutral": "#8d8779",
     "muted": "#cfcabd",
 }
+_NAMED: dict[str, str] = {"red": _COLOURS["red"], "blue": _COLOURS["blue"]}
 _HATCHES: dict[Tone, str] = {"good": "//"}
 _INK, _FAINT = "#24211b", "#5d584c"
 _STYLE: dict[Any, Any] = {
@@ -40,19 +44,44 @@ _STYLE: dict[Any, Any] = {
 }
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _PANEL_WIDTH = 6.0
+_HALF_WIDTH = (BarChart, LineChart)
+_MARKERS = "osD^vPX"
+_MOST_IN_A_LEGEND = 12
 _LABELLED_BARS = 16
+
+
+class Page(Figure):
+    """A figure of charts. A notebook shows it without pyplot."""
+
+    fonts: list[str]
+
+    def saved(self, file_format: str) -> bytes:
+        file = io.BytesIO()
+        with _styled(self.fonts):
+            self.savefig(file, format=file_format, dpi=130, metadata=_UNDATED.get(file_format))
+        return file.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.saved("png")
 
 
 def drawn(title: str, charts: Sequence[Chart], file_format: str) -> bytes:
     """One page of charts as a `png`, `svg` or `pdf` file."""
-    rows = _rows(charts)
+    return page(title, charts).saved(file_format)
+
+
+def result_figure(result: Result) -> Figure:
+    rules = getattr(result, "_rules", None)
+    return page(rules.title if rules else "", charts_of(result))
+
+
+def page(title: str, charts: Sequence[Chart]) -> Page:
+    rows, fonts = _rows(charts), _fonts(f"{title}{charts}")
     heights = [max(map(_height, row)) for row in rows]
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
-    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **_STYLE}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        matplotlib.rcParams["font.family"] = _fonts(f"{title}{charts}")
-        wide = len(rows[0]) > 1 or not isinstance(charts[0], BarChart)
-        figure = Figure((_PANEL_WIDTH * (2 if wide else 1.3), sum(heights) + 0.5))
+    with _styled(fonts):
+        wide = len(rows[0]) > 1 or not isinstance(charts[0], _HALF_WIDTH)
+        figure = Page((_PANEL_WIDTH * (2 if wide else 1.3), sum(heights) + 0.5))
+        figure.fonts = fonts
         figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.12)
         figure.suptitle(printable(title), size=15, weight="bold", x=0.01, ha="left")
         strips = figure.subfigures(len(rows), 1, squeeze=False, height_ratios=heights)[:, 0]
@@ -60,9 +89,17 @@ def drawn(title: str, charts: Sequence[Chart], file_format: str) -> bytes:
             panels = strip.subfigures(1, len(row), squeeze=False)[0]
             for panel, chart in zip(panels, row, strict=True):
                 _draw(panel, chart)
-        file = io.BytesIO()
-        figure.savefig(file, format=file_format, dpi=130, metadata=_UNDATED.get(file_format))
-    return file.getvalue()
+    return figure
+
+
+@contextmanager
+def _styled(fonts: list[str]) -> Iterator[None]:
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    style: dict[Any, Any] = {**matplotlib.rcParamsDefault, **_STYLE, "font.family": fonts}
+    del style["backend"]
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
 
 
 def _fonts(text: str) -> list[str]:
@@ -81,11 +118,11 @@ def _fonts(text: str) -> list[str]:
 
 
 def _rows(charts: Sequence[Chart]) -> list[list[Chart]]:
-    """Bar charts go two to a row, and any other has a row of its own."""
+    """Bars and lines go two to a row, and any other has a row of its own."""
     rows: list[list[Chart]] = []
     for chart in charts:
-        beside = rows and len(rows[-1]) == 1 and isinstance(rows[-1][0], BarChart)
-        if beside and isinstance(chart, BarChart):
+        beside = rows and len(rows[-1]) == 1 and isinstance(rows[-1][0], _HALF_WIDTH)
+        if beside and isinstance(chart, _HALF_WIDTH):
             rows[-1].append(chart)
         else:
             rows.append([chart])
@@ -96,6 +133,8 @@ def _height(chart: Chart) -> float:
     match chart:
         case BarChart():
             return 4.0 if chart.numeric else max(2.6, 1.4 + 0.4 * len(chart.bars))
+        case LineChart():
+            return 4.0 if _is_numeric(chart) else min(12, max(3.0, 1.6 + 0.4 * len(chart.across)))
         case LoyaltyChart():
             return 1.6 + 0.32 * len(chart.rows)
         case MapChart():
@@ -107,6 +146,8 @@ def _draw(panel: SubFigure, chart: Chart) -> None:
         case BarChart():
             axes = panel.subplots()
             (_columns if chart.numeric else _bars)(axes, chart)
+        case LineChart():
+            axes = _lines(panel, chart)
         case LoyaltyChart():
             axes = _loyalty(panel, chart)
         case MapChart():
@@ -177,6 +218,42 @@ def _percent_axis(axes: Axes) -> None:
     axes.xaxis.set_major_formatter(_percent_tick)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
+
+
+def _is_numeric(chart: LineChart) -> bool:
+    return all(isinstance(place, int) for place in chart.across)
+
+
+def _lines(panel: SubFigure, chart: LineChart) -> Axes:
+    axes, numeric, marks = panel.subplots(), _is_numeric(chart), []
+    for place, line in enumerate(chart.lines):
+        values, marker = np.array(line.values, float), _MARKERS[place % len(_MARKERS)]
+        style: dict[str, Any] = {"marker": marker, "color": _NAMED.get(line.label)}
+        if numeric:
+            order = np.argsort(chart.across)
+            places = np.array(chart.across)[order]
+            marks += axes.plot(places, values[order], markevery=1 + len(order) // 25, ms=4, **style)
+        else:
+            marks += axes.plot(values, range(len(values)), linestyle="none", ms=7, **style)
+    if numeric:
+        axes.set_xlabel(_short(chart.axis, 60))
+        axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    else:
+        labels = [_short(str(word), 24, lines=2) for word in chart.across]
+        axes.set_yticks(range(len(labels)), labels)
+        axes.set_ylim(len(labels) - 0.5, -0.5)
+    if chart.chances:
+        (axes.yaxis if numeric else axes.xaxis).set_major_formatter(_percent_tick)
+    axes.grid(True)
+    if len(marks) > 1 or chart.lines[0].label.casefold() != chart.title.casefold():
+        # A label that starts with an underscore would be hidden.
+        labels = [f" {_short(line.label, 22, lines=2)}" for line in chart.lines]
+        shown = slice(_MOST_IN_A_LEGEND)
+        more = f"{_MOST_IN_A_LEGEND} of {len(marks)}" if len(marks) > _MOST_IN_A_LEGEND else None
+        axes.legend(
+            marks[shown], labels[shown], title=more, frameon=False, loc=(1.02, 0), fontsize=9
+        )
+    return axes
 
 
 def _loyalty(panel: SubFigure, chart: LoyaltyChart) -> Axes:

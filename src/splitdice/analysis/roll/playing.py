@@ -16,6 +16,7 @@ from splitdice.analysis.roll.strategies import (
     preference_for,
     split_list,
 )
+from splitdice.dice.notation import read_notation
 from splitdice.errors import (
     IllegalMoveError,
     LimitError,
@@ -118,6 +119,9 @@ class Playing(Struct, frozen=True):
     strategy: Strategy
     cycle: tuple[Tactics, ...]
     """The moves of a story, which repeat in this order. One roll is the first."""
+    reroll: str = ""
+    pool: str = ""
+    """These are as they were typed. The pool is given only if it says more than its dice do."""
 
     @property
     def divider(self) -> Divider | None:
@@ -151,7 +155,18 @@ def parse_playing(
         )
         for one in moves
     }
-    return Playing(rules, starting(rules, start), written, tuple(tactics[key] for key in cycle))
+    notation = None if pool is None else read_notation(pool)
+    says_more = notation and (
+        notation.bonus or notation.drops_dice or any(term.sign < 0 for term in notation.terms)
+    )
+    return Playing(
+        rules,
+        starting(rules, start),
+        written,
+        tuple(tactics[key] for key in cycle),
+        reroll or "",
+        " ".join(pool.split()) if pool and says_more else "",
+    )
 
 
 def question(rules: Rules, move: Move, text: str | int, what: str, point: Point = "after") -> Expr:

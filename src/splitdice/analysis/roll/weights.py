@@ -1,7 +1,7 @@
 """Distributions in whole numbers, so that every chance is exact."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
@@ -39,6 +39,16 @@ class Weighted(Generic[T]):
 def mean(distribution: Weighted[int]) -> Fraction:
     summed = sum(value * weight for value, weight in distribution.weights.items())
     return Fraction(summed, distribution.denominator)
+
+
+def spread(distribution: Weighted[int], listed: Iterable[int] | None = None) -> dict[int, Fraction]:
+    """The chances from low to high. Those `listed` are there even if they never happen, and by
+    default any in a short gap are."""
+    weights, denominator = distribution.weights, distribution.denominator
+    if listed is None:
+        between = range(min(weights), max(weights))
+        listed = between if len(between) < 4 * len(weights) else ()
+    return {n: Fraction(weights.get(n, 0), denominator) for n in sorted({*weights, *listed})}
 
 
 class Mixture(Generic[T]):

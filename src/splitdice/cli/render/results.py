@@ -4,7 +4,7 @@ A command builds one `Report` and hands it to `print_report`. Fractions may stan
 they come out as floats, or with `--exact` as they are.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isfinite
@@ -53,6 +53,8 @@ class Grid:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     percents: Sequence[str] = ()
+    heads: int = 0
+    """If the screen is too narrow, it comes in parts that each repeat so many columns."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ def print_report(
     if as_json:
         print_json(jsonable(report.document, exact=exact))
     elif as_csv:
-        rows = ([_number(cell, exact) for cell in row] for row in _csv_rows(report))
+        rows = ([given_as(cell, exact) for cell in row] for row in _csv_rows(report))
         click.echo(csv_text(rows).encode(), nl=False)
     else:
         _show(report, exact)
@@ -111,11 +113,11 @@ def jsonable(value: Any, *, exact: bool = False) -> Any:
         return {str(key): jsonable(item, exact=exact) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [jsonable(item, exact=exact) for item in value]
-    value = _number(value, exact)
+    value = given_as(value, exact)
     return fraction_text(value) if isinstance(value, Fraction) else value
 
 
-def _number(value: Any, exact: bool) -> Any:
+def given_as(value: Any, exact: bool) -> Any:
     if isinstance(value, float):
         return float(value) if isfinite(value) else None
     if exact or not isinstance(value, Fraction):
@@ -161,7 +163,29 @@ def _show(report: Report, exact: bool) -> None:
             continue
         if section.title:
             out.print(plain(section.title, "bold"))
-        _Table(out, exact).print(section)
+        parts: Iterable[Bars | Grid | Figures] = [section]
+        if isinstance(section, Grid) and section.heads:
+            parts = _parts(section, out.width, exact)
+        for place, part in enumerate(parts):
+            if place:
+                out.print()
+            _Table(out, exact).print(part)
+
+
+def _parts(grid: Grid, width: int, exact: bool) -> Iterator[Grid]:
+    def room(column: int) -> int:
+        cells = (row[column] for row in grid.rows)
+        sizes = (len(c) if isinstance(c, str) else 9 + exact * _LONGEST_FRACTION_IN_A_TABLE for c in cells)
+        return 2 + max(len(grid.columns[column]), *sizes)
+
+    heads, parts = list(range(grid.heads)), list[list[int]]()
+    for column in range(grid.heads, len(grid.columns)):
+        if not parts or sum(map(room, [*parts[-1], column])) > width:
+            parts.append(heads.copy())
+        parts[-1].append(column)
+    for part in parts:
+        rows = [[row[n] for n in part] for row in grid.rows]
+        yield Grid("", [grid.columns[n] for n in part], rows, grid.percents)
 
 
 class _Table:

@@ -1,17 +1,16 @@
-"""The charts of each kind of answer."""
+"""The charts of whole stories."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from splitdice.dice.die import Die
+from splitdice.mechanics.resolve import situation
 from splitdice.mechanics.tracking import track_label
 from splitdice.reports.charts import (
     Bar,
     BarChart,
     Chart,
-    Loyalty,
-    LoyaltyChart,
     MapCell,
     MapChart,
     MapKey,
@@ -22,7 +21,6 @@ from splitdice.rulebook.rules import Rules
 from splitdice.text import percent
 
 if TYPE_CHECKING:
-    from splitdice.analysis.roll.odds import Odds
     from splitdice.analysis.simulation.estimates import Estimate
     from splitdice.analysis.simulation.run import Simulation
     from splitdice.analysis.solver.arcs import Arc
@@ -31,60 +29,11 @@ if TYPE_CHECKING:
 _MOST_BARS = 40
 _MOST_NAMES = 12
 _MOST_TRACKS = 4
-_UNSEEN = 1e-5
 _MAP_SIDE = 25
 _LONGEST_SYMBOL = 3
+_MAP_TITLES = {"keep": "keep to hope for", "inputs": "inputs to set"}
 _NO_ENDING = "no ending"
 _SYMBOLS = {"red-pair": "RR", "red-high": "R", "tie": "T", "blue-high": "B", "blue-pair": "BB"}
-
-
-def odds_charts(rules: Rules, odds: "Odds") -> list[Chart]:
-    """Those of `totals`, `hits`, `leans`, `reds`, `opposed` and `loyalty` that the roll has."""
-    said = f"Strategy: {odds.strategy}" + (f"; divider: {odds.divider}" if odds.divider else "")
-    charts: list[Chart] = []
-
-    def add(name: str, title: str, axis: str, bars: Iterable[Bar], note: str = "") -> None:
-        numeric = name not in ("leans", "opposed")
-        charts.append(
-            BarChart(
-                id=name,
-                title=title,
-                strategy=said,
-                axis=axis,
-                bars=tuple(bars),
-                numeric=numeric,
-                note=note,
-            )
-        )
-
-    summary = f"Mean {decimal_text(odds.mean)}"
-    summary += f"; success {percent(odds.success, 1)}" if rules.can_succeed else ""
-    if odds.hits:
-        add("hits", "Hits", "Hits", _banded(rules, odds.hits), summary)
-    else:
-        add("totals", "Totals", "Total", _banded(rules, odds.total), summary)
-    if odds.lean:
-        leans = (Bar(lean, float(p), _tone_of(lean)) for lean, p in odds.lean.items())
-        add("leans", "Leans", "Lean", leans)
-    elif odds.reds:
-        reds = (Bar(str(count), chance, "red") for count, chance in _seen(odds.reds).items())
-        add("reds", "Red dice kept", "Red dice", reds)
-    if other := odds.opposed:
-        results = (
-            Bar("win", float(other.win), "good"),
-            Bar("draw", float(other.draw)),
-            Bar("lose", float(other.lose), "muted"),
-        )
-        add(
-            "opposed",
-            "Opposed",
-            "Result",
-            results,
-            f"By {other.measure}, against {other.pool} with {other.strategy}",
-        )
-    if odds.loyalty:
-        charts.append(_loyalty(rules, odds))
-    return charts
 
 
 def arc_charts(rules: Rules, arc: "Arc") -> list[Chart]:
@@ -113,7 +62,7 @@ def best_charts(rules: Rules, best: "Best") -> list[Chart]:
     used = sorted({move for row in rows for move in row}, key=lambda move: (move < 0, move))
     legend = _map_keys([found.legend[move] for move in used if move >= 0])
     if -1 in used:
-        legend.append(MapKey("=", "the colours make no difference", "muted"))
+        legend.append(MapKey("=", "the choice makes no difference", "muted"))
     cells = tuple(
         tuple(map(MapCell, map(used.index, moves), sacrifices, values))
         for moves, sacrifices, values in zip(rows, found.sacrifice, found.values, strict=True)
@@ -127,7 +76,7 @@ def best_charts(rules: Rules, best: "Best") -> list[Chart]:
     return [
         MapChart(
             id="policy",
-            title="Best play: the keep to hope for",
+            title=f"Best play: the {_MAP_TITLES[found.about]}",
             strategy=f"Aim: {best.aim}{_start_text(rules, best.start)}",
             note=f"From the start: {worth}" + (f"; drawn with {held}" if held else ""),
             across_label=found.across.label,
@@ -185,53 +134,14 @@ def _stops(rules: Rules, found: "Simulation", name: str, said: str) -> BarChart:
     )
 
 
-def _banded(rules: Rules, chances: Mapping[int, Fraction]) -> Iterable[Bar]:
-    for value, chance in _seen(chances).items():
-        band = next((band for band in rules.bands if band.low <= value <= band.high), None)
-        tone: Tone = "good" if band and band.success else "neutral"
-        yield Bar(str(value), chance, tone, band.name if band else "")
-
-
-def _seen(chances: Mapping[int, Fraction]) -> dict[int, float]:
-    """A long distribution without the tails that no chart could show."""
-    floats = {value: float(chance) for value, chance in chances.items()}
-    if len(floats) <= _MOST_BARS:
-        return floats
-    common = [value for value, chance in floats.items() if chance >= _UNSEEN]
-    return {value: floats[value] for value in range(common[0], common[-1] + 1)}
-
-
-def _loyalty(rules: Rules, odds: "Odds") -> LoyaltyChart:
-    return LoyaltyChart(
-        id="loyalty",
-        title="The price of loyalty",
-        strategy="Each row is a strategy" + (f"; divider: {odds.divider}" if odds.divider else ""),
-        mean_label="Mean hits" if odds.hits else "Mean total",
-        drift_label=f"Drift in {'points' if odds.lean else 'dice'} a roll",
-        red=rules.forces.red,
-        blue=rules.forces.blue,
-        rows=tuple(
-            Loyalty(
-                price.strategy,
-                float(price.success) if rules.can_succeed else None,
-                float(price.mean),
-                float(price.drift),
-                price.strategy == odds.strategy,
-            )
-            for price in odds.loyalty
-        ),
-    )
-
-
 def _names(
     name: str, title: str, axis: str, said: str, bars: list[Bar], last: list[Bar]
 ) -> BarChart:
     rest = bars[_MOST_NAMES:]
-    note = f"{len(rest)} rarer ones, {percent(sum(bar.chance for bar in rest))} in all, not shown"
-    shown = (*bars[:_MOST_NAMES], *last)
-    return BarChart(
-        id=name, title=title, strategy=said, axis=axis, bars=shown, note=note if rest else ""
-    )
+    if len(rest) > 1:
+        rest = [Bar(f"{len(rest):,} rarer ones", sum(bar.chance for bar in rest), "muted")]
+    shown = (*bars[:_MOST_NAMES], *rest, *last)
+    return BarChart(id=name, title=title, strategy=said, axis=axis, bars=shown)
 
 
 def _lengths(said: str, spans: Iterable[tuple[int, int, float]], note: str) -> BarChart:
@@ -276,13 +186,13 @@ def _tone_of(leans: str) -> Tone:
 
 
 def _ending_tone(rules: Rules, ending: str) -> Tone:
-    """The colour whose pair moves a track toward this ending."""
-    pulls: Counter[Tone] = Counter()
-    for colour in ("red", "blue"):
-        paired = rules.lean_effects("red-pair" if colour == "red" else "blue-pair")
-        counted = (table.get(colour, {}) for table in (rules.per_die, rules.per_pip, rules.per_hit))
-        for effect in (*paired, *counted):
-            for name, change in effect.items():
+    """The colour whose best keep moves a track toward this ending."""
+    now, pulls = situation(rules), Counter[Tone]()
+    for group in now.pool.groups:
+        if group.name in ("red", "blue"):
+            colour: Tone = "red" if group.name == "red" else "blue"
+            keep = (Die(colour, max(group.faces)),) * now.keep_count(now.pool.size)
+            for name, change in next(now.readings(keep, keep)).alternatives[0].items():
                 track = rules.tracks[name]
                 pulls[colour] += change * ((track.at_max == ending) - (track.at_min == ending))
     if pulls["red"] == pulls["blue"] or max(pulls.values()) <= 0:

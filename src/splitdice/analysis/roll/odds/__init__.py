@@ -1,0 +1,11 @@
+"""The exact odds of one move, and what loyalty to a colour costs."""
+
+from splitdice.analysis.roll.odds.move import NO_BAND, Odds, move_odds
+from splitdice.analysis.roll.playing import parse_playing
+from splitdice.rulebook.rules import Rules
+
+__all__ = ["NO_BAND", "Odds", "move_odds"]
+
+
+def roll_odds(rules: Rules, strategy: object) -> Odds:
+    return move_odds(parse_playing(rules, str(strategy)))

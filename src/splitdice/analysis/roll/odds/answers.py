@@ -1,0 +1,125 @@
+"""Several questions about one move. They are weighed together, or apart where that is cheaper."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from operator import itemgetter
+from typing import Any
+
+from splitdice.analysis import budgets
+from splitdice.analysis.roll.jobs import Job
+from splitdice.analysis.roll.kernels import marginals
+from splitdice.analysis.roll.kernels.alike import Alike
+from splitdice.analysis.roll.outcomes import outcomes
+from splitdice.analysis.roll.playing import Tactics
+from splitdice.analysis.roll.sight import Sight
+from splitdice.analysis.roll.weights import Weighted, mean
+from splitdice.mechanics.reading import band_for
+from splitdice.mechanics.resolve import Situation
+from splitdice.rulebook.expressions.tree import Expr, call, kept, name
+from splitdice.rulebook.moves import Band
+
+TOTAL, HITS, SUCCESS, REROLLS = map(name, ("total", "hits", "success", "rerolls"))
+BAND = name("band", "word")
+REDS, BLUES = call("count", kept("red")), call("count", kept("blue"))
+_NOT_WORTH_SPLITTING = 10_000
+
+
+class Answers:
+    def __init__(self, tactics: Tactics, now: Situation, budget: int = budgets.ROLL_STEPS) -> None:
+        self.tactics, self.now, self._budget = tactics, now, budget
+        self.measure = HITS if now.move.hit else TOTAL
+        """What the ends of the bands are compared with."""
+        self.changes = {track: name(f"change.{track}") for track in now.move.tracks_changed}
+        self.band_at = self._plain_bands()
+        """The band of each measure, unless bands read more than that."""
+        self._found: dict[Expr, Weighted[Any]] = {}
+
+    def __getitem__(self, question: Expr) -> Weighted[Any]:
+        if question not in self._found:
+            self.work_out([question])
+        return self._found[question]
+
+    def work_out(self, questions: Iterable[Expr], also: Iterable[Expr] = ()) -> None:
+        """Answer the questions or refuse at once. Those in `also` come along if that is cheap."""
+        questions = list(questions)
+        asked = self._unanswered(self._source(one) for one in questions)
+        jobs = [job for one in list(asked) if (job := self._closed_form(one, asked))]
+        if asked:
+            jobs += self._cheapest(asked, self._unanswered(also))
+        budgets.check_roll(sum(job.cost for job in jobs), self._budget)
+        for job in jobs:
+            self._found |= job.work()
+        if (band_at := self.band_at) and {BAND, SUCCESS} & set(questions):
+            bands = self._found[self.measure].by(band_at)
+            self._found[BAND] = bands.by(lambda band: band.name if band else "")
+            self._found[SUCCESS] = bands.by(lambda band: int(bool(band and band.success)))
+
+    def mean_changes(self) -> dict[str, Fraction]:
+        """Each track's mean change, before its bounds. Empty if that is past the budget."""
+        with suppress(budgets.TooBigError):
+            self.work_out(self.changes.values())
+            means = {track: mean(self[change]) for track, change in self.changes.items()}
+            return {track: means.get(track, Fraction(0)) for track in self.now.rules.tracks}
+        return {}
+
+    def _unanswered(self, questions: Iterable[Expr]) -> list[Expr]:
+        return [one for one in dict.fromkeys(questions) if one not in self._found]
+
+    def _source(self, question: Expr) -> Expr:
+        return self.measure if self.band_at and question in (BAND, SUCCESS) else question
+
+    def _plain_bands(self) -> Callable[[int], Band | None] | None:
+        move, key = self.now.move, self.measure.value
+        known = {name: n for name, n in self.now.known.items() if name != "rerolls"}
+        parts = (part for band in move.bands for part in (band.low, band.high, band.test) if part)
+        if any(part.names - {key, *known} for part in parts):
+            return None
+        return lambda measure: band_for(move, measure, {**known, key: measure})
+
+    def _closed_form(
+        self, question: Expr, asked: list[Expr]
+    ) -> Job[dict[Expr, Weighted[Any]]] | None:
+        """A job that needs no keep resolved. Its question is taken off `asked`."""
+        tactics, now = self.tactics, self.now
+        if question not in (self.measure, REDS) or now.keep_count(now.pool.size) == 2:
+            return None
+        pool = Alike.of(now, tactics.preferences(now.values))
+        if pool is None or tactics.reroll or tactics.aim:
+            return None
+        bonus = pool.bonus if question == TOTAL else 0
+        job = marginals.reds(pool) if question == REDS else marginals.measures(pool)
+        if job is None or bonus is None or job.cost > self._budget:
+            return None
+        asked.remove(question)
+        return job.then(lambda found: {question: found.by(bonus.__add__)})
+
+    def _cheapest(
+        self, asked: list[Expr], also: list[Expr]
+    ) -> list[Job[dict[Expr, Weighted[Any]]]]:
+        whole = self._together(list(dict.fromkeys([*asked, *also])))
+        if whole.cost < _NOT_WORTH_SPLITTING:
+            return [whole]
+        plans = [[self._together(asked)]] if also else []
+        # Jobs apart could break ties between the best rerolls in different ways.
+        if len(asked) > 1 and not (self.tactics.aim and self.now.move.reroll):
+            plans.append([self._together(some) for some in self._grouped(asked)])
+        best = min(plans, key=lambda jobs: sum(job.cost for job in jobs), default=[whole])
+        worth = min(self._budget, 2 * sum(job.cost for job in best))
+        return [whole] if whole.cost <= worth else best
+
+    def _grouped(self, asked: list[Expr]) -> list[list[Expr]]:
+        """The questions, each with one that sees all that it does."""
+        seen = {one: frozenset(Sight(self.now, [one]).features) for one in asked}
+        groups: dict[frozenset[Expr], list[Expr]] = {}
+        for one in sorted(asked, key=lambda one: -len(seen[one])):
+            wider = next((other for other in groups if seen[one] <= other), seen[one])
+            groups.setdefault(wider, []).append(one)
+        return list(groups.values())
+
+    def _together(self, asked: Sequence[Expr]) -> Job[dict[Expr, Weighted[Any]]]:
+        runs = [one.run for one in asked]
+        job = outcomes(
+            self.tactics, self.now, lambda one: tuple([run(one.scope) for run in runs]), asked
+        )
+        return job.then(lambda found: {one: found.by(itemgetter(n)) for n, one in enumerate(asked)})

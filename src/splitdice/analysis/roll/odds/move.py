@@ -1,0 +1,224 @@
+"""All that is said of one move: its distributions, their means, and best play for one number."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import replace
+
+from splitdice.analysis import budgets
+from splitdice.analysis.progress import tracked, watched
+from splitdice.analysis.roll.cutting import Divider
+from splitdice.analysis.roll.odds.answers import BAND, HITS, REDS, REROLLS, SUCCESS, TOTAL, Answers
+from splitdice.analysis.roll.odds.loyalty import Price, has_lean, price_of_loyalty, temptation
+from splitdice.analysis.roll.odds.opposed import Opposed, opposed
+from splitdice.analysis.roll.outcomes import outcomes
+from splitdice.analysis.roll.playing import Playing, Tactics, question
+from splitdice.analysis.roll.sight import LEAN
+from splitdice.analysis.roll.strategies import Preference
+from splitdice.analysis.roll.weights import mean, spread
+from splitdice.dice.leans import LEANS
+from splitdice.dice.pool import Group, Pool
+from splitdice.errors import UnreadableError
+from splitdice.mechanics.resolve import Situation
+from splitdice.results import Headline, Result, plain_data
+from splitdice.rulebook.expressions.parser import parse_expression
+from splitdice.rulebook.expressions.tree import ONE, Expr
+from splitdice.rulebook.naming import vocabulary_of
+from splitdice.rulebook.rules import Rules
+
+NO_BAND = "(no band)"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Odds(Result):
+    """One roll under one strategy. A distribution that the roll does not have is empty."""
+
+    move: str
+    strategy: str
+    pool: str
+    keep: int
+    inputs: dict[str, int]
+    """Each input's value, once it has been clamped or chosen."""
+    divider: Divider | None
+    total: dict[int, Fraction]
+    lean: dict[str, Fraction]
+    hits: dict[int, Fraction]
+    reds: dict[int, Fraction]
+    """The number of red dice kept."""
+    rerolls: dict[int, Fraction]
+    """The number of rerolls made, if any are wished for."""
+    bands: dict[str, Fraction]
+    """Any rolls that no band fits are under `(no band)`."""
+    success: Fraction
+    mean: Fraction
+    """The mean total, or the mean hits where the game counts hits."""
+    of: dict[int | str, Fraction]
+    """The distribution of the expression that was asked about."""
+    value: Fraction | None
+    """The highest mean of the aim, if best play was asked for. All the rest is under that play."""
+    temptation: dict[str, Fraction]
+    """By loyalty: the share of rolls on which every keep that succeeds leans the other way."""
+    opposed: Opposed | None
+    _rules: Rules = field(repr=False, compare=False)
+    _answers: Answers = field(repr=False, compare=False)
+    _asked: dict[str, str] = field(repr=False, compare=False)
+    """The texts of `of`, `best` and `reroll`, where they were given."""
+
+    @cached_property
+    def changes(self) -> dict[str, Fraction]:
+        """Each track's mean change, before its bounds. Empty if that is past the budget."""
+        return self._answers.mean_changes()
+
+    @cached_property
+    def loyalty(self) -> list[Price]:
+        """The price of loyalty: this strategy and the usual ones, from reddest to bluest."""
+        return price_of_loyalty(self._answers, self.strategy)
+
+    def to_dict(self) -> dict[str, Any]:
+        later: dict[str, Any] = plain_data({"changes": self.changes, "loyalty": self.loyalty})
+        return super().to_dict() | later
+
+    def _headlines(self) -> list[Headline]:
+        found = [] if self.value is None else [Headline("value", self.value)]
+        if self._answers.now.move.can_succeed:
+            found.append(Headline("success", self.success, is_chance=True))
+        found += [Headline(f"band: {name}", p, is_chance=True) for name, p in self.bands.items()]
+        found.append(Headline("mean", self.mean))
+        if "of" in self._asked:
+            if all(isinstance(value, int) for value in self.of):
+                found.append(Headline("mean of", sum(int(n) * p for n, p in self.of.items())))
+            else:
+                found += [Headline(f"of: {n}", p, is_chance=True) for n, p in self.of.items()]
+        if self.opposed:
+            results = {name: getattr(self.opposed, name) for name in ("win", "draw", "lose")}
+            found += [Headline(name, p, is_chance=True) for name, p in results.items()]
+        changed = (track for track in self._answers.changes if track in self.changes)
+        return found + [Headline(f"change: {track}", self.changes[track]) for track in changed]
+
+
+def move_odds(
+    playing: Playing,
+    *,
+    of: str | None = None,
+    best: str | None = None,
+    against: Playing | None = None,
+) -> Odds:
+    if len(playing.cycle) > 1:
+        raise UnreadableError("The odds are of one move. Name one, or use arc for a cycle.")
+    rules, (tactics,) = playing.rules, playing.cycle
+    move, asked = tactics.move, None if of is None else _of_question(tactics, of)
+    if best is None:
+        now = tactics.situation(playing.start)
+    else:
+        tactics, now = _at_its_best(playing, best)
+    keep, counts, answers = now.keep_count(now.pool.size), now.pool.counts, Answers(tactics, now)
+    has = {
+        TOTAL: keep == 2 or not move.hit,
+        HITS: move.hit,
+        LEAN: has_lean(now),
+        REDS: counts.get("red") or counts.get("blue"),
+        REROLLS: move.reroll and (tactics.reroll or tactics.aim),
+    }
+    questions = [*filter(has.get, has), BAND, SUCCESS, *filter(None, [asked, tactics.aim])]
+    answers.work_out(questions, answers.changes.values())
+    leans, bands = answers[LEAN].chances() if has[LEAN] else {}, answers[BAND].chances()
+    names = {band.name: Fraction(0) for band in move.bands}
+    texts = {"of": of, "best": best, "reroll": playing.reroll}
+    return Odds(
+        move=move.name,
+        strategy=str(playing.strategy),
+        pool=playing.pool or pool_notation(now.pool),
+        keep=keep,
+        inputs=now.inputs,
+        divider=tactics.divider,
+        total=spread(answers[TOTAL], _sums(answers)) if has[TOTAL] else {},
+        lean={lean: leans.get(lean, Fraction(0)) for lean in LEANS if leans},
+        hits=spread(answers[HITS], range(keep + 1)) if has[HITS] else {},
+        reds=spread(answers[REDS], range(keep + 1)) if has[REDS] else {},
+        rerolls=spread(answers[REROLLS]) if has[REROLLS] else {},
+        bands=names and names | {name or NO_BAND: chance for name, chance in bands.items()},
+        success=mean(answers[SUCCESS]),
+        mean=mean(answers[answers.measure]),
+        of=dict(sorted(answers[asked].chances().items())) if asked else {},
+        value=mean(answers[tactics.aim]) if tactics.aim else None,
+        temptation=temptation(answers) if leans else {},
+        opposed=_against(answers, against) if against else None,
+        _rules=rules,
+        _answers=answers,
+        _asked={name: " ".join(text.split()) for name, text in texts.items() if text},
+    )
+
+
+def pool_notation(pool: Pool) -> str:
+    """
+    >>> from splitdice.dice.pool import split_pool
+    >>> [pool_notation(split_pool(*dice)) for dice in ((2, 1), (0, 3, 0, 8), (0, 0, 2))]
+    ['2B1R', '3Rd8', '2d6']
+    """
+    groups = [group for group in pool.groups if group.count]
+    dice = {(group.die_name, group.explode) for group in groups}
+    if len(dice) == 1 and {group.name for group in groups} <= {"blue", "red"}:
+        ((die, explode),), by_name = dice, sorted(groups, key=lambda group: group.name)
+        if die and not explode:
+            return "".join(f"{g.count}{g.name[0].upper()}" for g in by_name) + die * (die != "d6")
+    return " + ".join(map(_group_notation, groups)) or "no dice"
+
+
+def _group_notation(group: Group) -> str:
+    die = group.die_name or f"d({', '.join(map(str, group.faces))})"
+    label = "" if group.name in ("plain", group.die_name) else f" {group.name}"
+    return f"{group.count}{die}{label}{', exploding' * bool(group.explode)}"
+
+
+def _sums(answers: Answers) -> range:
+    """Totals that are listed even if they never come: those of plain dice, added up."""
+    now, totals = answers.now, answers[TOTAL].weights
+    plain = all(group.die_name and not group.explode for group in now.pool.groups)
+    return range(min(totals), max(totals) + 1) if plain and now.move.total.op == "sum" else range(0)
+
+
+def _of_question(tactics: Tactics, text: str) -> Expr:
+    """A number, or a word such as the band."""
+    names = vocabulary_of(tactics.move, tactics.rules.values, tactics.rules.tracks, "after")
+    expr = parse_expression(text, names, None, key="of")
+    return parse_expression(text, names, key="of") if expr.type == "dice" else expr
+
+
+def _at_its_best(playing: Playing, text: str) -> tuple[Tactics, Situation]:
+    """Tactics that go for the highest mean, and the chosen inputs that give it. The strategy
+    settles ties between options, and the lowest inputs win theirs."""
+    (tactics,) = playing.cycle
+    if tactics.reroll:
+        raise UnreadableError("Best play decides the rerolls too. Leave out the reroll rule.")
+    aim = question(playing.rules, tactics.move, text, "best")
+    first = (Preference(f"most:{text}", aim),)
+    if aim == TOTAL:
+        first = (Preference("total", aim),)
+    ties = tuple(one for one in tactics.preferences(playing.start) if one not in first)
+    tactics = replace(tactics, aim=aim, clauses=((ONE, first + ties),))
+    ways = list(islice(tactics.situations(playing.start), budgets.CHOSEN_INPUTS + 1))
+    if len(ways) > budgets.CHOSEN_INPUTS:
+        raise budgets.TooBigError(
+            f"The chosen inputs can be set in more than {budgets.CHOSEN_INPUTS:,} ways. "
+            "Lower their max, or set some of them."
+        )
+    if len(ways) == 1:
+        return tactics, ways[0]
+    bare, jobs, steps = replace(tactics, clauses=((ONE, first),)), [], 0
+    for now in ways:
+        jobs.append(outcomes(bare, now, lambda one: int(aim.run(one.scope)), [aim]))
+        budgets.check_roll(steps := steps + jobs[-1].cost)
+    means = []
+    for job in tracked(jobs):
+        with watched(None):
+            means.append(mean(job.work()))
+    return tactics, ways[means.index(max(means))]
+
+
+def _against(us: Answers, playing: Playing) -> Opposed:
+    (tactics,) = playing.cycle
+    them = Answers(tactics, tactics.situation(playing.start))
+    return opposed(us, them, playing.pool or pool_notation(them.now.pool), str(playing.strategy))
