@@ -8,7 +8,7 @@ from splitdice.table.characters import standings
 from splitdice.table.log import Answer, Undo
 from splitdice.table.table import Table
 from splitdice.table.turns import main_prompt
-from splitdice.table.typed import typed_choice
+from splitdice.table.typed import typed_character, typed_choice
 from splitdice.table.view import view_of
 
 
@@ -45,8 +45,14 @@ class Play:
         return view_of(self.story, seat)
 
     def standing(self, seat):
-        name = self.story.state.name(seat)
-        return [one for one in standings(self.story.position) if one.name == name][-1]
+        return [one for one in standings(self.story.position) if one.seat == seat][-1]
+
+    def number(self, name):
+        """The number of any character, the GM's included."""
+        return typed_character(self.story.state, name, GM)
+
+    def sheet(self, seat=1):
+        return self.standing(seat).sheet
 
     def tracks(self, seat=1):
         return self.standing(seat).tracks

@@ -45,6 +45,7 @@ def test_dice_are_read_as_people_type_them(typed):
         ("2 3 3 5", "Put a colour before each face"),
         ("2 blue 3 blue 3 red 5 red", "No face follows red"),
         ("B2 -3 R3 R5", '"-3" is not the face'),
+        ("B2 B3 R3 R-5", '"-5" is not the face'),
         ("B2.3 R3.5", '"2.3" is not the face'),
         ("blue red 1 2 3 4", "No face follows blue"),
         ("...", "no dice"),

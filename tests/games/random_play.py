@@ -4,6 +4,8 @@ from splitdice.engine.prompts import Choose, File, Form, Keep, Number, Pick, Pic
 from splitdice.table.log import Answer
 
 WORDS = ["Rope", "Ünïcödé 語", "<b>*x*</b>", "Lantern", "Old debt", "Fog"]
+SHAPED = {"dice": ["2d6+1", "4dF", "2B2Rk2"]}
+"""Answers for the fields of text that must have a certain shape."""
 
 
 def random_answer(prompt, chance):
@@ -26,11 +28,12 @@ def open_keys(holder):
 
 
 def random_field(field, chance):
-    if field.default is not None and chance.random() < 0.6:
+    if field.unasked or (field.default is not None and chance.random() < 0.6):
         return list(field.default) if isinstance(field.default, tuple) else field.default
     match field:
         case Text():
-            return chance.choice(WORDS)
+            word = f"{chance.choice(WORDS)} {chance.randint(1, 99)}"
+            return chance.choice(SHAPED.get(field.id, [word, word, str(chance.randint(2, 12))]))
         case Number():
             low = max(field.min, min(field.max, 0))
             return chance.randint(low, min(field.max, low + 12))

@@ -10,16 +10,23 @@ from splitdice.engine import machine
 from splitdice.engine.prompts import Choose, Form, Keep
 from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import SplitdiceError
-from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
+from splitdice.games.borrowing import borrowable_games
+from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
 from splitdice.reports.journal import journal_markdown
 from splitdice.table.archive import export_text, read_export
 from splitdice.table.log import Join, Note, Undo
+from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.story import Story
 from splitdice.table.table import Table
 from splitdice.table.view import view_beside, view_of
+from tests import house
 from tests.games.random_play import open_keys, random_answer
 
-MOVES = 120
+MOVES = 100
+TRIES = 60
+NEED_A_FILE_OR_LINE = {"load-rules", "import-character", "edit-line", "remove-line", "reveal-line"}
+MAY_HAVE_TO_WAIT = ("change-setting", "add-move", "oppose-move", "remove-entry")
+"""Tools that are always listed, and that refuse while dice are down or a list is empty."""
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 
 
@@ -30,6 +37,10 @@ def variants():
             for choice in setting.choices:
                 if choice != setting.default:
                     yield pytest.param(game_id, {name: choice}, id=f"{game_id}-{name}={choice}")
+    for name, source in house.ALL.items():
+        yield pytest.param(source, {}, id=name)
+    moves = "".join(f'moves.{game}.use = "{game}"\n' for game in borrowable_games())
+    yield pytest.param(house.HEAD + moves, {}, id="every-game-as-a-move")
 
 
 def everyone(story):
@@ -55,9 +66,23 @@ def check_position(story):
                         machine.apply(position, prompt, option.key)
     views = [view_of(story, viewer, lines=3) for viewer in everyone(story)]
     msgspec.json.encode(views)
-    if not story.game.secretive:
-        assert [view_beside(story, view.seat, views[-1]) for view in views] == views
+    assert [view_beside(story, view.seat, views[-1], 3) for view in views] == views
     return main
+
+
+def answer_validly(table, prompt, chance):
+    """A form's fields may rule each other out, as a name that is taken does. But a form that is
+    on offer must take some answer that its fields allow, and any other prompt takes them all."""
+    story, refusals = table.story, []
+    before = story.state, story.length
+    for _ in range(TRIES if isinstance(prompt, Form) else 1):
+        try:
+            return table.submit(random_answer(prompt, chance))
+        except SplitdiceError as refusal:
+            assert (story.state, story.length) == before
+            refusals.append(refusal)
+    if not any(map(prompt.id.endswith, MAY_HAVE_TO_WAIT)):
+        pytest.fail(f"{prompt.id} took no answer: {set(map(str, refusals))}")
 
 
 def play_at_random(table, chance, meddling):
@@ -71,24 +96,27 @@ def play_at_random(table, chance, meddling):
             prompt = chance.choice(main)
         else:
             sides = [p for p in story.position.offered(seat) if p.urgency == "side"]
-            prompt = chance.choice([*sides, None])
+            tools = [tool for tool in story.tools(seat) if tool.id not in NEED_A_FILE_OR_LINE]
+            prompt = chance.choice([*sides, None, *chance.sample(tools, 1)])
         others = [
             Undo(seat=seat),
             Undo(seat=GM),
             Note(seat=seat, text="So."),
             Join(name=f"N{move}"),
         ]
+        if prompt:
+            answer_validly(table, prompt, chance)
+            continue
         try:
-            table.submit(random_answer(prompt, chance) if prompt else chance.choice(others))
+            table.submit(chance.choice(others))
         except SplitdiceError:
-            assert prompt is None or isinstance(prompt, Form), "an offered answer was refused"
             assert (story.state, story.length) == before
 
 
 @pytest.mark.parametrize("meddling", [0.03, 0.3])
 @pytest.mark.parametrize(("game_id", "settings"), list(variants()))
 def test_random_play(game_id, settings, meddling):
-    rules = load_rules(game_id, settings)
+    rules = rules_from(game_id, "house") if "\n" in game_id else load_rules(game_id, settings)
     chance = Random(f"{game_id}{settings}{meddling}")
     game = game_for(rules)
     count = chance.randint(game.min_players, min(game.max_players, len(NAMES)))
@@ -101,7 +129,9 @@ def test_random_play(game_id, settings, meddling):
     assert (archive.table, archive.events) == (table.header, events)
     replayed = Story(archive.table, archive.events)
     assert replayed.state == story.state
+    cached = restored(table.header, table.log, snapshot_of(story))
     for viewer in everyone(story):
+        assert view_of(cached, viewer) == view_of(story, viewer)
         assert view_of(replayed, viewer) == view_of(story, viewer)
         assert journal_markdown(replayed, viewer) == journal_markdown(story, viewer)
 

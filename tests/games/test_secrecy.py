@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -10,6 +11,9 @@ from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import IllegalMoveError
 from splitdice.reports.journal import journal_markdown
 from splitdice.table.characters import standings
+from splitdice.table.log import Join
+from splitdice.table.view import tool_views
+from tests.house import HEIST
 from tests.playing import Play
 
 ANN, BO, CY = 1, 2, 3
@@ -24,7 +28,14 @@ def seen(play, viewer):
         line for line in journal_markdown(play.story, viewer).splitlines() if line[:4] != "## 2"
     ]
     position = play.story.position
-    return replace(view, table="", journal=()), lines, story, standings(position, viewer)
+    return (
+        replace(view, table="", journal=()),
+        lines,
+        story,
+        standings(position, viewer),
+        tool_views(play.story, viewer),
+        position.why_idle(viewer),
+    )
 
 
 def assert_alike(plays, viewers):
@@ -109,3 +120,52 @@ def test_a_skirmish_keeps_its_secrets_from_the_host_too(first, second, bos, orde
         for play, script in zip(plays, scripts, strict=True):
             play.say(seat, next(script[seat]))
         assert_alike(plays, [BO, GM, ONLOOKER])
+
+
+def hide_everything(play):
+    """Every kind of hidden thing, all between Ann and the GM."""
+    play.do(GM, "add-character", name="Cy", hidden="yes")
+    spy = play.number("Cy")
+    play.do(GM, "edit-sheet", who=str(spy), field="description", value="Tall")
+    play.do(GM, "correct", who=str(spy), track="hp", value=4)
+    play.do(GM, "rename-character", who=str(spy), name="Di")
+    play.do(GM, f"move@{spy}", "sneak").do(GM, f"sneak.roll@{spy}", "6 6")
+    play.do(GM, f"move@{spy}", "sneak").undo(GM).do(GM, f"move@{spy}", "sneak")
+    play.do(GM, "add-clock", name="Doom", hidden="yes").do(GM, "set-clock", filled=2)
+    play.do(GM, "whisper", to="1", text="Run.").do(ANN, "whisper", text="Where?")
+    play.do(GM, "hidden-note", text="The butler.").do(ANN, "free-roll", dice="d20", secret="yes")
+    play.do(GM, "random-table", secret="yes").do(GM, "edit-line", writing="secret-2", text="Cook.")
+    play.do(ANN, "remove-line", writing="secret-1").do(ANN, "edit-sheet", field="notes", value="Hm")
+
+
+def test_nothing_hidden_shows_in_another_seats_view_or_in_any_count():
+    plays = [Play(HEIST, "Ann", "Bo").say(BO, "sneak") for _ in range(2)]
+    hide_everything(plays[0])
+    assert_alike(plays, [BO, ONLOOKER])
+    for play in plays:
+        play.table.submit(Join(name="Di"))
+        play.do(GM, "add-character", name="Eve").do(GM, "chapter", text="Two").undo(GM)
+        play.do(GM, "add-character", name="Eve").do(BO, "add-character", name="Fox")
+    assert_alike(plays, [BO, CY, ONLOOKER])
+
+
+@pytest.mark.parametrize(
+    ("tool", "fields", "shown"),
+    [
+        ("reveal-character", {}, "Di enters the story."),
+        ("reveal-clock", {}, "A clock is revealed: Doom, 2 of 6."),
+        ("reveal-line", {"writing": "secret-2"}, "Cook."),
+    ],
+)
+def test_what_is_revealed_reaches_everyone(tool, fields, shown):
+    play = Play(HEIST, "Ann", "Bo")
+    hide_everything(play)
+    assert play.do(GM, tool, **fields).told(BO)[-1] == shown
+
+
+def test_secret_moves_do_not_use_up_anothers_undo():
+    plays = [Play("the-village", "Ann", "Bo").say(BO, "B1 B4 R2 R4") for _ in range(2)]
+    for value in range(150):
+        plays[0].do(GM, "correct", who="1", track="pressure", value=value % 4)
+    assert_alike(plays, [BO])
+    assert plays[0].undo(BO).prompt(BO).id == "roll"

@@ -1,16 +1,18 @@
 """Load a game, roll its dice and read the keeps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from splitdice.dice.die import Dice, Die, generator, spelled
 from splitdice.dice.typed import read_dice, read_roll
-from splitdice.games.catalogue import GAME_IDS, load_rules
+from splitdice.games.borrowing import with_moves
+from splitdice.games.catalogue import GAME_IDS, load_rules, rules_from
 from splitdice.mechanics.keeps import check_keep, distinct_keeps
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Situation, situation
+from splitdice.mechanics.tracking import starting
 from splitdice.rulebook.rules import Rules
 
 _MOST_LISTED = 1_000
@@ -99,10 +101,23 @@ class Game:
         self.id = rules.id
         self.title = rules.title
         self.settings: Mapping[str, int | str] = dict(rules.values)
+        self.moves = list(rules.moves)
 
-    def roll(self, dice: str | None = None, *, seed: int | None = None) -> Roll:
-        """Roll the game's dice, or take real ones in notation."""
-        now = situation(self._rules)
+    def roll(
+        self,
+        dice: str | None = None,
+        *,
+        seed: int | None = None,
+        move: str | None = None,
+        inputs: Mapping[str, int | str] | None = None,
+        start: Mapping[str, int] | None = None,
+    ) -> Roll:
+        """Roll the dice of a move, or take real ones in notation.
+
+        An input takes a number, or the name of the track that it picks. `start` sets the tracks.
+        """
+        rules = self._rules
+        now = situation(rules, rules.move(move), starting(rules, start), inputs)
         return Roll(
             now, now.pool.roll(generator(seed)) if dice is None else read_roll(dice, now.pool)
         )
@@ -116,15 +131,25 @@ def game_ids() -> list[str]:
     return list(GAME_IDS)
 
 
-def load_game(game: str | Path, settings: Mapping[str, int | str] | None = None) -> Game:
-    """A built-in game by its id, or the rules file at a path.
+def load_game(
+    game: str | Path, settings: Mapping[str, int | str] | None = None, *, moves: Sequence[str] = ()
+) -> Game:
+    r"""A built-in game by its id, the rules file at a path, or the text of one.
+
+    `moves` are the ids of built-in games to add to it as further moves.
 
     >>> load_game("fight-the-machine", {"goal": 6}).settings["goal"]
     6
+    >>> load_game('format = 2\ntitle = "Luck"\nmoves.try.dice.plain = {}', moves=["stakes"]).moves
+    ['try', 'stakes']
     """
-    return Game(load_rules(game, settings))
+    if isinstance(game, str) and "\n" in game:
+        rules = rules_from(game, "house-rules", settings, "The rules")
+    else:
+        rules = load_rules(game, settings)
+    return Game(with_moves(rules, [moves] if isinstance(moves, str) else list(moves)))
 
 
 def rules_of(game: Game | str | Path) -> Rules:
     """The rules behind whatever a public function was given as its game."""
-    return game._rules if isinstance(game, Game) else load_rules(game)
+    return (game if isinstance(game, Game) else load_game(game))._rules

@@ -1,25 +1,33 @@
 """Run a table from Python, in memory or in a database."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from msgspec.structs import asdict
 
 from splitdice.api.game import Game, rules_of
 from splitdice.dice.die import generator
 from splitdice.engine import prompts
 from splitdice.engine.state import GM, ONLOOKER, Seat
+from splitdice.engine.tools.character_files import character_text
 from splitdice.errors import IllegalMoveError
 from splitdice.reports.journal import journal_markdown
+from splitdice.rulebook.files import read_file
+from splitdice.rulebook.schema import SheetValue
 from splitdice.table import table as engine
 from splitdice.table.archive import export_text
 from splitdice.table.characters import standings
 from splitdice.table.log import Answer, Note, Undo
 from splitdice.table.turns import main_prompt, next_seat
-from splitdice.table.typed import typed_choice, typed_fields, typed_seat
+from splitdice.table.typed import typed_character, typed_choice, typed_fields, typed_seat
 
 if TYPE_CHECKING:
     from splitdice.store.tables import Store
+
+FieldAnswer: TypeAlias = str | int | Path
+"""A field as one would type it, or the path of the file that it takes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +37,7 @@ class Prompt:
     player: str
     id: str
     kind: str
-    """`throw`, `keep`, `choose` or `form`."""
+    """`throw`, `keep`, `choose`, `form`, `reroll` or `place`."""
     text: str
     options: tuple[str, ...]
     """Answers to a keep or a choice."""
@@ -43,6 +51,8 @@ class Character:
     player: str
     tracks: dict[str, int]
     ending: str | None
+    sheet: dict[str, Any] = field(default_factory=dict)
+    """What is written in each field. A list's entries have a `name`, `rank` and `ticked`."""
 
 
 class Table:
@@ -89,11 +99,23 @@ class Table:
         return self._table.header.id
 
     @property
+    def name(self) -> str:
+        """What the table calls itself, or else its game's title."""
+        self._table.catch_up()
+        return self._table.story.state.title or self._table.story.game.rules.title
+
+    @property
     def characters(self) -> list[Character]:
         """Every character so far, with secrets, as the GM sees them."""
         self._table.catch_up()
         return [
-            Character(name=one.name, player=one.player, tracks=one.tracks, ending=one.ending)
+            Character(
+                name=one.name,
+                player=one.player,
+                tracks=one.tracks,
+                ending=one.ending,
+                sheet=_plain(one.sheet),
+            )
             for one in standings(self._table.story.position)
         ]
 
@@ -107,9 +129,14 @@ class Table:
         seat = self._seat_of(player)
         return list(map(self._described, self._table.story.position.offered(seat)))
 
+    def tools(self, player: str) -> list[Prompt]:
+        """What `player` may do beside playing, such as edit a sheet. Each is an `action`."""
+        seat = self._seat_of(player)
+        return list(map(self._described, self._table.story.tools(seat)))
+
     def answer(
         self,
-        answer: str | Mapping[str, str | int] = "",
+        answer: str | Mapping[str, FieldAnswer] = "",
         *,
         player: str | None = None,
         action: str | None = None,
@@ -118,19 +145,13 @@ class Table:
 
         Where dice are due, an empty answer rolls them. A form takes a mapping of its fields.
         """
-        seat, story = self._seat_of(player), self._table.story
-        prompt = main_prompt(story, seat) if action is None else story.position.find(seat, action)
-        if prompt is None:
-            raise IllegalMoveError(story.position.why_idle(seat))
-        value: prompts.Value
-        if not isinstance(answer, str):
-            value = typed_fields(prompt, {name: str(text) for name, text in answer.items()})
-        elif isinstance(prompt, prompts.Choose | prompts.Keep):
-            value = typed_choice(prompt, answer)
-        else:
-            value = answer.strip()
-        self._table.submit(Answer(seat=seat, prompt=prompt.id, value=value))
-        self._seat = seat
+        logged = self._logged(answer, player, action)
+        self._table.submit(logged)
+        self._seat = logged.seat
+
+    def dry_run(self, answer: Mapping[str, FieldAnswer], *, player: str, action: str) -> list[str]:
+        """What a change of rules or an import would add to the journal. Nothing is changed."""
+        return [line.text for line in self._table.dry_run(self._logged(answer, player, action))]
 
     def note(self, text: str, *, player: str = "GM") -> None:
         """Add narration to the story."""
@@ -146,6 +167,13 @@ class Table:
         viewer = ONLOOKER if reader is None else self._seat_of(reader)
         return journal_markdown(self._table.story, viewer)
 
+    def character_file(self, name: str) -> str:
+        """A character as the text that the action `import-character` takes at any table."""
+        self._table.catch_up()
+        game, state, _ = self._table.story.position
+        seat = typed_character(state, name, GM)
+        return character_text(game, state, seat, state.keeper(seat))
+
     def export(self) -> str:
         """The whole table as the JSON that `splitdice import` reads."""
         return export_text(self._table.header, self._table.log.read())
@@ -154,6 +182,22 @@ class Table:
         """Let go of the database, if there is one."""
         if self._store is not None:
             self._store.database.close()
+
+    def _logged(
+        self, answer: str | Mapping[str, FieldAnswer], player: str | None, action: str | None
+    ) -> Answer:
+        seat, story = self._seat_of(player), self._table.story
+        prompt = main_prompt(story, seat) if action is None else story.find(seat, action)
+        if prompt is None:
+            raise IllegalMoveError(story.position.why_idle(seat))
+        value: prompts.Value
+        if not isinstance(answer, str):
+            value = typed_fields(prompt, {name: _as_typed(one) for name, one in answer.items()})
+        elif isinstance(prompt, prompts.Choose | prompts.Keep):
+            value = typed_choice(prompt, answer)
+        else:
+            value = answer.strip()
+        return Answer(seat=seat, prompt=prompt.id, value=value)
 
     def _seat_of(self, player: str | None) -> Seat:
         self._table.catch_up()
@@ -167,12 +211,23 @@ class Table:
         return Prompt(
             player="GM" if prompt.seat == GM else state.player(prompt.seat).name,
             id=prompt.id,
-            kind=type(prompt).__name__.lower(),
+            kind="form" if isinstance(prompt, prompts.Form) else type(prompt).__name__.lower(),
             text=prompt.text,
             # A key of digits would be read back as a place in the list.
             options=tuple(o.label if o.key.isdecimal() else o.key for o in options if not o.barred),
-            fields=tuple(field.id for field in fields),
+            fields=tuple(one.id for one in fields),
         )
+
+
+def _as_typed(answer: FieldAnswer) -> str:
+    return read_file(answer) if isinstance(answer, Path) else str(answer)
+
+
+def _plain(sheet: Mapping[str, SheetValue]) -> dict[str, Any]:
+    return {
+        key: [asdict(entry) for entry in value] if isinstance(value, tuple) else value
+        for key, value in sheet.items()
+    }
 
 
 def _open_store(db: str | Path | None) -> "Store":

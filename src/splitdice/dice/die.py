@@ -1,6 +1,5 @@
 """Rolled dice."""
 
-from collections import Counter
 from collections.abc import Iterable
 from random import Random, SystemRandom
 from typing import NamedTuple, TypeAlias
@@ -54,4 +53,8 @@ def spelled(dice: Iterable[Die]) -> str:
 
 def without(dice: Dice, taken: Dice) -> Dice:
     """What is left of `dice` once `taken` are gone."""
-    return ordered((Counter(dice) - Counter(taken)).elements())
+    rest = sorted(dice)
+    for die in taken:
+        if die in rest:
+            rest.remove(die)
+    return tuple(rest)

@@ -77,7 +77,10 @@ class Pool(Struct, frozen=True, cache_hash=True, dict=True):
 
     def less(self, dice: Dice) -> "Pool":
         """What is still to be rolled when `dice` stay on the table."""
-        return self.with_counts(Counter(self.counts) - Counter(die.colour for die in dice))
+        staying = [die.colour for die in dice]
+        return Pool(
+            tuple(replace(g, count=max(0, g.count - staying.count(g.name))) for g in self.groups)
+        )
 
     def roll(self, generator: Random) -> Dice:
         # By name, so that a seed gives the same dice however a file orders its groups.

@@ -35,6 +35,11 @@ def side_action(
     )
 
 
+def way_back(seat: Seat, label: str, then: Any) -> Form:
+    """A side action that takes back a step which has not yet touched the dice."""
+    return replace(side_action("back", seat, label, then), at_once=True)
+
+
 def seat_picker(state: State[Any], label: str, seats: list[Seat], id: str = "who") -> Pick:
     return Pick(id=id, label=label, options=seat_options(state, seats))
 

@@ -99,6 +99,8 @@ class Prompt(Struct, frozen=True, kw_only=True):
     """What Undo calls an answer to it, such as "sheet edit"."""
     place: Literal["", "menu", "ending", "direct"] = ""
     """Where a screen keeps it, if not with play. A `direct` one opens from what it works on."""
+    at_once: bool = False
+    """Whether it commits so little that a screen need not ask twice."""
     group: str = ""
     """The heading that a tool goes under."""
     screen: str = ""
@@ -144,8 +146,6 @@ class Choose(Prompt, frozen=True, kw_only=True):
     then: Callable[[Step[Any], str], None]
     foresee: Foresight | None = None
     """Without it, an option leads only to where `then` takes it."""
-    at_once: bool = False
-    """Whether an option commits so little that a screen need not ask for it twice."""
 
 
 class Arrange(Choose, frozen=True, kw_only=True):

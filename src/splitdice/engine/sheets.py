@@ -42,5 +42,5 @@ def editors(game: Game[Any], state: State[Any], seat: Seat) -> tuple[Seat, ...]:
 
 
 def version(value: SheetValue | Entry | None) -> str:
-    """A short mark that changes when the value does."""
-    return f"{crc32(json.encode(value)):08x}"
+    """A short mark that changes when the value does. Nothing written is `new`."""
+    return f"{crc32(json.encode(value)):08x}" if value not in (None, "") else "new"

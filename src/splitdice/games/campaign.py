@@ -11,7 +11,7 @@ from splitdice.dice.pool import Group
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import Audience
 from splitdice.engine.game import Game
-from splitdice.engine.housekeeping import side_action
+from splitdice.engine.housekeeping import way_back
 from splitdice.engine.panels import Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Throw
 from splitdice.engine.state import GM, Rolls, Seat, State, swapped
@@ -65,7 +65,7 @@ class Campaign(Game[Parts]):
                     if shown.urgency == "due" and not shown.barred:
                         busy.add(shown.seat)
             for seat in called:
-                yield side_action("back", seat, "Make another move", partial(_called_off, seat))
+                yield way_back(seat, "Make another move", partial(_called_off, seat))
         for seat in (*state.rollers, GM) if state.active else ():
             if seat not in busy and (choice := self._choice(state, seat, openers, busy)):
                 yield choice

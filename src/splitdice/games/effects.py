@@ -13,20 +13,22 @@ from splitdice.rulebook.schema import Changes
 
 
 def effect_options(
-    game: Game[Any], state: State[Any], seat: Seat, effects: Sequence[Changes]
+    game: Game[Any],
+    state: State[Any],
+    seat: Seat,
+    effects: Sequence[Changes],
+    choices: Sequence[Changes] = (),
 ) -> list[tuple[Option, Changes]]:
-    """An option for each effect. Effects that would leave the tracks alike are one option."""
-    common = {
-        name: change
-        for name, change in effects[0].items()
-        if all(effect.get(name) == change for effect in effects)
-    }
-    differences = [combined(effect, common, -1) for effect in effects]
+    """An option for each effect. Effects that would leave the tracks alike are one option.
+
+    Each of `choices` is another way to name its effect.
+    """
+    differences, aliases = _differences(effects), _differences(choices or effects)
     signs = [_spelled(difference, {}, _sign) for difference in differences]
     labels = {name: game.track_names(state, seat, name)[0] for name in game.rules.tracks}
     values = game.values(state, seat)
     by_result: dict[Values, tuple[Option, Changes]] = {}
-    for effect, difference, sign in zip(effects, differences, signs, strict=True):
+    for effect, difference, alias, sign in zip(effects, differences, aliases, signs, strict=True):
         key = _spelled(difference, {}, _brief)
         # A bare sign names an effect only where no other has the same signs.
         amounts = [_brief, _full, *[_sign] * (signs.count(sign) == 1)]
@@ -34,6 +36,8 @@ def effect_options(
             _spelled(difference, names, amount) for names in ({}, labels) for amount in amounts
         ]
         words.append(_spelled(effect, {}, _full))
+        if alias != difference:
+            words += [_spelled(alias, {}, _brief), _spelled(alias, labels, _full)]
         result = after(game.rules, values, effect)
         if result in by_result:
             option, first = by_result[result]
@@ -42,6 +46,12 @@ def effect_options(
             label = str(game.shifts(state, seat, effect)) if effect else "Pass"
             by_result[result] = Option(key, label, words=tuple(words)), effect
     return list(by_result.values())
+
+
+def _differences(effects: Sequence[Changes]) -> list[Changes]:
+    first, *others = effects
+    common = {name: n for name, n in first.items() if all(one.get(name) == n for one in others)}
+    return [combined(effect, common, -1) for effect in effects]
 
 
 def _spelled(effect: Changes, labels: dict[str, str], amount: Callable[[int], str]) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
-from splitdice.engine.housekeeping import side_action
+from splitdice.engine.housekeeping import side_action, way_back
 from splitdice.engine.prompts import AnyPrompt, Form, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
@@ -159,7 +159,7 @@ class Plain(Rolling[Inputs]):
             yield self.throw(state, seat, urgency)
         elif seat in state.flow.ready:
             yield self.throw(state, seat, "due")
-            yield side_action("back", seat, "Change the inputs", partial(self._unready, seat))
+            yield way_back(seat, "Change the inputs", partial(self._unready, seat))
         else:
             given = InputForm(self, state, seat).terms_text(fixed)
             yield Form(

@@ -283,7 +283,7 @@ class Rolling(Game[Flow]):
 
     def _effect_choice(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Choose:
         reading = now.read(roll.dice, roll.keep or (), roll.placed or ())
-        choices = effect_options(self, state, seat, reading.alternatives)
+        choices = effect_options(self, state, seat, reading.alternatives, reading.choices)
         by_key = {option.key: changes for option, changes in choices}
         return Choose(
             id="effect",

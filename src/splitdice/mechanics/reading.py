@@ -29,6 +29,8 @@ class Reading(Struct, frozen=True):
     band: Band | None
     alternatives: tuple[Changes, ...]
     """What it adds to the tracks. Where there are several, the player picks one."""
+    choices: tuple[Changes, ...]
+    """Each alternative without the effects that all of them have, which is what names it."""
     afterwards: Changes
     """What is added once those changes have been clamped."""
     meaning: str
@@ -55,6 +57,7 @@ def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Re
     scope |= {"band": band.name if band else "", "success": int(bool(band and band.success))}
 
     alternatives: list[Changes] = [{}]
+    choices: list[Changes] = [{}]
     afterwards: Changes = {}
     texts = []
     for effect in move.effects:
@@ -64,6 +67,8 @@ def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Re
                 afterwards = combined(afterwards, ways[0])
             else:
                 alternatives = [combined(so_far, way) for so_far in alternatives for way in ways]
+            if len(ways) > 1:
+                choices = [combined(so_far, way) for so_far in choices for way in ways]
             texts += [effect.text] * bool(effect.text)
     meaning = _meaning(move, total, lean)
     return Reading(
@@ -74,6 +79,7 @@ def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Re
         lean,
         band,
         (*alternatives,),
+        (*choices,),
         afterwards,
         meaning,
         (*texts,),

@@ -1,10 +1,14 @@
 """Tracks: how changes move them, and the endings that they reach."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from splitdice import limits
+from splitdice.errors import IllegalMoveError, NotFoundError
+from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes, Forces, Track
+from splitdice.text import quoted, unknown
 
 Values: TypeAlias = tuple[int, ...]
 """One number for each track, in the file's order."""
@@ -12,6 +16,34 @@ Values: TypeAlias = tuple[int, ...]
 
 def start_values(rules: Rules) -> Values:
     return tuple(track.start for track in rules.tracks.values())
+
+
+def starting(rules: Rules, start: Mapping[str, int] | None = None) -> Values:
+    """Every track's value, given some by key or label. The story must not be over there."""
+    if not start:
+        return start_values(rules)
+    at = dict(zip(rules.tracks, start_values(rules), strict=True))
+    keys = {schema_key(track_label(rules, key)): key for key in rules.tracks}
+    keys |= {schema_key(key): key for key in rules.tracks}
+    for given, value in start.items():
+        key = given if given in at else keys.get(schema_key(given))
+        if key is None:
+            raise NotFoundError(unknown("track", given, rules.tracks))
+        track = rules.tracks[key]
+        low = -limits.NUMBER if track.min is None else track.min
+        high = limits.NUMBER if track.max is None else track.max
+        if not isinstance(value, int) or not low <= value <= high:
+            raise IllegalMoveError(
+                f"The track {key} cannot be at {quoted(value)}. "
+                f"Use a whole number from {low:,} to {high:,}."
+            )
+        at[key] = value
+    values = tuple(at.values())
+    if ending := ending_at(rules, values):
+        raise IllegalMoveError(
+            f"The story has already reached the ending {quoted(ending)} there. Start short of it."
+        )
+    return values
 
 
 def combined(first: Changes, second: Changes, times: int = 1) -> Changes:

@@ -11,7 +11,7 @@ from msgspec import inspect as kinds
 from splitdice import limits
 from splitdice.rulebook.format1 import Format1
 from splitdice.rulebook.format2 import Format2
-from splitdice.rulebook.schema import GameFile, Setting
+from splitdice.rulebook.schema import Setting
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -34,14 +34,19 @@ def rules_schema() -> Schema:
         "else": {"$ref": "#/definitions/format2"},
         "definitions": {
             "reference": _REFERENCE,
-            "format1": _file(Format1, 1),
-            "format2": _file(Format2, 2),
+            "format1": _with_variants(1),
+            "format2": _with_variants(2),
         },
     }
 
 
-def _file(struct: type[GameFile], version: int) -> Schema:
-    file = _schema(kinds.type_info(struct))
+def format_schema(version: int) -> Schema:
+    """The keys of one format, without `when`."""
+    return _schema(kinds.type_info(Format1 if version == 1 else Format2))
+
+
+def _with_variants(version: int) -> Schema:
+    file = format_schema(version)
     # A variant need not repeat what the file has, and cannot change what picks the variant.
     names = sorted(file["properties"].keys() - {"format", "settings"})
     home = f"#/definitions/format{version}/properties"

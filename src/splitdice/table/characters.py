@@ -55,6 +55,7 @@ class Standing(Struct, frozen=True):
     player: str
     retired: bool
     seat: Seat
+    sheet: dict[str, SheetValue]
 
 
 def character_views(position: Position, viewer: Seat) -> tuple[CharacterView, ...]:
@@ -101,8 +102,11 @@ def standings(position: Position, viewer: Seat = GM) -> list[Standing]:
         tracks = {name: values[name] for name in _readable_tracks(position, confided)}
         ending = character.ending if confided else None
         player = _player_name(state, character.seat)
+        sheet = {field.id: field.value for field in _sheet(position, character, viewer)}
         found.append(
-            Standing(character.name, tracks, ending, player, character.retired, character.seat)
+            Standing(
+                character.name, tracks, ending, player, character.retired, character.seat, sheet
+            )
         )
     return found
 

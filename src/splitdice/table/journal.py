@@ -52,6 +52,8 @@ class Line(Struct, frozen=True, omit_defaults=True):
     """What the tools that edit, remove and reveal a line call it, if `seat` may use them."""
     may: tuple[str, ...] = ()
     """Which of `edit`, `remove` and `reveal` its author may do."""
+    source: str = ""
+    """What its author wrote, to edit, where `text` says more."""
     edited: bool = False
     removed: bool = False
 
@@ -241,8 +243,15 @@ def _line(number: int, entry: Entry, viewer: Seat) -> Line:
     may = powers(entry) if not secret or viewer == fact.seat else ()
     html = as_html(text) if fact.kind == "note" else ""
     writing = entry.writing if may else ""
+    source = str(fact.fields["text"]) if "edit" in may and fact.fields["text"] != text else ""
     return replace(
-        line, html=html, writing=writing, may=may, edited=entry.edited, removed=entry.removed
+        line,
+        html=html,
+        writing=writing,
+        may=may,
+        source=source,
+        edited=entry.edited,
+        removed=entry.removed,
     )
 
 

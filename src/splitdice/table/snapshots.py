@@ -26,7 +26,7 @@ EVERY = 100
 _LINES_KEPT = 100
 _KEYS_KEPT = 500
 _PLAYING_PACKAGES = ("dice", "rulebook", "mechanics", "engine", "games", "table")
-_CONTAINERS = {("collections", "deque"), ("collections", "Counter"), ("msgspec._core", "_rebuild")}
+_CONTAINERS = {("collections", "deque"), ("collections", "Counter"), ("msgspec._utils", "rebuild")}
 
 
 def snapshot_of(story: Story) -> bytes:

@@ -121,8 +121,19 @@ def typed_seat(state: State[Any], name: str) -> Seat:
     seats = {"GM": GM, "host": GM}
     for seat in [*range(1, len(state.players) + 1), *state.known_to(ONLOOKER)]:
         seats |= dict.fromkeys([state.player(seat).name, state.name(seat)], state.keeper(seat))
+    return _seat_called(seats, name, "player")
+
+
+def typed_character(state: State[Any], name: str, viewer: Seat) -> Seat:
+    """The character called `name`, or the first of the player who is, as `viewer` knows them."""
+    known = state.known_to(viewer)
+    seats = {state.player(seat).name: seat for seat in known} | {state.name(s): s for s in known}
+    return _seat_called(seats, name, "character")
+
+
+def _seat_called(seats: Mapping[str, Seat], name: str, kind: str) -> Seat:
     for spelling in (folded, as_seen):
         for known, seat in seats.items():
             if spelling(known) == spelling(name):
                 return seat
-    raise NotFoundError(unknown("player", name, (known for known in seats if known != "host")))
+    raise NotFoundError(unknown(kind, name, (known for known in seats if known != "host")))

@@ -74,7 +74,7 @@ class PromptView(Struct, frozen=True, omit_defaults=True):
     screen: str = ""
     """A screen of its own, such as `ladder`."""
     at_once: bool = False
-    """Whether an option may be answered without asking twice."""
+    """Whether it may be answered without asking twice."""
     previewed: bool = False
     """Whether to show its dry run before answering."""
     pool: SplitPool | None = None
@@ -216,6 +216,7 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
         prompt.place,
         prompt.group,
         prompt.screen,
+        prompt.at_once,
     )
     match prompt:
         case Throw():
@@ -235,7 +236,7 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
         case Place():
             view = replace(view, type="place", slots=prompt.slots)
         case Choose():
-            view = replace(view, type="choose", at_once=prompt.at_once)
+            view = replace(view, type="choose")
     if isinstance(prompt, Keep | Reroll | Place):
         view = replace(view, dice=prompt.dice, groups=prompt.pool.groups)
     return replace(view, options=tuple(_option_view(story, prompt, o) for o in prompt.options))

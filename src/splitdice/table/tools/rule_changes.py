@@ -1,7 +1,7 @@
 """Other rules in mid-campaign. The log holds their whole text, and earlier play keeps its own."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -11,15 +11,16 @@ from splitdice.engine.prompts import File, Form, Text
 from splitdice.engine.state import GM, Seat
 from splitdice.engine.tools.forms import Values, one_of, yes_or_no
 from splitdice.errors import IllegalMoveError
-from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
-from splitdice.rulebook.borrowing import self_contained, source_with_moves
-from splitdice.rulebook.fitting import schema_key
+from splitdice.games.borrowing import borrowable_games, under_like_settings, with_moves
+from splitdice.games.catalogue import rules_from
+from splitdice.rulebook.borrowing import self_contained
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
 from splitdice.table.tools.aside import Aside, aside, shared_game
 from splitdice.table.tools.carrying import carry_over
 from splitdice.text import listed
 
+__all__ = ["ACCEPT", "borrowable_games", "rule_tools", "with_moves"]
 ACCEPT = yes_or_no("accept", "Go ahead even if values are lost")
 
 
@@ -65,39 +66,8 @@ def rule_tools(position: Position, seat: Seat) -> Iterator[Form]:
         )
 
 
-@cache
-def borrowable_games() -> dict[str, str]:
-    """The title of each built-in game that can be a move of another, by id."""
-    games = map(load_rules, GAME_IDS)
-    return {r.id: r.title for r in games if len(r.moves) == 1 and not game_for(r).cannot_be_a_move}
-
-
-def with_moves(rules: Rules, game_ids: list[str]) -> Rules:
-    """The rules with these built-in games as further moves."""
-    if not game_ids:
-        return rules
-    for place, game_id in enumerate(game_ids):
-        if schema_key(game_id) in map(schema_key, [*rules.moves, *game_ids[:place]]):
-            raise IllegalMoveError(f"There is a move named {game_id} already.")
-    if reason := game_for(rules).cannot_be_a_move:
-        raise IllegalMoveError(f"{rules.title} can have no other moves: {reason}.")
-    more = _under_like_settings(source_with_moves(rules, game_ids), rules)
-    return _under_like_settings(self_contained(more), rules)
-
-
 def _with_copies(rules: Rules, form: Values, _: Random) -> Values:
-    return form | {"file": self_contained(_under_like_settings(form["file"], rules))}
-
-
-def _under_like_settings(source: str, old: Rules) -> Rules:
-    """The rules in `source`, with each of their settings that the table had changed."""
-    known = {
-        schema_key(name) for name in rules_from(source, old.id, origin="The new rules").settings
-    }
-    chosen = {
-        name: value for name, value in old.changed_settings.items() if schema_key(name) in known
-    }
-    return rules_from(source, old.id, chosen, "The new rules")
+    return form | {"file": self_contained(under_like_settings(form["file"], rules))}
 
 
 def _change_setting(step: Aside, form: Values) -> None:
@@ -106,7 +76,7 @@ def _change_setting(step: Aside, form: Values) -> None:
 
 
 def _load(field: str, step: Aside, form: Values) -> None:
-    _change(step, form[field], _under_like_settings(form[field], step.game.rules).values, form)
+    _change(step, form[field], under_like_settings(form[field], step.game.rules).values, form)
 
 
 def _change(step: Aside, source: str, settings: Mapping[str, SettingValue], form: Values) -> None:

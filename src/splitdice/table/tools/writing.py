@@ -42,10 +42,6 @@ def writing_tools(position: Position, journal: Journal, seat: Seat) -> Iterator[
     yield direct(
         "reveal-line", seat, "Reveal a line of yours", partial(_reveal, journal, seat), _WRITING
     )
-    if seat == GM and game.secretive and not game.has_gm and state.seats:
-        yield direct(
-            "look-over", GM, "Look at a player's secrets", _look_over, whom(state, state.seats)
-        )
 
 
 def _whisper(seat: Seat, step: Aside, form: Values) -> None:
@@ -68,10 +64,6 @@ def _hide(seat: Seat, step: Aside, form: Values) -> None:
 
 def _chapter(seat: Seat, step: Aside, form: Values) -> None:
     step.tell("chapter", "{text}", seat, text=form["text"])
-
-
-def _look_over(step: Aside, form: Values) -> None:
-    step.tell("looked-over", "The host looks at what {name} holds in secret.", int(form["who"]))
 
 
 def _edit(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:

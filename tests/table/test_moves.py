@@ -1,0 +1,118 @@
+"""Any move at a table: inputs, rerolls, slots, several moves, and games used as moves."""
+
+import pytest
+
+from splitdice.engine.state import GM
+from splitdice.errors import IllegalMoveError, SplitdiceError
+from splitdice.games import catalogue
+from splitdice.games.borrowing import borrowable_games, with_moves
+from splitdice.games.catalogue import load_rules, rules_from
+from splitdice.table.story import Story
+from splitdice.table.tools.aside import shared_game
+from tests.house import HEAD, HEIST, JUGGLE, SHOVE
+from tests.playing import Play
+
+ANN, BO = 1, 2
+
+
+def test_a_reroll_holds_faces_and_brings_new_dice():
+    play = Play(SHOVE).say(ANN, "1 3 6", "reroll")
+    assert play.prompt(ANN).pool.counts == {"body": 1, "luck": 1}
+    play.say(ANN, "body 1 luck 2")
+    assert play.prompt(ANN).options[0].detail == "roll 2 luck dice"
+    assert play.say(ANN, "stand").tracks() == {"nerve": 1}
+    assert play.told()[-1] == "Ann gets 3, through; -2 Nerve. It costs."
+
+
+def test_no_reroll_is_offered_once_its_test_fails():
+    assert Play(SHOVE).say(ANN, "6 6 2").prompt(ANN).id == "roll"
+
+
+def test_no_reroll_is_offered_if_no_die_would_be_rolled():
+    rules = HEAD + "[moves.go]\ndice.a.count = 2\nreroll.hold.a = [1, 6]"
+    assert Play(rules).say(ANN, "1 6").prompt(ANN).id == "roll"
+    assert Play(rules).say(ANN, "1 5").prompt(ANN).id == "reroll"
+
+
+def test_a_pool_can_be_empty():
+    rules = (
+        HEAD + 'tracks.n.max = 3\n[moves.go]\ndice.a.count = "n - 1"\neffects = [{ change.n = 1 }]'
+    )
+    assert Play(rules).say(ANN, "", "").tracks() == {"n": 2}
+
+
+def test_pick_reroll_keep_place_and_choose():
+    play = Play(JUGGLE).say(ANN, "ball 1 8 club 2 4+4+3", "reroll b1", "ball 5")
+    play.say(ANN, "ball 5 8 club 2")
+    shown = {v.option.key: len(v.previews) for v in play.view(ANN).prompts[0].options}
+    assert shown["height 8, catch 5"] == 1
+    assert shown["height 8, catch 2"] == 2
+    assert play.say(ANN, "catch 2 height 8", "+bruises").tracks() == {"fame": 2, "bruises": 1}
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["ball 1 8 club 2 4"], "rolled again and added"),
+        (["1 8 2 3"], "Put a colour"),
+        (["ball 1 8 club 2 3", "reroll ball 7"], "ball 7 cannot be rolled again"),
+        (["ball 1 8 club 2 3", "stand", "ball 1 8 club 2", "8 8"], "a different one"),
+        (["ball 1 8 club 2 3", "stand", "ball 1 8 club 2", "height 8"], "one die each"),
+    ],
+)
+def test_a_bad_answer_names_its_cause(lines, cause):
+    with pytest.raises(SplitdiceError, match=cause):
+        Play(JUGGLE).say(ANN, *lines)
+
+
+def test_inputs_keep_their_last_value_for_each_character():
+    play = Play(HEIST, "Ann", "Bo").say(ANN, "sneak", {"way": "bold", "risk": 9}, "4 4")
+    assert play.told()[-2:] == [
+        "Ann rolls 4 4, with Bold 1, Risk 9.",
+        "Ann gets 9, unseen; no change.",
+    ]
+    defaults = [
+        [f.default for f in play.say(seat, "sneak").prompt(seat).fields] for seat in (ANN, BO)
+    ]
+    assert defaults == [["bold", 9], ["sly", 7]]
+
+
+def test_a_used_game_shares_a_track_and_is_rolled_by_the_gm():
+    play = Play(HEIST, "Ann", "Bo").say(ANN, "sneak", {}, "1 1", "rest")
+    play.say(GM, "B1 B2 R2 R3").say(BO, "R2 R3")
+    assert (play.tracks(ANN)["hp"], play.tracks(BO)["hp"]) == (14, 15)
+    assert play.prompt(ANN).id == "move"
+
+
+def test_a_shared_track_ends_every_story_and_a_correction_takes_that_back():
+    play = Play(HEIST, "Ann", "Bo", alarm=2).say(BO, "sneak", {}).say(ANN, "sneak", {}, "1 1")
+    assert (play.ending(ANN), play.ending(BO)) == ("caught", "caught")
+    assert [prompt.id for prompt in play.view(BO).prompts] == ["epilogue"]
+    play.do(GM, "correct", who="1", track="heat", value=0)
+    assert (play.ending(ANN), play.ending(BO)) == (None, None)
+
+
+def test_a_table_keeps_its_own_copy_of_a_used_game(monkeypatch):
+    play = Play(HEIST).say(ANN, "rest").say(GM, "B1 B2 R2 R3").say(ANN, "R2 R3")
+    shared_game.cache_clear()
+    monkeypatch.setattr(catalogue, "builtin_source", None)
+    assert Story(play.table.header, play.table.log.read()).state == play.story.state
+
+
+@pytest.mark.parametrize("first", ["classic", "cut-and-choose", "force-dice", "stakes"])
+def test_any_game_that_can_be_a_move_can_be_added_to_another(first):
+    rules = with_moves(load_rules(first), ["short-rest", "dice-pool"])
+    assert list(rules.moves)[1:] == ["short-rest", "dice-pool"]
+    assert rules_from(rules.source, "again", rules.values).moves == rules.moves
+
+
+def test_games_that_run_the_whole_table_say_why_they_cannot_be_a_move():
+    assert not {"skirmish", "cosmic-balance", "the-village"} & set(borrowable_games())
+    with pytest.raises(IllegalMoveError, match="exactly three players"):
+        with_moves(load_rules("cosmic-balance"), ["stakes"])
+
+
+def test_the_journal_tells_what_a_floor_stopped_and_which_force_gained():
+    play = Play("horizon", recovery="full").do(GM, "correct", who="1", track="fate", value=3)
+    assert "Fate holds at 3" in play.say(ANN, "B1 B2 R3 R4", "B1 B2").told()[-1]
+    assert "2 toward Revolt" in Play("mutant-angst").say(ANN, "B1 B2 R3 R4", "R3 R4").told()[-1]

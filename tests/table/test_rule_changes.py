@@ -1,0 +1,62 @@
+import pytest
+
+from splitdice.engine.state import GM
+from splitdice.errors import IllegalMoveError
+from splitdice.table.archive import export_text, replay_export
+from splitdice.table.log import Answer
+from tests.house import HEIST
+from tests.playing import Play
+
+ANN = 1
+ROLL = "B2 B3 R3 R5"
+
+
+def dry_run(play, tool, **fields):
+    return [line.text for line in play.table.dry_run(Answer(seat=GM, prompt=tool, value=fields))]
+
+
+def test_a_lower_goal_is_shown_first_and_loses_nothing_unasked():
+    play = Play("classic").say(ANN, ROLL, "R3 R5", ROLL, "R3 R5")
+    told = dry_run(play, "change-setting", setting="goal", value="3")
+    assert "The track Red now runs from 0 to 3." in told
+    assert "Lost in the change: Ann's Red of 4, which becomes 3." in told
+    with pytest.raises(IllegalMoveError, match="would lose Ann's Red of 4"):
+        play.do(GM, "change-setting", setting="goal", value="3")
+    assert play.tracks()["red"] == 4
+    assert play.do(GM, "change-setting", setting="goal", value="3", accept="yes").ending() == "red"
+
+
+def test_earlier_play_replays_under_its_own_rules():
+    play = Play("classic", goal=7).say(ANN, ROLL, "R3 R5").do(GM, "add-move", game="short-rest")
+    play.say(ANN, "short-rest").say(GM, ROLL).say(ANN, "R3 R5", "roll", ROLL, "B2 B3")
+    play.do(GM, "change-setting", setting="goal", value="9")
+    assert play.tracks() == {"red": 2, "blue": 2, "hp": 20, "max_hp": 20}
+    assert play.story.game.rules.tracks["red"].max == 9
+    _, again = replay_export(export_text(play.table.header, play.table.log.read()), "export")
+    assert again.state == play.story.state
+    assert again.journal.lines(GM) == play.story.journal.lines(GM)
+
+
+def test_what_a_flow_holds_goes_along_into_a_campaign():
+    play = Play("first-contact").say(ANN, {"action": "Bow"}, ROLL, "R3 R5")
+    notebook = play.view().panels
+    assert play.do(GM, "add-move", game="short-rest").view().panels[:1] == notebook
+
+
+def test_a_new_version_lists_the_tracks_and_fields_that_it_drops():
+    play = Play(HEIST, alarm=8).do(ANN, "edit-sheet", field="calling", value="Fence")
+    play.do(GM, "correct", who="1", track="sly", value=5)
+    newer = HEIST.replace("sly", "wily").replace("calling", "trade")
+    with pytest.raises(IllegalMoveError, match="Ann's Sly of 5 and Ann's Calling"):
+        play.do(GM, "load-rules", file=newer)
+    play.do(GM, "load-rules", file=newer, accept="yes")
+    assert (play.tracks()["wily"], play.story.game.rules.values["alarm"]) == (2, 8)
+
+
+def test_rules_wait_for_dice_on_the_table_and_no_undo_crosses_them():
+    play = Play("classic").say(ANN, ROLL)
+    with pytest.raises(IllegalMoveError, match="Finish that roll"):
+        play.do(GM, "change-setting", setting="goal", value="5")
+    play.say(ANN, "R3 R5").do(GM, "change-setting", setting="goal", value="5")
+    with pytest.raises(IllegalMoveError, match="nothing to undo"):
+        play.undo()
