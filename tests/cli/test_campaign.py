@@ -25,7 +25,7 @@ def told(run, play):
 
 
 def test_renaming(run, play):
-    lines = ["/rename mary ann Annika Lee", "/npc The Warden", "/rename the warden Keys"]
+    lines = ["/rename mary ann Annika Lee", "/cast The Warden", "/rename the warden Keys"]
     state = play("classic --players 'Mary Ann,Mary'", *lines, "/rename table Friday night")
     assert [one["name"] for one in state["characters"]] == ["Annika Lee", "Mary", "Keys"]
     assert "Friday night" in run("tables").stdout
@@ -75,20 +75,20 @@ def test_a_list_on_the_sheet_feeds_a_roll(told):
 
 def test_a_character_is_printed_and_carried_to_another_table(run, play, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    lines = ["/sheet Bo description <b>Tall</b>", "/correct Bo heat 3", "/save Bo my bo.json"]
-    table = play(CREW, *lines, "/load old tam")["table"]
+    lines = ["/sheet Bo description <b>Tall</b>", "/correct Bo heat 3", "/export Bo my bo.json"]
+    table = play(CREW, *lines, "/import old tam")["table"]
     assert "Locks +3" in run("character", table, "old tam").stdout
     assert run("character", table, "bo", "-o", "bo.html").exit_code == 0
     assert "&lt;b&gt;Tall" in Path("bo.html").read_text("utf-8")
     assert "in .json" in run("character", table, "bo", "-o", "bo.pdf").stderr
-    again = play(f"{shlex.quote(str(HEIST))} --players Cy", "/load my bo.json")
+    again = play(f"{shlex.quote(str(HEIST))} --players Cy", "/import my bo.json")
     assert (again["errors"], again["Bo"]["tracks"]["heat"]) == ("", 3)
 
 
 def test_the_gms_character_rolls_when_named_and_can_be_opposed(play, told):
-    state = play(CREW, "/npc Guard 2", "/as guard 2", "grab 4 4 4", "grab 6 6 6")
+    state = play(CREW, "/cast Guard 2", "/as guard 2", "grab 4 4 4", "grab 6 6 6")
     assert [state[name]["tracks"]["loot"] for name in ("Guard 2", "Ann", "Bo")] == [2, 3, 0]
-    assert "beats" in told(CREW, "/npc Guard", "/oppose grab Ann Guard", "6 6 6", "4 4 4")
+    assert "beats" in told(CREW, "/cast Guard", "/oppose grab Ann Guard", "6 6 6", "4 4 4")
 
 
 def test_the_gm_asks_for_a_move_with_an_input_fixed(told, play):
@@ -125,7 +125,16 @@ def test_chapters_search_and_the_story_alone(run, told):
 
 
 def test_notes_are_edited_erased_and_revealed(told):
-    lines = ["/note one", "/note two", "/hide three", "/edit one", "1", "won", "/erase two", "1"]
+    lines = [
+        "/note one",
+        "/note two",
+        "/hidden-note three",
+        "/edit one",
+        "1",
+        "won",
+        "/erase two",
+        "1",
+    ]
     journal = told("classic --players Ann", *lines, "/reveal", "1", reader=())
     assert "won *(edited)*" in journal
     assert ("two\n" in journal, "**Ann**: three" in journal) == (False, True)
@@ -194,3 +203,16 @@ def test_every_command_in_the_help_answers_when_given_alone(run):
     script = "".join(f"{word}\n/cancel\n" for word in sorted(words))
     result = run("play", HEIST, "--players", "Ann,Bo", stdin=script)
     assert (result.exit_code, "no command" in result.stderr) == (0, False)
+
+
+def test_a_scene_is_saved_as_a_file(play, run, tmp_path):
+    path = tmp_path / "hack.toml"
+    state = play("stakes --players Ann", "/scene hack", "/save Ours", f"/export ours {path}")
+    assert state["errors"] == ""
+    assert json.loads(run("stakes", path, "--json").stdout)["odds"]
+
+
+def test_the_example_campaign_plays(told):
+    game = shlex.quote(str(Path(__file__).parents[2] / "examples" / "lamplighters.toml"))
+    lines = ["/import maud", "light", "sweep", "flame 1 2 fog 9", "reroll", "flame 4 4 fog 9 2"]
+    assert "Maud gets 10, lit; +1 Lamps lit" in told(f"{game} --players Ann", *lines, "/random")

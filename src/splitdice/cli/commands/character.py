@@ -27,7 +27,7 @@ def command(
     """Show a character's sheet, or write it to a file.
 
     It holds all that its player knows. Write NAME.html to print, or NAME.json to bring into
-    another table with /load.
+    another table with /import.
     """
     with Store(db) as store:
         story = store.open(store.find(table)).story

@@ -8,6 +8,8 @@ from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError
 from splitdice.text import as_seen, folded, listed, quoted
 
+_MOST_HINTS = 8
+
 
 def word_for(prompt: AnyPrompt) -> str:
     """A prompt's id without its move or its character."""
@@ -75,6 +77,8 @@ def worth_a_hint(hotseat: Hotseat, asked: AnyPrompt | None) -> list[str]:
         f"/{word_for(action)}"
         for action in own_actions(hotseat)
         if action is not asked
+        and action.place != "menu"
+        and (asked is None or asked.move in ("", action.move) or not action.move)
         and not (isinstance(action, Throw) and rolls_anyway)
         and (action.urgency == "side" or action.actor == hotseat.actor)
         and (action.seat != GM or any(action is prompt for prompt in position.prompts))
@@ -83,6 +87,9 @@ def worth_a_hint(hotseat: Hotseat, asked: AnyPrompt | None) -> list[str]:
     hints += [f"/{word_for(action)}" for action in reachable(hotseat) if action.actor in retired]
     if position.game.secretive and position.game.has_gm and hotseat.seat != GM:
         hints.append("/as GM")
+    hints = list(dict.fromkeys(hints))
+    if len(hints) > _MOST_HINTS:
+        hints[_MOST_HINTS:] = ["/help"]
     return list(dict.fromkeys(hints if asked else [*hints, "/undo", "/help", "/quit"]))
 
 

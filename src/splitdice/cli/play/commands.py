@@ -9,12 +9,11 @@ from splitdice.cli.output import plain
 from splitdice.cli.play import actions, rereading, sheets, tools
 from splitdice.cli.play.sitting import RedirectedError, Sitting
 from splitdice.cli.render import drawing
-from splitdice.cli.render.dice_art import notation
 from splitdice.engine.prompts import AnyPrompt, Form
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.reports.manual import manual_page, move_page
-from splitdice.table.advising import advice_question
+from splitdice.table.advising import decision_of
 from splitdice.table.log import Advice, Answer, Join, Note, Undo
 from splitdice.table.typed import typed_seat
 from splitdice.table.view import view_of
@@ -94,24 +93,27 @@ def _advise(sitting: Sitting, aim: str) -> None:
     if folded(aim) in ("on", "off"):
         sitting.table.submit(Advice(allowed=folded(aim) == "on"))
         return
-    rules, values, dice = advice_question(sitting.story, sitting.hotseat.seat)
+    hotseat = sitting.hotseat
+    prompt = hotseat.main_prompt()
+    decision = decision_of(sitting.story, hotseat.seat, prompt.id if prompt else None)
 
-    from splitdice.analysis.solver import solo
-    from splitdice.analysis.solver.advice import advice, worth_text
-    from splitdice.analysis.solver.aims import aims_of
+    from splitdice.analysis.solver.advice import advise_on, worth_text
 
-    found = advice(rules, values, dice, aim or None)
-    state, seat = sitting.story.state, sitting.hotseat.seat
+    found, story = advise_on(decision, aim or None), sitting.story
     rows = [
         (
-            notation(option.keep),
-            plain(sitting.story.game.shifts(state, seat, option.effect)),
+            plain(option.label, "bold"),
+            plain(
+                story.game.shifts(story.state, hotseat.actor, option.effect)
+                if option.effect
+                else ""
+            ),
             plain(worth_text(found.measure, option.worth), "bold" if option.best else ""),
         )
         for option in found.options
     ]
-    sitting.screen.show(plain(f"{found.text} {solo.left_out(rules)}"), drawing.aligned(rows))
-    sitting.screen.say(f"Aims: {', '.join(aims_of(rules))}", "dim")
+    sitting.screen.show(plain(found.text), drawing.aligned(rows))
+    sitting.screen.say(f"Aims: {', '.join(found.aims)}", "dim")
 
 
 def _dice(sitting: Sitting, colour: str) -> None:
@@ -123,15 +125,17 @@ def _dice(sitting: Sitting, colour: str) -> None:
 
 def _help(sitting: Sitting, _: str) -> None:
     rows = [(f"/{name} {command.arguments}", command.help) for name, command in COMMANDS.items()]
-    own = actions.own_actions(sitting.hotseat)
-    _show_usage(sitting, [*rows, *(_usage(one) for one in own if one.urgency == "side")])
+    own = (one for one in actions.own_actions(sitting.hotseat) if one.urgency == "side")
+    _show_usage(sitting, dict.fromkeys([*rows, *map(_usage, own)]))
     more = " The GM has more: /as GM, then /help." if sitting.story.game.secretive else ""
     sitting.screen.say(f"A command given alone asks for the rest.{more}", "dim")
 
 
 def _tools(sitting: Sitting, every: str) -> None:
     if not every:
-        _show_usage(sitting, ((f"/{n} {c.arguments}", c.help) for n, c in SHORTCUTS.items()))
+        taken = set(map(actions.word_for, actions.reachable(sitting.hotseat)))
+        free = ((name, one) for name, one in SHORTCUTS.items() if name not in taken)
+        _show_usage(sitting, ((f"/{name} {one.arguments}", one.help) for name, one in free))
         sitting.screen.say("/tools all lists every tool by its full name.", "dim")
         return
     listed = (tool for tool in actions.tools(sitting.hotseat) if tool.place != "direct")
@@ -183,13 +187,13 @@ COMMANDS = {
 }
 SHORTCUTS = {
     "sheet": Command("[WHO] [FIELD TEXT]", "Show a sheet, or write on it.", sheets.sheet),
-    "save": Command(
-        "WHO FILE", "Save a character: .json to carry, .html to print.", sheets.save_character
+    "export": Command(
+        "WHO FILE", "Save a character (.json to carry, .html to print) or a scene.", sheets.export
     ),
-    "load": Command(
+    "import": Command(
         "FILE|NAME", "Bring in a saved or a ready character.", _tool("import-character")
     ),
-    "npc": Command("NAME [hidden]", "Add a character for the GM. /as NAME plays it.", tools.npc),
+    "cast": Command("NAME [hidden]", "Add a character for the GM. /as NAME plays it.", tools.cast),
     "ask": Command("[MOVE] WHO [INPUT=N]", "Ask a player for a move.", _tool("ask-move")),
     "oppose": Command(
         "[MOVE] WHO RIVAL", "Roll one character against another.", _tool("oppose-move")
@@ -198,7 +202,7 @@ SHORTCUTS = {
         "NAME [N|+N] [hidden]", "Start a clock of N segments, or move one.", tools.clock
     ),
     "whisper": Command("WHO TEXT", "Whisper to the GM, or as the GM to a player.", tools.whisper),
-    "hide": Command("TEXT", "Write a note that stays hidden.", _tool("hidden-note")),
+    "hidden-note": Command("TEXT", "Write a note that stays hidden.", _tool("hidden-note")),
     "secrets": Command("", "Show what only this seat knows.", rereading.secrets),
     "reveal": Command("[WORDS]", "Reveal a hidden line, character or clock.", rereading.reveal),
     "oracle": Command(

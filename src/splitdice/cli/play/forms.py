@@ -1,8 +1,8 @@
 """Fill in a form from the words after a command, and ask for the rest."""
 
-import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -108,8 +108,16 @@ def field_value(field: AnyField, line: str) -> FieldValue:
             return folded(name)
         if field.samples and not re.search(r"[./\\]", name) and not Path(name[:200]).is_file():
             raise NotFoundError(unknown("file or sample", name, field.samples))
-        return read_file(Path(os.path.expanduser(name)))  # noqa: PTH111  # Path's raises.
+        return read_file(typed_path(name))
     return typed_field(field, line)
+
+
+def typed_path(name: str) -> Path:
+    """No shell has seen it, so its quotes and its `~` are still in it."""
+    path = Path(name.strip().strip("\"'"))
+    with suppress(RuntimeError):
+        return path.expanduser()
+    return path
 
 
 def is_dice(line: str, pool: Pool, *, bare: bool) -> bool:

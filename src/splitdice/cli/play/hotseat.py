@@ -60,25 +60,16 @@ class Hotseat:
         return asked[0] if asked else None
 
     def pass_on(self) -> None:
-        """Give the keyboard to whoever is next."""
-        state = self.story.state
+        """Give the keyboard to whoever is next, once the last has read their news and hidden it."""
+        game, state = self.story.game, self.story.state
         if self.pinned not in (GM, *state.known_to(GM)):
             self.pinned = None
-        if self.pinned is None:
-            self.turn_to(next_seat(self.story, self.seat))
-        else:
-            self.turn_to(state.keeper(self.pinned))
-        prompt = self.main_prompt()
-        if prompt and state.is_hidden(prompt.character):
+        pinned = self.pinned
+        self.seat = next_seat(self.story, self.seat) if pinned is None else state.keeper(pinned)
+        if game.secretive or self._is_secret(self.main_prompt()):
             self.confide(self.seat)
-
-    def turn_to(self, seat: Seat) -> None:
-        """Give the screen to a seat, once whoever had it has read their news and hidden it."""
-        if self.story.game.secretive:
-            self.confide(seat)
-        elif self.confidant is not None and (self.confidant, seat) != (seat, self._pinned_seat):
-            self.hide(seat)
-        self.seat = seat
+        elif pinned is None or self.confidant != self.seat:
+            self.hide(self.seat)
 
     def confide(self, seat: Seat, *, looking: bool = False) -> None:
         """Make the screen one seat's own. One that is `looking` has just typed a secret on it."""
@@ -99,6 +90,11 @@ class Hotseat:
             self.keyboard.forget()
             self.screen.wipe()
         self.confidant = None
+
+    def cover(self, seat: Seat, since: int) -> None:
+        """What a seat has just typed must leave the screen if it told a secret."""
+        if any(line.secret for line in self.story.journal.lines(seat, since)):
+            self.confide(seat, looking=True)
 
     def leave(self) -> None:
         if self.confidant is not None and self.keyboard.has_person:
@@ -136,13 +132,11 @@ class Hotseat:
         )
         self.screen.lines([line for line in read if line.secret][-_RECAP:])
 
-    @property
-    def _pinned_seat(self) -> Seat | None:
-        """The seat that keeps the keyboard: by `/as`, or until a hidden character has rolled."""
-        state = self.story.state
-        if any(state.is_hidden(prompt.character) for prompt in self.story.position.due):
-            return GM
-        return None if self.pinned is None else state.keeper(self.pinned)
+    def _is_secret(self, prompt: AnyPrompt | None) -> bool:
+        game, state = self.story.game, self.story.state
+        if prompt is None:
+            return False
+        return state.is_hidden(prompt.character) or game.confidants(state, prompt.actor) is not None
 
     def _unread(self, reader: Seat) -> list[Line]:
         length = self.story.journal.length(reader)

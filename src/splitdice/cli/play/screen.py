@@ -16,6 +16,7 @@ from splitdice.cli.render.dice_art import STYLES, DiceArt
 from splitdice.dice.die import ordered, spelled
 from splitdice.dice.pool import Group, Pool
 from splitdice.dice.typed import example_roll
+from splitdice.engine.panels import Ladder, Panel, Tag, Tags
 from splitdice.engine.prompts import AnyField, File, Number, Pick, PickMany
 from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
@@ -32,6 +33,8 @@ class Screen:
         self.quiet = quiet
         self._out = console()
         self._shown: list[object] = []
+        self._told: set[object] = set()
+        """Menus and hints that have been given in full, and need not be again."""
 
     def show(self, *parts: RenderableType) -> None:
         for part in () if self.quiet else parts:
@@ -54,6 +57,7 @@ class Screen:
         self._out.file.write("\x1b[H\x1b[2J\x1b[3J")
         self._out.file.flush()
         self._shown.clear()
+        self._told.clear()
 
     def title(self, rules: Rules, name: str = "") -> None:
         self.say(f"{name} ({rules.title})" if name else rules.title, "bold underline")
@@ -81,7 +85,8 @@ class Screen:
         old = [] if whole else self._shown
         characters = [replace(one, sheet=()) for one in view.characters]
         parts = drawing.characters([one for one in characters if one not in old])
-        parts += drawing.panels(panel for panel in view.panels if panel not in old)
+        changed = (panel for panel in view.panels if panel not in old)
+        parts += drawing.panels(_in_brief(panel, old) for panel in changed)
         self._shown = [*characters, *view.panels]
         if parts:
             self.show("", *(Padding(part, (0, 0, 0, 2), expand=False) for part in parts))
@@ -96,7 +101,10 @@ class Screen:
         question, how = plain(f"{name}{move}: {prompt.text}", "bold"), _how_to_answer(prompt)
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
         self.show(question + plain(f"{gap}({how})" if how else "", "dim not bold"))
-        if options:
+        if prompt.at_once and not self._is_news(tuple(view.option for view in options)):
+            labels = (f"{n}. {view.option.label}" for n, view in enumerate(options, 1))
+            self.say(" " + "   ".join(labels))
+        elif options:
             effects = list(map(_effect, options)) if any(map(_moves, options)) else []
             self.show(option_list([view.option for view in options], effects, groups))
 
@@ -117,8 +125,24 @@ class Screen:
             self.show(option_list([option for option in field.options if not option.barred]))
 
     def actions(self, commands: Sequence[str]) -> None:
-        if commands:
+        if commands and self._is_news(frozenset(commands)):
             self.show(drawing.aligned([(plain("Also:", "dim"), plain("  ".join(commands), "dim"))]))
+
+    def _is_news(self, told: object) -> bool:
+        known = told in self._told
+        self._told.add(told)
+        return not known
+
+
+def _in_brief(panel: Panel, shown: Sequence[object]) -> Panel:
+    """A ladder whose pawns have only moved takes one line."""
+    if not isinstance(panel, Ladder) or panel.total is not None:
+        return panel
+    names = [pawn.name for pawn in panel.pawns]
+    ladders = (old for old in shown if isinstance(old, Ladder) and old.total is None)
+    if all([pawn.name for pawn in old.pawns] != names for old in ladders):
+        return panel
+    return Tags(panel.title, tuple(Tag(p.name, f"{p.label} ({p.chance})") for p in panel.pawns))
 
 
 def _how_to_answer(prompt: PromptView) -> str:

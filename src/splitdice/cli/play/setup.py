@@ -61,7 +61,7 @@ def set_up(rules: Rules, wishes: Wishes, keyboard: Keyboard, screen: Screen) -> 
     nameable = any(prompt.id == "forces" for prompt in table.story.position.offered(GM))
     if forces is not None and not nameable:
         raise IllegalMoveError(f"{rules.title} has no forces to name.")
-    if nameable and (forces is not None or _forces_want_names(rules)):
+    if nameable and (forces is not None or _forces_want_names(table.story.game.rules)):
         question = "What do red and blue stand for? Two names, such as Duty, Family"
         _settled(forces, "Red, Blue", question, partial(_name_forces, table), keyboard)
     if keyboard.has_person:
@@ -126,7 +126,9 @@ def _changed_settings(rules: Rules, text: str) -> dict[str, SettingValue]:
 
 
 def _length(rules: Rules, players: int) -> str:
-    return ""
+    from splitdice.analysis.design.pace import play_time
+
+    return play_time(rules, players).text
 
 
 def _ask_for_endings(table: Table, keyboard: Keyboard, screen: Screen) -> None:

@@ -1,5 +1,6 @@
 """Commands that show a character's sheet, write on it, and save it."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from splitdice.cli.characters import character_document
 from splitdice.cli.output import save
 from splitdice.cli.play import tools
+from splitdice.cli.play.forms import typed_path
 from splitdice.cli.play.sitting import Sitting
 from splitdice.cli.render import drawing
 from splitdice.engine.state import GM, ONLOOKER, Seat
@@ -33,16 +35,28 @@ def sheet(sitting: Sitting, words: str) -> None:
         _write(sitting, seat, keys[place], fields[keys[place]], text)
 
 
-def save_character(sitting: Sitting, words: str) -> None:
-    seat, name = _whose(sitting, words)
-    if not name:
-        raise UnreadableError("Name a file: /save Ann ann.json to carry, or ann.html to print.")
-    path, story = Path(name.strip("\"'")), sitting.story
-    if path.exists():
-        raise UnreadableError(f"{path} already exists. Pick another name.")
-    text = character_document(story, seat, story.state.keeper(seat), path)
-    save(text.encode(), path, force=False)
+def export(sitting: Sitting, words: str) -> None:
+    """Write a character to a file, or something that a panel holds as one, such as a scene."""
+    story = sitting.story
+    panels = story.game.panels(story.state, GM)
+    files = [file for panel in panels for file in getattr(panel, "files", ())]
+    place, name = tools.leading({title: n for n, (title, _) in enumerate(files)}, words)
+    if place is not None and name.lower().endswith(".toml"):
+        path, text = _new_file(name), files[place][1]
+    else:
+        seat, name = _whose(sitting, words)
+        path = _new_file(name)
+        text = character_document(story, seat, story.state.keeper(seat), path)
+    save(text.encode(), path, force=True)
     sitting.screen.say(f"Wrote {path}.")
+
+
+def _new_file(name: str) -> Path:
+    if not name:
+        raise UnreadableError("Name a file: /export Ann ann.json to carry, or ann.html to print.")
+    if os.path.lexists(path := typed_path(name)):
+        raise UnreadableError(f"{path} already exists. Pick another name.")
+    return path
 
 
 def _whose(sitting: Sitting, words: str) -> tuple[Seat, str]:

@@ -56,6 +56,7 @@ class Sitting:
         self.noted_at: int | None = None
         """How long the log was just after this keyboard's last note."""
         self._run_command = run_command
+        self._asked: object = None
         self._typed_ahead: str | None = None
         """An answer to the next prompt, which came on the line that answered this one."""
 
@@ -73,8 +74,11 @@ class Sitting:
         action, words = actions.chosen(hotseat, matches, words)
         try:
             if self.story.game.secretive and self.keyboard.has_person:
-                hotseat.turn_to(action.seat)
+                hotseat.confide(action.seat)
+                hotseat.seat = action.seat
+            since = self.story.journal.length(action.seat)
             self._answer(action, words)
+            hotseat.cover(action.seat, since)
         finally:
             hotseat.seat = seat if action.urgency == "side" else action.seat
         raise RedirectedError
@@ -84,6 +88,7 @@ class Sitting:
         if form.seat == GM and isinstance(field, Pick | PickMany) and self._names_secrets(field):
             self.hotseat.confide(GM)
         start = start_of(field, so_far)
+        self._asked = None
         if self._typed_ahead is None:
             self.screen.field(field, start)
         while True:
@@ -245,6 +250,11 @@ class Sitting:
         hotseat, position = self.hotseat, self.story.position
         hotseat.show_news()
         hotseat.mention_secrets()
+        # A short command that leaves the question as it was need not repeat it.
+        asking = prompt and (prompt_stamp(self.story, prompt), hotseat.pinned, hotseat.confidant)
+        asked, self._asked = self._asked, asking
+        if isinstance(prompt, Throw | Choose) and prompt.urgency == "open" and asking == asked:
+            return self.screen.actions(actions.worth_a_hint(hotseat, prompt))
         passes = hotseat.pinned is not None and _may_be_passed(prompt)
         back = "Enter passes the keyboard on." * passes
         if prompt is None:

@@ -47,10 +47,8 @@ def use(
         values |= {ACCEPT.id: "yes"} if ACCEPT in tool.fields else {}
     start = story.journal.length(tool.seat)
     sitting.table.submit(answer, stamp)
-    lines = story.journal.lines(tool.seat, start)
-    if any(line.secret for line in lines):
-        hotseat.confide(tool.seat, looking=True)
-    elif not lines:
+    hotseat.cover(tool.seat, start)
+    if story.journal.length(tool.seat) == start:
         sitting.screen.say("Done.", "dim")
 
 
@@ -170,5 +168,5 @@ def clock(sitting: Sitting, words: str) -> None:
     use(sitting, "set-clock", "", GM, clock=clocks[place].name, filled=number)
 
 
-def npc(sitting: Sitting, words: str) -> None:
+def cast(sitting: Sitting, words: str) -> None:
     use(sitting, "add-character", words, GM)
