@@ -112,6 +112,18 @@ class Person:
         self.press("Menu")
         self.press(name, self.sheet)
 
+    def tool(self, name, group, texts, *picks):
+        """`group` is the heading to unfold first, if it starts folded."""
+        self.menu("Tools")
+        if group:
+            self.sheet.locator("summary").get_by_text(group, exact=True).press("Enter")
+        self.press(name, self.sheet)
+        for label, text in texts.items():
+            self.sheet.get_by_label(label).fill(text)
+        for pick in picks:
+            self.sheet.get_by_role("radio", name=pick).check()
+        self.confirm()
+
     def confirm(self):
         self.seated()
         button = self.page.locator(".go").last
