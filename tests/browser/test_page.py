@@ -52,6 +52,7 @@ def test_typing_and_focus_survive_and_rolls_are_announced(party):
     action.fill("Whistle")
     bo.narration.press_sequentially("The tide")
     bo.page.keyboard.press("Home")
+    ann.page.get_by_label("The action").fill("Bow")
     ann.roll("B2 B3 R3 R5")
     expect(bo.page.locator("#announcer")).to_contain_text("Ann rolls blue 2, blue 3, red 3, red 5.")
     bo.page.keyboard.type("Look! ")

@@ -78,7 +78,7 @@ export function endings() {
       ),
     shown,
     view.outcome &&
-      (shown.length
+      (shown.length && view.characters.some(({ retired }) => retired)
         ? h("p.notice", view.outcome)
         : card("outcome", h("p.eyebrow", "The end"), h("h2", view.outcome))),
   ];

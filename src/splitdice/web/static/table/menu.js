@@ -86,10 +86,9 @@ function hostTools() {
     : [
         housekeeping(),
         characters.length > 0 && button("Absent players and lost seats", openPlayers),
-        table.view.advice_possible &&
-          button(allowed ? "Turn advice off" : "Turn advice on", () =>
-            move({ type: "advice", allowed: !allowed }),
-          ),
+        button(allowed ? "Turn advice off" : "Turn advice on", () =>
+          move({ type: "advice", allowed: !allowed }),
+        ),
       ];
   return [
     h("h3.eyebrow", `For the ${hostTitle()}`),
