@@ -13,7 +13,7 @@ const AIMS = {
 };
 
 const onOffer = (prompt) =>
-  prompt.type !== "throw" &&
+  (prompt.options || prompt.leads_to_throw) &&
   isMain(prompt) &&
   !prompt.at_once &&
   table.view.advice_possible &&
@@ -38,6 +38,7 @@ export const adviceButton = (prompt) =>
   button(
     [icon("advice"), h("span", { class: prompt.leads_to_throw && "unseen" }, "Advice")],
     attempt(() => askAdvice(prompt, table.advice?.aim)),
+    { key: "advice" },
   );
 
 export function adviceNote(prompt) {

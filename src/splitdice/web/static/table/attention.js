@@ -87,7 +87,7 @@ export function whisperNotice() {
   return h(
     "div.notice.hint.whisper",
     { key: "whisper" },
-    h("div", h("b", `${line.speaker} whispers: `), entryText(line)),
+    h("div", h("b", `${line.speaker}: `), entryText(line)),
     button(icon("close"), dismiss, { class: "quiet", "aria-label": "Put the whisper away" }),
   );
 }

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { panel } from "../parts/panels.js";
 import { chosen } from "./answering/picking.js";
 import { seatLinkAdvice } from "./attention.js";
-import { clock, sheetButton, sheetSummary } from "./sheets.js";
+import { clock, isCampaign, sheetButton, sheetSummary } from "./sheets.js";
 import { acting, hostTitle, keyTo, mainPrompt, table } from "./state.js";
 
 /** Where the picked option would leave the meters, unless a further choice decides that. */
@@ -63,7 +63,10 @@ export function cast() {
 }
 
 export function board(screen) {
-  const all = table.view.panels.filter((one) => !screen?.panels.includes(one));
+  const all = table.view.panels.filter(
+    (one) =>
+      !screen?.panels.includes(one) && !(isCampaign() && (one.rows ?? one.tags)?.length === 0),
+  );
   const draw = (one) => (one.clock ? clock(one) : panel(one, shifts()));
   const card = (one) => h("div.card", { key: one.type, class: `holds-${one.type}` }, draw(one));
   // Pictures of how things stand come first, and small panels share a card.

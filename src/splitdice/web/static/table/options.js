@@ -8,8 +8,8 @@ import { answer } from "./moves.js";
 
 const MOST_DRAWN = 6;
 
-const change = ({ label, before, after }) =>
-  `${after > before ? "+" : "−"}${Math.abs(after - before)} ${label}`;
+const change = ({ label, before, after, text }) =>
+  text?.replace(/^-/, "−") ?? `${after > before ? "+" : "−"}${Math.abs(after - before)} ${label}`;
 const movement = ({ label, before, after }) => `${label} ${before} → ${after}`;
 
 const effects = (previews, describe) =>

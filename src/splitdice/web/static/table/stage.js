@@ -46,7 +46,9 @@ export function stage(screen) {
   const prompt = mainPrompt(prompts);
   const others = prompts.filter((one) => isMain(one) && one !== prompt);
   const sides = sideActions(prompts);
-  const crowded = sides.length > MOST_ACTIONS;
+  // What belongs to another move than the one in hand waits behind "More".
+  const apt = sides.filter(({ move }) => !move || move === prompt?.move);
+  const crowded = sides.length > Math.min(apt.length, MOST_ACTIONS);
   const gathering = view.seats_to_fill > 0 || !view.characters.some(({ keeper }) => keeper);
   return h(
     "div.stack.stage",
@@ -79,7 +81,7 @@ export function stage(screen) {
         others.map((one) =>
           button(one.label, () => changed({ tab: one.id, next: null }), { key: one.id }),
         ),
-        sides.slice(0, crowded ? MOST_ACTIONS - 1 : MOST_ACTIONS).map((one) => sideButton(one)),
+        apt.slice(0, crowded ? MOST_ACTIONS - 1 : MOST_ACTIONS).map((one) => sideButton(one)),
         crowded && button("More…", openActions(sides), { key: "more" }),
       ),
     ),
