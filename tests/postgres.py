@@ -18,8 +18,9 @@ PASSWORD = "swordfish-7"
 
 
 class Postgres:
-    def __init__(self, programs):
+    def __init__(self, programs, durable=False):
         self.programs = programs
+        self._durable = durable
         # pytest's own folders are closed to the user that PostgreSQL runs as under root.
         self.folder = Path(tempfile.mkdtemp(prefix="splitdice-postgres-"))
         self._names = count()
@@ -64,7 +65,8 @@ class Postgres:
         import psycopg
 
         # Tests kill processes, not the machine, so what the kernel holds is as good as on disk.
-        options = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories= -c fsync=off"
+        options = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories="
+        options += "" if self._durable else " -c fsync=off"
         with (self.folder / "log").open("a") as log:
             self._process = subprocess.Popen(
                 [self.programs / "postgres", *options.split()], stderr=log, **self._as_user
@@ -89,14 +91,19 @@ class Postgres:
         shutil.rmtree(self.folder)
 
 
-@cache
-def shared_postgres():
-    """This process's server, started on first use. Without PostgreSQL it skips, or fails in CI."""
+def postgres_programs():
+    """Without PostgreSQL it skips, or fails in CI."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     initdb = debian[-1] if debian else shutil.which("initdb")
     if not initdb:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed.")
-    server = Postgres(Path(initdb).resolve().parent)
+    return Path(initdb).resolve().parent
+
+
+@cache
+def shared_postgres():
+    """This process's server, started on first use."""
+    server = Postgres(postgres_programs())
     atexit.register(server.remove)
     server.start()
     return server

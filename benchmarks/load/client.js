@@ -1,5 +1,6 @@
 // Load one server on loopback. node client.js PLAN, where the plan is JSON from run.py.
-// It prints a line when timing begins, and then the results as JSON.
+// It prints a line when timing begins, and then the results as JSON. A crowd plays until
+// standard input ends. With several ports, a table's seats are spread over them.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as servers from "./seats.js";
@@ -7,18 +8,18 @@ import * as servers from "./seats.js";
 const PATIENCE_MS = 20_000;
 const WARM_UP_MS = 2_000;
 const plan = JSON.parse(process.argv[2]);
-const url = `http://127.0.0.1:${plan.port}`;
+const urls = plan.ports.map((port) => `http://127.0.0.1:${port}`);
 const tally = { sent: 0, delivered: 0 };
 
 /** A table, as a function that makes one move and gives the time until all four seats have it. */
-async function seated(made) {
+async function seated() {
   const progress = [];
   let check = () => {};
   const heard = (seat, reached) => {
     progress[seat] = reached;
     check();
   };
-  const table = await servers[plan.server](url, heard, plan, made);
+  const table = await servers[plan.server](urls, heard, plan);
   return async () => {
     const before = [...progress];
     const start = performance.now();
@@ -40,10 +41,11 @@ async function crowd() {
   const tables = [];
   while (tables.length < plan.tables) {
     const some = Math.min(20, plan.tables - tables.length);
-    tables.push(...(await Promise.all(Array.from({ length: some }, () => seated()))));
+    tables.push(...(await Promise.all(Array.from({ length: some }, seated))));
   }
   const timed = performance.now() + WARM_UP_MS;
-  const end = timed + plan.seconds * 1000;
+  let end = Infinity;
+  process.stdin.on("end", () => (end = performance.now())).resume();
   setTimeout(() => console.log("timing"), WARM_UP_MS);
   const times = [];
   let seed = 1;
@@ -53,24 +55,12 @@ async function crowd() {
       await sleep(Math.max(0, due - performance.now()));
       const took = performance.now() < end + PATIENCE_MS ? await move() : null;
       if (took === null) return;
-      if (due >= timed) times.push(took);
+      if (due >= timed) times.push([(performance.timeOrigin + due) / 1000, took]);
     }
   };
   await Promise.all(tables.map(play));
-  return [times];
-}
-
-/** The given tables take turns, so that whatever else the machine does falls on all alike. */
-async function turns() {
-  const tables = [];
-  for (const made of plan.given) tables.push(await seated(made));
-  console.log("timing");
-  const times = tables.map(() => []);
-  for (let n = 0; n < plan.moves; n += 1) {
-    for (const [place, move] of tables.entries()) times[place].push(await move());
-  }
   return times;
 }
 
-const times = await (plan.given ? turns() : crowd());
+const times = await crowd();
 process.stdout.write(`${JSON.stringify({ ...tally, times })}\n`, () => process.exit());

@@ -7,6 +7,17 @@ import { io } from "socket.io-client";
 import WebSocket from "ws";
 
 const NAMES = ["Ann", "Bo", "Cy", "Di"];
+let tablesMade = 0;
+
+/** One operation of a JSON Patch. No key in these views needs escaping. */
+function apply(view, { op, path, value }) {
+  const steps = path.split("/").slice(1);
+  const last = steps.pop();
+  const parent = steps.reduce((part, step) => part[step], view);
+  if (Array.isArray(parent)) parent.splice(last, op !== "add", ...(op === "remove" ? [] : [value]));
+  else if (op === "remove") delete parent[last];
+  else parent[last] = value;
+}
 
 /** POST `body`, or GET if there is none. */
 function ask(url, body, { key, agent } = {}) {
@@ -30,18 +41,22 @@ function ask(url, body, { key, agent } = {}) {
   });
 }
 
-export async function splitdice(url, heard, { setUp, onSocket }, made) {
-  made ??= await ask(`${url}/api/tables`, { ...setUp, players: NAMES });
-  const base = `${url}/api/tables/${made.table}`;
+export async function splitdice(urls, heard, { setUp, onSocket, apart }) {
+  const home = tablesMade++;
+  const urlOf = (place) => urls[(home + (apart ? place : 0)) % urls.length];
+  const made = await ask(`${urlOf(0)}/api/tables`, { ...setUp, players: NAMES });
   const seats = [];
   for (const [place, { key }] of made.seats.entries()) {
+    const base = `${urlOf(place)}/api/tables/${made.table}`;
     const socket = new WebSocket(`${base.replace("http", "ws")}/live`);
-    const seat = { key, socket, agent: new http.Agent({ keepAlive: true }) };
-    socket.on("open", () => socket.send(JSON.stringify({ key })));
+    const seat = { key, base, socket, agent: new http.Agent({ keepAlive: true }) };
+    socket.on("open", () => socket.send(JSON.stringify({ key, patches: true })));
     socket.on("message", (data) => {
-      const { view, error } = JSON.parse(data);
+      const { view, patch, lines, error } = JSON.parse(data);
       if (error) throw new Error(error.message);
       if (view) heard(place, (seat.view = view).journal.at(-1).number);
+      for (const operation of patch ?? []) apply(seat.view, operation);
+      if (patch) heard(place, lines.at(-1).number);
     });
     await once(socket, "message");
     // Each seat has a connection of its own, already open, as it would after loading the page.
@@ -56,12 +71,12 @@ export async function splitdice(url, heard, { setUp, onSocket }, made) {
       const value = options?.[moves % options.length].option.key ?? "";
       const move = { type: "answer", request: `${moves++}`, prompt: id, stamp, value };
       if (onSocket) seat.socket.send(JSON.stringify(move));
-      else await ask(`${base}/moves`, move, seat);
+      else await ask(`${seat.base}/moves`, move, seat);
     },
   };
 }
 
-export async function boardgame(url, heard) {
+export async function boardgame([url], heard) {
   const { matchID } = await ask(`${url}/games/split/create`, { numPlayers: 4 });
   const seats = [];
   for (const [seat, playerName] of NAMES.entries()) {

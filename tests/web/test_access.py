@@ -36,6 +36,7 @@ OPEN = {
     "GET /api/games",
     "GET /api/games/{game}/manual",
     "POST /api/rules",
+    "POST /api/play-time",
     "POST /api/tables",
     "POST /api/tables/import",
     "GET /health",

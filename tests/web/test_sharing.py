@@ -143,9 +143,9 @@ def test_only_a_key_brings_a_table_into_memory_and_only_a_socket_keeps_it(tmp_pa
         await rooms.enter(idle, keys[idle])
         room, grant = await rooms.enter(watched, keys[watched])
         await room.follow(Outbox(lambda _: asyncio.sleep(0), grant))
-        rooms.let_go(monotonic() - 3600)
+        await rooms.let_go(monotonic() - 3600)
         assert [table in rooms for table in keys] == [True, True, False]
-        rooms.let_go(monotonic() + 1)
+        await rooms.let_go(monotonic() + 1)
         assert [table in rooms for table in keys] == [False, True, False]
 
     in_process(tmp_path, scene)

@@ -103,6 +103,11 @@ class OpenTable:
         async with self.lock:
             await self._catch_up()
 
+    async def put_away(self) -> None:
+        """Call it as the table leaves memory."""
+        if not self.gone:
+            await self.consult(self._table.put_away)
+
     def close(self, message: str | None) -> None:
         self.gone = True
         self.followers.disperse(RefusedError("unauthorized", message) if message else None)

@@ -92,7 +92,7 @@ class OpenTables:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._woken.wait(), IDLE_SECONDS / 10)
                 self._woken.clear()
-                self.let_go(monotonic() - IDLE_SECONDS)
+                await self.let_go(monotonic() - IDLE_SECONDS)
                 suspects, self._suspects = self._suspects, set()
                 # The watcher soon asks for another sweep, which makes up for one that fails.
                 with suppress(StorageError):
@@ -100,17 +100,26 @@ class OpenTables:
         finally:
             self._replaying.shutdown(wait=False, cancel_futures=True)
 
-    def let_go(self, unused_since: float) -> None:
+    async def let_go(self, unused_since: float) -> None:
         """Drop the tables that nobody has open, if they are old or too many."""
         idle = [
             table for table in self._open.values() if not (table.followers or table.lock.locked())
         ]
         idle.sort(key=lambda table: table.used, reverse=True)
+        dropped = []
         for place, table in enumerate(idle):
             # A request or a follower may be on its way in to a table that was only just used.
             crowded = place >= IDLE_TABLES and table.used < monotonic() - 10
             if table.gone or crowded or table.used < unused_since:
-                del self._open[table.id]
+                dropped.append(self._open.pop(table.id))
+        for table in dropped:
+            await table.put_away()
+
+    async def close(self) -> None:
+        for table in list(self._open.values()):
+            # One that is in the middle of long work must not keep the server from stopping.
+            if not table.lock.locked():
+                await table.put_away()
 
     async def _opened(self, table_id: str, digest: str | None) -> OpenTable:
         # The key is checked first, so that a stranger cannot make the server replay a table.

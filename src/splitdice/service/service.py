@@ -38,6 +38,7 @@ class Service:
             await asyncio.to_thread(watcher.stop)
             caretaker.cancel()
             await asyncio.wait([caretaker])
+            await self.tables.close()
             await self.workers.close()
             await self.importers.close()
             self.storage.close()

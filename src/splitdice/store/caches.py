@@ -36,9 +36,9 @@ class Caches(NamedTuple):
     snapshot: bytes | None
 
     @classmethod
-    def of(cls, story: Story, snapshot_at: int = 0) -> "Caches":
-        """They hold a snapshot if one is due, given that the last was of `snapshot_at` events."""
-        due = story.length - snapshot_at >= EVERY
+    def of(cls, story: Story, *, snapshot: bool = True) -> "Caches":
+        """A short story gets no snapshot, since it replays at once."""
+        due = snapshot and story.length >= EVERY
         return cls(story.length, as_json(Label.of(story)), snapshot_of(story) if due else None)
 
     def save(self, database: Database, table_id: str) -> bool:

@@ -244,7 +244,12 @@ class StoredTable(Table):
         return story.length - self._snapshot_at >= EVERY or as_json(Label.of(story)) != self._label
 
     def caches(self) -> Caches:
-        return Caches.of(self.story, self._snapshot_at)
+        return Caches.of(self.story, snapshot=self.story.length - self._snapshot_at >= EVERY)
+
+    def put_away(self) -> None:
+        """Leave a snapshot of the very end, so that there is nothing to replay next time."""
+        if self.story.length > max(self._snapshot_at, EVERY):
+            self.save_caches(Caches.of(self.story))
 
     def save_caches(self, caches: Caches) -> None:
         """The log is the truth, so a failure here is no loss."""

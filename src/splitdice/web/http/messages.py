@@ -54,12 +54,27 @@ class HouseRules(Sent, frozen=True, kw_only=True):
     rules: str
 
 
-class SheetWish(Sent, frozen=True, kw_only=True):
+class RulesWish(Sent, frozen=True, kw_only=True):
     """Give either `game`, a built-in id, or `rules`, the text of a rules file."""
 
     game: str | None = None
     rules: str | None = None
     settings: dict[str, SettingValue] = {}
+
+
+class Party(RulesWish, frozen=True, kw_only=True):
+    """Without `players`, it is about the fewest that the game takes."""
+
+    players: Annotated[int, Meta(ge=0, le=limits.NUMBER)] = 0
+
+
+class PlayTime(Struct, frozen=True):
+    """`rolls` and `minutes` are null if the rules do not settle them."""
+
+    rolls: int | None
+    minutes: int | None
+    text: str
+    assumption: str
 
 
 class Sheet(Struct, frozen=True):

@@ -3,14 +3,17 @@
 import asyncio
 from functools import cache
 
+import msgspec
+
 from splitdice.games.catalogue import GAME_IDS, builtin_source, game_for, rules_from
 from splitdice.mechanics.resolve import situation
 from splitdice.reports.document import Block
 from splitdice.reports.manual import manual_page
 from splitdice.rulebook.rules import Rules
-from splitdice.service.sent_rules import house_rules
+from splitdice.service.sent_rules import house_rules, sent_rules
 from splitdice.web.http.endpoints import Endpoints
-from splitdice.web.http.messages import GameEntry, HouseRules, Players
+from splitdice.web.http.messages import GameEntry, HouseRules, Party, Players, PlayTime
+from splitdice.web.site import Site
 
 endpoints = Endpoints()
 
@@ -37,6 +40,15 @@ async def game_rules(game: str) -> HouseRules:
 async def check_rules(body: HouseRules) -> GameEntry:
     """Check a rules file, and get what set-up would offer for it."""
     return await asyncio.to_thread(lambda: _entry(house_rules(body.rules)))
+
+
+@endpoints("POST", "/api/play-time")
+async def estimate_play_time(site: Site, body: Party) -> PlayTime:
+    """Learn about how long a game takes under some settings."""
+    rules = await asyncio.to_thread(sent_rules, body.game, body.rules, body.settings)
+    job = "splitdice.analysis.design.pace:play_time"
+    reply = await site.service.workers.run(object(), job, rules, body.players)
+    return msgspec.json.decode(reply, type=PlayTime)
 
 
 @cache

@@ -10,14 +10,14 @@ from splitdice.rulebook.rules import Rules
 from splitdice.service.sent_rules import SHORT_FILE, sent_rules
 from splitdice.service.visit import Visit
 from splitdice.web.http.endpoints import READERS, Endpoints
-from splitdice.web.http.messages import Sheet, SheetWish
+from splitdice.web.http.messages import RulesWish, Sheet
 from splitdice.web.site import Site
 
 endpoints = Endpoints()
 
 
 @endpoints("POST", "/api/sheets")
-async def make_sheet(site: Site, body: SheetWish) -> Sheet:
+async def make_sheet(site: Site, body: RulesWish) -> Sheet:
     """Get the sheet for pencil play of a built-in game or a rules file."""
     return await _sheet(
         site, await asyncio.to_thread(sent_rules, body.game, body.rules, body.settings)
