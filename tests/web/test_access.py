@@ -13,6 +13,7 @@ ALLOWED = {
     "GET /tools": {"gm", "seat"},
     "POST /dry-run": {"gm", "seat"},
     "GET /characters/2": READERS,
+    "GET /characters/2/sheet": READERS,
     "GET /glance": READERS,
     "GET /journal": READERS,
     "GET /journal.md": READERS,

@@ -107,9 +107,6 @@ def base_url(url: str) -> str:
     return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}{path}"
 
 
-origin_of = base_url
-
-
 def _name_in(host_header: str) -> str | None:
     found = _HOST.fullmatch(host_header.lower())
     return (found[1] or found[2]) if found else None

@@ -183,6 +183,13 @@ class JournalRange(AsSeat, frozen=True, kw_only=True):
     what: str = ""
 
 
+class JournalWish(AsSeat, frozen=True, kw_only=True):
+    """`zone`, such as `Europe/Paris` or `+05:30`, says where each day begins."""
+
+    story: bool = False
+    zone: Annotated[str, Meta(max_length=limits.NAME_LENGTH)] = "UTC"
+
+
 class JournalPage(Struct, frozen=True):
     """Lines in the order they happened."""
 

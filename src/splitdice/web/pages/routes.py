@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.templating import Jinja2Templates
 
-from splitdice.reports.sheet import ASSETS
+from splitdice.reports.printing import ASSETS
 from splitdice.rulebook.json_schema import rules_schema_text
 from splitdice.web.site import site_of
 

@@ -1,10 +1,10 @@
 """The story so far, as one seat may read it."""
 
-from splitdice.reports.journal import journal_markdown
+from splitdice.reports.journal import journal_markdown, time_zone
 from splitdice.service.requests import AsSeat
 from splitdice.service.visit import Visit
 from splitdice.web.http.endpoints import READERS, Download, Endpoints
-from splitdice.web.http.messages import Faces, JournalPage, JournalRange
+from splitdice.web.http.messages import Faces, JournalPage, JournalRange, JournalWish
 
 endpoints = Endpoints()
 
@@ -31,10 +31,11 @@ async def get_journal(visit: Visit, query: JournalRange) -> JournalPage:
 
 
 @endpoints("GET", "/api/tables/{table}/journal.md", READERS, media_type="text/markdown")
-async def download_journal(visit: Visit, query: AsSeat) -> Download[str]:
+async def download_journal(visit: Visit, query: JournalWish) -> Download[str]:
     """Download the journal as Markdown."""
     table, seat = visit.table, await visit.seat(query.seat)
-    text = await table.consult(lambda: journal_markdown(table.story, seat))
+    zone = time_zone(query.zone)
+    text = await table.consult(lambda: journal_markdown(table.story, seat, story_only=query.story, zone=zone))
     return Download(f"splitdice-{table.id}.md", text)
 
 

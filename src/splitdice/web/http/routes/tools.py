@@ -6,7 +6,8 @@ from splitdice.service.visit import Visit
 from splitdice.table.log import Answer
 from splitdice.table.view import tool_views
 from splitdice.web.http.endpoints import PLAYERS, READERS, Download, Endpoints
-from splitdice.web.http.messages import DryRun, JournalPage, Tools
+from splitdice.web.http.messages import DryRun, JournalPage, Sheet, Tools
+from splitdice.reports.character import character_markup
 
 endpoints = Endpoints()
 
@@ -34,3 +35,15 @@ async def download_character(
     game, state, _ = visit.table.story.position
     text = character_text(game, state, character, seat)
     return Download(f"splitdice-{visit.table.id}-character-{character}.json", text)
+
+
+@endpoints("GET", "/api/tables/{table}/characters/{character}/sheet", READERS)
+async def character_sheet(visit: Visit, character: SeatNumber, query: AsSeat) -> Sheet:
+    """Get a character as a page to print, with what this seat may know of it."""
+    story, seat = visit.table.story, await visit.seat(query.seat)
+
+    def sheet() -> Sheet:
+        markup = character_markup(story, character, seat)
+        return Sheet(story.state.name(character), markup)
+
+    return await visit.table.consult(sheet)
