@@ -8,9 +8,9 @@ RULES = """
 format = 2
 title = "Salt Road"
 [settings]
-thirst = { default = 6, min = 1, max = 9 }
+thirst = { default = 5, min = 1, max = 9 }
 [tracks.water]
-start = 5
+start = "$thirst"
 max = "$thirst"
 [sheet]
 coin = { type = "number", min = 0, max = 99 }

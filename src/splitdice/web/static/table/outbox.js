@@ -1,9 +1,9 @@
 // Getting a move to the server exactly once, through a lost network and even a reload.
 
-import { requestId } from "../lib/api.js";
+import { api, requestId } from "../lib/api.js";
 import { recall, remember } from "../lib/keys.js";
 import { bySocket } from "./session.js";
-import { ask, changed, table } from "./state.js";
+import { changed, route, table } from "./state.js";
 
 /** @import { View } from "../lib/types.js" */
 /** @typedef {{type: string} & Record<string, unknown>} Move */
@@ -60,7 +60,7 @@ async function sendOnce(body, key) {
   // On the socket, the changed view comes before the reply.
   const reply = await bySocket(body, key);
   if (reply?.error) throw Object.assign(new Error(reply.error.message), { status: REFUSED });
-  return reply ? table.view : (await ask("/moves", { body, key, patience: 15 })).view;
+  return reply ? table.view : (await api(route("/moves"), { body, key, patience: 15 })).view;
 }
 
 /** @param {number} milliseconds Or less, if the network comes back first. */
