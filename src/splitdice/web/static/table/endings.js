@@ -63,7 +63,10 @@ export function endings() {
       return latest && !own.includes(one) ? [retirement(one, since)] : [];
     }
     // Not every ending retires someone: a world may fall, or a prisoner break in secret.
-    const title = h("p.eyebrow", line.secret ? "A secret ending" : "An ending");
+    const title = h(
+      "p.eyebrow",
+      line.what === "turning" ? "A turning point" : line.secret ? "A secret ending" : "An ending",
+    );
     return line.text === view.outcome ? [] : [card(line.number, title, h("p.tale", line.text))];
   });
   const folded = cards.splice(0, cards.length - (own.length ? 0 : 1));

@@ -29,8 +29,8 @@ const MOST_ACTIONS = 3;
 const sideActions = (prompts) =>
   prompts.filter((one) => !isMain(one) && !one.place && !isShortcut(one, prompts));
 // A form that leads to a throw comes with that throw alone, for those who type their answers.
-const isShortcut = ({ type }, prompts) =>
-  type === "throw" && prompts.some((one) => one.leads_to_throw);
+const isShortcut = ({ type, urgency }, prompts) =>
+  type === "throw" && urgency !== "due" && prompts.some((one) => one.leads_to_throw);
 const openActions = (sides) => () =>
   openSheet("More to do", () =>
     h(
@@ -44,7 +44,9 @@ export function stage(screen) {
   const { view, next, proxy } = table;
   const prompts = stagedPrompts().filter((one) => !screen?.prompts.includes(one));
   const prompt = mainPrompt(prompts);
-  const others = prompts.filter((one) => isMain(one) && one !== prompt);
+  const others = prompts.filter(
+    (one) => isMain(one) && one !== prompt && !isShortcut(one, prompts),
+  );
   const sides = sideActions(prompts);
   // What belongs to another move than the one in hand waits behind "More".
   const apt = sides.filter(({ move }) => !move || move === prompt?.move);

@@ -134,7 +134,8 @@ export const stagedPrompts = () => table.view.prompts.filter((one) => actorOf(on
 /** @returns {Prompt | undefined} */
 export function mainPrompt(among = stagedPrompts()) {
   const prompts = among.filter(isMain);
-  return prompts.find((prompt) => prompt.id === table.tab) ?? prompts[0];
+  const picked = prompts.find((prompt) => prompt.id === table.tab);
+  return picked ?? prompts.find(isDue) ?? prompts.find((one) => one.leads_to_throw) ?? prompts[0];
 }
 
 /**
