@@ -23,8 +23,10 @@ class Sightings:
     """What has come up so far, of all that a move describes."""
 
     def __init__(self, move: Move) -> None:
-        self.bands, self.effects = list(move.bands), list(enumerate(move.effects))
-        self.reroll = move.reroll is not None
+        # A flow adds dice and effects by rules of its own.
+        plain = move.flow == "split"
+        self.bands, self.effects = list(move.bands), list(enumerate(move.effects)) * plain
+        self.reroll = plain and move.reroll is not None
         """The parts that have not."""
         self._bands_seen: set[Band | None] = set()
         self.measures: set[int] = set()
@@ -68,6 +70,8 @@ def of_parts(survey: Survey, states: Sequence[Values], *, all_states: bool) -> I
     distinct = {tuple(state[n] for n in read): state for state in reversed(states)}
     with suppress(LimitError):
         for offer in chain.from_iterable(survey.offers(s, varied) for s in distinct.values()):
+            if not offer.seen:
+                raise LimitError
             sightings.add(offer)
             if not sightings.lacking:
                 break
@@ -93,9 +97,6 @@ def _never_seen(rules: Rules, move: Move, sightings: Sightings) -> Iterator[Find
     low, high = min(sightings.measures), max(sightings.measures)
     for band in sightings.bands:
         yield _missing_band(rules, move, band, low, high, caveat)
-    # Other flows add dice and effects by rules of their own.
-    if move.flow != "split":
-        return
     written = [n for n, effect in enumerate(move.effects) if effect.lean is None]
     for place, effect in sightings.effects:
         if effect.lean:

@@ -8,13 +8,14 @@ from splitdice.analysis.design.dodges import blind_dodge, steered_dodge
 from splitdice.analysis.design.finding import Finding
 from splitdice.analysis.design.reach import Reach, approachable, sides_with_endings, varied_inputs
 from splitdice.analysis.design.survey import Allowance, Survey
-from splitdice.analysis.solver import solo
-from splitdice.analysis.solver.arcs import solve_arc
+from splitdice.analysis.roll.playing import parse_playing
+from splitdice.analysis.solver.arcs import arc_of
 from splitdice.errors import LimitError
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed, quoted
 
+_STATES_SOLVED = 250_000
 _LOPSIDED = 0.75
 _LONG_STORY = 500
 _TOO_BIG = Finding(
@@ -71,7 +72,8 @@ def of_endings(reach: Reach, surveys: Sequence[Survey], allowance: Allowance) ->
 
 def _dodge(reach: Reach, surveys: Sequence[Survey]) -> Finding | None:
     rules = reach.rules
-    caveat = f" {note}" if (note := solo.left_out(rules)) else ""
+    flows = any(move.flow != "split" for move in rules.moves.values())
+    caveat = " This leaves out what the GM and the other players can do." * flows
     for move in (survey.move for survey in surveys):
         if text := blind_dodge(reach, move):
             key = f"moves.{move.name}" if rules.format > 1 else "score"
@@ -118,8 +120,14 @@ def _how_far(reach: Reach, track: str, sign: int) -> str:
 def _of_balance(
     rules: Rules, surveys: Sequence[Survey], possible: set[str], *, dodged: bool
 ) -> Iterator[Finding]:
-    arc = solve_arc(replace(rules, procedure="plain"))
-    player = "a player who keeps the highest total, whatever its colours"
+    moves = [survey.move for survey in surveys]
+    playing = parse_playing(replace(rules, procedure="plain"), move=[move.name for move in moves])
+    arc = arc_of(playing, most_states=_STATES_SOLVED)
+    habits = ["makes each move in turn"] * (len(moves) > 1)
+    habits.append("keeps the highest total" + ", whatever its colours" * (rules.format == 1))
+    habits += ["never rerolls"] * any(move.reroll for move in moves)
+    habits += ["leaves the inputs at their defaults"] * any(move.inputs for move in moves)
+    player = f"a player who {listed(habits)}"
     if len(possible) > 1 and arc.endings:
         name, chance = next(iter(arc.endings.items()))
         if chance >= _LOPSIDED:

@@ -15,7 +15,7 @@ from splitdice.text import quoted
 __all__ = ["Finding", "findings"]
 
 ROLL_STEPS = 600_000
-STORY_STEPS = 500_000
+STORY_STEPS = 300_000
 """Findings follow every edit in the workshop, so they have a far smaller budget than `arc`: one
 for listing what rolls can do, and one for following the tracks."""
 
@@ -35,7 +35,10 @@ def findings(rules: Rules) -> list[Finding]:
         found += of_parts(survey, [*reach.turns] or [reach.start], all_states=all_states)
         if move.flow == "split":
             offers = [offer for offer in reach.offers if offer.now.move is move]
-            found += of_choices(rules, move, offers, tastes)
+            listed = all(offer.seen for offer in offers) and (
+                reach.finished or not move.tracks_read
+            )
+            found += of_choices(rules, move, offers if listed else [], tastes)
     return [*found, *_of_the_file(rules)]
 
 

@@ -53,11 +53,12 @@ def play_time(rules: Rules, players: int | None = None) -> PlayTime:
     usual = found.rolls.value if found.rolls and found.never.value < _FEW else found.ended_by(0.5)
     rolls, opening = _rough((usual or found.max_rolls) * times), "About" if usual else "More than"
     in_all, duration = _duration(rolls * minutes)
+    length = f"{rolls:,} roll{'s' * (rolls > 1)}"
     in_turn = ", making each move in turn" * (len(alone) > 1)
     return PlayTime(
         rolls,
         in_all,
-        f"{opening} {rolls:,} roll{'s' * (rolls > 1)}, or {duration}, for {counted(seats, 'player')}.",
+        f"{opening} {length}, or {duration}, for {counted(seats, 'player')}.",
         f"At {pace}, for players who keep the highest total{in_turn}.",
     )
 

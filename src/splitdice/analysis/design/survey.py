@@ -1,16 +1,19 @@
 """All that a move can come to, whatever the dice show and whatever its player decides."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, combinations_with_replacement, product
-from math import comb, perm, prod
+from itertools import chain
+from math import perm, prod
 from typing import NamedTuple
 
+from splitdice.analysis.progress import watched
+from splitdice.analysis.roll.outcomes import menus
+from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.simulation.telling import Telling
-from splitdice.dice.die import Dice, Die, ordered
+from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean
-from splitdice.dice.pool import Pool
 from splitdice.errors import LimitError
 from splitdice.mechanics.keeps import distinct_keeps
 from splitdice.mechanics.reading import Reading
@@ -19,6 +22,7 @@ from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.expressions.tree import Expr
 from splitdice.rulebook.moves import Input, Move
 from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import Changes
 
 
 class Allowance:
@@ -55,6 +59,7 @@ class Offer:
 
     now: Situation
     seen: list[Seen] = field(default_factory=list)
+    """Empty if the rolls were too many to list."""
     menus: set[tuple[int, ...]] = field(default_factory=set)
     """Those of the first roll."""
     later_menus: set[tuple[int, ...]] = field(default_factory=set)
@@ -63,18 +68,8 @@ class Offer:
     @cached_property
     def ways_of(self) -> list[list[Way]]:
         """For each reading, a way for each of its alternatives."""
-        tracks = self.now.rules.tracks
-        return [
-            [
-                Way(
-                    tuple([changes.get(name, 0) for name in tracks]),
-                    tuple([reading.afterwards.get(name, 0) for name in tracks]),
-                    reading.lean,
-                )
-                for changes in reading.alternatives
-            ]
-            for _, _, reading in self.seen
-        ]
+        readings, rules = (seen.reading for seen in self.seen), self.now.rules
+        return [[_way(rules, one, changes) for changes in one.alternatives] for one in readings]
 
     @cached_property
     def ways(self) -> list[Way]:
@@ -127,32 +122,42 @@ class Survey:
             yield from self._situations(values, {**wishes, one.name: wish}, varied[1:])
 
     def _offer(self, now: Situation) -> Offer:
+        self._allowance.spend(100 + 10 * self._reading_cost * (1 + bool(self.move.reroll)))
+        throws = Throws(now, ["total", "hits", "band", "lean", *effect_expressions(self.move)])
+        costs = [
+            throws.count(n)
+            * (stage.pool.size + throws.keeps_a_roll(n) + 25 * bool(self.move.reroll))
+            for n, stage in enumerate(throws.stages)
+        ]
+        if sum(costs) > self._allowance.left // 3 and not self.move.reroll:
+            with suppress(LimitError):
+                return self._counted_offer(now)
+        self._allowance.spend(sum(costs))
         offer = Offer(now)
         staying: set[Dice] = {()}
-        while staying:
-            rolls = {
-                ordered(held + dice) if held else dice: None
-                for held in sorted(staying)
-                for dice in self._rolls(now, now.pool.less(held))
-            }
-            menus = offer.later_menus if now.rerolls else offer.menus
-            menus.update(self._menus(now, rolls, offer.seen))
+        for n, stage in enumerate(throws.stages):
+            rolls: dict[Dice, int] = {}
+            for held in sorted(staying):
+                thrown = throws.rolls(n, held).weights
+                self._allowance.spend(len(thrown) * len(held))
+                rolls |= thrown
+            (offer.later_menus if n else offer.menus).update(self._menus(stage, rolls, offer.seen))
             # Any dice that a player picks can come up again, so rolling them all reaches most.
-            rerolls = map(now.reroll_offer, rolls) if self.move.reroll else ()
-            staying, now = {reroll.held for reroll in rerolls if reroll}, now.again()
+            rerolls = map(stage.reroll_offer, rolls) if n + 1 < len(throws.stages) else ()
+            staying = {reroll.held for reroll in rerolls if reroll}
         return offer
 
-    def _rolls(self, now: Situation, pool: Pool) -> Iterator[Dice]:
-        groups = sorted(pool.groups, key=lambda group: group.name)
-        dice = [[Die(group.name, face) for face in group.weights] for group in groups]
-        rolls = prod(comb(len(d) + g.count - 1, g.count) for g, d in zip(groups, dice, strict=True))
-        size = now.pool.size
-        keeps = comb(size, now.keep_count(size))
-        self._allowance.spend(rolls * (size + keeps + 25 * bool(self.move.reroll)))
-        parts = (
-            combinations_with_replacement(d, g.count) for g, d in zip(groups, dice, strict=True)
-        )
-        return (sum(roll, ()) for roll in product(*parts))
+    def _counted_offer(self, now: Situation) -> Offer:
+        """Just what the rolls do to the tracks, which can be had without listing them."""
+        reads = ["lean", *(f"change.{track}" for track in self.move.tracks_changed)]
+        job = menus(now, lambda option: _way(self.rules, *option.resolution[:2]), reads)
+        self._allowance.spend(job.cost)
+        with watched(None):
+            found = job.work().weights
+        places = {way: n for n, way in enumerate(dict.fromkeys(chain.from_iterable(found)))}
+        offer = Offer(now, menus={tuple(map(places.__getitem__, menu)) for menu in found})
+        offer.ways_of = [[way] for way in places]
+        return offer
 
     def _menus(
         self, now: Situation, rolls: Iterable[Dice], seen: list[Seen]
@@ -172,6 +177,14 @@ class Survey:
                     places[key] = range(first, len(seen))
                 menu += places[key]
             yield tuple(menu)
+
+
+def _way(rules: Rules, reading: Reading, changes: Changes) -> Way:
+    return Way(
+        tuple([changes.get(name, 0) for name in rules.tracks]),
+        tuple([reading.afterwards.get(name, 0) for name in rules.tracks]),
+        reading.lean,
+    )
 
 
 def bearing_on(move: Move, expressions: Iterable[Expr], *, dice: bool = True) -> set[str]:

@@ -1,198 +1,253 @@
-"""The goal that gives stories of a wanted length."""
+"""The value of a setting that gives a wanted length, success rate or chance of an ending."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, partial
-from math import inf, isfinite
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from math import inf
+from statistics import fmean
+from time import process_time
+from typing import Literal, NamedTuple, Unpack
 
-from msgspec.structs import replace
-
-from splitdice import limits
-from splitdice.analysis.roll.strategy import Strategy
+from splitdice.analysis.design.knobs import (
+    Changes,
+    Knob,
+    moves_endings,
+    setting_knob,
+    stretching_knob,
+    track_changes,
+)
+from splitdice.analysis.design.seeking import Search
+from splitdice.analysis.roll.outcomes import outcomes
+from splitdice.analysis.roll.playing import How, Playing, parse_playing
 from splitdice.analysis.solver import solo
-from splitdice.analysis.solver.arcs import Arc, solve_arc
-from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, RulesError
-from splitdice.games.catalogue import rules_from
+from splitdice.analysis.solver.aims import ending_names, parse_aim
+from splitdice.analysis.solver.arcs import Arc, arc_of
+from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
+from splitdice.results import Headline, Result
 from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import Track
-from splitdice.text import folded, unknown
-
-Changes: TypeAlias = dict[str, int | tuple[int, ...]]
+from splitdice.rulebook.schema import SettingValue
+from splitdice.text import listed, percent, quoted
 
 LONGEST = 1_000_000
+_SECONDS_EXPLORING = 1.0
+_STEPS_A_STATE = 5
 
 
 class Trial(NamedTuple):
-    goal: int
+    goal: SettingValue
     rolls: float
 
 
+class ChanceTrial(NamedTuple):
+    goal: SettingValue
+    chance: float
+
+
 @dataclass(frozen=True)
-class Tuning:
+class Tuning(Result):
+    aim: str
+    """`rolls`, `success` or `ending:NAME`."""
     wanted: float
+    value: float
+    """What the tuned rules come to."""
+    reached: bool
+    """False if even the nearest value is over 5% from a length, or 2 points from a chance."""
     setting: str | None
-    """The setting that was tuned. None if the tracks were stretched instead, all in proportion."""
-    goal: int
+    """The setting that was tuned. None if tracks were stretched instead, in proportion."""
+    goal: SettingValue
     """The setting's value, or else the distance from the start to the furthest ending."""
     changes: Changes
     """What to change: the setting, or keys of the rules file such as `tracks.doom.max`."""
-    arc: Arc
-    """The stories that result."""
-    nearby: tuple[Trial, ...]
-    """The mean length at this goal and at those on either side."""
+    text: str
+    arc: Arc | None
+    """The stories that result. None for a success rate."""
+    nearby: tuple[Trial | ChanceTrial, ...]
+    """What this goal comes to, and those on either side."""
+    _rules: Rules = field(repr=False, compare=False)
+
+    def _headlines(self) -> list[Headline]:
+        goal = [Headline(self.setting or "goal", self.goal)] if isinstance(self.goal, int) else []
+        return [*goal, Headline(self.aim, self.value, is_chance=self.aim != "rolls")]
 
 
-class _Knob(NamedTuple):
-    setting: str | None
-    goals: Sequence[int]
-    now: int
-    turned: Callable[[int], Rules]
+class Target(NamedTuple):
+    kind: Literal["rolls", "success", "ending"]
+    wanted: float
+    ending: str = ""
+
+    @property
+    def leeway(self) -> float:
+        return max(0.5, self.wanted / 20) if self.kind == "rolls" else 0.02
+
+    @property
+    def subject(self) -> str:
+        ending = f"the chance of the ending {quoted(self.ending)}"
+        return {"rolls": "the length of a story", "success": "the success rate"}.get(
+            self.kind, ending
+        )
+
+    def text(self, value: float) -> str:
+        if self.kind == "rolls":
+            return f"{value:,.1f} rolls".replace(".0 ", " ")
+        what = "success" if self.kind == "success" else quoted(self.ending)
+        return f"{percent(value, 1)} {what}".replace(".0%", "%")
+
+    def measure(self, playing: Playing, most_states: int | None) -> float:
+        if self.kind == "success":
+            return _success_rate(playing, most_states)
+        arc = arc_of(playing, most_states=most_states)
+        return float(arc.endings.get(self.ending, 0) if self.ending else arc.rolls or inf)
 
 
 def tune(
-    rules: Rules, rolls: float, strategy: Strategy | None = None, setting: str | None = None
+    rules: Rules,
+    rolls: float | None = None,
+    strategy: object = "total",
+    setting: str | None = None,
+    *,
+    success: float | None = None,
+    ending: tuple[str, float] | None = None,
+    **how: Unpack[How],
 ) -> Tuning:
-    """Find the goal whose mean story is nearest to `rolls`.
+    """Turn `setting`, or else the first that gets there, or else the one that comes nearest.
+    Where no setting moves a length or an ending, stretch the tracks themselves."""
 
-    It turns `setting`, or else `goal`, or else whichever setting moves the endings and comes
-    nearest. If none does, it stretches the tracks themselves.
-    """
-    solo.check_solo(rules)
-    if not 1 <= rolls <= LONGEST:
+    def playing_of(turned: Rules) -> Playing:
+        return parse_playing(turned, str(strategy or "total"), **how)
+
+    target = _target(playing_of(rules), rolls, success, ending)
+
+    def measure(turned: Rules, most_states: int | None) -> float:
+        return target.measure(playing_of(turned), most_states)
+
+    # The clock starts when it is first read, which is after the rules as they stand are solved.
+    deadline = cache(lambda: process_time() + _SECONDS_EXPLORING)
+    searches: list[Search] = []
+    tunings: list[tuple[float, Search, int]] = []
+    for knob in [setting_knob(rules, setting)] if setting is not None else _knobs(rules, target):
+        if searches and process_time() > deadline() and (tunings or knob.setting):
+            continue
+        searches.append(search := Search(knob, measure, target.wanted, deadline))
+        search.run(by_trend=target.kind == "rolls")
+        place = None if search.is_flat else search.nearest(target.leeway / 40)
+        if place is not None:
+            tunings.append((abs(search.found[place] - target.wanted), search, place))
+            if tunings[-1][0] <= target.leeway:
+                break
+        elif not search.found:
+            raise search.refusals[knob.here]
+    if not tunings:
+        raise _nothing_to_turn(rules, target, searches, str(strategy or "total"))
+    _, search, place = min(tunings, key=lambda tuning: tuning[0])
+    return _tuning(rules, target, search, place, playing_of)
+
+
+def _target(
+    playing: Playing, rolls: float | None, success: float | None, ending: tuple[str, float] | None
+) -> Target:
+    rules = playing.rules
+    if sum(aim is not None for aim in (rolls, success, ending)) != 1:
+        raise UnreadableError("Tune toward one thing: --rolls, --success or --ending.")
+    chance = ending[1] if ending else success
+    if chance is not None and not 0 <= chance <= 1:
+        raise UnreadableError(f"A chance is from 0 to 1, such as 0.6 or 60%, not {chance:g}.")
+    if success is not None:
+        if not any(tactics.move.can_succeed for tactics in playing.cycle):
+            raise IllegalMoveError(
+                "No band of this roll is a success. Mark one with success = true."
+            )
+        return Target("success", success)
+    solo.check_solvable(playing)
+    if rolls is not None and not 1 <= rolls <= LONGEST:
         raise LimitError(f"A story cannot be tuned to {rolls} rolls. Use 1 to {LONGEST:,}.")
     if not rules.ending_distances:
         raise IllegalMoveError(
             f"{rules.title} has no ending to tune. Give a track an at_max or an at_min."
         )
-    strategy = strategy or Strategy()
-    tunings = [_tuned(rules, knob, rolls, strategy) for knob in _knobs(rules, setting)]
-    return min(tunings, key=lambda tuning: abs((tuning.arc.rolls or inf) - rolls))
+    if ending:
+        return Target("ending", ending[1], parse_aim(f"ending:{ending[0]}", rules).ending)
+    return Target("rolls", rolls or 1)
 
 
-def _knobs(rules: Rules, wanted: str | None) -> list[_Knob]:
-    knobs = {}
-    for name, setting in rules.settings.items():
-        now = rules.values[name]
-        numbers = sorted(choice for choice in setting.choices if isinstance(choice, int))
-        if isinstance(now, int):
-            goals = numbers or range(setting.min, setting.max + 1)
-            knobs[folded(name)] = _Knob(name, goals, now, partial(_with_setting, rules, name))
-    if wanted is not None:
-        if folded(wanted) not in knobs:
-            raise NotFoundError(unknown("numeric setting", wanted, knobs))
-        return [knobs[folded(wanted)]]
-    moving = {name: knob for name, knob in knobs.items() if _moves_endings(rules, knob)}
-    if moving:
-        return [moving["goal"]] if "goal" in moving else list(moving.values())
-    furthest = max(rules.ending_distances)
-    return [_Knob(None, range(1, limits.NUMBER + 1), furthest, partial(_stretched, rules))]
+def _success_rate(playing: Playing, most_states: int | None) -> float:
+    """Of a roll from the start. For a cycle, the mean over those of its moves that can succeed."""
+    rates = {}
+    for name, tactics in {t.move.name: t for t in playing.cycle if t.move.can_succeed}.items():
+        now = tactics.situation(playing.start)
+        job = outcomes(tactics, now, lambda option: option.resolution.reading.success, ["success"])
+        found = job.run(most_states * _STEPS_A_STATE) if most_states else job.run()
+        rates[name] = float(found.chances().get(True, 0))
+    return fmean([rates[t.move.name] for t in playing.cycle if t.move.name in rates] or [0])
 
 
-def _with_setting(rules: Rules, name: str, value: int) -> Rules:
-    return rules_from(rules.source, rules.id, {**rules.values, name: value})
+def _knobs(rules: Rules, target: Target) -> Iterator[Knob]:
+    """Numbers before words, and for a length those that move the endings before all others."""
+    knobs = [setting_knob(rules, name) for name in rules.settings if name != "procedure"]
+    knobs.sort(key=lambda knob: (isinstance(knob.now, str), knob.setting != "goal"))
+    moved = False
+    if target.kind == "rolls":
+        for knob in (knob for knob in knobs if moves_endings(rules, knob)):
+            moved = True
+            yield knob
+        if moved:
+            return
+    yield from knobs
+    if target.kind != "success":
+        yield stretching_knob(
+            rules, target.ending.split("+") if target.ending else ending_names(rules)
+        )
 
 
-def _moves_endings(rules: Rules, knob: _Knob) -> bool:
-    at = knob.goals.index(knob.now)
-    for goal in knob.goals[max(at - 1, 0) : at + 2]:
-        with suppress(RulesError):
-            if knob.turned(goal).ending_distances != rules.ending_distances:
-                return True
-    return False
-
-
-def _stretched(rules: Rules, goal: int) -> Rules:
-    furthest = max(rules.ending_distances)
-
-    def stretch(track: Track) -> Track:
-        def place(value: int) -> int:
-            if not (track.at_max if value > track.start else track.at_min) or value == track.start:
-                return value
-            distance = max(1, (2 * abs(value - track.start) * goal + furthest) // (2 * furthest))
-            moved = track.start + (distance if value > track.start else -distance)
-            if abs(moved) > limits.NUMBER:
-                raise RulesError(f"A track cannot pass {limits.NUMBER:,}.")
-            return moved
-
-        low, high = (bound if bound is None else place(bound) for bound in (track.min, track.max))
-        at = tuple(dict.fromkeys(map(place, track.stages.at)))
-        return replace(track, min=low, max=high, stages=replace(track.stages, at=at))
-
-    return replace(rules, tracks={name: stretch(track) for name, track in rules.tracks.items()})
-
-
-def _tuned(rules: Rules, knob: _Knob, rolls: float, strategy: Strategy) -> Tuning:
-    here, last = knob.goals.index(knob.now), len(knob.goals) - 1
-    refusals: dict[int, LimitError] = {}
-
-    @cache
-    def mean(index: int) -> float | None:
-        """None where the rules are not valid, and infinite where they are endless or too big."""
-        try:
-            return float(solve_arc(knob.turned(knob.goals[index]), strategy).rolls or inf)
-        except RulesError:
-            return None
-        except LimitError as error:
-            refusals[index] = error
-            return inf
-
-    if isinstance(knob.goals, range):
-        around = _crossing(mean, here, last, rolls)
-        tried = range(max(around - 2, 0), min(around + 2, last + 1))
-    else:
-        tried = range(last + 1)
-    lengths = {index: length for index in tried if (length := mean(index)) and isfinite(length)}
-    if tried[0] in refusals or (refusals and max(lengths.values(), default=0) < rolls):
-        raise refusals[min(refusals)]
-    if not lengths:
-        raise IllegalMoveError(
+def _nothing_to_turn(
+    rules: Rules, target: Target, searches: list[Search], strategy: str
+) -> Exception:
+    values = [value for search in searches for value in search.found.values()]
+    if values and min(values) == inf:
+        return IllegalMoveError(
             f"With the strategy {strategy}, some stories of {rules.title} never end, so they "
             "have no mean length. Try another strategy, or run check to see why."
         )
-    nearest = min(lengths, key=lambda index: abs(lengths[index] - rolls))
-    goal = knob.goals[nearest]
-    tuned = knob.turned(goal)
-    beside = range(max(nearest - 1, 0), min(nearest + 1, last) + 1)
-    return Tuning(
-        wanted=rolls,
-        setting=knob.setting,
-        goal=goal,
-        changes={knob.setting: goal} if knob.setting else _track_changes(rules, tuned),
-        arc=solve_arc(tuned, strategy),
-        nearby=tuple(
-            Trial(knob.goals[n], length) for n in beside if (length := mean(n)) and isfinite(length)
-        ),
+    names = [search.knob.setting for search in searches if search.knob.setting]
+    stays = f", which stays at {target.text(values[0])}" if values else ""
+    tried = f"No value of {listed(names, 'or')}" if names else f"No setting of {rules.title}"
+    return IllegalMoveError(
+        f"{tried} changes {target.subject}{stays}. Tune a setting that bears on it, or make one: "
+        'declare it under [settings], and write "$name" in place of a number.'
     )
 
 
-def _crossing(mean: Callable[[int], float | None], here: int, last: int, rolls: float) -> int:
-    """The first index at which the mean has passed `rolls`, by galloping and then halving."""
-    now, beside = mean(here) or inf, mean(min(here + 1, last)) or inf
-    rising = beside >= now * (1 - 1e-9)
-
-    def passed(index: int) -> bool:
-        length = mean(index)
-        return index > here if length is None else (length >= rolls) == rising
-
-    low, high, step = -1, here, 1
-    while high <= last and not passed(high):
-        low, high, step = high, min(high + step, last + 1), step * 2
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if passed(middle) else (middle, high)
-    return high
-
-
-def _track_changes(before: Rules, after: Rules) -> Changes:
-    changes: Changes = {}
-    for (name, old), new in zip(before.tracks.items(), after.tracks.values(), strict=True):
-        for key, was, now in (
-            ("min", old.min, new.min),
-            ("max", old.max, new.max),
-            ("stages.at", old.stages.at, new.stages.at),
-        ):
-            if now != was and now is not None:
-                changes[f"tracks.{name}.{key}"] = now
-    return changes
+def _tuning(
+    rules: Rules, target: Target, search: Search, place: int, playing_of: Callable[[Rules], Playing]
+) -> Tuning:
+    knob, value = search.knob, search.found[place]
+    goal, reached = knob.values[place], abs(value - target.wanted) <= target.leeway
+    tuned = knob.turned(goal)
+    changes: Changes = {knob.setting: goal} if knob.setting else track_changes(rules, tuned)
+    if knob.setting:
+        edits = f"{knob.setting}={goal}"
+    else:
+        edits = listed(
+            f"{k} = {list(v) if isinstance(v, tuple) else v}" for k, v in changes.items()
+        )
+    text = f"{edits or 'The file as it is'} gives {target.text(value)}."
+    if not reached:
+        what = f"value of {knob.setting}" if knob.setting else "length of the tracks"
+        solved = " that is quick enough to solve" * search.cut_short
+        text = (
+            f"No {what}{solved} gives {target.text(target.wanted)}. The nearest is "
+            f"{edits or 'the file as it is'}, with {target.text(value)}."
+        )
+    trial = Trial if target.kind == "rolls" else ChanceTrial
+    return Tuning(
+        aim=f"ending:{target.ending}" if target.ending else target.kind,
+        wanted=target.wanted,
+        value=value,
+        reached=reached,
+        setting=knob.setting,
+        goal=goal,
+        changes=changes,
+        text=text,
+        arc=None if target.kind == "success" else arc_of(playing_of(tuned)),
+        nearby=tuple(trial(knob.values[near], found) for near, found in search.around(place)),
+        _rules=tuned,
+    )

@@ -10,6 +10,7 @@ from splitdice.analysis.roll.cutting import liked_cuts
 from splitdice.analysis.roll.general import resolving_cost
 from splitdice.analysis.roll.options import Judge, Option, Rank
 from splitdice.analysis.roll.playing import Tactics
+from splitdice.analysis.roll.sight import Sight
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.simulation.sums import Sums
 from splitdice.analysis.simulation.swaps import best_by_swaps, reading_cost
@@ -18,6 +19,7 @@ from splitdice.dice.die import Dice, ordered
 from splitdice.mechanics.keeps import Placed
 from splitdice.mechanics.resolve import Situation, track_scope
 from splitdice.mechanics.tracking import Values
+from splitdice.rulebook.expressions.tree import Expr
 
 _FEW_KEEPS = 100
 _STEPS_A_CHOICE = 25_000
@@ -97,7 +99,11 @@ class _Weigher:
         self._now, self._chance, self._reroll = now, chance, tactics.reroll
         self._preferences: tuple[Preference, ...] = tactics.preferences(now.values)
         reads = {*now.move.reading_reads, *(n for e in tactics.expressions() for n in e.names)}
-        self.judge = Judge(now, self._preferences, self._pick, reads_left="left" in reads)
+        sides = ["kept", *["left"] * ("left" in reads)]
+        dice = [
+            Expr(side, (), (group.name,), "dice") for side in sides for group in now.move.groups
+        ]
+        self.judge = Judge(now, self._preferences, self._pick, Sight(now, dice))
         self._sums = Sums.fitting(now, self._preferences)
         self._cost = resolving_cost(now)
         self._known: dict[object, tuple[list[Pick], list[int]]] = {}

@@ -20,7 +20,7 @@ from splitdice.games.catalogue import game_for, part_of
 from splitdice.rulebook.rules import Rules
 from splitdice.text import counted, listed
 
-__all__ = ["Simulation", "can_end", "is_made_alone", "is_solo", "simulate_stories"]
+__all__ = ["Simulation", "can_end", "is_made_alone", "new_seed", "simulate_stories"]
 
 MOST_ROLLS = 1_000_000
 SESSION_ROLLS = 20
@@ -29,7 +29,7 @@ SESSION_ROLLS = 20
 
 def simulate_stories(
     rules: Rules,
-    strategies: Sequence[object] = ("total",),
+    strategies: Sequence[str] = ("total",),
     *,
     stories: int | None = None,
     players: int | None = None,
@@ -43,15 +43,15 @@ def simulate_stories(
     """Play `stories` games, or as many as `effort` allows. Seats take `strategies` in turn."""
     other_dice = how.get("pool") is not None or how.get("keep") is not None
     seats = _seats(game_for(rules), players, len(strategies))
-    parsed = {text: parse_playing(rules, str(text), **how) for text in dict.fromkeys(strategies)}
+    parsed = {text: parse_playing(rules, text, **how) for text in dict.fromkeys(strategies)}
     playings = [parsed[text] for text in islice(cycle(strategies), seats)]
     first = playings[0]
     if other_dice:
         _check_other_dice(first)
     game = game_for(first.rules)
-    seed = SystemRandom().randrange(10**9) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     chance, habits = Random(seed), list(map(read_action, actions))
-    alone = seats == 1 and not (answers or actions) and is_solo(first)
+    alone = seats == 1 and not (answers or actions) and _is_solo(first)
     limit = _limit(game, max_rolls, seats, alone=alone)
     source: Stories
     if alone:
@@ -80,12 +80,17 @@ def simulate_stories(
     )
 
 
+def new_seed() -> int:
+    """One that is short enough to type again."""
+    return SystemRandom().randrange(10**9)
+
+
 def can_end(game: Game[Any]) -> bool:
     """Whether the game has any ending to play to."""
     return _has_result(game) or bool(game.rules.ending_distances)
 
 
-def is_solo(playing: Playing) -> bool:
+def _is_solo(playing: Playing) -> bool:
     """Whether one character's story is just these moves, made one after another."""
     return all(
         tactics.divider or game_for(part_of(playing.rules, tactics.move.name)).solo_arc
@@ -125,7 +130,7 @@ def _assumed(playing: Playing, source: Stories) -> Iterator[str]:
 
 def _check_other_dice(playing: Playing) -> None:
     rules, move = playing.rules, playing.cycle[0].move
-    borrowed = move.name in rules.used and not is_solo(playing)
+    borrowed = move.name in rules.used and not _is_solo(playing)
     if borrowed or move.flow == "duel" or rules.procedure == "lesson":
         raise UnreadableError(f"{rules.title} makes its own pools. Leave out --pool and --keep.")
 

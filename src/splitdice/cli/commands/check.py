@@ -21,7 +21,7 @@ def command(file: str, settings: dict[str, SettingValue], as_json: bool) -> None
 
     found = findings(rules)
     if as_json:
-        listed = [{"kind": finding.kind, "text": finding.text} for finding in found]
+        listed = [vars(finding) for finding in found]
         print_json({"valid": True, "title": rules.title, "findings": listed})
         return
     out = console()

@@ -24,6 +24,7 @@ from splitdice.cli.render.results import (
     csv_option,
     print_report,
 )
+from splitdice.cli.render.sweeping import print_sweep, sweep_option
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import game_for, load_rules
 from splitdice.mechanics.tracking import track_label
@@ -66,6 +67,7 @@ _MANY_UNFINISHED = 0.01
     metavar='"NAME FIELD=VALUE"',
     help='Take a side action before each roll, such as assault or "spend light=1".',
 )
+@sweep_option
 @seed_option
 @settings_option
 @json_option
@@ -75,6 +77,7 @@ def command(
     game: str,
     strategies: tuple[str, ...],
     answers: tuple[str, ...],
+    sweeps: dict[str, str],
     settings: dict[str, SettingValue],
     as_json: bool,
     as_csv: bool,
@@ -82,6 +85,7 @@ def command(
     **how: Any,
 ) -> None:
     """Estimate how whole games go by playing many of them."""
+    from splitdice.analysis.simulation.run import new_seed
     from splitdice.api.game import Game
     from splitdice.api.simulate import simulate
 
@@ -92,6 +96,12 @@ def command(
         "answers": dict(map(_read_answer, answers)),
         **how,
     }
+    if sweeps:
+        keywords["seed"] = new_seed() if how["seed"] is None else how["seed"]
+        print_sweep(
+            simulate, rules, sweeps, (), as_json=as_json, as_csv=as_csv, plot=plot, **keywords
+        )
+        return
     with progress_bar("Playing stories"):
         found = simulate(Game(rules), **keywords)
     title = f"{rules.title}: an estimate from simulated play"

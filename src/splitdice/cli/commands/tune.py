@@ -1,13 +1,22 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.options import game_argument, json_option, settings_option
+from splitdice.cli.options import game_argument, json_option, playing_options, settings_option
 from splitdice.cli.render import stories
-from splitdice.cli.render.results import Grid, Report, check_format, csv_option, print_report
+from splitdice.cli.render.progress import progress_bar
+from splitdice.cli.render.results import (
+    Grid,
+    Report,
+    changed_settings,
+    check_format,
+    csv_option,
+    print_report,
+)
+from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules
 from splitdice.rulebook.schema import SettingValue
-from splitdice.text import listed
+from splitdice.text import quoted
 
 if TYPE_CHECKING:
     from splitdice.analysis.design.tuning import Tuning
@@ -15,58 +24,82 @@ if TYPE_CHECKING:
 
 @click.command()
 @game_argument
-@click.option("--rolls", type=float, required=True, help="The mean length of story that you want.")
-@stories.strategy_option
-@click.option("--setting", metavar="NAME", help="Tune this setting instead of the goal.")
+@click.option("--rolls", type=float, help="The mean length of story that you want.")
+@click.option("--success", metavar="CHANCE", help="Or a roll's chance of success, such as 60%.")
+@click.option("--ending", metavar="NAME=CHANCE", help="Or an ending's chance, such as red=25%.")
+@click.option("--setting", metavar="NAME", help="The setting to tune. Default: one that matters.")
+@click.option(
+    "--strategy", default="total", metavar="LIST", help="Preferences in order, as for odds."
+)
+@playing_options("move", "inputs", "start", "reroll")
 @settings_option
 @json_option
 @csv_option
 def command(
     game: str,
-    rolls: float,
-    strategy: str | None,
-    setting: str | None,
+    success: str | None,
+    ending: str | None,
+    strategy: str,
     settings: dict[str, SettingValue],
     as_json: bool,
     as_csv: bool,
+    **how: Any,
 ) -> None:
-    """Find the goal that gives stories of about a given length."""
-    from splitdice.api.arcs import tune
+    """Find the setting that gives a length, a success rate or an ending's chance."""
+    from splitdice.api.design import tune
     from splitdice.api.game import Game
 
     check_format(as_json=as_json, as_csv=as_csv)
     rules = load_rules(game, settings)
-    tuning = tune(Game(rules), rolls, "total" if strategy is None else strategy, setting=setting)
-    columns = [tuning.setting or "Furthest ending", "Mean rolls"]
+    with progress_bar("Trying values"):
+        tuning = tune(
+            Game(rules),
+            strategy=strategy,
+            success=None if success is None else _chance(success),
+            ending=None if ending is None else _ending(ending),
+            **how,
+        )
+    arc, is_length = tuning.arc, tuning.aim == "rolls"
+    columns = [tuning.setting or "Furthest ending", "Mean rolls" if is_length else "Chance"]
+    aim = f"{tuning.aim.replace(':', ' ', 1)} at about {100 * tuning.wanted:g}%"
+    about = {"Strategy": stories.strategy_text(arc) if arc else strategy, **changed_settings(rules)}
     report = Report(
-        f"{rules.title}: stories of about {rolls:,g} rolls",
-        stories.about(rules, stories.strategy_text(tuning.arc), {}),
+        f"{rules.title}: {f'stories of about {tuning.wanted:,g} rolls' if is_length else aim}",
+        about | ({"Moves": how["move"]} if how["move"] else {}),
         [
-            _verdict(tuning),
-            Grid("Nearby", columns, tuning.nearby),
-            *stories.arc_sections(tuning.arc),
+            f"{tuning.text} {_advice(tuning)}",
+            Grid("Nearby", columns, tuning.nearby, percents=["Chance"]),
+            *(stories.arc_sections(arc) if arc else ()),
         ],
         {
             "game": rules.id,
-            "wanted": rolls,
-            "setting": tuning.setting,
-            "goal": tuning.goal,
-            "changes": tuning.changes,
-            **stories.arc_document(tuning.arc),
+            **{key: getattr(tuning, key) for key in _KEYS},
+            **(stories.arc_document(arc) if arc else {}),
             "nearby": [trial._asdict() for trial in tuning.nearby],
         },
     )
     print_report(report, as_json=as_json, as_csv=as_csv)
 
 
-def _verdict(tuning: "Tuning") -> str:
-    lengths = [trial.rolls for trial in tuning.nearby]
-    bracketed = min(lengths) <= tuning.wanted <= max(lengths)
-    caveat = "" if bracketed else " That is as near as these rules come."
+_KEYS = ("aim", "wanted", "value", "reached", "setting", "goal", "changes", "text")
+
+
+def _chance(text: str) -> float:
+    number = text.strip().removesuffix("%")
+    try:
+        return float(number) / (1 if number == text.strip() else 100)
+    except ValueError:
+        raise UnreadableError(f"Write a chance like 60% or 0.6, not {quoted(text)}.") from None
+
+
+def _ending(text: str) -> tuple[str, float]:
+    name, _, chance = text.rpartition("=")
+    if not name.strip():
+        raise UnreadableError(f"Write an ending as NAME=CHANCE, like red=25%, not {quoted(text)}.")
+    return name.strip(), _chance(chance)
+
+
+def _advice(tuning: "Tuning") -> str:
     if tuning.setting:
-        return f"Use --set {tuning.setting}={tuning.goal}.{caveat}"
-    edits = [
-        f"{key} = {list(value) if isinstance(value, tuple) else value}"
-        for key, value in tuning.changes.items()
-    ]
-    return (f"In the file, set {listed(edits)}." if edits else "Leave the file as it is.") + caveat
+        return f"Use --set {tuning.setting}={tuning.goal}."
+    return "Make that change in the file." if tuning.changes else ""
