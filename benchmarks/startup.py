@@ -1,4 +1,4 @@
-"""Time `splitdice roll classic` as a whole process against a one-liner that rolls with d20."""
+"""Time `splitdice roll` as a whole process against a one-liner that rolls with d20."""
 
 import os
 import statistics
@@ -8,8 +8,10 @@ import time
 from pathlib import Path
 
 RUNS = 30
+SPLITDICE = str(Path(sys.executable).with_name("splitdice"))
 COMMANDS = {
-    "splitdice roll classic": [str(Path(sys.executable).with_name("splitdice")), "roll", "classic"],
+    "splitdice roll classic": [SPLITDICE, "roll", "classic"],
+    "splitdice roll 4d6kh3": [SPLITDICE, "roll", "4d6kh3"],
     "d20 one-liner": [sys.executable, "-c", "import d20; print(d20.roll('4d6kh2'))"],
 }
 
@@ -24,10 +26,10 @@ def seconds(command: list[str]) -> float:
 
 def main() -> None:
     rounds = [[seconds(command) for command in COMMANDS.values()] for _ in range(RUNS + 1)]
-    ours, theirs = (statistics.median(times) for times in zip(*rounds[1:], strict=True))
-    for name, median in zip(COMMANDS, (ours, theirs), strict=True):
+    *ours, theirs = (statistics.median(times) for times in zip(*rounds[1:], strict=True))
+    for name, median in zip(COMMANDS, (*ours, theirs), strict=True):
         print(f"{name}: {median * 1000:.0f} ms, the median of {RUNS} alternating runs")
-    print(f"ratio: {ours / theirs:.2f}, where the target is 1 or less")
+    print(f"ratio of the slower: {max(ours) / theirs:.2f}, where the target is 1 or less")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ def test_the_wheel_plays_solves_and_serves(tmp_path):
 
     played = json.loads(call(program, "play", "classic", "--json", stdin="B2 B3 R3 R5\nR3 R5\n"))
     assert played["characters"][0]["tracks"] == {"red": 2, "blue": 0}
+    assert "Roll 3 dice" in call(program, "sheet", "night-ferry")
     assert json.loads(call(program, "arc", "mutant-angst", "--exact", "--json"))["rolls"] == "75"
     with (
         Serving(tmp_path / "served.db", program=[program], cwd=tmp_path) as server,

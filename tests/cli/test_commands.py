@@ -33,7 +33,8 @@ def test_roll_leaves_the_heavy_libraries_alone():
     script = (
         "import sys; from splitdice.cli.main import main;"
         "main(['roll', 'classic'], standalone_mode=False);"
-        "sys.exit(', '.join({'numpy', 'sqlalchemy', 'fastapi'} & set(sys.modules)) or 0)"
+        "heavy = {'numpy', 'sqlalchemy', 'starlette', 'rich.console'};"
+        "sys.exit(', '.join(heavy & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
     assert (done.returncode, done.stderr) == (0, b"")

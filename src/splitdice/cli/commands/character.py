@@ -6,12 +6,11 @@ from splitdice.cli.characters import character_document
 from splitdice.cli.options import db_option, force_option, json_option, output_option
 from splitdice.cli.output import console, deliver
 from splitdice.cli.render import drawing
-from splitdice.engine.state import GM, ONLOOKER
+from splitdice.engine.state import GM
 from splitdice.engine.tools.character_files import character_text
-from splitdice.errors import NotFoundError
 from splitdice.reports.character import character_blocks
 from splitdice.store.tables import Store
-from splitdice.text import as_seen, unknown
+from splitdice.table.typed import typed_character
 
 
 @click.command()
@@ -32,10 +31,7 @@ def command(
     with Store(db) as store:
         story = store.open(store.find(table)).story
     state = story.state
-    known = {as_seen(state.player(seat).name): seat for seat in state.seats}
-    known |= {as_seen(state.name(seat)): seat for seat in reversed(state.known_to(GM))}
-    if (seat := known.get(as_seen(name))) is None:
-        raise NotFoundError(unknown("character", name, map(state.name, state.known_to(ONLOOKER))))
+    seat = typed_character(state, name, GM)
     viewer = state.keeper(seat)
     if output is not None:
         text = character_document(story, seat, viewer, output)

@@ -4,6 +4,8 @@ from splitdice.cli.options import json_option
 from splitdice.cli.output import console, plain, print_json
 from splitdice.cli.render.drawing import aligned
 from splitdice.games.catalogue import GAME_IDS, load_rules
+from splitdice.games.gallery import GALLERY
+from splitdice.text import listed
 
 
 @click.command()
@@ -16,4 +18,5 @@ def command(as_json: bool) -> None:
         return
     out = console()
     out.print(aligned((plain(g.id, "bold"), plain(f"{g.title}. {g.premise}\n")) for g in games))
+    out.print(f"The gallery has short games to play or to start from: {listed(GALLERY)}.\n")
     out.print("Learn one with `splitdice rules GAME`, and start it with `splitdice play GAME`.")

@@ -26,7 +26,7 @@ _ADVICE = """\
 @force_option
 @json_option
 def command(game: str, output: Path | None, force: bool, as_json: bool) -> None:
-    """Write a commented rules file, starting from a built-in GAME."""
+    """Write a commented rules file, starting from a built-in or gallery GAME."""
     rules = rules_from(builtin_source(folded(game)), folded(game))
     text = _ADVICE.format(game=rules.id) + "".join(_described(rules)) + rules.source
     deliver(text, output, force=force, as_json=as_json)

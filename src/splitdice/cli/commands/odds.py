@@ -25,7 +25,9 @@ from splitdice.rulebook.shorthand import notation_rules
 @game_argument
 @strategies_option
 @playing_options()
-@click.option("--of", metavar="EXPR", help="Also give the distribution of this, such as 'max(all)'.")
+@click.option(
+    "--of", metavar="EXPR", help="Also give the distribution of this, such as 'max(all)'."
+)
 @click.option("--best", metavar="EXPR", help="Play for the highest mean of this, such as success.")
 @click.option("--against", metavar="POOL", help="Oppose the roll with this pool.")
 @click.option("--against-strategy", metavar="LIST", help="The opponent's strategy, if it differs.")

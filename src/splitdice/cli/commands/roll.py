@@ -1,3 +1,5 @@
+import os
+import sys
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -6,7 +8,6 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from splitdice.api.game import Roll
 from splitdice.cli.options import (
     game_argument,
     json_option,
@@ -14,7 +15,7 @@ from splitdice.cli.options import (
     seed_option,
     settings_option,
 )
-from splitdice.cli.output import console, plain, print_json
+from splitdice.cli.output import print_json
 from splitdice.dice.die import Dice, generator, spelled
 from splitdice.dice.notation import is_notation
 from splitdice.dice.typed import read_roll
@@ -25,6 +26,8 @@ from splitdice.mechanics.keeps import LONGEST_LIST
 from splitdice.mechanics.resolve import Situation, situation
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
+
+_USUAL_WIDTH = 80
 
 
 @click.command()
@@ -84,6 +87,8 @@ def _situation(rules: Rules, how: dict[str, Any]) -> Situation:
 
 
 def _document(now: Situation, dice: Dice) -> dict[str, object]:
+    from splitdice.api.game import Roll
+
     keeps, offer = Roll(now, dice).options, now.reroll_offer(dice)
     options = [
         {
@@ -107,13 +112,20 @@ def _document(now: Situation, dice: Dice) -> dict[str, object]:
     }
 
 
+def _width() -> int:
+    with suppress(OSError):
+        return os.get_terminal_size().columns or _USUAL_WIDTH
+    return _USUAL_WIDTH
+
+
 def _show(now: Situation, dice: Dice) -> None:
-    from splitdice.cli.render.choices import option_list
-    from splitdice.cli.render.dice_art import DiceArt
+    from splitdice.cli.render.choices import option_rows
+    from splitdice.cli.render.dice_art import dice_art
+    from splitdice.cli.render.spans import echo, in_columns, span
     from splitdice.games.arranging import placed_text
     from splitdice.games.rolling import reading_option
 
-    move, out, options, effects = now.move, console(), [], []
+    move, lines, options, effects = now.move, [], [], []
     readings = (reading for keep in now.listed_keeps(dice) for reading in now.readings(dice, keep))
     for reading in islice(readings, LONGEST_LIST):
         option = reading_option(reading)
@@ -124,16 +136,18 @@ def _show(now: Situation, dice: Dice) -> None:
         texts = (
             tracking.effect_text(now.rules, one.all_changes) for one in now.resolutions(reading)
         )
-        effects.append(plain(" or ".join(texts) if move.tracks_changed else ""))
+        effects.append(span(" or ".join(texts) if move.tracks_changed else ""))
     inputs = ", ".join(f"{one.label} {now.inputs[one.name]}" for one in move.inputs)
     if inputs or len(now.rules.moves) > 1:
-        out.print(plain(f"{move.title}{', with ' * bool(inputs)}{inputs}", "bold"))
-    out.print(DiceArt(dice, now.pool.groups))
+        lines.append(span(f"{move.title}{', with ' * bool(inputs)}{inputs}", "bold"))
+    boxes = (sys.stdout.encoding or "").lower().startswith("utf")
+    lines += dice_art(dice, now.pool.groups, _width(), boxes=boxes)
     if len(options) == 1 and not (move.bands or move.effects or options[0].detail):
-        out.print(plain(f"Total: {options[0].total}", "bold"))
+        lines.append(span(f"Total: {options[0].total}", "bold"))
     else:
-        out.print(option_list(options, effects, now.pool.groups))
+        lines += in_columns(*option_rows(options, effects, now.pool.groups))
     if offer := now.reroll_offer(dice):
         some = "any of " if move.reroll and move.reroll.pick else ""
         free = f": {some}{spelled(offer.free)}" if offer.free else ""
-        out.print(plain(f"A reroll is on offer{free}.", "dim"))
+        lines.append(span(f"A reroll is on offer{free}.", "dim"))
+    echo(lines)

@@ -11,8 +11,8 @@ from rich.theme import Theme
 
 from splitdice.cli.output import console, plain
 from splitdice.cli.render import drawing
-from splitdice.cli.render.choices import option_list
-from splitdice.cli.render.dice_art import STYLES, DiceArt
+from splitdice.cli.render.dice_art import STYLES, dice_art
+from splitdice.cli.render.spans import Spans, joined, span
 from splitdice.dice.die import ordered, spelled
 from splitdice.dice.pool import Group, Pool
 from splitdice.dice.typed import example_roll
@@ -96,7 +96,8 @@ class Screen:
         options = [view for view in prompt.options if not view.option.barred]
         pairs, groups = options[0].option.dice if options else (), prompt.groups or groups
         dice = prompt.dice or (ordered(sum(pairs, ())) if len(pairs) > 1 else ())
-        self.show("", *([DiceArt(dice, groups)] if dice else []))
+        art = dice_art(dice, groups, self._width, boxes=not self._out.options.ascii_only)
+        self.show("", *(Text.assemble(*line) for line in art if line))
         move = f", {prompt.move}" if prompt.move not in ("", prompt.text) else ""
         question, how = plain(f"{name}{move}: {prompt.text}", "bold"), _how_to_answer(prompt)
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
@@ -106,7 +107,7 @@ class Screen:
             self.say(" " + "   ".join(labels))
         elif options:
             effects = list(map(_effect, options)) if any(map(_moves, options)) else []
-            self.show(option_list([view.option for view in options], effects, groups))
+            self.show(drawing.option_list([view.option for view in options], effects, groups))
 
     def field(self, field: AnyField, start: str = "") -> None:
         how = ""
@@ -122,7 +123,9 @@ class Screen:
         hint = "; ".join(filter(None, hints))
         self.show(plain(field.label) + plain(f"  ({hint})" if hint else "", "dim"))
         if isinstance(field, Pick | PickMany) and field.options:
-            self.show(option_list([option for option in field.options if not option.barred]))
+            self.show(
+                drawing.option_list([option for option in field.options if not option.barred])
+            )
 
     def actions(self, commands: Sequence[str]) -> None:
         if commands and self._is_news(frozenset(commands)):
@@ -176,13 +179,13 @@ def _moves(view: OptionView) -> bool:
     return any(preview.shifts or preview.warning for preview in view.previews)
 
 
-def _effect(view: OptionView) -> Text:
+def _effect(view: OptionView) -> Spans:
     """Only a keep is said to change nothing. Another choice may just have more to come."""
     previews = view.previews if view.option.dice or _moves(view) else ()
-    return Text("\nor ").join([*map(_preview, previews), *[plain("more", "dim")] * view.more])
+    return joined([*map(_preview, previews), *[span("more", "dim")] * view.more], "\nor ")
 
 
-def _preview(preview: Preview) -> Text:
+def _preview(preview: Preview) -> Spans:
     shifts = ", ".join(f"{shift.label} {shift.before} → {shift.after}" for shift in preview.shifts)
-    text = plain(shifts) if shifts else plain("no change", "dim")
-    return text + plain(f"  ! {preview.warning}", "bold yellow") if preview.warning else text
+    text = span(shifts) or span("no change", "dim")
+    return text + span(f"  ! {preview.warning}", "bold yellow") if preview.warning else text

@@ -15,6 +15,7 @@ from splitdice.cli.render import drawing
 from splitdice.engine.prompts import Value
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
+from splitdice.games.borrowing import with_moves
 from splitdice.games.catalogue import game_for, rules_from
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.fitting import schema_key
@@ -23,7 +24,6 @@ from splitdice.rulebook.schema import Forces, SettingValue
 from splitdice.rulebook.settings import parse_assignments
 from splitdice.table.log import Answer
 from splitdice.table.table import Table, seated
-from splitdice.table.tools.rule_changes import with_moves
 from splitdice.text import folded, printable
 
 T = TypeVar("T")

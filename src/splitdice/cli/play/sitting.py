@@ -251,7 +251,12 @@ class Sitting:
         hotseat.show_news()
         hotseat.mention_secrets()
         # A short command that leaves the question as it was need not repeat it.
-        asking = prompt and (prompt_stamp(self.story, prompt), hotseat.pinned, hotseat.confidant)
+        asking = prompt and (
+            prompt_stamp(self.story, prompt),
+            prompt.actor,
+            hotseat.pinned,
+            hotseat.confidant,
+        )
         asked, self._asked = self._asked, asking
         if isinstance(prompt, Throw | Choose) and prompt.urgency == "open" and asking == asked:
             return self.screen.actions(actions.worth_a_hint(hotseat, prompt))

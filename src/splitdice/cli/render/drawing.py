@@ -10,12 +10,17 @@ from rich.table import Table
 from rich.text import Text
 
 from splitdice.cli.output import plain
+from splitdice.cli.render.choices import option_rows
 from splitdice.cli.render.dice_art import STYLES
+from splitdice.cli.render.spans import Spans
+from splitdice.dice.pool import Group as DiceGroup
 from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Pawn, Scales, Tags
+from splitdice.engine.prompts import Option
 from splitdice.reports.document import Block, Grid, Heading, Items, Paragraph
 from splitdice.table.characters import CharacterView
 
 _CELLS = 20
+_SHORT = 24
 _OPPOSITE = {"red": "blue", "blue": "red", None: None}
 
 
@@ -36,6 +41,21 @@ def aligned(rows: Iterable[Sequence[RenderableType]]) -> Table:
     for column in table.columns:
         column.overflow = "fold"
     return table
+
+
+def option_list(
+    options: Sequence[Option], effects: Sequence[Spans] = (), groups: Sequence[DiceGroup] = ()
+) -> RenderableType:
+    """Options in columns, of which the long ones wrap."""
+    rows, numeric = option_rows(options, effects, groups)
+    cells = [[Text.assemble(*cell) for cell in row] for row in rows]
+    table = Table.grid(padding=(0, 2))
+    for column, right in zip(zip(*cells, strict=True), numeric, strict=True):
+        short = all(cell.cell_len <= _SHORT for cell in column)
+        table.add_column(justify="right" if right else "left", no_wrap=short, overflow="fold")
+    for row in cells:
+        table.add_row(*row)
+    return Padding(table, (0, 0, 0, 1), expand=False)
 
 
 def page(blocks: Iterable[Block]) -> Iterator[RenderableType]:

@@ -175,7 +175,10 @@ def _show(report: Report, exact: bool) -> None:
 def _parts(grid: Grid, width: int, exact: bool) -> Iterator[Grid]:
     def room(column: int) -> int:
         cells = (row[column] for row in grid.rows)
-        sizes = (len(c) if isinstance(c, str) else 9 + exact * _LONGEST_FRACTION_IN_A_TABLE for c in cells)
+        sizes = (
+            len(c) if isinstance(c, str) else 9 + exact * _LONGEST_FRACTION_IN_A_TABLE
+            for c in cells
+        )
         return 2 + max(len(grid.columns[column]), *sizes)
 
     heads, parts = list(range(grid.heads)), list[list[int]]()
