@@ -90,13 +90,15 @@ LOOKS = {
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_hosts_look_at_a_fighters_secrets_shows_in_the_journal(host, look):
     def confessions(person):
-        lines = person.get("/journal", what="looked-over").json()["lines"]
-        return sum(line["seat"] == 1 for line in lines)
+        return sum("secrets included" in line for line in person.told())
 
     gm, _, bo = host.table("skirmish")
     LOOKS[look](gm)
     LOOKS[look](gm)
     assert confessions(bo) == 1
+    bo.answer(bo.view()["prompts"][0]["options"][0]["option"]["key"])
+    LOOKS[look](gm)
+    assert confessions(bo) == 2
 
     gm, _, bo = host.table("the-village")
     LOOKS[look](gm)

@@ -55,7 +55,7 @@ async def replace_key(service: Service, visit: Visit, seat: Seat) -> str:
     table = visit.table
     if seat != GM:
         check_seat(table, seat)
-        await visit.own_up_to_looking(seat)
+        await visit.own_up([seat], "Made a new link to {name}'s seat")
     key = await service.storage.write(service.storage.keys.replace, table.id, seat)
     await table.refresh()
     return key

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
@@ -53,14 +53,13 @@ class Storage:
         """Do work that may keep a processor busy, off the event loop."""
         return await self.on(self._thinkers, work)
 
-    async def append(self, table_id: str, number: int, event: Event) -> bool:
-        """Like `Store.append`. Events that arrive during one commit all go in the next."""
+    def append(self, table_id: str, number: int, event: Event) -> Awaitable[bool]:
+        """`Store.append`, begun at once. Events that arrive during a commit share the next."""
         loop = asyncio.get_running_loop()
         kept: asyncio.Future[bool] = loop.create_future()
         self._waiting.append(_Append((table_id, number, event), kept))
         self._writer.submit(self._commit, loop)
-        with self._logged():
-            return await kept
+        return kept
 
     async def on(
         self, threads: ThreadPoolExecutor, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
@@ -78,7 +77,8 @@ class Storage:
         if batch := [self._waiting.popleft() for _ in range(len(self._waiting))]:
             outcomes: Sequence[bool | Exception]
             try:
-                outcomes = self.store.append_many([one.row for one in batch])
+                with self._logged():
+                    outcomes = self.store.append_many([one.row for one in batch])
             except Exception as error:
                 outcomes = [error] * len(batch)
             loop.call_soon_threadsafe(_settle, batch, outcomes)

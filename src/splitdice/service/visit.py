@@ -1,5 +1,6 @@
 """A key's holder at a table: whose eyes they may borrow, and what they may do."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from splitdice.engine.facts import hears
@@ -8,7 +9,7 @@ from splitdice.errors import NotFoundError
 from splitdice.service.open_table import OpenTable
 from splitdice.service.refusals import RefusedError
 from splitdice.service.requests import Action, AdviceAction, AnswerAction, NoteAction, UndoAction
-from splitdice.store.keys import Grant
+from splitdice.store.keys import Grant, digest_of
 from splitdice.table.log import Advice, Answer, Note, Undo
 
 
@@ -28,20 +29,17 @@ class Visit(NamedTuple):
         if self.grant.role != "gm":
             raise RefusedError("forbidden", "Only the GM can look or answer for another seat.")
         check_seat(self.table, named)
-        await self.own_up_to_looking(named)
+        await self.own_up([named], "Looked at the table as {name}")
         return named
 
-    async def own_up_to_looking(self, seat: Seat) -> None:
-        """Tell the table if its host sees a seat's secrets, once until the next reveal."""
+    async def own_up(self, seats: Iterable[Seat], deed: str) -> None:
+        """If these seats keep secrets from the host, tell the table, once between two answers."""
         story = self.table.story
-        if hears(story.game.confidants(story.state, seat), GM):
-            return
-        for line in reversed((await self.table.view(GM)).journal):
-            if line.what == "looked-over" and line.seat == seat:
-                return
-            if line.what in story.game.reveals:
-                break
-        await self.table.submit(Answer(seat=GM, prompt="look-over", value={"who": str(seat)}))
+        for seat in seats:
+            if not hears(story.game.confidants(story.state, seat), GM):
+                text = f"{deed.format(name=story.state.name(seat))}, secrets included."
+                key = f"look:{story.moves_made.total()}:{digest_of(text)[:16]}"
+                await self.table.submit(Note(key=key, seat=GM, text=text))
 
     async def act(self, action: Action, seat: Seat) -> None:
         """Act for `seat`, which `self.seat` has allowed."""

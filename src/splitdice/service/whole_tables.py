@@ -10,6 +10,7 @@ from msgspec import Struct
 from splitdice.engine.prompts import FieldValue
 from splitdice.engine.state import GM, Seat
 from splitdice.errors import StorageError
+from splitdice.games.borrowing import with_moves
 from splitdice.service.importing import Unpacked, unpack
 from splitdice.service.open_table import DELETED
 from splitdice.service.requests import NewTable
@@ -21,7 +22,6 @@ from splitdice.store.bulk import adding, removing
 from splitdice.table.archive import export_parts
 from splitdice.table.log import Answer
 from splitdice.table.table import Table
-from splitdice.table.tools.rule_changes import with_moves
 
 IMPORT_SECONDS = 600
 _SMALL_IMPORT_BYTES = 100_000
@@ -76,8 +76,7 @@ async def import_table(service: Service, file: Path) -> TableKeys:
 async def export_table(service: Service, visit: Visit) -> AsyncIterator[bytes]:
     """The export, in parts that are read from the store as they are wanted."""
     table, storage = visit.table, service.storage
-    for seat in table.story.state.seats:
-        await visit.own_up_to_looking(seat)
+    await visit.own_up(table.story.state.seats, "Exported the table")
     parts = export_parts(table.story.header, storage.store.events(table.id, table.story.length))
 
     async def each() -> AsyncIterator[bytes]:

@@ -2,15 +2,17 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 
 import uvicorn
 
-from splitdice.errors import UnreadableError
+from splitdice.errors import SplitdiceError, UnreadableError
 from splitdice.text import quoted
 from splitdice.web.app import create_app
 from splitdice.web.http.connection import Connection
@@ -45,8 +47,8 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(site: Site, listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Run until interrupted. `ready` is called once requests are being answered."""
+def serve(site: Site, listener: socket.socket, beside: AbstractAsyncContextManager[None]) -> None:
+    """Run until interrupted. `beside` is entered once requests are being answered."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     config = uvicorn.Config(
         create_app(site),
@@ -66,23 +68,36 @@ def serve(site: Site, listener: socket.socket, ready: Callable[[], None]) -> Non
     )
     # A thread with long work must hand the interpreter back to other tables' moves promptly.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # With 500 tables open, the usual thresholds stop everything for 0.3 s every two seconds, since
+    # views live just long enough to count as old. These keep such full passes rare.
+    gc.set_threshold(50, 0, 50_000)
     _allow_many_sockets()
-    _Server(config, listener, ready).run([])
+    server = _Server(config, listener, beside)
+    server.run([])
+    if server.refusal:
+        raise server.refusal
 
 
 class _Server(uvicorn.Server):
     def __init__(
-        self, config: uvicorn.Config, listener: socket.socket, ready: Callable[[], None]
+        self,
+        config: uvicorn.Config,
+        listener: socket.socket,
+        beside: AbstractAsyncContextManager[None],
     ) -> None:
         super().__init__(config)
         self._listener = listener
-        self._ready = ready
+        self._beside = beside
+        self.refusal: SplitdiceError | None = None
 
     async def main_loop(self) -> None:
         accepting = asyncio.create_task(accept_for_ever(self._listener, self._connection))
         try:
-            self._ready()
-            await super().main_loop()
+            async with self._beside:
+                await super().main_loop()
+        except SplitdiceError as error:
+            # It is raised once the server has shut down in good order.
+            self.refusal = error
         finally:
             accepting.cancel()
             await asyncio.wait([accepting])

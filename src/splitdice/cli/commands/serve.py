@@ -2,8 +2,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -72,7 +72,17 @@ def command(
         if share:
             stack.enter_context(_shared(address))
         site = Site(Service(store), address, quotas, owner_key, closed=closed or share)
-        serve(site, listener, lambda: _announce(site, lan, share, browser=not no_browser))
+        serve(
+            site,
+            listener,
+            _started(site, lambda: _announce(site, lan, share, browser=not no_browser)),
+        )
+
+
+@asynccontextmanager
+async def _started(site: "Site", announce: Callable[[], None]) -> AsyncIterator[None]:
+    announce()
+    yield
 
 
 def _owner_key() -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from splitdice.table.view import View
 from splitdice.web.socket.messages import Operation, PatchPush
 
-_SMALL_BYTES = 400
+_SMALL_BYTES = 1000
 """A part this small is sent whole, which costs less than looking inside it."""
 
 
