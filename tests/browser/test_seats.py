@@ -72,6 +72,23 @@ def test_secrets_are_put_away_before_the_device_is_passed(party):
     assert "+1 Village" not in device.page.content()
 
 
+def test_a_whisper_is_not_shown_to_whoever_holds_a_shared_device(party):
+    device = set_up(party, "classic", "Ann", "Bo").seated("Ann")
+    device.press("Switch seat")
+    device.press("Play as the GM")
+    gm = party.person(device.seated("the GM").link("Your own link")).seated()
+    device.press("Switch seat")
+    device.press("Play as Ann")
+    device.seated("Ann")
+    gm.tool("Whisper", None, {"Text": "Ann is lying."}, "Bo")
+    device.play("B2 B3 R3 R5", "B2 B3")
+    device.press("Pass to Bo")
+    expect(device.button("I am Bo")).to_be_visible()
+    assert "lying" not in device.page.content()
+    device.press("I am Bo")
+    device.reads("Ann is lying.")
+
+
 def test_the_gm_corrects_answers_for_and_removes_a_player(party):
     gm, ann = party.open_seats(party.make("classic", "Ann", "Bo"), 0, 1)
     ann.roll("B2 B3 R3 R5")

@@ -18,6 +18,7 @@
  * @property {string} [detail]
  * @property {Die[][]} [dice]
  * @property {number} [total]
+ * @property {number} [bonus] What is added to `total` before it is shown.
  * @property {number} [hits]
  * @property {string} [band]
  * @property {boolean} [success]

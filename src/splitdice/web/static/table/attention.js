@@ -8,7 +8,7 @@ import { entryText } from "./entries.js";
 import { openOwnLink } from "./invite.js";
 import { lines } from "./lines.js";
 import { attempt } from "./moves.js";
-import { changed, onChange, table, tableName, watching } from "./state.js";
+import { changed, isSecretive, onChange, table, tableName, watching } from "./state.js";
 
 /** @import { Line, Prompt, View } from "../lib/types.js" */
 
@@ -65,7 +65,7 @@ export const notificationSwitch = () =>
 export async function callToGo(prompt) {
   if (!document.hidden || !notifying()) return;
   // A locked screen is no place for a secret.
-  const body = table.view.secretive ? "" : prompt.text;
+  const body = isSecretive() ? "" : prompt.text;
   const details = { body, tag: table.id, data: location.href };
   await (await notifier()).showNotification(`Your go · ${tableName()}`, details);
 }

@@ -12,7 +12,7 @@ import { sendLeftOver } from "./narration.js";
 import { ownScreen } from "./screens.js";
 import { sit } from "./session.js";
 import { stage } from "./stage.js";
-import { changed, isDue, onChange, route, table, tableName } from "./state.js";
+import { changed, isDue, isSecretive, onChange, route, table, tableName } from "./state.js";
 
 const NO_KEY =
   "This browser has no key to this table. If you are new here, ask for the invite link.";
@@ -90,7 +90,7 @@ async function resume() {
   // There is no telling who is holding a shared device now.
   const { view } = await api(route("/view"), { key: held.key }).catch(() => ({}));
   const shared = keys.filter(({ role }) => role === "seat" || (role === "gm" && view?.has_gm));
-  if (view?.secretive && shared.length > 1) changed({ door: handOver(held, view, sit) });
+  if (view && isSecretive(view) && shared.length > 1) changed({ door: handOver(held, view, sit) });
   else sit(held, { seek: !last });
 }
 

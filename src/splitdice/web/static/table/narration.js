@@ -20,9 +20,7 @@ function redraft(next) {
   changed();
 }
 
-const teller = () =>
-  (draft.seat !== undefined && !(table.view.secretive && !draft.text) && keyTo(draft.seat)) ||
-  actor();
+const teller = () => (draft.seat !== undefined && keyTo(draft.seat)) || actor();
 
 /** @param {string} text Whatever was typed while it was on its way stays in the box. */
 function told(text) {

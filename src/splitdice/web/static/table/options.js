@@ -24,9 +24,9 @@ function warnings(previews) {
   );
 }
 
-function score({ total, hits }) {
+function score({ total, hits, bonus = 0 }) {
   if (hits != null) return `${hits} ${hits === 1 ? "hit" : "hits"}`;
-  return total != null && `${total}`;
+  return total != null && `${total + bonus}`;
 }
 
 /** A handful of dice is drawn, and a heap is counted. */

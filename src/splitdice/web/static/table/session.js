@@ -13,7 +13,9 @@ import {
   character,
   isDue,
   isMain,
+  isSecretive,
   keyTo,
+  noteSecrets,
   route,
   seatKeys,
   table,
@@ -82,7 +84,7 @@ export function sit(held, { proxy = null, seek = false } = {}) {
 /** Change seat on this device, behind a screen if the game has secrets. */
 export function switchTo(held) {
   noteMover(null);
-  if (!table.view.secretive) return sit(held);
+  if (!isSecretive()) return sit(held);
   stand();
   changed({ door: handOver(held, table.view, sit), view: null });
 }
@@ -136,6 +138,7 @@ function show(view) {
   const [wasDue, due] = [table.view, view].map((one) => one?.prompts.find(isDue));
   table.view = view;
   knowGroups(view.groups);
+  noteSecrets(view);
   const players = view.characters
     .filter(({ seat, keeper }) => seat === keeper)
     .map((one) => one.name);
@@ -165,12 +168,19 @@ export async function follow(answered) {
   if (proxy !== null && answered?.urgency === "due" && !view.prompts.some(isDue)) sit(table.held);
   if (!view || proxy !== null || watching() || seatKeys().length < 2) return;
   const mine = sitting;
-  const held = await nextSeat(view, answered).catch(() => null);
+  const held = await nextSeat(view, answered).then(lookAhead, () => null);
   if (mine !== sitting) return;
   const ended = answered && character(view.seat)?.retired;
   // Secrets and endings deserve a look before the device moves on.
-  if (held && !view.secretive && !engaged() && !ended) sit(held);
+  if (held && !isSecretive(view) && !engaged() && !ended) sit(held);
   else if (held || answered || view.prompts.some(isDue)) changed({ next: held });
+}
+
+/** The next seat may have been whispered to since it was last on show. */
+async function lookAhead(held) {
+  const seen = held && (await ask("/view", { key: held.key }).catch(() => null));
+  if (seen) noteSecrets(seen.view);
+  return seen && held;
 }
 
 async function nextSeat(view, answered) {

@@ -15,6 +15,7 @@ import {
   character,
   hostKey,
   isMain,
+  isSecretive,
   keyTo,
   mainPrompt,
   seatName,
@@ -117,7 +118,7 @@ function idle() {
 
 const passOn = (held) =>
   dock(`Pass to ${seatName(held.seat)}`, {
-    onclick: () => table.busy || (table.view.secretive ? switchTo : sit)(held),
+    onclick: () => table.busy || (isSecretive() ? switchTo : sit)(held),
     beside: button("Stay", () => changed({ next: null })),
   });
 

@@ -1,7 +1,7 @@
 // What the table page knows. Modules change it and call `changed`, and the page is drawn afresh.
 
 import { api } from "../lib/api.js";
-import { heldTable } from "../lib/keys.js";
+import { heldTable, noteTable } from "../lib/keys.js";
 import { ROOT } from "../lib/site.js";
 
 /** @import { Choice, Die, Held, Prompt, Undo, View } from "../lib/types.js" */
@@ -103,6 +103,17 @@ export const watching = () => table.held.role === "watch";
 export const isShared = () => !watching() && seatKeys().length > 1;
 /** The GM's key, which serves for running the table whichever seat is on show. */
 export const hostKey = () => (watching() ? undefined : keyTo(0)?.key);
+
+/** @param {View} view One of this device's seats. */
+export function noteSecrets({ journal, panels, characters }) {
+  const hides =
+    [...journal, ...panels].some(({ secret }) => secret) ||
+    characters.some((one) => one.unrevealed || one.sheet.some(({ rule }) => rule.secret));
+  if (hides) noteTable(table.id, { secrets: true });
+}
+
+/** Whether the screen must be covered when the device changes hands. */
+export const isSecretive = (view = table.view) => view.secretive || heldTable(table.id).secrets;
 
 export const tableName = (view = table.view) => view.name || view.title;
 export const hostTitle = (view = table.view) => (view.has_gm ? "GM" : "host");

@@ -6,7 +6,7 @@ import { icon } from "../parts/icons.js";
 import { lines } from "./lines.js";
 import { move, useTool } from "./moves.js";
 import { follow, sit } from "./session.js";
-import { ask, changed, isShared, keyTo, seatName, table, watching } from "./state.js";
+import { ask, changed, isSecretive, isShared, keyTo, seatName, table, watching } from "./state.js";
 
 /** @import { Held, Line, Undo, View } from "../lib/types.js" */
 
@@ -24,7 +24,7 @@ export function noteMover(held, view) {
 /** Bring up to date what the last mover could undo, if the screen shows another seat. */
 export async function refreshMover() {
   const held = table.mover?.held ?? keyTo(recall(MOVER, "sessionStorage"));
-  if (!held || held.key === table.held.key || watching() || table.view.secretive) return;
+  if (!held || held.key === table.held.key || watching() || isSecretive()) return;
   const mover = (table.mover ??= { held });
   const seen = await ask("/view", { key: held.key }).catch(() => null);
   if (!seen || table.mover !== mover) return;
@@ -34,8 +34,8 @@ export async function refreshMover() {
 
 /** The seat in whose name this device undoes and narrates. */
 export function actor() {
-  const { mover, proxy, view } = table;
-  const stands = mover && proxy === null && !view.secretive && keyTo(mover.held.seat);
+  const { mover, proxy } = table;
+  const stands = mover && proxy === null && !isSecretive() && keyTo(mover.held.seat);
   return stands || table.held;
 }
 
