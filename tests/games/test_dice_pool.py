@@ -101,3 +101,20 @@ def test_a_huge_consequence_pool_is_rolled_in_handfuls():
     play = Play("dice-pool").do(GM, "correct", who="1", track="blue", value=203)
     play.do(1, "consequences", track="blue").say(1, "B4 " * 200, "B1 B1 B6")
     assert play.told()[-1] == "Ann suffers 201 consequences, and Blue is emptied."
+
+
+def test_a_target_above_the_dice_kept_is_warned_of():
+    assert "With 2 dice kept, that cannot succeed" in Play("dice-pool", size=2).prompt(1).text
+    assert "cannot" not in Play("dice-pool", size=3).prompt(1).text
+
+
+def test_an_opposed_roll_may_be_declined():
+    play = Play("dice-pool", "Ann", "Bo").do(1, "oppose", who="2").do(2, "decline")
+    assert play.story.position.due == []
+
+
+def test_a_character_of_the_gms_can_be_opposed():
+    play = Play("dice-pool", size=1).do(GM, "add-character", name="Ogre")
+    (ogre,) = play.story.state.extras
+    play.do(1, "oppose", who=str(ogre)).say(1, "B6 R1", "B6").say(GM, "B1 R2", "R2")
+    assert play.told()[-1] == "Ann beats Ogre by 1 hit to 0."

@@ -106,3 +106,9 @@ def test_the_notebook_holds_the_latest_pages():
 def test_no_verdict_is_due_for_an_emissary_who_has_left():
     play = act(Play("first-contact", "Ann", "Bo"), "Bow", *blue_pair(7))
     assert play.do(GM, "remove", who="1").story.position.due == []
+
+
+def test_the_notebook_states_the_custom_learnt():
+    play = Play("first-contact").say(1, {"action": "Bow"}, "B4 B5 R2 R6", "B4 B5")
+    (notebook,) = play.do(1, "custom", rule="Bow to everyone").view().panels
+    assert notebook.rows == (("Bow", "allowed", "very pleased", "Bow to everyone"),)

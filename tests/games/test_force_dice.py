@@ -14,9 +14,9 @@ WAYS = {
 }
 
 
-def succeeds(play, total):
+def succeeds(play, total, forte=0):
     play.say(1, f"B{total // 2} R{total - total // 2}")
-    return f": {total}, success" in play.told()[-1]
+    return f": {total + forte}, success" in play.told()[-1]
 
 
 def test_a_plain_roll_is_one_die_of_each_and_moves_nothing():
@@ -95,10 +95,10 @@ def test_asking_gives_one_die_a_roll():
 def test_each_rank_as_a_forte_and_as_a_target(rank, modifier, target):
     for total in (7, 8):
         play = Play("force-dice").do(1, "forte", rank=rank)
-        assert succeeds(play.do(1, "target", target=str(8 + modifier)), total) == (total == 8)
+        assert succeeds(play.do(1, "target", target=str(8 + modifier)), total, modifier) == (total == 8)
     for total in (target - 3, target - 2):
         play = Play("force-dice").do(1, "forte", rank="good").do(GM, "target", who="1", target=rank)
-        assert succeeds(play, total) == (total + 2 == target)
+        assert succeeds(play, total, 2) == (total + 2 == target)
 
 
 def test_a_roll_is_average_against_average_unless_the_table_says_otherwise():
@@ -110,3 +110,21 @@ def test_a_target_is_a_rank_or_a_number():
     play = Play("force-dice")
     with refused(play, "not a target. Give Poor, Average"):
         play.do(1, "target", target="tricky")
+
+
+def test_one_form_sets_a_roll_and_leaves_the_gms_target_alone():
+    play = Play("force-dice").do(GM, "aim", target="expert")
+    form = play.story.position.find(1, "inputs")
+    assert ([field.id for field in form.fields], form.leads_to_throw) == (["rank", "light"], True)
+    play.do(1, "inputs", rank="good", light=1).say(1, "B1 B4 R5", "B4 R5")
+    assert play.told()[-1].startswith("Ann keeps B4 R5: 11, success; with the Forte's +2")
+
+
+def test_two_offers_are_two_dice():
+    play = Play("force-dice").do(GM, "tempt").do(GM, "tempt").say(1, "accept", "accept")
+    assert play.tracks()["dark_dice"] == 2
+
+
+def test_spend_opens_at_what_was_chosen():
+    spend = Play("force-dice").do(1, "spend", light=2).story.position.find(1, "spend")
+    assert spend.fields[0].starts == {"": 2}

@@ -103,3 +103,31 @@ def test_a_correction_that_fells_a_fighter_ends_the_round():
 def test_there_is_no_third_fighter():
     with pytest.raises(LimitError, match="seats 2"):
         Play("skirmish", "Ann", "Bo", "Cy")
+
+
+def test_a_fighter_yields_and_the_pair_fight_again():
+    play = fighters().say(1, *ALL_OUT).say(2, *ONE_AND_ONE).say(1, "4 red").do(2, "yield")
+    assert (play.view().outcome, play.prompt(1)) == ("Ann wins the skirmish.", None)
+    play.do(2, "rematch")
+    assert (wounds(play), play.prompt(1).id, play.view().outcome) == ((0, 0), "split", None)
+
+
+def test_a_fighter_who_is_out_may_have_a_rematch():
+    play = fighters(goal=2).say(1, *ALL_OUT).say(2, *ONE_AND_ONE).do(2, "rematch")
+    assert (play.ending(2), play.prompt(2).id) == (None, "split")
+
+
+@pytest.mark.parametrize(("weary", "taken"), [(0, 0), (2, 2), (3, 1)])
+def test_two_guards_tire(weary, taken):
+    play = fighters(weary=weary)
+    for _ in range(4):
+        play.say(1, *ALL_GUARD).say(2, *ALL_GUARD)
+    assert wounds(play) == (taken, taken)
+
+
+def test_a_roll_that_was_taken_back_is_shown_at_the_reveal_which_is_final():
+    play = fighters().say(1, "all red", "R1 R1 R1 R1 R1 R2").undo(1).say(1, *ALL_OUT[1:])
+    assert "Ann took back a roll of R1 R1 R1 R1 R1 R2." in play.say(2, *ALL_GUARD).told(2)
+    for seat in (2, GM):
+        with refused(play, "cannot be taken back"):
+            play.undo(seat)

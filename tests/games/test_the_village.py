@@ -137,3 +137,46 @@ def test_a_new_prisoner_starts_clean():
     play.do(2, "accuse", who="1").say(GM, "uphold").do(1, "new", name="Di")
     play.say(1, *blue_pair(2) * 3).do(1, "accuse", who="2")
     assert (play.tracks(), play.ending()) == ({"pressure": 0, "village": 0}, None)
+
+
+def with_a_traitor():
+    play = Play("the-village", "Ann", "Bo", "Cy", treachery="rules")
+    for seat in (1, 2, 3):
+        play.say(seat, {"name": f"Sister {seat}"})
+    return play.do(GM, "correct", who="1", track="village", value=5)
+
+
+def test_an_undermined_roll_counts_two_lower_once_it_is_kept():
+    plain, plotted = with_a_traitor(), with_a_traitor().do(1, "undermine", who="2")
+    views = [play.say(2, "B1 B4 R2 R4").view(2) for play in (plain, plotted)]
+    assert views[0].prompts == views[1].prompts
+    assert plain.told(2) == plotted.told(2)
+    plotted.say(2, "B4 R4", "+pressure")
+    assert "Someone has undermined Bo: this roll counts 2 lower." in plotted.told(2)
+    assert plotted.told(3)[-1].startswith("Bo gets 6, failure.")
+    assert not any("Ann undermines" in line for line in plotted.told(2))
+    assert "Ann gains a favour." in plotted.told(1)
+    plotted.do(3, "accuse", who="1").say(GM, "uphold")
+    assert any(line.startswith("Ann had earned 1 favour.") for line in plotted.told(3))
+
+
+def test_only_a_traitor_undermines_and_only_once_between_rolls():
+    play = with_a_traitor().do(1, "undermine", who="2")
+    with refused(play, "not on offer"):
+        play.do(2, "undermine", who="3")
+    with refused(play, "roll of your own first"):
+        play.do(1, "undermine", who="3")
+    play.say(1, "B1 B2 R3 R4", "R3 R4").do(1, "undermine", who="3")
+    assert play.say(3, "B1 B1 R1 R2", "B1 R2").told(2)[-1].startswith("Cy gets 1, catastrophe.")
+
+
+def test_the_last_stage_threatens_the_one_they_love():
+    play = with_a_traitor().do(GM, "correct", who="2", track="pressure", value=16)
+    assert play.told(2)[-1] == "The captors show Bo what they could do to Sister 2."
+    assert play.told(3)[-1] != play.told(2)[-1]
+
+
+def test_accusations_are_on_record_with_who_may_still_make_one():
+    play = Play("the-village", "Ann", "Bo").do(1, "accuse", who="2").say(GM, "dismiss")
+    shown = {panel.title: panel.rows for panel in play.view(2).panels}
+    assert shown == {"Accusations": (("Ann", "Bo", "dismissed"),), "May still accuse": (("Bo",),)}

@@ -18,7 +18,7 @@ TABLES = json.loads(lzma.decompress((Path(__file__).parent / "play-1/tables.json
 
 # A later release may word a fact better, tell of more, and offer more. Name those facts here.
 REWORDED = {"kept"}
-ADDED = {"commas-queried", "owned-up"}
+ADDED = {"commas-queried", "owned-up", "may-accuse", "same-die-offered", "target-overruled"}
 
 
 @pytest.fixture(scope="module", params=TABLES)

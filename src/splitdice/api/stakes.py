@@ -5,14 +5,18 @@ from fractions import Fraction
 from pathlib import Path
 
 from splitdice.games.stakes.question import pose
+from splitdice.results import Headline, Result
 
 
 @dataclass(frozen=True, kw_only=True)
-class StakesOdds:
+class StakesOdds(Result):
     targets: dict[str, str]
     """Each outcome's final target, by the outcome's name."""
     odds: dict[tuple[str, ...], Fraction]
     """The chance of each set of outcomes that can happen together, by their names."""
+
+    def _headlines(self) -> list[Headline]:
+        return [Headline(" + ".join(names) or "nothing", p, True) for names, p in self.odds.items()]
 
 
 def stakes(

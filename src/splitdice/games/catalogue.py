@@ -35,6 +35,7 @@ GAME_IDS = (
     "cosmic-balance",
     "stakes",
     "force-dice",
+    "force-saga",
 )
 
 # Named rather than imported, so that a command loads only the flow it plays.
@@ -47,7 +48,9 @@ FLOWS = {
     "duel": "flows.duel.Duel",
     "worlds": "flows.worlds.Worlds",
     "stakes": "stakes.play.game.Stakes",
-    "supply": "flows.supply.Supply",
+    "supply": "flows.force.supply.Supply",
+    "challenge": "flows.force.challenge.Challenge",
+    "clash": "flows.force.clash.Clash",
 }
 _PROCEDURES = {"lesson": "flows.lesson.Lesson", "cut": "flows.cut.Cut"}
 _BUILTIN = Path(__file__).with_name("builtin")

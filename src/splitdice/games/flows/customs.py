@@ -36,6 +36,8 @@ class Custom(Struct, frozen=True):
     verdict: str = ""
     forbidden: bool = False
     number: int = 0
+    rule: str = ""
+    """The custom itself, in the table's words."""
 
     @property
     def title(self) -> str:
@@ -114,7 +116,8 @@ class Customs(Rolling[Mission]):
             id="act",
             seat=seat,
             text="What does your emissary do?",
-            label="Act",
+            label="Roll",
+            leads_to_throw=True,
             urgency="open",
             fields=(Text(id="action", label="The action (blank if told aloud)", default=""),),
             then=partial(self._stated, seat),
@@ -132,6 +135,14 @@ class Customs(Rolling[Mission]):
         if pages and not pages[-1].customs[-1].action:
             action = Text(id="action", label="What was the action?")
             yield side_action("write", seat, "Write down the last action", _written, action)
+        if pages:
+            recent = [custom for page in pages[-2:] for custom in page.customs][-_PAGE_LENGTH:]
+            options = tuple(Option(_key(c), c.title, c.verdict) for c in reversed(recent))
+            which = Pick(id="action", label="Learnt from", options=options, default=options[0].key)
+            rule = Text(id="rule", label="The custom, such as: Never bow to a merchant")
+            yield side_action(
+                "custom", seat, "State the custom learnt", _custom_stated, rule, which
+            )
 
     def _stated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
         action, mission = form["action"], step.state.flow
@@ -209,6 +220,16 @@ def _written(step: Step[Mission], form: dict[str, str]) -> None:
     step.tell("action-written", wording, number=custom.number, action=form["action"])
 
 
+def _custom_stated(step: Step[Mission], form: dict[str, str]) -> None:
+    def stated(custom: Custom) -> Custom:
+        return replace(custom, rule=form["rule"]) if _key(custom) == form["action"] else custom
+
+    pages = step.state.flow.pages
+    recent = (Page(page.number, tuple(map(stated, page.customs))) for page in pages[-2:])
+    step.update(pages=(*pages[:-2], *recent))
+    step.tell("custom-stated", "The custom here: {rule}", rule=form["rule"])
+
+
 def _forbids(band: Band | None) -> bool:
     return band is not None and band.name != _UNDECIDED and not band.success
 
@@ -235,4 +256,7 @@ def _index(page: Page) -> dict[str, Custom]:
 def _drawn(page: Page) -> Notebook:
     rows = tuple((custom.title, custom.verdict, custom.view) for custom in page.customs)
     title = "Notebook" if page.number == 1 else f"Notebook, page {page.number}"
+    if any(custom.rule for custom in page.customs):
+        stated = tuple((*row, custom.rule) for row, custom in zip(rows, page.customs, strict=True))
+        return Notebook(title, stated, (*_COLUMNS, "Custom"))
     return Notebook(title, rows, _COLUMNS)

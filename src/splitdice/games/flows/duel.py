@@ -1,6 +1,7 @@
 """Skirmish: two fighters split, roll and keep in secret, and then trade wounds."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,27 +10,30 @@ from splitdice import limits
 from splitdice.dice.die import LETTERS, Dice, spelled
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import Audience
+from splitdice.engine.housekeeping import side_action
 from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Option
-from splitdice.engine.state import Roll, Seat, State
+from splitdice.engine.state import Seat, State
 from splitdice.engine.step import Step
+from splitdice.games.flows import rounds
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.reading import Reading, hits_among
 from splitdice.mechanics.resolve import Wishes
+from splitdice.mechanics.tracking import start_values
 from splitdice.rulebook.expressions.tree import ZERO, call, constant, kept
 from splitdice.rulebook.expressions.tree import name as named
 from splitdice.rulebook.moves import Input, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.text import counted
 
-# The same words at every step, since a step that is skipped would say something of the dice.
-_WAITING = "to choose in secret"
-
 
 class Round(Struct, frozen=True):
     number: int = 1
     reds: BySeat[int] = BySeat()
     """Each fighter's split. Their dice and keep wait in `State.rolls` until both have kept."""
+    quiet: int = 0
+    """Rounds in a row with no wound."""
+    yielded: Seat | None = None
 
 
 class Duel(Rolling[Round]):
@@ -39,6 +43,7 @@ class Duel(Rolling[Round]):
     allows_secrets = False
     needs_tracks = ("wounds",)
     needs_numbers = ("size",)
+    reveals = rounds.REVEALS
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
@@ -51,6 +56,8 @@ class Duel(Rolling[Round]):
         yield from super().mistakes()
         if not 1 <= self.rules.number("size") <= limits.DICE:
             yield "settings.size", f"A fighter splits 1 to {limits.DICE} dice. Use such a number."
+        if not isinstance(self.rules.values.get("weary", 0), int):
+            yield "settings.weary", "The duel flow counts rounds with this. Make it a number."
         if not self.move.hit:
             yield "dice.hit", "The duel flow counts hits. Add a line such as hit = 4 under [dice]."
         for effect in self.move.effects if self.rules.format == 1 else ():
@@ -102,15 +109,16 @@ class Duel(Rolling[Round]):
         return (seat,)
 
     def prompts(self, state: State[Round]) -> Iterator[AnyPrompt]:
-        for seat in state.active if len(state.active) == 2 else ():
-            roll = state.rolls[seat]
+        if self.outcome(state):
+            for seat in state.seats:
+                yield side_action("rematch", seat, "Fight again", partial(self._rematch, seat))
+            return
+        for seat in state.active:
             if state.flow.reds.get(seat) is None:
                 yield self._split(state, seat)
-            elif roll is None:
-                yield replace(self.throw(state, seat, "due"), waiting=_WAITING)
-            elif roll.keep is None:
-                keep = self.keep(state, seat, roll, self.situation(state, seat))
-                yield replace(keep, waiting=_WAITING, blind=True)
+            else:
+                yield from rounds.secret_roll(self, state, seat)
+            yield rounds.yielding(seat, self._yielded)
 
     def wishes(self, state: State[Round], seat: Seat) -> Wishes:
         return {"red": state.flow.reds.get(seat) or 0}
@@ -120,24 +128,21 @@ class Duel(Rolling[Round]):
         return replace(option, detail=self._hits_text(state, seat, reading.keep))
 
     def kept(self, seat: Seat, step: Step[Round], keep: Dice) -> None:
-        roll = step.state.rolls[seat] or Roll(keep)
-        step.state = state = step.state.with_roll(seat, replace(roll, keep=keep))
-        rolls = {
-            s: held for s in state.active if (held := state.rolls[s]) and held.keep is not None
-        }
-        if len(rolls) == 2:
-            self._clash(step, rolls)
+        rounds.hold_keep(step, seat, keep)
+        keeps = {one: roll.keep for one, roll in step.state.rolls.items if roll.keep is not None}
+        if len(keeps) == 2:
+            self._clash(step, keeps)
         else:
-            step.tell(
-                "kept-in-secret", "{name} keeps {dice}.", seat, kind="keep", dice=keep, only=(seat,)
-            )
-            step.tell("ready", "{name} is ready.", seat)
+            rounds.tell_ready(self, step, seat, keep)
 
     def retired(self, step: Step[Round], seat: Seat) -> None:
         self._clear(step)
 
+    def arrived(self, step: Step[Round], seat: Seat) -> None:
+        step.update(yielded=None, quiet=0)
+
     def outcome(self, state: State[Round]) -> str | None:
-        match state.active:
+        match [seat for seat in state.active if seat != state.flow.yielded]:
             case []:
                 return "Both fighters fall."
             case [winner]:
@@ -160,7 +165,7 @@ class Duel(Rolling[Round]):
                 f"Round {state.flow.number}. Split {counted(size, 'die', 'dice')} between "
                 f"{forces.red} (red) and {forces.blue} (blue)"
             ),
-            waiting=_WAITING,
+            waiting=rounds.WAITING,
             stake=state.flow.number,
             blind=True,
             options=tuple(_split_option(key, red, size - red) for key, red in splits.items()),
@@ -180,31 +185,41 @@ class Duel(Rolling[Round]):
         red, blue = (self._hits(state, seat, keep, colour) for colour in ("red", "blue"))
         return f"{state.forces.red} {red}, {state.forces.blue} {blue}"
 
-    def _clash(self, step: Step[Round], rolls: dict[Seat, Roll]) -> None:
-        state = step.state
-        step.tell("revealed", "Round {round} is revealed.", round=state.flow.number)
-        for seat, roll in rolls.items():
-            # Told without its dice, which the roller's tally of faces has counted once already.
-            step.tell(
-                "roll-shown",
-                "{name} had rolled {faces}.",
-                seat,
-                kind="roll",
-                faces=spelled(roll.dice),
-            )
-            keep = roll.keep or ()
-            wording, hits = "{name} keeps {dice}: {hits}.", self._hits_text(state, seat, keep)
-            step.tell("keep-shown", wording, seat, kind="keep", dice=keep, hits=hits)
-        for (seat, own), (rival, other) in zip(rolls.items(), reversed(rolls.items()), strict=True):
-            attack = self._hits(state, rival, other.keep or (), "red")
-            wounds = max(0, attack - self._hits(state, seat, own.keep or (), "blue"))
+    def _clash(self, step: Step[Round], keeps: dict[Seat, Dice]) -> None:
+        state, weary = step.state, self.rules.values.get("weary", 0)
+        hits = {seat: self._hits_text(state, seat, keep) for seat, keep in keeps.items()}
+        rounds.reveal(step, state.flow.number, dict(hits))
+        quiet = state.flow.quiet + 1
+        for seat, rival in zip(keeps, reversed(keeps), strict=True):
+            attack = self._hits(state, rival, keeps[rival], "red")
+            wounds = max(0, attack - self._hits(state, seat, keeps[seat], "blue"))
             wording = "{name} takes {wounds}." if wounds else "{name} is untouched."
             step.tell("wounded", wording, seat, wounds=counted(wounds, "wound"))
             self.change(step, seat, {"wounds": wounds})
-        step.update(number=state.flow.number + 1)
+            quiet *= not wounds
+        if weary and quiet == weary:
+            wording = "After {rounds} without a wound, both tire, and take one."
+            step.tell("weary", wording, rounds=counted(quiet, "round"))
+            for seat in keeps:
+                self.change(step, seat, {"wounds": 1})
+            quiet = 0
+        step.update(number=state.flow.number + 1, quiet=quiet if weary else 0)
         self._clear(step)
-        for seat in rolls:
+        for seat in keeps:
             self.check_endings(step, seat)
+
+    def _yielded(self, step: Step[Round], seat: Seat) -> None:
+        step.update(yielded=seat)
+        self._clear(step)
+
+    def _rematch(self, seat: Seat, step: Step[Round], _: object) -> None:
+        start = start_values(self.rules)
+        step.state = replace(step.state, flow=Round())
+        for one in step.state.seats:
+            step.state = step.state.with_character(
+                one, tracks=start, peaks=start, ending=None, retired=False
+            )
+        step.tell("rematch", "{name} calls for a rematch, and both begin unwounded.", seat)
 
     def _clear(self, step: Step[Round]) -> None:
         step.update(reds=BySeat())

@@ -56,7 +56,7 @@ class HitPool(Rolling[Conflicts]):
             yield "dice.hit", "The pool flow counts hits. Add a line such as hit = 4 under [dice]."
 
     def prompts(self, state: State[Conflicts]) -> Iterator[AnyPrompt]:
-        flow, active = state.flow, state.active
+        flow, active = state.flow, state.rollers
         idle = [seat for seat in (*active, GM) if self._is_idle(state, seat)]
         if GM not in idle:
             yield from self.roll_prompts(state, GM, "due")
@@ -68,6 +68,11 @@ class HitPool(Rolling[Conflicts]):
                 yield from self._side_actions(state, seat, idle)
             else:
                 yield from self.roll_prompts(state, seat, "due")
+        for seat, _ in flow.contests.items:
+            if not state.rolls[seat]:
+                yield side_action(
+                    "decline", seat, "Decline the opposed roll", partial(self._declined, seat)
+                )
 
     def throw(self, state: State[Conflicts], seat: Seat, urgency: Urgency = "open") -> Throw:
         throw = super().throw(state, seat, urgency)
@@ -77,9 +82,15 @@ class HitPool(Rolling[Conflicts]):
                 text += f", who has {counted(contest.to_beat, 'hit')}"
             return replace(throw, text=text, stake=contest)
         usual = next((band.low and band.low.fixed for band in self.move.bands if band.success), 0)
-        if (target := state.flow.targets.get(seat) or usual or 0) > 0:
-            return replace(throw, text=f"{throw.text} for {counted(target, 'hit')}", stake=target)
-        return throw
+        if (target := state.flow.targets.get(seat) or usual or 0) <= 0:
+            return throw
+        text, kept = (
+            f"{throw.text} for {counted(target, 'hit')}",
+            self.situation(state, seat).keep_count(throw.pool.size),
+        )
+        if target > kept:
+            text += f". With {counted(kept, 'die', 'dice')} kept, that cannot succeed"
+        return replace(throw, text=text, stake=target)
 
     def move_for(self, state: State[Conflicts], seat: Seat) -> Move:
         move = _without_effects(self.move) if seat == GM else self.move
@@ -115,6 +126,10 @@ class HitPool(Rolling[Conflicts]):
             step.state = step.state.with_roll(contest.opponent, None)
             step.tell("contest-off", "The opposed roll is called off.", contest.opponent)
 
+    def _declined(self, seat: Seat, step: Step[Conflicts], _: object) -> None:
+        step.tell("declined", "{name} declines the opposed roll.", seat)
+        self.left(step, seat)
+
     def _is_idle(self, state: State[Conflicts], seat: Seat) -> bool:
         flow = state.flow
         return not (state.rolls[seat] or flow.contests.get(seat) or flow.reckonings.get(seat))
@@ -127,7 +142,7 @@ class HitPool(Rolling[Conflicts]):
         aim = partial(_aimed, seat)
         yield side_action("target", seat, "Set this roll's target", aim, hits)
 
-        others = [other for other in state.active if other != seat]
+        others = [one for one in state.rollers if one != seat and not state.is_hidden(one)]
         everyone = [*seat_options(state, others), Option(str(GM), "The GM", words=("gm",))]
         rivals = tuple(
             option
@@ -135,13 +150,14 @@ class HitPool(Rolling[Conflicts]):
             else replace(option, barred=f"{option.label} must finish a roll first.")
             for option in everyone
         )
+        busy = "Every opponent is in the middle of a roll." * all(one.barred for one in rivals)
         yield side_action(
             "oppose",
             seat,
             "Make an opposed roll",
             partial(_opposed, seat),
             Pick(id="who", label="Against whom", options=rivals),
-            barred="" if len(idle) > 1 else "Every opponent is in the middle of a roll.",
+            barred="Reveal this character first." if state.is_hidden(seat) else busy,
         )
 
         pools = tuple(self._pool_option(state, seat, name) for name in self.rules.tracks)

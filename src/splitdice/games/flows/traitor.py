@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import hears
 from splitdice.engine.housekeeping import seat_options, seat_picker, side_action
@@ -14,16 +14,21 @@ from splitdice.engine.panels import Notebook, Panel, Tag, Tags
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
+from splitdice.games.flows import treachery
+from splitdice.games.flows.treachery import Plots
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics import tracking
 from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.expressions.tree import call, constant
 from splitdice.rulebook.expressions.tree import name as named
 from splitdice.rulebook.moves import Effect, Move
-from splitdice.text import counted
+from splitdice.text import counted, listed
+
+_MOST_HEARD = 50
 
 
-class Captivity(Struct, frozen=True):
+class Captivity(Plots, frozen=True):
     assaults: BySeat[int] = BySeat()
     """The Village that each assaulted prisoner's next roll adds, unless it succeeds."""
     rolls_left: BySeat[int] = BySeat()
@@ -31,6 +36,8 @@ class Captivity(Struct, frozen=True):
     accusations: BySeat[Seat] = BySeat()
     """Whom each accuser has named, until the GM rules on it."""
     have_accused: frozenset[Seat] = frozenset()
+    heard: tuple[tuple[str, str, str], ...] = ()
+    """The latest accusations that the GM has ruled on: by whom, of whom, and the ruling."""
 
 
 class Traitor(Rolling[Captivity]):
@@ -47,6 +54,8 @@ class Traitor(Rolling[Captivity]):
             yield self._hearing(state, accuser, accused)
         active = state.active
         for seat in active:
+            if self.rules.values.get("treachery") == "rules":
+                yield from treachery.prompts(state, seat)
             yield from self.roll_prompts(state, seat)
             yield self._accusation(state, seat, [other for other in active if other != seat])
         yield self._assault(state, active)
@@ -59,12 +68,25 @@ class Traitor(Rolling[Captivity]):
         return throw
 
     def move_for(self, state: State[Captivity], seat: Seat) -> Move:
+        move = treachery.as_undermined(self.move, state, seat)
         if state.character(seat).ending:
-            return _frozen(self.move)
+            return _frozen(move)
         stake = state.flow.assaults.get(seat)
-        return _under_assault(self.move, stake) if stake else self.move
+        return _under_assault(move, stake) if stake else move
+
+    def kept(self, seat: Seat, step: Step[Captivity], keep: Dice) -> None:
+        treachery.spring(step, seat)
+        super().kept(seat, step, keep)
+
+    def set_values(self, step: Step[Captivity], seat: Seat, values: Values) -> None:
+        before = self._marked_stages(step.state, seat) if seat != GM else None
+        super().set_values(step, seat, values)
+        stages = len(self.rules.tracks["pressure"].stages.at)
+        if before is not None and before < stages == self._marked_stages(step.state, seat):
+            treachery.threaten(step, seat)
 
     def scored(self, step: Step[Captivity], seat: Seat, roll: Roll, reading: Reading) -> None:
+        treachery.settle(step, seat, reading)
         flow = step.state.flow
         step.update(assaults=flow.assaults.drop(seat))
         if (left := flow.rolls_left.get(seat)) is not None:
@@ -99,10 +121,13 @@ class Traitor(Rolling[Captivity]):
         self.check_endings(step, seat)
 
     def arrived(self, step: Step[Captivity], seat: Seat) -> None:
+        if seat in step.state.flow.have_accused:
+            step.tell("may-accuse", "{name} is a new prisoner, and may accuse once.", seat)
         step.update(have_accused=step.state.flow.have_accused - {seat})
 
     def left(self, step: Step[Captivity], seat: Seat) -> None:
         """Accusations of a prisoner who is gone lapse, and their accusers may try again."""
+        treachery.forget(step, seat)
         flow = step.state.flow
         lapsed = [accuser for accuser, accused in flow.accusations.items if accused == seat]
         step.update(
@@ -112,15 +137,25 @@ class Traitor(Rolling[Captivity]):
             have_accused=flow.have_accused.difference(lapsed),
         )
 
+    def panels(self, state: State[Captivity], viewer: Seat) -> Iterator[Panel]:
+        flow = state.flow
+        pending = [(state.name(by), state.name(of), "waiting") for by, of in flow.accusations.items]
+        if rows := (*flow.heard, *pending):
+            yield Notebook("Accusations", rows, ("By", "Of", "Ruling"))
+            free = listed(state.name(s) for s in state.active if s not in flow.have_accused)
+            yield Notebook("May still accuse", ((free or "Nobody",),))
+
     def sheet(self, state: State[Captivity], seat: Seat, viewer: Seat) -> Iterator[Panel]:
         flow = state.flow
-        if seat in flow.have_accused and seat in state.active:
-            yield Notebook("Accusation", (), empty="used")
         tags = []
         if flow.assaults.get(seat):
             tags.append(Tag("Under assault", self._stake_text(state, seat)))
         if left := flow.rolls_left.get(seat):
             tags.append(Tag("Traitor", f"tells the secret after {counted(left, 'more roll')}"))
+        if favours := flow.favours.get(seat):
+            tags.append(Tag(counted(favours, "favour")))
+        if loved := flow.loved.get(seat):
+            yield Tags("Loves", (Tag(loved),))
         if tags and hears(self.confidants(state, seat), viewer):
             yield Tags("In secret", tuple(tags))
 
@@ -145,6 +180,8 @@ class Traitor(Rolling[Captivity]):
         traitor = bool(state.character(seat).ending)
         wording = "{name} " + ("was a traitor" if traitor else "had never broken") + ": {tracks}."
         step.tell("unmasked", wording, seat, traitor=traitor, tracks=tracks)
+        if traitor and self.rules.values.get("treachery") == "rules":
+            treachery.tell_favours(step, seat)
         self.retire(step, seat, ending)
         self.left(step, seat)
 
@@ -225,7 +262,15 @@ class Traitor(Rolling[Captivity]):
 
     def _ruled(self, accuser: Seat, accused: Seat, step: Step[Captivity], ruling: str) -> None:
         state = step.state
-        step.update(accusations=state.flow.accusations.drop(accuser))
+        heard = (
+            state.name(accuser),
+            state.name(accused),
+            "upheld" if ruling == "uphold" else "dismissed",
+        )
+        step.update(
+            accusations=state.flow.accusations.drop(accuser),
+            heard=(*state.flow.heard, heard)[-_MOST_HEARD:],
+        )
         verb = "upholds" if ruling == "uphold" else "dismisses"
         step.tell(
             "hearing",

@@ -68,6 +68,9 @@ class Stakes(Rolling[Board]):
             if track.secret:
                 yield f"tracks.{name}.secret", "The stakes flow keeps no secrets. Remove this."
 
+    def carried(self, flow: Board) -> Board:
+        return replace(flow, tone=self.opening().tone, shift=self.opening().shift)
+
     def hides(self, state: State[Board]) -> bool:
         return bool(state.flow.hidden or state.flow.shelf)
 

@@ -40,7 +40,7 @@ def still_placing(state: State[Board], action: Action, all_owners: bool) -> list
     """Who is asked for tags: the GM and the roller, or else all who own one."""
     if action.stage != "approach":
         return []
-    seats = (GM, *state.active) if all_owners else (GM, action.seat)
+    seats = dict.fromkeys([GM, *map(state.keeper, state.active if all_owners else [action.seat])])
     return [s for s in seats if s not in action.ready and _unplaced(state.flow, action, s)]
 
 

@@ -166,7 +166,7 @@ def _holders(step: Step[Board], roller: Seat, mention: Mention) -> list[Holder]:
     if mention.on == EVERYONE:
         return list(step.state.active)
     if mention.on in ("", ROLLER):
-        return [seat for seat in step.state.seats if seat == roller]
+        return [seat for seat in step.state.known_to(GM) if seat == roller]
     return [find_holder(step.state, mention.on)]
 
 

@@ -8,7 +8,7 @@ from splitdice import limits
 from splitdice.engine.facts import Audience
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.prompts import Form, Option, Pick, PickMany, Text
-from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.state import GM, ONLOOKER, Seat, State
 from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.stakes.attempt import MOST_TAGS
@@ -69,7 +69,7 @@ def things(board: Board) -> list[str]:
 
 def find_holder(state: State[Board], name: str) -> Holder:
     """The character or thing that goes by `name`, or else a new thing."""
-    for seat in state.seats:
+    for seat in state.known_to(ONLOOKER):
         if folded(name) == folded(state.name(seat)):
             return seat
     return next((thing for thing in things(state.flow) if folded(thing) == folded(name)), name)
@@ -102,7 +102,10 @@ def add_tags(
 ) -> list[str]:
     """Put tags on a holder, and say which were new. Any past the limit are left off."""
     board = step.state.flow
-    owner = holder if isinstance(holder, int) else GM if folded(holder) in board.npcs else maker
+    if isinstance(holder, int):
+        owner = step.state.keeper(holder)
+    else:
+        owner = GM if folded(holder) in board.npcs else maker
     tags = {tag.key: tag for tag in board.tags}
     added, spilled = [], []
     for name in names:
@@ -153,7 +156,7 @@ def tag_prompts(state: State[Board]) -> Iterator[Form]:
     board = state.flow
     holders: list[Holder] = [*state.active, *dict.fromkeys([SCENE, *things(board)])]
     options = tuple(_holder_option(state, holder) for holder in holders)
-    for seat in (GM, *state.active):
+    for seat in (GM, *(seat for seat in state.seats if seat in state.active)):
         on = Pick(id="on", label="On", options=options, default=holder_key(seat or SCENE))
         yield side_action("tag", seat, "Add a tag", partial(_tag, seat, holders), on, _TAGS)
         yield side_action("thing", seat, "Add a thing", partial(_thing, seat, False), _NAME, _TAGS)

@@ -1,0 +1,1 @@
+"""Force dice: the meter alone, and the whole game of Fortes, challenges and duels."""

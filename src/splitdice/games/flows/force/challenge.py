@@ -1,0 +1,267 @@
+"""The challenge: one form gathers Fortes, Techniques and spent dice into the move's inputs."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.engine.by_seat import BySeat
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.panels import Panel
+from splitdice.engine.prompts import AnyField, AnyPrompt, Form, Number, Option, Throw, Urgency
+from splitdice.engine.state import GM, Roll, Seat, State
+from splitdice.engine.step import Step
+from splitdice.engine.tools.forms import Values
+from splitdice.errors import IllegalMoveError
+from splitdice.games.flows.force import targets
+from splitdice.games.flows.force.earning import AWARDS, Award, Earning, Temptations
+from splitdice.games.flows.force.fortes import named
+from splitdice.games.flows.force.making import Making, Stage
+from splitdice.games.flows.force.saga import Saga
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import Wishes, input_range
+from splitdice.rulebook.expressions.tree import constant
+from splitdice.rulebook.moves import Band, Effect, Move
+from splitdice.rulebook.rules import Rules
+from splitdice.text import listed, quoted
+
+_INPUTS = ("bonus", "target", "light", "dark", "plain")
+_FOIBLE = Award("light_dice", "Give a light die for a Foible", "a light die for their Foible")
+
+
+class Demand(Struct, frozen=True):
+    """A roll that someone else has called for: at a target, or against them."""
+
+    target: int = targets.AVERAGE_TARGET
+    rival: Seat | None = None
+    to_beat: int | None = None
+
+
+class Declared(Struct, frozen=True):
+    bonuses: tuple[tuple[str, int], ...]
+    """What is added to the total, each under its name."""
+    target: int
+    light: int
+    dark: int
+    plain: int
+    flat: int
+    """Light dice that are spent for +1 each, and not rolled."""
+
+
+class Challenges(Temptations, frozen=True):
+    demands: BySeat[Demand] = BySeat()
+    declared: BySeat[Declared] = BySeat()
+    making: BySeat[Stage] = BySeat()
+    trained: BySeat[int] = BySeat()
+
+
+class Challenge(Saga[Challenges]):
+    solo_arc = True
+    stands_open = True
+    needs_tracks = ("light_dice", "dark_dice", "training")
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._earning, self._making = Earning(self, {"foible": _FOIBLE, **AWARDS}), Making(self)
+
+    def opening(self) -> Challenges:
+        return Challenges()
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        yield from super().mistakes()
+        yield from self._earning.mistakes()
+        if {one.name for one in self.move.inputs} != set(_INPUTS):
+            problem = f"The challenge flow sets just the inputs {listed(_INPUTS)}. Declare those."
+            yield f"moves.{self.move.name}.inputs", problem
+        if targets.RANKS["good"] not in self.rules.sheet["fortes"].ranks.values():
+            yield "sheet.fortes.ranks", "The challenge flow starts a Forte at +2. Add that rank."
+
+    def prompts(self, state: State[Challenges]) -> Iterator[AnyPrompt]:
+        flow = state.flow
+        for seat in state.rollers:
+            demand = flow.demands.get(seat)
+            if state.keeper(seat) != GM:
+                yield from self._earning.player_prompts(state, seat)
+                yield from self._making.side_actions(state, seat)
+            if state.rolls[seat]:
+                yield from self.roll_prompts(state, seat)
+            elif flow.declared.get(seat):
+                yield self.throw(state, seat, "due")
+                yield side_action("back", seat, "Change what applies", partial(_undeclare, seat))
+            else:
+                yield self._making.question(state, seat) or self._form(state, seat, demand)
+            if demand and not state.rolls[seat]:
+                yield side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
+        if state.active:
+            free = [s for s in state.active if self._is_free(state, s)]
+            yield targets.aiming(state, free, _aimed)
+            yield self._making.foe_form()
+            yield from self._earning.gm_prompts(state)
+
+    def wishes(self, state: State[Challenges], seat: Seat) -> Wishes:
+        if not (declared := state.flow.declared.get(seat)):
+            return {}
+        dice = {"light": declared.light, "dark": declared.dark, "plain": declared.plain}
+        return {"bonus": sum(n for _, n in declared.bonuses), "target": declared.target, **dice}
+
+    def move_for(self, state: State[Challenges], seat: Seat) -> Move:
+        move, flow = super().move_for(state, seat), state.flow
+        if (declared := flow.declared.get(seat)) and declared.flat:
+            move = _costing(move, declared.flat)
+        demand = flow.demands.get(seat)
+        return _opposed(move, demand.to_beat) if demand and demand.rival else move
+
+    def throw(self, state: State[Challenges], seat: Seat, urgency: Urgency = "open") -> Throw:
+        throw, declared = super().throw(state, seat, urgency), state.flow.declared.get(seat)
+        assert declared
+        demand = state.flow.demands.get(seat) or Demand(declared.target)
+        terms = [(name, f"{n:+}") for name, n in declared.bonuses]
+        terms.append(("against", _against(state, demand)))
+        shown = ", ".join(map(" ".join, terms))
+        if not declared.bonuses:
+            terms = [("no Forte,", shown)]
+        return replace(throw, text=f"{throw.text}, {shown}", terms=tuple(terms))
+
+    def scored(self, step: Step[Challenges], seat: Seat, roll: Roll, reading: Reading) -> None:
+        flow, demand = step.state.flow, step.state.flow.demands.get(seat)
+        step.update(demands=flow.demands.drop(seat), declared=flow.declared.drop(seat))
+        self._earning.rolled(step, seat)
+        if demand and demand.rival and demand.to_beat is None:
+            answer = Demand(rival=seat, to_beat=reading.total)
+            step.update(demands=step.state.flow.demands.put(demand.rival, answer))
+        elif demand and demand.rival and demand.to_beat is not None:
+            self._settle(step, (reading.total, seat), (demand.to_beat, demand.rival))
+        super().scored(step, seat, roll, reading)
+
+    def sheet(self, state: State[Challenges], seat: Seat, viewer: Seat) -> Iterator[Panel]:
+        return self._making.budget(state, seat)
+
+    def arrived(self, step: Step[Challenges], seat: Seat) -> None:
+        super().arrived(step, seat)
+        flow = step.state.flow
+        step.update(making=flow.making.drop(seat), trained=flow.trained.drop(seat))
+        self._earning.forget(step, seat)
+
+    def left(self, step: Step[Challenges], seat: Seat) -> None:
+        flow, demand = step.state.flow, step.state.flow.demands.get(seat)
+        both = (
+            [seat, demand.rival] if demand and demand.rival and demand.to_beat is None else [seat]
+        )
+        step.update(demands=flow.demands.drop(*both), declared=flow.declared.drop(*both))
+        for one in both:
+            step.state = step.state.with_roll(one, None)
+
+    def retired(self, step: Step[Challenges], seat: Seat) -> None:
+        self.left(step, seat)
+
+    def _is_free(self, state: State[Challenges], seat: Seat) -> bool:
+        demand = state.flow.demands.get(seat)
+        return not (state.rolls[seat] or (demand and demand.rival) or state.is_hidden(seat))
+
+    def _form(self, state: State[Challenges], seat: Seat, demand: Demand | None) -> Form:
+        sheet, known = self.sheet_of(state, seat), self.situation(state, seat).known
+        most = {one.name: input_range(one, known)[1] for one in self.move.inputs}
+        supplies = [("light", "Light dice", "light"), ("dark", "Dark dice", "dark")]
+        supplies.append(("flat", "Or light dice for +1", "light"))
+        rivals = (
+            Option(f"against:{other}", f"Against {state.name(other)}")
+            for other in state.rollers
+            if other != seat and not state.is_hidden(seat) and self._is_free(state, other)
+        )
+        fields: tuple[AnyField, ...] = (
+            *sheet.bonus_picker("applies", "What applies"),
+            *sheet.dice_picker(),
+            *(
+                Number(id=id, label=label, default=0, max=most[of])
+                for id, label, of in supplies
+                if most[of]
+            ),
+            *([] if demand else [targets.target_picker(targets.AVERAGE_TARGET, *rivals)]),
+        )
+        return Form(
+            id="inputs",
+            seat=seat,
+            text=self.move.title + (f" against {_against(state, demand)}" if demand else ""),
+            label="Roll",
+            urgency="due" if demand else "open",
+            waiting="to roll",
+            stake=demand,
+            deed="inputs",
+            fields=fields,
+            leads_to_throw=True,
+            then=partial(self._declare, seat, demand, most["light"]),
+        )
+
+    def _declare(
+        self, seat: Seat, demand: Demand | None, held: int, step: Step[Challenges], form: Values
+    ) -> None:
+        applies, dice_from = form.get("applies", []), form.get("dice_from", [])
+        light, dark, flat = (form.get(key, 0) for key in ("light", "dark", "flat"))
+        for key in set(applies) & set(dice_from):
+            raise IllegalMoveError(f"{quoted(named(key))} gives +1 or a die. Pick one of them.")
+        if light + flat > held:
+            raise IllegalMoveError(f"That is {light + flat} light dice, and there are {held}.")
+        worth = self.sheet_of(step.state, seat).bonuses
+        bonuses = [(named(key), worth[key]) for key in applies] + [("the light", flat)] * bool(flat)
+        aim, _, rival = form.get("target", "").partition(":")
+        if rival:
+            demands = step.state.flow.demands.put(seat, Demand(rival=int(rival)))
+            step.update(demands=demands.put(int(rival), Demand(rival=seat)))
+            _undeclare(int(rival), step)
+            step.tell("opposed", "{name} opposes {rival}.", seat, rival=step.state.name(int(rival)))
+        target = (demand or Demand()).target if demand or rival else targets.read_target(aim)
+        declared = Declared(tuple(bonuses), target, light, dark, len(dice_from), flat)
+        step.update(declared=step.state.flow.declared.put(seat, declared))
+
+    def _settle(
+        self, step: Step[Challenges], second: tuple[int, Seat], first: tuple[int, Seat]
+    ) -> None:
+        (less, loser), (more, winner) = sorted([first, second])
+        wording = (
+            "{name} beats {rival} by {more} to {less}."
+            if more > less
+            else "{name} draws with {rival}, at {more} each."
+        )
+        step.tell("contest", wording, winner, rival=step.state.name(loser), more=more, less=less)
+        # The second to keep had bands to read, and so has been scored in full.
+        if more > less and loser == first[1] and loser in step.state.rollers:
+            step.tell("training", "{name} earns a training point.", loser)
+            self.change(step, loser, {"training": 1})
+            self.check_endings(step, loser)
+
+    def _declined(self, seat: Seat, step: Step[Challenges], _: object) -> None:
+        self.left(step, seat)
+        step.tell("declined", "{name} declines to roll.", seat)
+
+
+def _against(state: State[Challenges], demand: Demand) -> str:
+    if demand.rival is None:
+        return targets.target_text(demand.target)
+    return state.name(demand.rival) + (f"'s {demand.to_beat}" if demand.to_beat is not None else "")
+
+
+def _undeclare(seat: Seat, step: Step[Challenges], _: object = None) -> None:
+    step.update(declared=step.state.flow.declared.drop(seat))
+
+
+def _aimed(step: Step[Challenges], seat: Seat, target: int) -> None:
+    step.update(demands=step.state.flow.demands.put(seat, Demand(target)))
+    _undeclare(seat, step)
+    wording = "The GM sets {name} a challenge: {target}."
+    step.tell("target-set", wording, seat, target=targets.target_text(target))
+
+
+@lru_cache(maxsize=64)
+def _costing(move: Move, light_dice: int) -> Move:
+    cost = Effect(((("light_dice", constant(-light_dice)),),))
+    return replace(move, effects=(*move.effects, cost))
+
+
+@lru_cache(maxsize=256)
+def _opposed(move: Move, to_beat: int | None) -> Move:
+    """Whoever keeps first has nothing to beat yet, and so no band."""
+    if to_beat is None:
+        return replace(move, bands=())
+    success = Band("success", constant(to_beat + 1), success=True)
+    return replace(move, bands=(success, Band("draw", constant(to_beat)), Band("failure")))

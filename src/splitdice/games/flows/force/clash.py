@@ -1,0 +1,327 @@
+"""Duels between any two characters with Fortes, any number of them at once."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from splitdice.dice.die import Dice
+from splitdice.engine.facts import Audience, Series
+from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.panels import Notebook, Panel
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Number, Option, PickMany
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
+from splitdice.engine.tools.forms import Values
+from splitdice.errors import IllegalMoveError
+from splitdice.games.flows import rounds
+from splitdice.games.flows.force import duellists
+from splitdice.games.flows.force.duellists import Declaration, Duellist, Duels, update
+from splitdice.games.flows.force.fortes import named, write
+from splitdice.games.flows.force.saga import Saga
+from splitdice.games.inputs import InputForm
+from splitdice.mechanics.reading import Reading
+from splitdice.mechanics.resolve import Wishes
+from splitdice.rulebook.moves import Move
+from splitdice.text import counted, quoted
+
+_FROM_TECHNIQUES = "plain"
+_MOST_KEPT = 8
+
+
+class Clash(Saga[Duels]):
+    """The move says what is rolled, kept and scored. The flow adds attack, defence and damage."""
+
+    reveals = rounds.REVEALS
+
+    def opening(self) -> Duels:
+        return Duels()
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        yield from super().mistakes()
+        if "damage" not in self.rules.sheet:
+            yield "sheet.damage", "The clash flow needs this list, with ranked = true. Add it."
+        if not 1 <= self._dice <= _MOST_KEPT:
+            problem = (
+                f"A duellist splits a fixed keep of 1 to {_MOST_KEPT} dice. Write that number."
+            )
+            yield f"moves.{self.move.name}.keep", problem
+        if self.rules.values.get("mending", "duel") not in ("duel", "rest"):
+            yield "settings.mending", "The clash flow needs this setting to be duel or rest."
+
+    def ignored(self, written: Move) -> Iterator[tuple[str, str]]:
+        for key in ("reroll", "slots", "bands", "hit"):
+            if getattr(written, key):
+                yield key, "Duellists only declare, roll, keep and place."
+        if any(len(effect.ways) > 1 for effect in written.effects):
+            yield "effects", "Both sides are scored at once, so neither can choose an effect."
+
+    def prompts(self, state: State[Duels]) -> Iterator[AnyPrompt]:
+        duels = state.flow
+        free = [s for s in state.rollers if not duels.sides.get(s) and not state.is_hidden(s)]
+        for seat in free:
+            if rivals := [other for other in free if other != seat]:
+                yield Choose(
+                    id="rival",
+                    seat=seat,
+                    text="Whom do you duel?",
+                    label="Duel",
+                    urgency="open",
+                    blind=True,
+                    options=seat_options(state, rivals),
+                    then=partial(_begin, seat),
+                )
+        for seat, side in duels.sides.items:
+            if side.owed:
+                yield self._damage(state, seat, side)
+            elif not duels.side(side.rival).owed:
+                yield from self._round(state, seat, side)
+                yield rounds.yielding(seat, self._yielded)
+        if hurt := seat_options(
+            state, [s for s in free if self.sheet_of(state, s).entries("damage")]
+        ):
+            keys = tuple(option.key for option in hurt)
+            who = PickMany(id="who", label="Who", options=hurt, min=1, max=len(hurt), default=keys)
+            yield side_action("mend", GM, "Let lost ranks come back", self._rested, who)
+
+    def hides(self, state: State[Duels]) -> bool:
+        return bool(state.flow.sides.items)
+
+    def confidants(self, state: State[Duels], seat: Seat) -> Audience:
+        """The GM knows a duellist's dice, unless the GM plays the other side."""
+        if not (side := state.flow.sides.get(seat)):
+            return super().confidants(state, seat)
+        return tuple({state.keeper(seat), *[GM] * (state.keeper(side.rival) != GM)})
+
+    def panels(self, state: State[Duels], viewer: Seat) -> Iterator[Panel]:
+        for seat, side in state.flow.sides.items:
+            if seat < side.rival:
+                rows = tuple(
+                    (state.name(one), self._left(state, one)) for one in (seat, side.rival)
+                )
+                yield Notebook(
+                    f"{state.name(seat)} and {state.name(side.rival)}, round {side.round}", rows
+                )
+
+    def wishes(self, state: State[Duels], seat: Seat) -> Wishes:
+        side = state.flow.sides.get(seat)
+        declared = side and side.declared and side.last
+        return InputForm(self, state, seat).wishes(dict(declared.inputs)) if declared else {}
+
+    def describe(self, state: State[Duels], seat: Seat, reading: Reading) -> Option:
+        changes = self.happening(state, seat, reading.alternatives[0])
+        return replace(super().describe(state, seat, reading), detail=str(changes))
+
+    def kept(self, seat: Seat, step: Step[Duels], keep: Dice) -> None:
+        rounds.hold_keep(step, seat, keep)
+
+    def left(self, step: Step[Duels], seat: Seat) -> None:
+        if side := step.state.flow.sides.get(seat):
+            self._end(step, seat, side.rival)
+
+    def retired(self, step: Step[Duels], seat: Seat) -> None:
+        self.left(step, seat)
+
+    @property
+    def _dice(self) -> int:
+        return (self.move.keep and self.move.keep.fixed) or 0
+
+    def _left(self, state: State[Duels], seat: Seat) -> str:
+        sheet = self.sheet_of(state, seat)
+        ranks = counted(sum(sheet.heights.values()), "rank")
+        return f"{counted(sheet.squad, 'minion') if sheet.squad else ranks} left"
+
+    def _round(self, state: State[Duels], seat: Seat, side: Duellist) -> Iterator[AnyPrompt]:
+        roll = state.rolls[seat]
+        if not (side.declared and side.last):
+            yield self._declaration(state, seat, side)
+        elif roll is None or roll.keep is None:
+            yield from rounds.secret_roll(self, state, seat)
+        elif side.attacking is None:
+            sheet = self.sheet_of(state, seat)
+            ways = {
+                f"attack {' '.join(map(str, faces))}".strip(): faces
+                for faces in duellists.placings(roll.keep, side.last.attack)
+            }
+            blows = {key: duellists.blow(sheet, side.last, roll.keep, ways[key]) for key in ways}
+            yield Choose(
+                id="place",
+                seat=seat,
+                text="Which dice attack? The rest defend",
+                waiting=rounds.WAITING,
+                blind=True,
+                follows_keep=True,
+                options=tuple(
+                    Option(
+                        key,
+                        key.replace("attack", "Attack with"),
+                        str(blow),
+                        (key.partition(" ")[2],),
+                        total=blow.attack,
+                    )
+                    for key, blow in blows.items()
+                ),
+                then=lambda step, key: self._attacking(step, seat, ways[key]),
+            )
+
+    def _declaration(self, state: State[Duels], seat: Seat, side: Duellist) -> Form:
+        sheet = self.sheet_of(state, seat)
+        last = side.last or duellists.usual_declaration(sheet, self._dice)
+        # Fortes stay where they were put, but nothing is spent twice unasked.
+        inputs = InputForm(self, state, seat).fields({})
+        has_plain = any(one.name == _FROM_TECHNIQUES for one in self.move.inputs)
+        return Form(
+            id="declare",
+            seat=seat,
+            text=f"Round {side.round} against {state.name(side.rival)}. Declare in secret",
+            label="Roll",
+            waiting=rounds.WAITING,
+            stake=(side.rival, side.round),
+            deed="declaration",
+            fields=(
+                Number(
+                    id="attack",
+                    label=f"Dice on attack, of {self._dice}",
+                    default=last.attack,
+                    max=self._dice,
+                ),
+                *sheet.bonus_picker("attack_with", "Attack with", last.attack_with),
+                *sheet.bonus_picker("defend_with", "Defend with", last.defend_with),
+                *(sheet.dice_picker(last.dice_from) if has_plain else ()),
+                *(field for field in inputs if field.id != _FROM_TECHNIQUES),
+            ),
+            leads_to_throw=True,
+            then=partial(self._declared, seat),
+        )
+
+    def _declared(self, seat: Seat, step: Step[Duels], form: Values) -> None:
+        attack, defend, dice = (
+            tuple(form.get(key, ())) for key in ("attack_with", "defend_with", "dice_from")
+        )
+        used = (*attack, *defend, *dice)
+        for key in (key for key in used if used.count(key) > 1):
+            raise IllegalMoveError(
+                f"{quoted(named(key))} counts once a round. Take it off one side."
+            )
+        given = form | {_FROM_TECHNIQUES: len(dice)}
+        inputs = {
+            one.name: tuple(value) if isinstance(value := given[one.name], list) else value
+            for one in self.move.inputs
+            if one.name in given
+        }
+        InputForm(self, step.state, seat).check({}, inputs)
+        declared = Declaration(form["attack"], attack, defend, dice, tuple(inputs.items()))
+        update(step, seat, last=declared, declared=True)
+        wording, only = (
+            "{name} declares {attack} to attack and {defence} to defend.",
+            self.confidants(step.state, seat),
+        )
+        step.tell(
+            "declared",
+            wording,
+            seat,
+            only=only,
+            attack=declared.attack,
+            defence=self._dice - declared.attack,
+        )
+
+    def _attacking(self, step: Step[Duels], seat: Seat, attacking: tuple[int, ...]) -> None:
+        update(step, seat, attacking=attacking)
+        state = step.state
+        rival = state.flow.side(seat).rival
+        if state.flow.side(rival).attacking is None:
+            rounds.tell_ready(self, step, seat, self._dice_of(state, seat)[1])
+            return
+        blows, readings = {}, {}
+        for one in sorted((seat, rival)):
+            side, (dice, keep) = state.flow.side(one), self._dice_of(state, one)
+            assert side.last
+            blows[one] = duellists.blow(
+                self.sheet_of(state, one), side.last, keep, side.attacking or ()
+            )
+            readings[one] = self.situation(state, one).read(dice, keep)
+        changes = {one: reading.alternatives[0] for one, reading in readings.items()}
+        told = {
+            one: self.happening(state, one, changes[one]) if changes[one] else "" for one in blows
+        }
+        results = {one: Series((blows[one], told[one], *readings[one].texts)) for one in blows}
+        rounds.reveal(step, state.flow.side(seat).round, dict(results))
+        for one in blows:
+            step.state = step.state.with_roll(one, None)
+            self.change(step, one, changes[one])
+            update(step, one, declared=False, attacking=None)
+            duellists.strike(
+                self.rules, step, one, blows[state.flow.side(one).rival].against(blows[one])
+            )
+        self._close_round(step, seat)
+        for one in blows:
+            self.check_endings(step, one)
+
+    def _dice_of(self, state: State[Duels], seat: Seat) -> tuple[Dice, Dice]:
+        roll = state.rolls[seat]
+        assert roll
+        return roll.dice, roll.keep or ()
+
+    def _damage(self, state: State[Duels], seat: Seat, side: Duellist) -> Choose:
+        def taken(step: Step[Duels], key: str) -> None:
+            duellists.take_point(self.rules, seat, step, key)
+            self._close_round(step, seat)
+
+        # A sheet that was edited meanwhile may have no rank left.
+        options = tuple(duellists.damage_options(self.rules, state, seat))
+        return Choose(
+            id="damage",
+            seat=seat,
+            text=f"{side.owed} damage to take. Which Forte loses a rank?",
+            waiting="to take damage",
+            stake=side.owed,
+            deed="damage",
+            blind=True,
+            at_once=True,
+            options=options or (Option("out", "Out"),),
+            then=taken if options else lambda step, _: self._end(step, seat, side.rival),
+        )
+
+    def _close_round(self, step: Step[Duels], seat: Seat) -> None:
+        duels = step.state.flow
+        both = {one: duels.side(one) for one in (seat, duels.side(seat).rival)}
+        if any(side.owed for side in both.values()):
+            return
+        standing = [one for one, side in both.items() if not side.out]
+        if len(standing) < len(both):
+            self._end(step, seat, next(iter(standing), None))
+            return
+        for one, side in both.items():
+            update(step, one, round=side.round + 1)
+
+    def _yielded(self, step: Step[Duels], seat: Seat) -> None:
+        self._end(step, seat, step.state.flow.side(seat).rival)
+
+    def _end(self, step: Step[Duels], seat: Seat, winner: Seat | None) -> None:
+        side = step.state.flow.side(seat)
+        step.update(sides=step.state.flow.sides.drop(seat, side.rival))
+        wording = (
+            "Both are out in round {rounds}."
+            if winner is None
+            else "{name} wins the duel in round {rounds}."
+        )
+        step.tell("duel-ended", wording, winner, rounds=side.round)
+        for one in sorted((seat, side.rival)):
+            step.state = step.state.with_roll(one, None)
+            if self.rules.values.get("mending", "duel") == "duel":
+                self._mend(step, one)
+
+    def _rested(self, step: Step[Duels], form: Values) -> None:
+        for key in form["who"]:
+            self._mend(step, int(key))
+
+    def _mend(self, step: Step[Duels], seat: Seat) -> None:
+        if self.sheet_of(step.state, seat).entries("damage"):
+            write(self.rules, step, seat, "damage", ())
+            step.tell("mended", "{name}'s ranks come back.", seat)
+
+
+def _begin(seat: Seat, step: Step[Duels], key: str) -> None:
+    rival = int(key)
+    step.update(sides=step.state.flow.sides.put(seat, Duellist(rival)).put(rival, Duellist(seat)))
+    step.tell("duel-begun", "{name} duels {rival}.", seat, rival=step.state.name(rival))

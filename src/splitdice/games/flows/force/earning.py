@@ -1,0 +1,134 @@
+"""The ways that light and dark dice come into a supply."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.engine.by_seat import BySeat
+from splitdice.engine.game import Game
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
+from splitdice.engine.tools.forms import whom
+from splitdice.text import listed
+
+LATE = "That is settled before the roll, and the dice are down."
+
+
+class Award(NamedTuple):
+    track: str
+    label: str
+    wording: str
+
+
+AWARDS = {
+    "heroics": Award("light_dice", "Give a light die for heroics", "a light die for heroics"),
+    "misfortune": Award(
+        "light_dice", "Give a light die for misfortune", "a light die for an interesting misfortune"
+    ),
+    "villainy": Award("dark_dice", "Give a dark die for villainy", "a dark die for villainy"),
+    "impulse": Award("dark_dice", "Give a dark die for a rash act", "a dark die for a rash act"),
+}
+_DARK_WAYS = {
+    "offer": "as the GM's offer",
+    "villainy": "from villainy",
+    "impulse": "from rash or aggressive acts",
+    "asking": "for the asking",
+}
+
+
+class Temptations(Struct, frozen=True):
+    """The part of a flow's state that `Earning` keeps."""
+
+    offered: BySeat[int] = BySeat()
+    """How many dark dice are held out to each character."""
+    asked: frozenset[Seat] = frozenset()
+    """Who has asked for one since they last rolled."""
+
+
+class Earning:
+    def __init__(self, game: Game[Any], awards: Mapping[str, Award] = AWARDS) -> None:
+        self._game, self._awards = game, awards
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        rules = self._game.rules
+        if rules.values.get("dark_dice") not in _DARK_WAYS:
+            ways = listed(_DARK_WAYS, "or")
+            yield "settings.dark_dice", f"The {rules.flow} flow needs this setting to be {ways}."
+
+    def player_prompts(self, state: State[Any], seat: Seat) -> Iterator[AnyPrompt]:
+        if held_out := state.flow.offered.get(seat):
+            yield Choose(
+                id="temptation",
+                seat=seat,
+                text="The GM holds out a dark die" + f", and {held_out - 1} more" * (held_out > 1),
+                waiting="to answer an offer",
+                options=(
+                    Option("accept", "Accept", "it is yours to spend, now or later", ("yes",)),
+                    Option("refuse", "Refuse", words=("no",)),
+                ),
+                then=partial(self._answered, seat),
+            )
+        again = "Asking gives only one dark die a roll." * (seat in state.flow.asked)
+        barred = self._not_the_way("asking") or LATE * bool(state.rolls[seat]) or again
+        yield side_action(
+            "ask", seat, "Ask for a dark die", partial(self._ask, seat), barred=barred
+        )
+
+    def gm_prompts(self, state: State[Any]) -> Iterator[Form]:
+        who, barred = whom(state, state.active, label="To whom"), self._not_the_way("offer")
+        yield side_action(
+            "tempt", GM, "Offer a dark die", partial(_hold_out, True), who, barred=barred
+        )
+        for key, award in self._awards.items():
+            way = self._not_the_way(key) if key in _DARK_WAYS else ""
+            yield side_action(key, GM, award.label, partial(self._award, award), who, barred=way)
+        # As released, a second offer is of the same die.
+        label, same = "Offer a dark die, unless one is held out", partial(_hold_out, False)
+        yield replace(side_action("offer", GM, label, same, who, barred=barred), place="direct")
+
+    def rolled(self, step: Step[Any], seat: Seat) -> None:
+        step.update(asked=step.state.flow.asked - {seat})
+
+    def forget(self, step: Step[Any], seat: Seat) -> None:
+        self.rolled(step, seat)
+        step.update(offered=step.state.flow.offered.drop(seat))
+
+    def _not_the_way(self, way: str) -> str:
+        chosen = str(self._game.rules.values["dark_dice"])
+        return "" if way == chosen else f"At this table, dark dice come {_DARK_WAYS[chosen]}."
+
+    def _gain(self, step: Step[Any], seat: Seat, track: str, wording: str) -> None:
+        step.tell("die-gained", wording, seat, supply=track)
+        self._game.change(step, seat, {track: 1})
+        self._game.check_endings(step, seat)
+
+    def _award(self, award: Award, step: Step[Any], form: dict[str, str]) -> None:
+        self._gain(step, int(form["who"]), award.track, f"{{name}} earns {award.wording}.")
+
+    def _ask(self, seat: Seat, step: Step[Any], _: object) -> None:
+        step.update(asked=step.state.flow.asked | {seat})
+        self._gain(step, seat, "dark_dice", "{name} asks for a dark die, and it is given.")
+
+    def _answered(self, seat: Seat, step: Step[Any], answer: str) -> None:
+        offered = step.state.flow.offered
+        left = offered.get(seat) - 1
+        step.update(offered=offered.put(seat, left) if left else offered.drop(seat))
+        if answer == "accept":
+            self._gain(step, seat, "dark_dice", "{name} accepts the dark die.")
+        else:
+            step.tell("offer-refused", "{name} refuses the dark die.", seat)
+
+
+def _hold_out(another: bool, step: Step[Any], form: dict[str, str]) -> None:
+    seat, offered = int(form["who"]), step.state.flow.offered
+    held_out = offered.get(seat) or 0
+    step.update(offered=offered.put(seat, held_out + 1 if another or not held_out else held_out))
+    step.tell("die-offered", "The GM offers {whom} a dark die.", GM, whom=step.state.name(seat))
+    if held_out and not another:
+        wording = "That is the die already held out. To offer one more, tempt them."
+        step.tell("same-die-offered", wording, GM, kind="table")

@@ -1,0 +1,138 @@
+"""The Village's treachery: loved ones, undermining, and the captors' favours."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice import limits
+from splitdice.engine.by_seat import BySeat
+from splitdice.engine.housekeeping import seat_picker, side_action
+from splitdice.engine.prompts import Form, Text
+from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.step import Step
+from splitdice.mechanics.reading import Reading
+from splitdice.rulebook.expressions.tree import call
+from splitdice.rulebook.moves import Move
+from splitdice.text import counted
+
+_LOWER = 2
+_UNNAMED = "someone whose name is never spoken"
+_TREATMENT = (
+    "The captors have no further use for them.",
+    "The captors are civil, and leave them their cottage.",
+    "The captors are warm, and there is a sea view.",
+    "The captors keep a chair for them at the high table.",
+)
+
+
+class Plots(Struct, frozen=True):
+    """The part of the Village's state that treachery keeps."""
+
+    loved: BySeat[str] = BySeat()
+    laid: tuple[tuple[Seat, Seat], ...] = ()
+    """Each traitor with the victim whose next keep they have undermined."""
+    sprung: tuple[tuple[Seat, Seat], ...] = ()
+    """The same, once the victim has kept. Until then nothing that the victim sees may change."""
+    spent: frozenset[Seat] = frozenset()
+    """Who has undermined someone since their own last roll."""
+    favours: BySeat[int] = BySeat()
+
+
+def prompts(state: State[Any], seat: Seat) -> Iterator[Form]:
+    if state.flow.loved.get(seat) is None:
+        yield Form(
+            id="beloved",
+            seat=seat,
+            text="Name someone you love, far from here",
+            label="Name them",
+            waiting="to name someone they love",
+            fields=(Text(id="name", label="Who", default="", limit=limits.NAME_LENGTH),),
+            then=partial(_named, seat),
+        )
+    others = [other for other in state.active if other != seat]
+    if state.character(seat).ending and others:
+        barred = "Make a roll of your own first." * (seat in state.flow.spent)
+        label, who = "Undermine a prisoner, in secret", seat_picker(state, "Whom", others)
+        yield side_action("undermine", seat, label, partial(_undermined, seat), who, barred=barred)
+
+
+def as_undermined(move: Move, state: State[Any], seat: Seat) -> Move:
+    return _lowered(move) if any(victim == seat for _, victim in state.flow.sprung) else move
+
+
+def spring(step: Step[Any], seat: Seat) -> None:
+    """The victim has kept. Several plots against one roll lower it only once."""
+    flow = step.state.flow
+    if against := [plot for plot in flow.laid if plot[1] == seat]:
+        laid = tuple(plot for plot in flow.laid if plot not in against)
+        step.update(laid=laid, sprung=(*flow.sprung, *dict.fromkeys(against)))
+        wording = "Someone has undermined {name}: this roll counts {lower} lower."
+        step.tell("undermined", wording, seat, only=(GM, seat), lower=_LOWER)
+
+
+def settle(step: Step[Any], seat: Seat, reading: Reading) -> None:
+    flow = step.state.flow
+    if not (flow.sprung or flow.spent):
+        return
+    step.update(spent=flow.spent - {seat}, sprung=tuple(p for p in flow.sprung if p[1] != seat))
+    failed = reading.band and not reading.success and reading.band.name != "edge"
+    for traitor in (traitor for traitor, victim in flow.sprung if victim == seat and failed):
+        if not step.state.character(traitor).ending or traitor not in step.state.active:
+            continue
+        favours = step.state.flow.favours
+        step.update(favours=favours.put(traitor, (favours.get(traitor) or 0) + 1))
+        step.tell("favour", "{name} gains a favour.", traitor, only=(GM, traitor))
+
+
+def threaten(step: Step[Any], seat: Seat) -> None:
+    if loved := step.state.flow.loved.get(seat):
+        wording = "The captors show {name} what they could do to {loved}."
+        step.tell("threatened", wording, seat, only=(GM, seat), loved=loved)
+
+
+def tell_favours(step: Step[Any], seat: Seat) -> None:
+    favours = step.state.flow.favours.get(seat) or 0
+    wording = "{name} had earned {favours}. " + _TREATMENT[min(favours, len(_TREATMENT) - 1)]
+    step.tell("favours", wording, seat, favours=counted(favours, "favour"))
+
+
+def forget(step: Step[Any], seat: Seat) -> None:
+    """A traitor who is gone takes their plots with them, but for one that has been sprung."""
+    flow = step.state.flow
+    step.update(
+        loved=flow.loved.drop(seat),
+        laid=tuple(plot for plot in flow.laid if seat not in plot),
+        sprung=tuple(plot for plot in flow.sprung if plot[1] != seat),
+        spent=flow.spent - {seat},
+        favours=flow.favours.drop(seat),
+    )
+
+
+def _named(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
+    loved = form["name"] or _UNNAMED
+    step.update(loved=step.state.flow.loved.put(seat, loved))
+    step.tell("beloved", "{name} loves {loved}.", seat, loved=loved)
+
+
+def _undermined(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
+    flow, victim = step.state.flow, int(form["who"])
+    step.update(laid=(*flow.laid, (seat, victim)), spent=flow.spent | {seat})
+    wording = "{name} undermines {victim}."
+    step.tell("plot", wording, seat, only=(GM, seat), victim=step.state.name(victim))
+
+
+@lru_cache(maxsize=64)
+def _lowered(move: Move) -> Move:
+    """The lowest band takes in the totals that fall below it."""
+    lowest = min((band.low.fixed or 0 for band in move.bands if band.low), default=None)
+    is_open = any(band.low is None for band in move.bands)
+    bands = (
+        replace(band, low=None)
+        if band.low and band.low.fixed == lowest and not (is_open or band.success)
+        else band
+        for band in move.bands
+    )
+    return replace(move, total=call("-", move.total, _LOWER), bands=tuple(bands))
