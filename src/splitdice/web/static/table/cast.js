@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { panel } from "../parts/panels.js";
 import { chosen } from "./answering/picking.js";
-import { seatLinkAdvice } from "./attention.js";
+import { seatLinkAdvice } from "./seat/attention.js";
 import { clock, isCampaign, sheetButton, sheetSummary } from "./sheets.js";
 import { acting, hostTitle, keyTo, mainPrompt, table } from "./state.js";
 

@@ -1,7 +1,7 @@
 // The socket that updates arrive on. It finds out when it is dead and comes back by itself.
 
 import { ROOT } from "../lib/site.js";
-import { patched } from "./patching.js";
+import { patched } from "./network/patching.js";
 
 const PING_EVERY = 15_000;
 const PONG_WITHIN = 6_000;

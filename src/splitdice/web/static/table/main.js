@@ -6,9 +6,9 @@ import { heldTable, holdKey, recall, remember, takeFromLink } from "../lib/keys.
 import { redrawSheet, sheetIsOpen } from "../parts/sheet.js";
 import { board, cast } from "./cast.js";
 import { closedDoor, handOver, joinDoor, LOST_SEAT } from "./doors.js";
-import { journal } from "./journal.js";
+import { journal } from "./journal/journal.js";
 import { masthead, showBlueAs } from "./menu.js";
-import { sendLeftOver } from "./narration.js";
+import { sendLeftOver } from "./journal/narration.js";
 import { ownScreen } from "./screens.js";
 import { sit } from "./session.js";
 import { stage } from "./stage.js";

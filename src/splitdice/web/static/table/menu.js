@@ -7,7 +7,7 @@ import { siteUrl } from "../lib/site.js";
 import { icon } from "../parts/icons.js";
 import { openManual } from "../parts/manual.js";
 import { openSheet } from "../parts/sheet.js";
-import { notificationSwitch } from "./attention.js";
+import { notificationSwitch } from "./seat/attention.js";
 import { openInvite, openOwnLink, openSeatLink } from "./invite.js";
 import { attempt, move } from "./moves.js";
 import { sideButton } from "./prompt.js";

@@ -2,13 +2,13 @@
 
 import { closeSheet, sheetProblem } from "../parts/sheet.js";
 import { openKeypad } from "./answering/keypad.js";
-import { deliver } from "./outbox.js";
+import { deliver } from "./network/outbox.js";
 import { awaitView, follow } from "./session.js";
 import { actorOf, changed, isDue, isMain, table } from "./state.js";
-import { noteMover } from "./undoing.js";
+import { noteMover } from "./seat/undoing.js";
 
 /** @import { Held, Prompt, Values, View } from "../lib/types.js" */
-/** @import { Move } from "./outbox.js" */
+/** @import { Move } from "./network/outbox.js" */
 
 const DOUBLE_TAP = { milliseconds: 450, pixels: 40 };
 

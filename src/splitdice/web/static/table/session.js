@@ -3,7 +3,7 @@
 import { dropKey, noteTable, remember } from "../lib/keys.js";
 import { knowGroups } from "../parts/dice.js";
 import { closeSheet, sheetIsOpen } from "../parts/sheet.js";
-import { beginReading, callToGo } from "./attention.js";
+import { beginReading, callToGo } from "./seat/attention.js";
 import { connect } from "./connection.js";
 import { closedDoor, handOver, LOST_SEAT } from "./doors.js";
 import { announce, forgetLines, takeLines } from "./lines.js";
@@ -21,7 +21,7 @@ import {
   table,
   watching,
 } from "./state.js";
-import { noteMover, refreshMover } from "./undoing.js";
+import { noteMover, refreshMover } from "./seat/undoing.js";
 
 let live = null;
 let sitting = 0;

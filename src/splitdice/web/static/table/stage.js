@@ -3,8 +3,8 @@
 import { button, h } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
 import { openSheet } from "../parts/sheet.js";
-import { actorPicker } from "./acting.js";
-import { whisperNotice } from "./attention.js";
+import { actorPicker } from "./seat/acting.js";
+import { whisperNotice } from "./seat/attention.js";
 import { endings } from "./endings.js";
 import { felt } from "./felt.js";
 import { openInvite } from "./invite.js";
@@ -23,7 +23,7 @@ import {
   table,
   watching,
 } from "./state.js";
-import { undoButton } from "./undoing.js";
+import { undoButton } from "./seat/undoing.js";
 
 const MOST_ACTIONS = 3;
 

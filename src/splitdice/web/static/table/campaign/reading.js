@@ -2,8 +2,8 @@
 
 import { button, field, h } from "../../lib/dom.js";
 import { openSheet, redrawSheet, sheetProblem } from "../../parts/sheet.js";
-import { dayOf, divider, entry } from "../entries.js";
-import { saveJournal } from "../journal.js";
+import { dayOf, divider, entry } from "../journal/entries.js";
+import { saveJournal } from "../journal/journal.js";
 import { attempt } from "../moves.js";
 import { ask, query } from "../state.js";
 

@@ -4,7 +4,7 @@ import { button, h, submitted } from "../../lib/dom.js";
 import { noteTable } from "../../lib/keys.js";
 import { closeSheet, openSheet, redrawSheet } from "../../parts/sheet.js";
 import { fields, submitForm } from "../answering/forms.js";
-import { entryText } from "../entries.js";
+import { entryText } from "../journal/entries.js";
 import { report, useTool } from "../moves.js";
 import { dock } from "../prompt.js";
 import { follow } from "../session.js";

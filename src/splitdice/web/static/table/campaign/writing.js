@@ -2,7 +2,7 @@
 
 import { button, h } from "../../lib/dom.js";
 import { closeSheet, openSheet } from "../../parts/sheet.js";
-import { entryText } from "../entries.js";
+import { entryText } from "../journal/entries.js";
 import { useTool } from "../moves.js";
 import { keyTo, table } from "../state.js";
 import { openForm } from "./tools.js";

@@ -1,6 +1,6 @@
 // After the first view, a socket carries only what changed.
 
-/** @import { Line, View } from "../lib/types.js" */
+/** @import { Line, View } from "../../lib/types.js" */
 /** @typedef {{op: "add" | "remove" | "replace", path: string, value?: unknown}} Operation */
 
 const TAIL = 30;

@@ -1,10 +1,10 @@
 // One line of the journal, as it is shown. Days and times are the reader's own.
 
-import { h } from "../lib/dom.js";
-import { withOwnDice } from "../parts/dice.js";
-import { markup } from "../parts/markup.js";
+import { h } from "../../lib/dom.js";
+import { withOwnDice } from "../../parts/dice.js";
+import { markup } from "../../parts/markup.js";
 
-/** @import { Line } from "../lib/types.js" */
+/** @import { Line } from "../../lib/types.js" */
 
 const DAY = new Intl.DateTimeFormat([], { dateStyle: "full" });
 const TIME = new Intl.DateTimeFormat([], { timeStyle: "short" });

@@ -1,14 +1,14 @@
 // Undo belongs to whoever last acted on this device, though the screen may have passed on since.
 
-import { button, h } from "../lib/dom.js";
-import { recall, remember } from "../lib/keys.js";
-import { icon } from "../parts/icons.js";
-import { lines } from "./lines.js";
-import { move, useTool } from "./moves.js";
-import { follow, sit } from "./session.js";
-import { ask, changed, isSecretive, isShared, keyTo, seatName, table, watching } from "./state.js";
+import { button, h } from "../../lib/dom.js";
+import { recall, remember } from "../../lib/keys.js";
+import { icon } from "../../parts/icons.js";
+import { lines } from "../lines.js";
+import { move, useTool } from "../moves.js";
+import { follow, sit } from "../session.js";
+import { ask, changed, isSecretive, isShared, keyTo, seatName, table, watching } from "../state.js";
 
-/** @import { Held, Line, Undo, View } from "../lib/types.js" */
+/** @import { Held, Line, Undo, View } from "../../lib/types.js" */
 
 const MOVER = `mover.${table.id}`;
 

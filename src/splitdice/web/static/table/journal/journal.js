@@ -1,16 +1,16 @@
 // The running journal, newest first, under the box for narration.
 
-import { download } from "../lib/api.js";
-import { button, h } from "../lib/dom.js";
-import { isUnread } from "./attention.js";
+import { download } from "../../lib/api.js";
+import { button, h } from "../../lib/dom.js";
+import { isUnread } from "../seat/attention.js";
 import { dayOf, divider, entry } from "./entries.js";
-import { fetchEarlier, lines } from "./lines.js";
-import { attempt } from "./moves.js";
+import { fetchEarlier, lines } from "../lines.js";
+import { attempt } from "../moves.js";
 import { narration } from "./narration.js";
-import { campaign } from "./screens.js";
-import { changed, keyTo, query, route, table, watching } from "./state.js";
+import { campaign } from "../screens.js";
+import { changed, keyTo, query, route, table, watching } from "../state.js";
 
-/** @import { Line } from "../lib/types.js" */
+/** @import { Line } from "../../lib/types.js" */
 
 const PAGE = 30;
 let shown = PAGE;

@@ -1,16 +1,16 @@
 // For slow play: what is unread, a call when it is the seat's go, and a link that is worth keeping.
 
-import { button, h } from "../lib/dom.js";
-import { heldTable, noteTable, recall, remember } from "../lib/keys.js";
-import { siteUrl } from "../lib/site.js";
-import { icon } from "../parts/icons.js";
-import { entryText } from "./entries.js";
-import { openOwnLink } from "./invite.js";
-import { lines } from "./lines.js";
-import { attempt } from "./moves.js";
-import { changed, isSecretive, onChange, table, tableName, watching } from "./state.js";
+import { button, h } from "../../lib/dom.js";
+import { heldTable, noteTable, recall, remember } from "../../lib/keys.js";
+import { siteUrl } from "../../lib/site.js";
+import { icon } from "../../parts/icons.js";
+import { entryText } from "../journal/entries.js";
+import { openOwnLink } from "../invite.js";
+import { lines } from "../lines.js";
+import { attempt } from "../moves.js";
+import { changed, isSecretive, onChange, table, tableName, watching } from "../state.js";
 
-/** @import { Line, Prompt, View } from "../lib/types.js" */
+/** @import { Line, Prompt, View } from "../../lib/types.js" */
 
 /** The number of the last line that was read before the reader came back. */
 let lastRead = Infinity;
@@ -46,7 +46,7 @@ addEventListener("visibilitychange", () => {
 // Phones show a notification only through a service worker, and both need HTTPS or localhost.
 const canNotify = "Notification" in window && "serviceWorker" in navigator;
 const notifying = () => canNotify && recall("notify") && Notification.permission === "granted";
-const notifier = () => navigator.serviceWorker.register(siteUrl("/static/table/notifier.js"));
+const notifier = () => navigator.serviceWorker.register(siteUrl("/static/table/seat/notifier.js"));
 
 async function toggleNotifying() {
   const wanted = !notifying();

@@ -1,7 +1,7 @@
 // A seat may play several characters, and the stage shows one of them at a time.
 
-import { button, field, h } from "../lib/dom.js";
-import { actorOf, acting, changed, character, isDue, isMain, seatName, table } from "./state.js";
+import { button, field, h } from "../../lib/dom.js";
+import { actorOf, acting, changed, character, isDue, isMain, seatName, table } from "../state.js";
 
 const MOST_BUTTONS = 4;
 

@@ -1,11 +1,11 @@
 // The box for telling the story. Its draft outlasts a reload and a change of seat.
 
-import { h, submitted } from "../lib/dom.js";
-import { recall, remember } from "../lib/keys.js";
-import { move } from "./moves.js";
-import { deliver, leftOver } from "./outbox.js";
-import { changed, isShared, keyTo, seatKeys, seatName, table } from "./state.js";
-import { actor } from "./undoing.js";
+import { h, submitted } from "../../lib/dom.js";
+import { recall, remember } from "../../lib/keys.js";
+import { move } from "../moves.js";
+import { deliver, leftOver } from "../network/outbox.js";
+import { changed, isShared, keyTo, seatKeys, seatName, table } from "../state.js";
+import { actor } from "../seat/undoing.js";
 
 const NOTE_LENGTH = 4000;
 const DRAFT = `note.${table.id}`;

@@ -1,11 +1,11 @@
 // Getting a move to the server exactly once, through a lost network and even a reload.
 
-import { api, requestId } from "../lib/api.js";
-import { recall, remember } from "../lib/keys.js";
-import { bySocket } from "./session.js";
-import { changed, route, table } from "./state.js";
+import { api, requestId } from "../../lib/api.js";
+import { recall, remember } from "../../lib/keys.js";
+import { bySocket } from "../session.js";
+import { changed, route, table } from "../state.js";
 
-/** @import { View } from "../lib/types.js" */
+/** @import { View } from "../../lib/types.js" */
 /** @typedef {{type: string} & Record<string, unknown>} Move */
 /** @typedef {{key: string, move: Move, request: string, waiting: boolean}} Parcel */
 
