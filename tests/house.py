@@ -98,3 +98,26 @@ use = "short-rest"
 )
 
 ALL = {"shove": SHOVE, "juggle": JUGGLE, "heist": HEIST}
+
+EXPEDITION = (
+    HEAD
+    + """
+[tracks.hp]
+start = 12
+at_min = "lost"
+
+[moves.climb]
+dice.red = { count = 2 }
+dice.blue = { count = 2 }
+keep = 2
+effects = [{ change = { hp = "-count(dice.red)" } }]
+
+[moves.rest]
+use = "short-rest"
+
+[moves.attempt]
+use = "stakes"
+settings = { tone = "horror" }
+"""
+)
+"""A move of its own, the short rest and stakes, at one table."""

@@ -1,0 +1,141 @@
+"""A seat's hand: the message that only its player sees, with what is asked of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from splitdice.dice.die import spelled
+from splitdice.discord.controls import Button, Menu, Order, Verb, button, choice, mark, menu
+from splitdice.discord.fitting import MENU, MESSAGE, ROW, clipped, plain
+from splitdice.discord.wording import line_text, option_text, status_lines
+from splitdice.table.view import OptionView, PromptView, View
+from splitdice.text import counted
+
+_AS_BUTTONS = 2 * ROW
+_OPTIONS_A_PAGE = 12
+_RECENT_LINES = 4
+MORE = "more"
+"""The entry of a menu that turns its page."""
+
+
+class Hand(NamedTuple):
+    view: View
+    tools: Sequence[PromptView]
+
+    def find(self, prompt_mark: str) -> PromptView | None:
+        return next(
+            (p for p in (*self.view.prompts, *self.tools) if mark_of(p) == prompt_mark), None
+        )
+
+    @property
+    def main(self) -> PromptView | None:
+        return next((prompt for prompt in self.view.prompts[:1] if prompt.urgency != "side"), None)
+
+    def text(self, prompt: PromptView | None, page: int, notice: str) -> str:
+        """What must be read comes first, since a long message is cut at its end."""
+        view = self.view
+        asked = self._asked(prompt, page) if prompt else [plain(self._idle())]
+        recent = [
+            clipped(line_text(line), MESSAGE // 8)
+            for line in view.journal[-_RECENT_LINES:]
+            if not line.secret
+        ]
+        secret = [line_text(line) for line in view.journal if line.secret][-_RECENT_LINES:]
+        status = list(status_lines(view)) if view.secretive or secret else self._own_status()
+        parts = [
+            [plain(notice)],
+            asked,
+            status,
+            [f"-# {line.replace(chr(10), ' ')}" for line in recent],
+            secret,
+        ]
+        return "\n\n".join(filter(None, map("\n".join, parts)))
+
+    def controls(
+        self, prompt: PromptView | None, page: int, menu_page: int
+    ) -> Iterator[Button | Menu]:
+        if prompt:
+            yield from self._answers(prompt, page)
+        others = [one for one in (*self.view.prompts, *self.tools) if one is not prompt]
+        first = menu_page * (MENU - 1) if menu_page * (MENU - 1) < len(others) else 0
+        options = [
+            choice(mark_of(p), self._title(p), p.group or p.move)
+            for p in others[first : first + MENU - 1]
+        ]
+        if len(others) >= MENU:
+            options.append(choice(MORE, "More…"))
+        if options:
+            yield menu(
+                self._order("open", None, str(first // (MENU - 1))), "Something else…", options, 3
+            )
+        if undo := self.view.undo:
+            yield button(self._order("undo", None, undo.stamp), undo.text, 4)
+        yield button(self._order("show"), "Refresh", 4)
+
+    def _order(self, verb: Verb, prompt: PromptView | None = None, arg: str = "") -> Order:
+        return Order(self.view.table, self.view.seat, verb, mark_of(prompt) if prompt else "", arg)
+
+    def _own_status(self) -> list[str]:
+        own = tuple(one for one in self.view.characters if one.keeper == self.view.seat)
+        return list(status_lines(replace(self.view, characters=own, panels=(), rolls=())))
+
+    def _idle(self) -> str:
+        view = self.view
+        if view.seats_to_fill:
+            return f"The game needs {counted(view.seats_to_fill, 'more player')}. They can /join."
+        return (
+            view.outcome
+            or " ".join(f"{one.text}." for one in view.waiting)
+            or "Nothing waits on you."
+        )
+
+    def _title(self, prompt: PromptView) -> str:
+        named = next((one.name for one in self.view.characters if one.seat == prompt.character), "")
+        title = prompt.label if prompt.urgency == "side" else prompt.text
+        return f"{named}: {title}" if named else title
+
+    def _asked(self, prompt: PromptView, page: int) -> list[str]:
+        shown = _on_page(prompt, page)
+        room = (MESSAGE // 2 + MESSAGE // 4) // max(len(shown), 1)
+        lines = [
+            f"**{plain(self._title(prompt))}**",
+            *[plain(spelled(prompt.dice))] * bool(prompt.dice),
+        ]
+        for one in shown:
+            about = option_text(one)
+            lines.append(f"- **{plain(one.option.label)}** {plain(clipped(about, room))}".strip())
+        return lines
+
+    def _answers(self, prompt: PromptView, page: int) -> Iterator[Button | Menu]:
+        shown, count = _on_page(prompt, page), len(_open(prompt))
+        if prompt.type in ("throw", "form"):
+            yield button(self._order("open", prompt), prompt.label, 0, main=True)
+        elif count <= _AS_BUTTONS:
+            for place, one in enumerate(shown):
+                order = self._order("pick", prompt, mark(one.option.key))
+                yield button(order, one.option.label, place // ROW, main=True)
+        else:
+            options = [choice(mark(o.option.key), o.option.label, option_text(o)) for o in shown]
+            yield menu(self._order("pick", prompt), "Choose…", options, 0)
+        if count > _OPTIONS_A_PAGE:
+            following = (page + 1) * ((page + 1) * _OPTIONS_A_PAGE < count)
+            yield button(self._order("more", prompt, str(following)), "More choices", 2)
+        if prompt.picks and 1 < len(prompt.free) <= MENU:
+            dice = [choice(str(place), str(die)) for place, die in enumerate(prompt.free)]
+            yield menu(self._order("dice", prompt), "Reroll only these…", dice, 1, len(dice))
+        if prompt.type not in ("form", "choose"):
+            label = "Type real dice" if prompt.type == "throw" else "Type another answer"
+            yield button(self._order("type", prompt), label, 2)
+
+
+def mark_of(prompt: PromptView) -> str:
+    return mark(prompt.id, prompt.stamp)
+
+
+def _open(prompt: PromptView) -> list[OptionView]:
+    return [one for one in prompt.options if not one.option.barred]
+
+
+def _on_page(prompt: PromptView, page: int) -> list[OptionView]:
+    return _open(prompt)[page * _OPTIONS_A_PAGE : (page + 1) * _OPTIONS_A_PAGE]

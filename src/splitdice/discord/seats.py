@@ -1,0 +1,91 @@
+"""Which table a channel shows, and which seats its people hold."""
+
+from collections.abc import Collection
+from typing import Any
+
+import discord
+
+from splitdice.engine.state import GM, ONLOOKER, Seat
+from splitdice.errors import NotFoundError
+from splitdice.service import seating
+from splitdice.service.refusals import RefusedError
+from splitdice.service.service import Service
+from splitdice.service.visit import Visit
+from splitdice.store.keys import new_key
+from splitdice.store.places import Member, Place, Places
+from splitdice.text import as_seen
+
+_NO_TABLE = "There is no table in this channel. Begin one with /start."
+
+
+class Seats:
+    """A person may hold several seats, as a host who also plays does, and speaks from one."""
+
+    def __init__(self, service: Service) -> None:
+        self._service, self._storage = service, service.storage
+        self._places = Places(service.storage.store.database, "discord")
+
+    async def places(self) -> list[Place]:
+        return await self._storage.read(self._places.every)
+
+    async def place(self, channel: int | str | None) -> Place | None:
+        return await self._storage.read(self._places.find, str(channel))
+
+    async def bind(self, channel: str, table_id: str) -> None:
+        await self._storage.write(self._places.bind, channel, table_id)
+
+    async def unbind(self, channel: str) -> None:
+        await self._storage.write(self._places.unbind, channel)
+
+    async def remember(self, channel: str, memo: str) -> None:
+        await self._storage.write(self._places.remember, channel, memo)
+
+    async def visit(self, interaction: discord.Interaction[Any], *, seated: bool = True) -> Visit:
+        """The channel's table, from the seat of whoever is asking, or else as an onlooker."""
+        if (place := await self.place(interaction.channel_id)) is None:
+            raise NotFoundError(_NO_TABLE)
+        member = (await self._members(place.table_id)).get(str(interaction.user.id))
+        if member is None and seated:
+            raise RefusedError("forbidden", "You have no seat at this table. Take one with /join.")
+        return await self._service.tables.enter_as(
+            place.table_id, member.seat if member else ONLOOKER
+        )
+
+    async def held(self, table_id: str, person: int) -> set[Seat]:
+        members = await self._members(table_id)
+        return {one.seat for key, one in members.items() if key.partition("/")[0] == str(person)}
+
+    async def give(self, table_id: str, person: int, seat: Seat, ping: bool | None = None) -> None:
+        before = (await self._members(table_id)).get(str(person))
+        ping = bool(before and before.ping) if ping is None else ping
+        for key in (f"{person}/{seat}", str(person)):
+            await self._storage.write(self._places.seat, table_id, Member(key, seat, ping))
+
+    async def join(self, interaction: discord.Interaction[Any], name: str | None) -> str:
+        """Go back to a seat of one's own, claim one that nobody has, or sit down anew."""
+        if (place := await self.place(interaction.channel_id)) is None:
+            raise NotFoundError(_NO_TABLE)
+        table = (await self._service.tables.enter_as(place.table_id, ONLOOKER)).table
+        state, person = table.story.state, interaction.user.id
+        own = await self.held(table.id, person) & {GM, *state.seats}
+        called = {as_seen(state.player(seat).name): seat for seat in state.seats} | {"gm": GM}
+        seat = called.get(as_seen(name)) if name else max(own - {GM}, default=None)
+        if seat is None or seat not in own:
+            if seat in seating.unclaimed(table):
+                seat = (await seating.claim(self._service, table, seat, new_key())).seat
+            elif name and own - {GM}:
+                raise RefusedError("forbidden", "You have a seat here. Add a character from /play.")
+            else:
+                seat = (
+                    await seating.join(table, name or interaction.user.display_name, new_key())
+                ).seat
+        await self.give(table.id, person, seat)
+        return "the GM" if seat == GM else table.story.state.player(seat).name
+
+    async def to_ping(self, table_id: str, seats: Collection[Seat]) -> list[int]:
+        members = await self._members(table_id)
+        holders = {key.partition("/")[0] for key, one in members.items() if one.seat in seats}
+        return sorted(int(person) for person in holders if members[person].ping)
+
+    async def _members(self, table_id: str) -> dict[str, Member]:
+        return await self._storage.read(self._places.members, table_id)

@@ -1,0 +1,104 @@
+"""A seat's view as Discord's Markdown. It knows prompts and panels, and no game."""
+
+from collections.abc import Iterable, Iterator
+
+from splitdice.dice.die import spelled
+from splitdice.discord.fitting import plain
+from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
+from splitdice.rulebook.sheets import entry_text
+from splitdice.table.characters import CharacterView
+from splitdice.table.journal import Line
+from splitdice.table.previews import Preview
+from splitdice.table.view import OptionView, View
+from splitdice.text import counted
+
+
+def line_text(line: Line) -> str:
+    text = plain(line.text)
+    if line.what == "chapter" and text:
+        return f"## {text}"
+    if line.kind == "note":
+        text = f"**{plain(line.speaker)}:** {text}"
+    elif line.kind == "ending":
+        text = f"**{text}**"
+    remarks = [*line.remarks, *[line.writing] * bool(line.secret and line.writing)]
+    return f"{text} *({', '.join(remarks)})*" if remarks else text
+
+
+def option_text(shown: OptionView) -> str:
+    """All that an option comes to, but for its label."""
+    option = shown.option
+    total = None if option.total is None else option.total + option.bonus
+    measure = total if option.hits is None else counted(option.hits, "hit")
+    reading = " ".join(str(part) for part in (measure, option.band) if part is not None)
+    moves = any(preview.shifts or preview.warning for preview in shown.previews)
+    previews = [_preview_text(preview) for preview in shown.previews if moves or option.dice]
+    ways = " or ".join(previews + ["other ways"] * shown.more)
+    return " · ".join(filter(None, (reading, option.detail, ways)))
+
+
+def status_lines(view: View) -> Iterator[str]:
+    """Where everyone stands, a line each."""
+    for character in view.characters:
+        parts = [
+            *map(_brief, character.panels),
+            *[f"ending: {character.ending}"] * bool(character.ending),
+        ]
+        yield f"**{plain(character.name)}** {plain(' · '.join(parts))}".strip()
+    yield from _panel_lines(view.panels)
+    for roll in view.rolls:
+        roller = next((one.name for one in view.characters if one.seat == roll.seat), "The GM")
+        yield plain(f"{roller}'s dice: {spelled(roll.dice)}")
+
+
+def sheet_lines(character: CharacterView) -> Iterator[str]:
+    played_by = f" ({plain(character.player)})" * (character.player != character.name)
+    yield f"**{plain(character.name)}**{played_by}"
+    yield from _panel_lines(character.panels)
+    for field in character.sheet:
+        value = field.value
+        shown = (
+            ", ".join(entry_text(field.rule, e) for e in value)
+            if isinstance(value, tuple)
+            else value
+        )
+        yield f"**{plain(field.label)}:** {plain(str(shown))}"
+    if character.ending:
+        yield plain(f"Ending: {character.ending}. {character.ending_text}")
+
+
+def _panel_lines(panels: Iterable[Panel]) -> Iterator[str]:
+    for panel in panels:
+        if isinstance(panel, Ladder):
+            yield f"**{plain(panel.title)}**"
+            yield from (plain(f"{pawn.name} {pawn.label} ({pawn.chance})") for pawn in panel.pawns)
+        elif isinstance(panel, Notebook) and panel.rows:
+            yield f"**{plain(panel.title)}**"
+            yield from (plain(" · ".join(filter(None, row))) for row in panel.rows)
+        else:
+            yield plain(_brief(panel))
+
+
+def _brief(panel: Panel) -> str:
+    match panel:
+        case Meter():
+            stages = [stage.name for stage in panel.stages if stage.marked]
+            top = "" if panel.max is None else f"/{panel.max}"
+            return f"{panel.label} {panel.value}{top}" + "".join(
+                f" ({name})" for name in stages[-1:]
+            )
+        case Scales():
+            sides = f"{panel.red_label} {panel.red}, {panel.blue_label} {panel.blue}"
+            return f"{panel.title}: {sides} {panel.caption}".strip()
+        case Tags():
+            tags = (f"{tag.name} ({tag.note})" if tag.note else tag.name for tag in panel.tags)
+            return f"{panel.title}: {', '.join(tags) or 'none'}"
+        case Notebook():
+            return f"{panel.title}: {'; '.join(map(' '.join, panel.rows)) or panel.empty}"
+        case Ladder():
+            return panel.title
+
+
+def _preview_text(preview: Preview) -> str:
+    shifts = ", ".join(f"{one.label} {one.before} → {one.after}" for one in preview.shifts)
+    return (shifts or "no change") + f" ({preview.warning})" * bool(preview.warning)
