@@ -7,10 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from splitdice.api.arcs import advise, arc, best, findings, tune
+    from splitdice.api.arcs import advise, arc, best
+    from splitdice.api.design import findings, tune
     from splitdice.api.game import Game, Keep, Roll, game_ids, load_game
-    from splitdice.api.odds import odds, simulate
+    from splitdice.api.odds import odds
+    from splitdice.api.simulate import simulate
     from splitdice.api.stakes import stakes
+    from splitdice.api.sweeps import sweep
     from splitdice.api.table import Character, Prompt, Table
     from splitdice.dice.die import Die
     from splitdice.errors import (
@@ -47,11 +50,22 @@ __all__ = [
     "odds",
     "simulate",
     "stakes",
+    "sweep",
     "tune",
 ]
 
 # Searched in this order, lightest first, so that rolling dice never waits for NumPy.
-_HOMES = ("errors", "api.game", "api.table", "api.stakes", "api.odds", "api.arcs")
+_HOMES = (
+    "errors",
+    "api.game",
+    "api.table",
+    "api.stakes",
+    "api.odds",
+    "api.simulate",
+    "api.arcs",
+    "api.design",
+    "api.sweeps",
+)
 
 if not TYPE_CHECKING:
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splitdice.dice.die import generator, spelled
-from splitdice.dice.pool import split_pool
+from splitdice.dice.pool import Pool, split_pool
 from splitdice.dice.typed import example_roll, read_roll
 from splitdice.errors import SplitdiceError
 
@@ -80,3 +80,9 @@ def test_any_text_is_a_roll_or_a_refusal(typed):
     with suppress(SplitdiceError):
         dice = read_roll(typed, SPLIT)
         assert [die.colour for die in dice] == ["blue", "blue", "red", "red"]
+
+
+def test_beside_plain_dice_a_letter_marks_one_die():
+    pool = Pool((*split_pool(1, 2).groups, *split_pool(plain=1).groups))
+    for typed in ("B1 R5 R6 3", "3 blue 1 red 5 6", "b1 plain 3 r5 r6"):
+        assert spelled(read_roll(typed, pool)) == "B1 plain 3 R5 R6"

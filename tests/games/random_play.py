@@ -1,5 +1,6 @@
 """Legal-looking answers to any prompt, for playing a game at random."""
 
+from splitdice.dice.die import spelled
 from splitdice.engine.prompts import Choose, File, Form, Keep, Number, Pick, PickMany, Text
 from splitdice.table.log import Answer
 
@@ -17,7 +18,7 @@ def random_value(prompt, chance):
         case Form():
             return {field.id: random_field(field, chance) for field in prompt.fields}
         case Keep() if not prompt.listed_only and chance.random() < 0.3:
-            return " ".join(map(str, chance.sample(prompt.dice, prompt.count)))
+            return spelled(sorted(chance.sample(prompt.dice, prompt.count)))
         case Choose() | Keep():
             return chance.choice(open_keys(prompt))
     return ""

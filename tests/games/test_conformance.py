@@ -146,8 +146,11 @@ def test_undo_returns_to_every_earlier_state(game_id):
         prompts = [p for p in table.story.position.prompts if p.urgency != "side" and not p.barred]
         with suppress(SplitdiceError, IndexError):
             table.submit(random_answer(chance.choice(prompts), chance))
-            states.append(state)
-    assert len(states) > 5
+            # Where there is no GM, nobody can take back a reveal or anything before it.
+            states = [*states, state] if table.story.last_move(GM) else []
+        if len(states) > 3 and table.story.game.reveals:
+            break
+    assert len(states) > 3
     for state in reversed(states):
         table.submit(Undo(seat=GM))
         assert table.story.state == state

@@ -95,7 +95,9 @@ def test_asking_gives_one_die_a_roll():
 def test_each_rank_as_a_forte_and_as_a_target(rank, modifier, target):
     for total in (7, 8):
         play = Play("force-dice").do(1, "forte", rank=rank)
-        assert succeeds(play.do(1, "target", target=str(8 + modifier)), total, modifier) == (total == 8)
+        assert succeeds(play.do(1, "target", target=str(8 + modifier)), total, modifier) == (
+            total == 8
+        )
     for total in (target - 3, target - 2):
         play = Play("force-dice").do(1, "forte", rank="good").do(GM, "target", who="1", target=rank)
         assert succeeds(play, total, 2) == (total + 2 == target)

@@ -32,14 +32,18 @@ def dice_as_typed(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
         raise LimitError(f"That is too long for dice: a roll has at most {limits.DICE}.")
     names, dice = _names(pool), list[Die]()
     group, faceless, adding = _unnamed_group(pool), False, False
+    # Beside plain dice, a letter marks just one die: R5 R6 3.
+    letters = {folded(g.letter) for g in pool.groups if pool.counts.get("plain")}
+    lettered = False
     for token in _tokens(text, pool):
         if token in names:
             if faceless:
                 break
-            group, faceless, adding = names[token], True, False
+            group, faceless, adding, lettered = names[token], True, False, token in letters
         elif token in _SEPARATORS:
             adding = token == "+" and not faceless and bool(dice) and _exploded(dice[-1], pool)
         elif re.fullmatch("-?[0-9]{1,9}", token) and (token[0] != "-" or _has_negatives(pool)):
+            group = "plain" if lettered and not (faceless or adding) else group
             dice.append(Die(group, int(token) + (dice.pop().face if adding else 0)))
             faceless = adding = False
         else:

@@ -44,6 +44,8 @@ class Game(ABC, Generic[Flow]):
     """Whether it has players set their move's inputs. Any other flow sets its own."""
     reveals: tuple[str, ...] = ()
     """The facts that show dice which were secret. No player can take those back."""
+    stands_open = False
+    """Whether a player may begin it at once, without first choosing it among the moves."""
     prefix = ""
     """What comes before the ids of its prompts, where it is one move of several."""
     cannot_be_a_move = ""

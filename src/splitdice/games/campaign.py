@@ -1,7 +1,7 @@
 """Several moves at one table. Each is a game of its own over the same characters and tracks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -51,6 +51,7 @@ class Campaign(Game[Parts]):
 
     def prompts(self, state: State[Parts]) -> Iterator[AnyPrompt]:
         openers: dict[str, set[Seat]] = {}
+        standing: list[AnyPrompt] = []
         busy = {seat for seat, _ in state.rolls.items}
         for name, part in self.parts.items():
             offered = list(part.prompts(self._as_part(state, name)))
@@ -64,11 +65,14 @@ class Campaign(Game[Parts]):
                     yield (shown := self._lifted(state, name, prompt))
                     if shown.urgency == "due" and not shown.barred:
                         busy.add(shown.seat)
+                elif part.stands_open and prompt.urgency == "open":
+                    standing.append(replace(self._lifted(state, name, prompt), urgency="open"))
             for seat in called:
                 yield way_back(seat, "Make another move", partial(_called_off, seat))
         for seat in (*state.rollers, GM) if state.active else ():
             if seat not in busy and (choice := self._choice(state, seat, openers, busy)):
                 yield choice
+        yield from (one for one in standing if one.seat not in busy and one.seat in state.active)
 
     def tools(self, state: State[Parts], seat: Seat) -> Iterator[Form]:
         for name, part in self.parts.items():
@@ -103,6 +107,10 @@ class Campaign(Game[Parts]):
     def confidants(self, state: State[Parts], seat: Seat) -> Audience:
         if name := state.flow.rolling.get(seat):
             return self.parts[name].confidants(self._as_part(state, name), seat)
+        for name, part in self.parts.items():
+            own = self._as_part(state, name)
+            if part.hides(own) and (audience := part.confidants(own, seat)) is not None:
+                return audience
         return super().confidants(state, seat)
 
     def top(self, state: State[Parts], seat: Seat, track: str) -> int | None:
@@ -160,6 +168,7 @@ class Campaign(Game[Parts]):
     def _lifted(self, state: State[Parts], name: str, prompt: P) -> P:
         """A move's prompt as the whole table's."""
 
+        @wraps(prompt.then, assigned=(), updated=())
         def then(step: Step[Parts], answer: Any) -> None:
             if _begins(prompt):
                 _called_off(prompt.seat, step)

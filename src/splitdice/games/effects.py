@@ -1,15 +1,18 @@
 """A choice between effects, named by how they differ: `+red`, `-village`, `pass`."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import Option
 from splitdice.engine.state import Seat, State
-from splitdice.mechanics.tracking import Values, after, combined
+from splitdice.mechanics.tracking import Values, after, combined, effect_text
 from splitdice.rulebook.schema import Changes
+
+Frozen: TypeAlias = tuple[tuple[tuple[str, int], ...], ...]
 
 
 def effect_options(
@@ -23,10 +26,29 @@ def effect_options(
 
     Each of `choices` is another way to name its effect.
     """
-    differences, aliases = _differences(effects), _differences(choices or effects)
+    names = game.rules.tracks
+    labels = tuple((name, game.track_names(state, seat, name)[0]) for name in names)
+    return _options(
+        game, game.values(state, seat), labels, _frozen(effects), _frozen(choices or effects)
+    )
+
+
+def _frozen(effects: Sequence[Changes]) -> Frozen:
+    return tuple(tuple(effect.items()) for effect in effects)
+
+
+@lru_cache(maxsize=256)
+def _options(
+    game: Game[Any],
+    values: Values,
+    names: tuple[tuple[str, str], ...],
+    frozen: Frozen,
+    choices: Frozen,
+) -> list[tuple[Option, Changes]]:
+    """Cached because every position asks again of each seat that has yet to choose."""
+    effects, labels = [dict(effect) for effect in frozen], dict(names)
+    differences, aliases = _differences(effects), _differences([dict(one) for one in choices])
     signs = [_spelled(difference, {}, _sign) for difference in differences]
-    labels = {name: game.track_names(state, seat, name)[0] for name in game.rules.tracks}
-    values = game.values(state, seat)
     by_result: dict[Values, tuple[Option, Changes]] = {}
     for effect, difference, alias, sign in zip(effects, differences, aliases, signs, strict=True):
         key = _spelled(difference, {}, _brief)
@@ -43,7 +65,7 @@ def effect_options(
             option, first = by_result[result]
             by_result[result] = replace(option, words=(*option.words, key, *words)), first
         else:
-            label = str(game.shifts(state, seat, effect)) if effect else "Pass"
+            label = effect_text(game.rules, effect, labels) if effect else "Pass"
             by_result[result] = Option(key, label, words=tuple(words)), effect
     return list(by_result.values())
 

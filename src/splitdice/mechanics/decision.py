@@ -21,3 +21,9 @@ class Decision(Struct, frozen=True):
     """What has been settled already."""
     fixed: tuple[str, ...] = ()
     """The inputs that the GM has set, and that the player cannot change."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there is anything to weigh. Inputs that only state facts leave nothing."""
+        inputs = self.situation.move.inputs
+        return self.about != "inputs" or any(i.chosen and i.name not in self.fixed for i in inputs)

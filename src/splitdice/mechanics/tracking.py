@@ -107,11 +107,11 @@ def track_label(rules: Rules, name: str, forces: Forces | None = None) -> str:
     return name[0].upper() + name[1:] if force == getattr(Forces(), track.colour) else force
 
 
-def effect_text(rules: Rules, changes: Changes) -> str:
-    """Changes in words, such as `+2 Red, -1 Blue`."""
-    parts = [
-        f"{n:+} {(abs(n) == 1 and rules.tracks[name].one) or track_label(rules, name)}"
-        for name, n in changes.items()
-        if n
-    ]
-    return ", ".join(parts) or "no change"
+def effect_text(rules: Rules, changes: Changes, labels: Mapping[str, str] | None = None) -> str:
+    """Changes in words, such as `+2 Red, -1 Blue`, under a table's own `labels` if it has any."""
+
+    def unit(name: str, count: int) -> str:
+        one = rules.tracks[name].one if abs(count) == 1 else ""
+        return one or (labels[name] if labels else track_label(rules, name))
+
+    return ", ".join(f"{n:+} {unit(name, n)}" for name, n in changes.items() if n) or "no change"

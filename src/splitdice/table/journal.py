@@ -203,11 +203,12 @@ class Journal:
         return self._retell() if self._retell and not self.is_whole else self
 
     def ledger(self, oldest: Entry | None, latest: int) -> Ledger:
-        """What a snapshot keeps: the `latest` entries, and all from `oldest` on."""
-        entries = self._ledger.entries
-        first = max(0, len(entries) - latest)
-        while oldest and first and not any(e is oldest for e in entries[first : first + latest]):
-            first = max(0, first - latest)
+        """What a snapshot keeps: all from `oldest` on, and the `latest` that anyone may read."""
+        entries, first = self._ledger.entries, len(self._ledger.entries)
+        while first and (latest > 0 or oldest is not None):
+            first -= 1
+            latest -= entries[first].fact.only is None
+            oldest = None if entries[first] is oldest else oldest
         return replace(self._ledger, entries=entries[first:], missing=self._ledger.missing + first)
 
     def _for(self, viewer: Seat) -> list[Entry]:

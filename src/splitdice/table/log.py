@@ -54,6 +54,8 @@ class Answer(_Event, frozen=True, kw_only=True, tag="answer"):
 class Note(_Event, frozen=True, kw_only=True, tag="note"):
     seat: Seat
     text: str
+    notice: bool = False
+    """Whether the server wrote it in the host's name, so that the host cannot take it back."""
 
 
 class Undo(_Event, frozen=True, kw_only=True, tag="undo"):

@@ -21,6 +21,8 @@ class Shift(Struct, frozen=True):
     label: str
     before: int
     after: int
+    text: str
+    """The change in the journal's words, such as `+1 guard` or `2 toward Revolt`."""
 
 
 class Preview(Struct, frozen=True, omit_defaults=True):
@@ -45,7 +47,13 @@ def _preview(position: Position, after: State[Any], seat: Seat) -> Preview:
     game, before = position.game, position.state
     old, new = game.values(before, seat), game.values(after, seat)
     shifts = tuple(
-        Shift(name, game.track_names(before, seat, name)[0], old[index], new[index])
+        Shift(
+            name,
+            game.track_names(before, seat, name)[0],
+            old[index],
+            new[index],
+            str(game.happening(before, seat, {name: new[index] - old[index]})),
+        )
         for index, name in enumerate(game.rules.tracks)
         if old[index] != new[index]
     )

@@ -144,7 +144,8 @@ class Story:
             case Undo():
                 return self._undo(event, logged)
             case Note():
-                fact = Fact("note", "note", "{text}", {"text": self._note_text(event)}, event.seat)
+                what = "looked-over" if event.notice else "note"
+                fact = Fact("note", what, "{text}", {"text": self._note_text(event)}, event.seat)
                 return Change(event, self.position, [Entry(fact, event.at, self._speaker(fact))])
             case Advice():
                 fields = {"state": "on" if event.allowed else "off"}
@@ -171,10 +172,6 @@ class Story:
         if change.afterwards:
             change.afterwards()
         self.journal.extend(change.entries)
-
-    def undoable(self, seat: Seat) -> tuple[int, Answer, str] | None:
-        move = self.last_move(seat)
-        return (0, move.event, move.what) if move and isinstance(move.event, Answer) else None
 
     def last_move(self, seat: Seat) -> Played | None:
         """The move that `seat` would take back."""

@@ -75,6 +75,8 @@ class PromptView(Struct, frozen=True, omit_defaults=True):
     """A screen of its own, such as `ladder`."""
     at_once: bool = False
     """Whether it may be answered without asking twice."""
+    advisable: bool = False
+    """Whether advice can weigh it, at a table where advice is possible."""
     previewed: bool = False
     """Whether to show its dry run before answering."""
     pool: SplitPool | None = None
@@ -165,7 +167,7 @@ def view_of(story: Story, viewer: Seat, lines: int = _LINES) -> View:
         title=game.rules.title,
         seat=viewer,
         has_gm=game.has_gm,
-        secretive=game.secretive,
+        secretive=game.secretive or _awaits_a_secret(story),
         sides=Pool(_groups_of(game)).sides,
         groups=_groups_of(game),
         forces=state.forces,
@@ -180,7 +182,7 @@ def view_of(story: Story, viewer: Seat, lines: int = _LINES) -> View:
         waiting=_waiting(story, viewer),
         outcome=position.outcome,
         undo=_undo_view(story, viewer),
-        advice_possible=game.solo_arc,
+        advice_possible=game.solo_arc or game.rules.procedure != "plain",
         advice_allowed=story.advice_allowed,
         journal=tuple(story.journal.lines(viewer, story.journal.length(viewer) - lines)),
         name=state.title,
@@ -217,6 +219,7 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
         prompt.group,
         prompt.screen,
         prompt.at_once,
+        bool(prompt.decision and prompt.decision.is_open),
     )
     match prompt:
         case Throw():
@@ -258,6 +261,13 @@ def _groups_of(game: Game[Any]) -> tuple[Group, ...]:
     return tuple({g.name: g for pool in reversed(pools) for g in pool.groups}.values())
 
 
+def _awaits_a_secret(story: Story) -> bool:
+    """Whether play waits for a choice that a shared screen must be handed over for."""
+    game, state = story.game, story.state
+    actors = (p.actor for p in story.position.due if not state.is_hidden(p.character))
+    return any(game.confidants(state, actor) is not None for actor in actors)
+
+
 def _split(pool: Pool) -> SplitPool:
     blue, red = pool.counts.get("blue", 0), pool.counts.get("red", 0)
     return SplitPool(blue, red, pool.size - blue - red, pool.sides)
@@ -273,9 +283,14 @@ def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
         Waiting(prompt.seat, f"{state.name(prompt.actor)} is {prompt.waiting or 'to decide'}")
         for prompt in due
         # A prompt that the viewer may answer too waits for nobody else.
-        if replace(prompt, seat=viewer) not in due and not state.is_hidden(prompt.character)
+        if not any(own.seat == viewer and _handler(own) is _handler(prompt) for own in due)
+        and not state.is_hidden(prompt.character)
     )
     return tuple(dict.fromkeys(waits))
+
+
+def _handler(prompt: AnyPrompt) -> object:
+    return getattr(prompt.then, "__wrapped__", prompt.then)
 
 
 def _option_view(story: Story, prompt: Choose | Keep, option: Option) -> OptionView:

@@ -212,7 +212,9 @@ def _tabled(
     cells = []
     for point, own, one in zip(points, headlines, found, strict=True):
         # An ending or a band that one point lacks is one that it never reaches.
-        answers = (own[n].value if n in own else 0.0 if own and is_chance[n] else None for n in names)
+        answers = (
+            own[n].value if n in own else 0.0 if own and is_chance[n] else None for n in names
+        )
         note = [str(one) if isinstance(one, LimitError) else None] * bool(refusals)
         cells.append((*point, *answers, *note))
     return Sweep(

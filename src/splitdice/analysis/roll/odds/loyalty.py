@@ -60,7 +60,9 @@ def price_of_loyalty(own: Answers, strategy: str) -> list[Price]:
         answers = own
         if name != strategy:
             liked = tuple(preference_for(word, now.rules, move) for word in name.split(","))
-            answers = Answers(replace(own.tactics, clauses=((ONE, liked),)), now, budgets.ASIDE_STEPS)
+            answers = Answers(
+                replace(own.tactics, clauses=((ONE, liked),)), now, budgets.ASIDE_STEPS
+            )
         with suppress(budgets.TooBigError):
             prices.append(_price(name, answers))
     return sorted(prices, key=lambda price: price.drift)
@@ -92,7 +94,9 @@ def _price(strategy: str, answers: Answers) -> Price:
         drift = mean(answers[LEAN].by(lambda lean: LEANS.index(lean) - 2 if lean else 0))
     else:
         reds = mean(answers[REDS])
-        drift = (now.keep_count(now.pool.size) - reds if fixed_keep else mean(answers[BLUES])) - reds
+        drift = (
+            now.keep_count(now.pool.size) - reds if fixed_keep else mean(answers[BLUES])
+        ) - reds
     return Price(
         strategy=strategy,
         success=mean(answers[SUCCESS]),

@@ -45,7 +45,9 @@ def opposed(us: Answers, them: Answers, pool: str, strategy: str) -> Opposed:
     margin = scores.by(lambda pair: pair[0] - pair[1])
     results = spread(margin.by(lambda lead: (lead > 0) - (lead < 0)), range(-1, 2))
     dealt, taken = (
-        spread(scores.by(itemgetter(n)), range(now.keep_count(now.pool.size) + 1)) if is_duel else {}
+        spread(scores.by(itemgetter(n)), range(now.keep_count(now.pool.size) + 1))
+        if is_duel
+        else {}
         for n, now in enumerate((us.now, them.now))
     )
     return Opposed(

@@ -35,7 +35,9 @@ async def download_journal(visit: Visit, query: JournalWish) -> Download[str]:
     """Download the journal as Markdown."""
     table, seat = visit.table, await visit.seat(query.seat)
     zone = time_zone(query.zone)
-    text = await table.consult(lambda: journal_markdown(table.story, seat, story_only=query.story, zone=zone))
+    text = await table.consult(
+        lambda: journal_markdown(table.story, seat, story_only=query.story, zone=zone)
+    )
     return Download(f"splitdice-{table.id}.md", text)
 
 

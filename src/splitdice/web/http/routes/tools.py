@@ -1,13 +1,13 @@
 """What a seat can do beside its prompts, and its characters to take away."""
 
 from splitdice.engine.tools.character_files import CharacterFile, character_text
+from splitdice.reports.character import character_markup
 from splitdice.service.requests import AsSeat, SeatNumber
 from splitdice.service.visit import Visit
 from splitdice.table.log import Answer
 from splitdice.table.view import tool_views
 from splitdice.web.http.endpoints import PLAYERS, READERS, Download, Endpoints
 from splitdice.web.http.messages import DryRun, JournalPage, Sheet, Tools
-from splitdice.reports.character import character_markup
 
 endpoints = Endpoints()
 
