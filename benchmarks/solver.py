@@ -1,57 +1,57 @@
 """The solver against Storm on the same questions, and how its time grows with the states.
 
-Our clock covers everything after the rules file is read, collapsing the dice included.
+Our clock covers one call of the API, from reading the rules file to the answer.
 """
 
 import sys
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from harness import Row, arguments, compare, duration, hardware, print_table, timed
 
 # The product imports these only when it first needs them, and imports are not timed.
-LAZY = ("splitdice.games.split", "scipy.sparse.csgraph", "scipy.sparse.linalg")
+LAZY = ("scipy.sparse.csgraph", "scipy.sparse.linalg")
 MOST_GROWTH = 1.25
-"""How much the time per state may rise from the smallest game to the largest, for noise."""
-
-
-def loaded(game, **settings):
-    from splitdice.games.catalogue import load_rules
-
-    for module in LAZY:
-        import_module(module)
-    return load_rules(game, settings)
+"""How much the time or the memory per state may rise from the smallest game to the largest."""
+EMBERS, SPELLED_OUT = (
+    Path(__file__).with_name("rules") / f"{n}.toml" for n in ("embers", "machine")
+)
 
 
 def our_arc(game, strategy, *, exact=False, lengths=False, **settings):
-    from splitdice import Game, arc
+    from splitdice import arc, load_game
 
-    ready = Game(loaded(game, **settings))
+    list(map(import_module, LAZY))
 
     def work():
-        story = arc(ready, strategy, exact=exact)
+        story = arc(load_game(game, settings), strategy, exact=exact)
         return story.lengths.median if lengths else {**story.endings, "rolls": story.rolls}
 
     return work
 
 
 def our_best(game, aim, *, exact=False, **settings):
-    from splitdice import Game, best
+    from splitdice import best, load_game
 
-    ready = Game(loaded(game, **settings))
-    return lambda: best(ready, aim, exact=exact).value
+    list(map(import_module, LAZY))
+    return lambda: best(load_game(game, settings), aim, exact=exact).value
 
 
 def storm_arc(game, strategy, **settings):
     import storm_peer
 
-    return storm_peer.exact_arc(loaded(game, **settings), strategy)
+    from splitdice.games.catalogue import load_rules
+
+    return storm_peer.exact_arc(load_rules(game, settings), strategy)
 
 
 def storm_best(game, aim, *, exact=False, **settings):
     import storm_peer
 
-    return storm_peer.best(loaded(game, **settings), aim, exact=exact)
+    from splitdice.games.catalogue import load_rules
+
+    return storm_peer.best(load_rules(game, settings), aim, exact=exact)
 
 
 def best_row(name, question, target, game, aim, *, megabytes=float("inf"), **options):
@@ -91,41 +91,63 @@ ROWS = [
         goal=1000,
         mixed="higher",
     ),
+    best_row(
+        "spend",
+        "`embers.toml`, 60 by 100 by 7 states with dice to spend, `--best ending:legend`",
+        10,
+        EMBERS,
+        "ending:legend",
+    ),
+    Row(
+        "spelled",
+        f"`{MACHINE}` spelled out with `effects`, goal 600, `--best successes`",
+        partial(our_best, SPELLED_OUT, "successes", goal=600),
+        partial(our_best, MACHINE, "successes", goal=600),
+        "the built-in game",
+        target=1 / 1.5,
+    ),
 ]
 
 GROWTH = {
     f"`{MACHINE}`, with all lengths": (
         partial(our_arc, MACHINE, "total", lengths=True),
-        {goal: goal**2 for goal in (250, 500, 1000)},
+        {goal**2: {"goal": goal} for goal in (316, 1000)},
     ),
-    f"`{MACHINE}`, `--best successes`": (
-        partial(our_best, MACHINE, "successes"),
-        {goal: goal**2 for goal in (250, 500, 1000)},
+    f"`{MACHINE}` spelled out, `--best successes`": (
+        partial(our_best, SPELLED_OUT, "successes"),
+        {goal**2: {"goal": goal} for goal in (600, 1900)},
+    ),
+    "`embers.toml`, `--best ending:legend`": (
+        partial(our_best, EMBERS, "ending:legend"),
+        {
+            falls * goal * 7: {"falls": falls, "goal": goal}
+            for falls, goal in ((60, 100), (190, 316))
+        },
     ),
     "`mutant-angst`, `mixed=higher`, `--best shortest`": (
         partial(our_best, "mutant-angst", "shortest", mixed="higher"),
-        {goal: 2 * goal - 1 for goal in (6_250, 25_000, 100_000)},
+        {2 * goal - 1: {"goal": goal} for goal in (10_000, 100_000)},
     ),
 }
 
 
 def growth(runs, cpu):
-    """Print the time per state as games grow. True if it does not rise."""
+    """Print the time and the memory per state as games grow tenfold. True if neither rises."""
     linear = []
 
     def rows():
         for question, (side, sizes) in GROWTH.items():
-            each, sides = [], [partial(side, goal=goal) for goal in sizes]
+            each, sides = [], [partial(side, **settings) for settings in sizes.values()]
             # The sizes take turns, so that a slow spell of the machine does not look like growth.
-            rounds = [[timed(one, runs=1, cpu=cpu).seconds for one in sides] for _ in range(runs)]
-            for states, seconds in zip(
-                sizes.values(), map(min, zip(*rounds, strict=True)), strict=True
-            ):
-                each.append(seconds / states)
-                yield question, f"{states:,}", duration(seconds), f"{each[-1] * 1e9:,.0f} ns"
-            linear.append(each[-1] <= each[0] * MOST_GROWTH)
+            rounds = [[timed(one, runs=1, cpu=cpu) for one in sides] for _ in range(min(runs, 3))]
+            for states, timings in zip(sizes, zip(*rounds, strict=True), strict=True):
+                _, seconds, megabytes = min(timings, key=lambda timing: timing.seconds)[:3]
+                each.append((seconds / states, megabytes / states))
+                per_state = f"{each[-1][0] * 1e9:,.0f} ns"
+                yield question, f"{states:,}", duration(seconds), per_state, f"{megabytes:,.0f} MB"
+            linear.extend(large <= small * MOST_GROWTH for small, large in zip(*each, strict=True))
 
-    print_table(["question", "states", "time", "per state"], rows())
+    print_table(["question", "states", "time", "per state", "peak memory"], rows())
     return all(linear)
 
 

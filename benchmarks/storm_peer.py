@@ -19,26 +19,27 @@ from stormpy.models import (
     StateLabeling,
 )
 
-from splitdice.analysis.roll.strategy import parse_strategy
-from splitdice.analysis.solver.arcs import strategy_moves
-from splitdice.analysis.solver.choices import Choices
-from splitdice.analysis.solver.grid import Grid
-from splitdice.mechanics.tracking import start_values
+from splitdice.analysis.roll.playing import parse_playing
+from splitdice.analysis.solver.states.chains import Following
+from splitdice.analysis.solver.states.choices import Choices, Choosing
+
+_PRECISION = "1/100000000000"
+"""The loosest with which its iteration reaches nine digits on a chance."""
 
 
 def exact_arc(rules, strategy):
     """Work that finds each ending's chance and the mean length, in a Markov chain."""
-    tracks, moves = strategy_moves(rules, parse_strategy(strategy))
-    grid = Grid(rules, tracks, list(moves.weights), start_values(rules))
+    chain = Following(parse_playing(rules, strategy), {}).chain(0)
+    grid = chain.grid
     targets, ends = grid.targets.T, np.arange(grid.size, grid.size + len(grid.endings))
 
     def work():
         kind = stormpy.Rational
-        numbers = [_number(kind, chance) for chance in (*moves.chances().values(), 1)]
+        numbers = [_number(kind, chance) for chance in (*chain.chances[:, 0], 1)]
         order = targets.argsort(axis=1)
         matrix = _matrix(
             kind,
-            rows=np.concatenate([np.arange(grid.size).repeat(len(grid.moves)), ends]),
+            rows=np.concatenate([np.arange(grid.size).repeat(len(grid.shifts)), ends]),
             columns=np.concatenate([np.take_along_axis(targets, order, 1).ravel(), ends]),
             entries=np.array(numbers, object)[np.append(order, [-1] * len(ends))].tolist(),
         )
@@ -55,37 +56,56 @@ def exact_arc(rules, strategy):
 
 
 def best(rules, aim, *, exact=False):
-    """Work that finds the most successes or the fewest rolls, in a decision process.
+    """Work that finds the value of best play for a move with no reroll, in a decision process.
 
-    A position leads by chance to one state for each menu, which has an action for each option.
+    A position has an action for each setting of the inputs. That leads by chance to one state for
+    each menu, which has an action for each option.
     """
-    choices = Choices(rules, successes=aim == "successes")
-    grid = Grid(rules, choices.tracks, choices.moves, start_values(rules))
-    menus = [sorted(set(menu)) for menu in choices.menus.tolist()]
-    options, size = np.concatenate(menus), grid.size
-    targets, ends = grid.targets[choices.move_rows[options]].T, size + np.arange(len(grid.endings))
-    chances = [Fraction(weight, choices.denominator) for weight in choices.weights.tolist()]
-    query = f'R{"max" if aim == "successes" else "min"}=? [F "over"]'
+    choosing = Choosing(parse_playing(rules), {}, successes=aim == "successes")
+    choices = Choices(choosing, choosing.survey(0))
+    grid, (turn,) = choices.grid, choices.turns
+    (stage,), size, first = turn.stages, grid.size, grid.nodes
+    ends = np.arange(size, first)
+    weights = stage.weights[turn.openings - len(choices.options)]
+    allowed = np.ones((size, len(weights)), bool)
+    for _, columns, may in choices.parts(choices.states):
+        allowed[columns] = True if may is None else may.T
+    positions, openings = allowed.nonzero()
+    comes = allowed @ (weights > 0)
+    numbers = first - 1 + comes.cumsum().reshape(comes.shape)
+    settings, brought = (weights > 0)[openings].nonzero()
+    menus = [sorted(set(menu)) for menu in stage.menus.T.tolist()]
+    options, lengths = np.concatenate(menus), np.array([len(menu) for menu in menus])
+    owners, taken = comes.repeat(lengths, axis=1).nonzero()
+    targets = choices.targets[options[taken], owners]
+    actions = np.concatenate([allowed.sum(axis=1), [1] * len(ends), lengths[comes.nonzero()[1]]])
+    single = len(positions) + np.arange(len(ends) + len(targets))
+    rows = np.concatenate([settings, single])
+    columns = np.concatenate([numbers[positions[settings], brought], ends, targets])
+    chances = [Fraction(n, sum(row)) for row in weights.tolist() for n in row] + [Fraction(1)]
+    which = np.append(openings[settings] * len(menus) + brought, [-1] * len(single))
+    gains = np.concatenate(
+        [[aim == "shortest"] * len(positions), [0] * len(ends), choices.successes[options[taken]]]
+    )
+    ending = aim.removeprefix("ending:")
+    labels = {"aim": [size + grid.endings.index(ending)]} if ending != aim else {}
+    query = {"successes": 'Rmax=? [F "over"]', "shortest": 'Rmin=? [F "over"]'}
 
     def work():
         kind = stormpy.Rational if exact else float
-        zero, one, first = kind(0), kind(1), size + len(ends)
-        actions = first + np.arange(targets.size)
-        widths = np.tile([len(menu) for menu in menus], size)
-        matrix = _matrix(
-            kind,
-            rows=np.concatenate([np.arange(size).repeat(len(menus)), ends, actions]),
-            columns=np.concatenate([first + np.arange(len(widths)), ends, targets.ravel()]),
-            entries=[_number(kind, p) for p in chances] * size + [one] * (len(ends) + targets.size),
-            groups=[*range(first), *(first + widths.cumsum() - widths).tolist()],
-        )
-        gains = [one if success else zero for success in choices.successes[options]]
-        each_roll = [one if aim == "shortest" else zero] * size + [zero] * len(ends)
-        rewards = SparseRewardModel[kind](None, each_roll + gains * size)
-        model = SparseMdp[kind](_components(kind, matrix, grid, rewards, ends, {}))
+        entries = np.array([_number(kind, chance) for chance in chances], object)[which].tolist()
+        matrix = _matrix(kind, rows, columns, entries, (actions.cumsum() - actions).tolist())
+        rewards = None
+        if not labels:
+            rewards = SparseRewardModel[kind](
+                None, np.array([kind(0), kind(1)], object)[gains].tolist()
+            )
+        model = SparseMdp[kind](_components(kind, matrix, grid, rewards, ends, labels))
         environment = stormpy.environments.exact() if exact else stormpy.Environment()
         environment.solver().min_max().method = MinMaxMethod.TOPOLOGICAL
-        return _check(model, grid, query, environment)
+        if labels and not exact:
+            environment.solver().min_max().precision = stormpy.Rational(_PRECISION)
+        return _check(model, grid, query.get(aim, 'Pmax=? [F "aim"]'), environment)
 
     return work
 
@@ -107,7 +127,7 @@ def _components(kind, matrix, grid, rewards, ends, labels):
     for label, states in {"init": [grid.start], "over": ends.tolist(), **labels}.items():
         labeling.add_label(label)
         labeling.set_states(label, BitVector(matrix.nr_columns, states))
-    return SparseModelComponents[kind](matrix, labeling, {"": rewards})
+    return SparseModelComponents[kind](matrix, labeling, {"": rewards} if rewards else {})
 
 
 def _check(model, grid, query, environment):

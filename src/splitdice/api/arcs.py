@@ -3,18 +3,17 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from splitdice.analysis.design import tuning
-from splitdice.analysis.design.findings import Finding
-from splitdice.analysis.design.findings import findings as findings_of
 from splitdice.analysis.roll.playing import parse_playing
-from splitdice.analysis.roll.strategy import parse_strategy
 from splitdice.analysis.solver.advice import Advice, advice_for
 from splitdice.analysis.solver.advising.typed import typed_decision
 from splitdice.analysis.solver.arcs import Arc, arc_of
 from splitdice.analysis.solver.best import Best, best_of
 from splitdice.analysis.solver.earning import Rates
 from splitdice.analysis.solver.solo import check_solvable
+from splitdice.api.design import findings, tune
 from splitdice.api.game import Game, rules_of
+
+__all__ = ["advise", "arc", "best", "findings", "tune"]
 
 
 def arc(
@@ -118,25 +117,3 @@ def advise(
     playing = parse_playing(rules_of(game), move=move, inputs=inputs, start=start, divider=divider)
     check_solvable(playing, lesson=True)
     return advice_for(typed_decision(playing, dice, rerolls), playing, aim, exact=exact, earn=earn)
-
-
-def tune(
-    game: Game | str | Path, rolls: float, strategy: str = "total", *, setting: str | None = None
-) -> tuning.Tuning:
-    """The goal, or the value of `setting`, that brings the mean story nearest to `rolls`.
-
-    >>> tuned = tune("fight-the-machine", 25)
-    >>> tuned.changes, round(tuned.arc.rolls, 1)
-    ({'goal': 22}, 25.2)
-    """
-    rules = rules_of(game)
-    return tuning.tune(rules, rolls, parse_strategy(strategy, rules), setting)
-
-
-def findings(game: Game | str | Path) -> list[Finding]:
-    """What `check` says of the rules, in plain words.
-
-    >>> [finding.kind for finding in findings("mutant-angst")]
-    ['dodge']
-    """
-    return findings_of(rules_of(game))

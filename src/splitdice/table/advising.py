@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from splitdice.dice.die import Dice
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError
 from splitdice.games.catalogue import game_for
 from splitdice.mechanics.decision import Decision
-from splitdice.mechanics.tracking import Values, ending_at
-from splitdice.rulebook.rules import Rules
+from splitdice.mechanics.tracking import ending_at
 from splitdice.table.story import Story
 
 
@@ -32,13 +30,6 @@ def decision_of(story: Story, seat: Seat, prompt_id: str | None = None) -> Decis
     if ending_at(decision.situation.rules, decision.situation.values):
         raise IllegalMoveError("This character's tracks have reached an ending, so no keep counts.")
     return decision
-
-
-def advice_question(
-    story: Story, seat: Seat, prompt_id: str | None = None
-) -> tuple[Rules, Values, Dice]:
-    decision = decision_of(story, seat, prompt_id)
-    return decision.situation.rules, decision.situation.values, decision.dice
 
 
 def _decisions(story: Story, seat: Seat, prompt_id: str | None = None) -> Iterator[Decision]:

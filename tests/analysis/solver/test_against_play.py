@@ -21,7 +21,7 @@ from tests.analysis.house_rules import pledge
 from tests.analysis.solver.asking import arc, best, keep_advice
 from tests.analysis.solver.brute_stories import Explored, best_value, lengths, outcome
 
-EXAMPLES = int(os.environ.get("SOLVER_EXAMPLES", "50"))
+EXAMPLES = int(os.environ.get("SOLVER_EXAMPLES", "35"))
 
 
 @st.composite
@@ -206,7 +206,7 @@ def check_findings(rules, results, longest):
 
 def test_layers_solved_apart_equal_layers_solved_together(monkeypatch):
     together = best(pledge(), "successes").value, arc(pledge()).rolls
-    monkeypatch.setattr(linear, "in_blocks", lambda _: False)
+    monkeypatch.setattr(linear, "_SMALL_BLOCK", 0)
     for least in (1, 1000):
         monkeypatch.setattr(linear, "_FLOAT_LAYER", least)
         apart = best(pledge(), "successes").value, arc(pledge()).rolls

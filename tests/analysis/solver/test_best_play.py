@@ -1,12 +1,12 @@
 import pytest
 
-from splitdice.analysis.roll.playing import starting
 from splitdice.analysis.solver.advising import futures
 from splitdice.analysis.solver.numerics import optimum
 from splitdice.dice.die import spelled
 from splitdice.dice.typed import read_dice
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
+from splitdice.mechanics.tracking import starting
 from tests.analysis.house_rules import current, house, pledge, uphill, wager
 from tests.analysis.solver.asking import best, keep_advice
 

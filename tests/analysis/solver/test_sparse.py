@@ -27,7 +27,7 @@ def three_tracks(goal):
 def test_iterating_agrees_with_fractions(monkeypatch):
     exact = splitdice.arc(three_tracks(4), "total,blue", exact=True)
     monkeypatch.setattr(linear, "float_equations", sparse.Iterated)
-    monkeypatch.setattr(linear, "in_blocks", lambda _: False)
+    monkeypatch.setattr(linear, "_SMALL_BLOCK", 0)
     iterated = splitdice.arc(three_tracks(4), "total,blue")
     assert iterated.rolls == pytest.approx(float(exact.rolls), rel=1e-11)
     assert iterated.endings == pytest.approx(dict(exact.endings), rel=1e-10)

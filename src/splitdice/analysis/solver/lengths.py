@@ -186,7 +186,7 @@ class _Walk:
             self._chain.targets[:, states],
             self._chain.at(self._chain.chances, states),
         )
-        inside = linear.within(targets, states, np.full(len(self._passing), -1))
+        inside = linear.within(targets, states, linear.nowhere(grid))
         try:
             equations = SparseLU(inside, np.broadcast_to(chances, targets.shape))
         except ImpreciseError:

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from splitdice.analysis.roll.playing import Playing, parse_playing, starting
+from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver.budgets import TooBigError
 from splitdice.analysis.solver.earning import Earnings, earnings_text
 from splitdice.analysis.solver.states.grid import Grid
-from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
+from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.games.catalogue import game_for, part_of
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.rules import Rules
-from splitdice.text import listed, quoted, whole_number
-
-__all__ = ["starting"]
+from splitdice.text import listed
 
 T = TypeVar("T")
 
@@ -37,7 +35,9 @@ def _unsolved(playing: Playing, lesson: bool = False) -> Iterable[str]:
     rules = playing.rules
     for name, tactics in {one.move.name: one for one in playing.cycle}.items():
         part, flow = part_of(rules, name), tactics.move.flow
-        if tactics.divider or game_for(part).solo_arc or (lesson and part.procedure == "lesson"):
+        if flow == "split" and (lesson or part.procedure != "lesson"):
+            continue
+        if game_for(part).solo_arc:
             continue
         if flow == "stakes":
             problem = "is one roll against targets. Use stakes, as in `stakes 5+ 8-`, for its odds"
@@ -74,23 +74,6 @@ def assumed(playing: Playing, earnings: Earnings) -> str:
 
 def left_out(rules: Rules) -> str:
     return ""
-
-
-def read_start(texts: Iterable[str]) -> dict[str, int]:
-    """
-    >>> read_start(["red=3, blue=4", "doom = -1"])
-    {'red': 3, 'blue': 4, 'doom': -1}
-    """
-    start = {}
-    for part in filter(str.strip, ",".join(texts).split(",")):
-        name, _, number = part.rpartition("=")
-        value = whole_number(number)
-        if value is None or not name.strip():
-            raise UnreadableError(
-                f"Write a start as TRACK=NUMBER, such as red=3,blue=4, not {quoted(part.strip())}."
-            )
-        start[name.strip()] = value
-    return start
 
 
 def position_text(rules: Rules, values: Mapping[str, int]) -> str:
@@ -130,7 +113,3 @@ def check_bounded(grid: Grid) -> None:
 
 def _boundless(grid: Grid) -> str:
     return listed([axis.name for axis in grid.axes if axis.cut_short])
-
-
-def check_solo(rules: Rules) -> None:
-    check_solvable(parse_playing(rules))

@@ -20,6 +20,7 @@ from splitdice.cli.render.results import (
     exact_option,
     print_report,
 )
+from splitdice.cli.render.sweeping import print_sweep, sweep_option
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules
 from splitdice.rulebook.rules import Rules
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 @click.option("--best", "aim", metavar="AIM", help=f"Find the best play for {stories.AIMS}.")
 @playing_options()
 @stories.earn_option
+@sweep_option
 @settings_option
 @exact_option
 @json_option
@@ -44,6 +46,7 @@ def command(
     game: str,
     strategies: tuple[str, ...],
     aim: str | None,
+    sweeps: dict[str, str],
     settings: dict[str, SettingValue],
     exact: bool,
     as_json: bool,
@@ -62,6 +65,11 @@ def command(
         other = "--strategy" if strategies else "--reroll"
         raise UnreadableError(f"--best decides for itself. Give --best or {other}, not both.")
     rules = load_rules(game, settings)
+    if sweeps or len(strategies) > 1:
+        formats = {"as_json": as_json, "as_csv": as_csv, "exact": exact, "plot": plot}
+        question, asked = (arc, how) if aim is None else (best, how | {"aim": aim})
+        print_sweep(question, rules, sweeps, strategies, **formats | asked)
+        return
     with progress_bar("Solving"):
         if aim is None:
             story = arc(Game(rules), *strategies, exact=exact, **how)

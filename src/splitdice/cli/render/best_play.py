@@ -33,11 +33,13 @@ def best_report(rules: Rules, best: Best, how: Mapping[str, Any], *, as_csv: boo
     if best.value is None:
         sections.append(_INFINITE[best.aim])
     if summary:
-        sections.append(Grid("Best play", [""], [[line] for line in summary]))
+        sections.append("\n".join(summary))
     if inputs:
         sections.append(Figures("Before this roll, set", inputs))
     rows = [[one.text, stories.finite(one.worth)] for one in order[:_ORDER_SHOWN]]
     title = "On this roll, take the first of these on offer"
+    if how.get("earn"):
+        title = "What this roll can come to, with what is then earned"
     sections.append(Grid(title, ["Option", measure], rows, chances))
     if not best.policy.is_simple and (chart := best.policy.map(_MAP_SIDE)):
         sections += _map_sections(rules, chart)

@@ -17,21 +17,6 @@ if TYPE_CHECKING:
 
 AIMS = "longest, shortest, successes or ending:NAME"
 
-start_option = click.option(
-    "--from",
-    "start",
-    multiple=True,
-    metavar="TRACK=N,...",
-    help="Start with tracks at these values, such as red=3,blue=4.",
-)
-
-strategy_option = click.option(
-    "--strategy",
-    metavar="LIST",
-    help="Preferences in order, from total, success, red, blue, hits and random. Default: total.",
-)
-
-
 earn_option = click.option(
     "--earn",
     multiple=True,

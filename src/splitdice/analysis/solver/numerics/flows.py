@@ -106,7 +106,7 @@ def _circulated(chain: Chain, arithmetic: Arithmetic) -> Flow:
         ways = np.ones(every.shape, bool)
         trapped = graphs.closed(every.clip(max=grid.size), ways) & reached[: grid.size]
     transient = reached[: grid.size] & ~trapped
-    mass, places = arithmetic.zeros(grid.nodes), np.full(grid.nodes, -1)
+    mass, places = arithmetic.zeros(grid.nodes), linear.nowhere(grid)
     mass[grid.start] += 1
     visits, successes = arithmetic.zeros(grid.size), arithmetic.kind(0)
     for layer in tracked(linear.layers(arithmetic, grid)):
@@ -115,7 +115,7 @@ def _circulated(chain: Chain, arithmetic: Arithmetic) -> Flow:
             targets = every[:, states]
             chances = np.broadcast_to(numbers.at(numbers.chances, states), targets.shape)
             inside = linear.within(targets, states, places)
-            here = linear.equations_of(arithmetic, grid, states, inside, chances).visits(
+            here = linear.equations_of(arithmetic, grid, states, inside)(chances).visits(
                 mass[states]
             )
             visits[states] = here

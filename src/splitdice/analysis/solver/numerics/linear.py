@@ -7,6 +7,7 @@ from its ending can last 10^100 rolls, so past a few million the work is redone 
 from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 
 from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.arithmetic import FLOATS, Arithmetic, Numbers
-from splitdice.analysis.solver.numerics.sparse import Blocks, ImpreciseError, float_equations
+from splitdice.analysis.solver.numerics.blocks import Blocks
+from splitdice.analysis.solver.numerics.sparse import ImpreciseError, float_equations
 from splitdice.analysis.solver.states.axes import Indices
 from splitdice.analysis.solver.states.grid import Grid
 
@@ -22,6 +24,7 @@ T = TypeVar("T")
 
 _FLOAT_LAYER = 4_000
 _SMALL_BLOCK = 32
+_FEW_LEVELS = 32
 _WIDE_LEVEL = 100
 _DECIMAL_DIGITS = (50, 150, 500, 2_000)
 _STEPS_A_DECIMAL = 150
@@ -37,32 +40,37 @@ class Equations(Protocol):
 
 
 def layers(arithmetic: Arithmetic, grid: Grid) -> list[Indices]:
-    return grid.layers(_FLOAT_LAYER if arithmetic.kind is float and not in_blocks(grid) else 1)
+    """Thin levels are joined for floats, since each call to solve some has a fixed cost."""
+    wide = grid.size >= grid.depth * _WIDE_LEVEL or grid.depth <= _FEW_LEVELS
+    apart = arithmetic.kind is not float or (wide and grid.block <= _SMALL_BLOCK)
+    return grid.layers(1 if apart else _FLOAT_LAYER)
 
 
 def equations_of(
-    arithmetic: Arithmetic, grid: Grid, states: Indices, targets: Indices, chances: Numbers
-) -> Equations:
-    """Those of some `states` of a layer. `targets` and `chances` have a row for each way on,
-    and a target past the last of the states leaves them."""
-    equations: Equations
-    if arithmetic.kind is not float:
-        equations = _Elimination(targets, chances)
-    elif in_blocks(grid):
-        equations = Blocks(targets, chances, states, grid.block)
-    else:
-        equations = float_equations(targets, chances)
-    if arithmetic.kind is not Fraction:
-        stays = equations.values(arithmetic.zeros(targets.shape[1]) + 1)
-        if not ((stays > 0) & (stays < arithmetic.longest_stay)).all():
-            raise ImpreciseError
-    return equations
+    arithmetic: Arithmetic, grid: Grid, states: Indices, targets: Indices
+) -> Callable[[Numbers], Equations]:
+    """Those of some `states` of a layer, for any chances. Both they and `targets` have a row for
+    each way on, and a target past the last of the states leaves them."""
+    solver: Callable[[Numbers], Equations] = partial(_Elimination, targets)
+    if arithmetic.kind is float:
+        blocks = in_blocks(grid, states)
+        solver = (
+            Blocks(targets, states, grid.block) if blocks else partial(float_equations, targets)
+        )
+
+    def checked(chances: Numbers) -> Equations:
+        equations = solver(chances)
+        if arithmetic.kind is not Fraction:
+            stays = equations.values(arithmetic.zeros(len(states)) + 1)
+            if not (stays.min() > 0 and stays.max() < arithmetic.longest_stay):
+                raise ImpreciseError
+        return equations
+
+    return checked
 
 
-def in_blocks(grid: Grid) -> bool:
-    """Whether levels are wide and their loops small, so that each is best solved on its own."""
-    wide = grid.size >= grid.depth * _WIDE_LEVEL or grid.depth <= _SMALL_BLOCK
-    return wide and grid.block <= _SMALL_BLOCK
+def in_blocks(grid: Grid, states: Indices) -> bool:
+    return grid.block <= _SMALL_BLOCK and bool(grid.levels[states[0]] == grid.levels[states[-1]])
 
 
 def precisely(solve: Callable[[Arithmetic], T], grid: Grid, passes: int = 1) -> T:
@@ -111,15 +119,18 @@ def _operations(grid: Grid) -> int:
     return grid.size * (grid.bandwidth**2 + 4 * grid.bandwidth + 2 * len(grid.shifts))
 
 
+def nowhere(grid: Grid) -> Indices:
+    return np.full(grid.nodes, grid.nodes)
+
+
 def within(targets: NDArray[Any], states: Indices, places: Indices) -> Indices:
     """`targets` numbered by their place in `states`, with one more number for all outside.
 
-    `places` is scratch space, -1 for every state and ending, and is left so.
+    `places` is scratch space from `nowhere`, and is left as it was.
     """
     places[states] = np.arange(len(states))
-    found: Indices = places[targets]
-    places[states] = -1
-    found[found < 0] = len(states)
+    found: Indices = np.minimum(places.take(targets), len(states))
+    places[states] = len(places)
     return found
 
 

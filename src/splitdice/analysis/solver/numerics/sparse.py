@@ -44,44 +44,6 @@ class SparseLU:
         return np.asarray(self._factors.solve(arrivals))
 
 
-class Blocks:
-    """States that lead round only within small runs of `block`, all inverted in one call."""
-
-    def __init__(
-        self, targets: Indices, chances: NDArray[Any], states: Indices, block: int
-    ) -> None:
-        size, (runs, offsets) = len(states), np.divmod(states, block)
-        runs = np.concatenate([[0], np.cumsum(runs[1:] != runs[:-1])])
-        self._places, self._shape = runs * block + offsets, (int(runs[-1]) + 1, block)
-        # The column past a block's last takes all that leaves it.
-        cells = self._places * (block + 1) + np.append(offsets, block)[targets]
-        flows = np.bincount(cells.ravel(), chances.ravel(), self._shape[0] * block * (block + 1))
-        flows, own = flows.reshape(*self._shape, block + 1), np.arange(block)
-        flows[:, own, own] = 0
-        matrices = -flows[:, :, :block]
-        matrices[:, own, own] = flows.sum(axis=2)
-        if size < self._shape[0] * block:
-            matrices[:, own, own] += 1 - self._spread(np.ones(size))
-        try:
-            # Transposed, no row is swapped, so the smallest chances keep their digits.
-            self._inverses = np.linalg.inv(matrices.transpose(0, 2, 1))
-        except np.linalg.LinAlgError as singular:
-            raise ImpreciseError from singular
-
-    def values(self, gains: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray((self._spread(gains)[:, None] @ self._inverses).ravel()[self._places])
-
-    def visits(self, arrivals: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(
-            (self._inverses @ self._spread(arrivals)[..., None]).ravel()[self._places]
-        )
-
-    def _spread(self, numbers: NDArray[Any]) -> NDArray[Any]:
-        spread = np.zeros(self._shape[0] * self._shape[1])
-        spread[self._places] = numbers
-        return spread.reshape(self._shape)
-
-
 class Iterated:
     """Several two-way tracks make a band whose factors would not fit in memory."""
 

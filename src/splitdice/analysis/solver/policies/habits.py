@@ -5,13 +5,14 @@ Each kind of decision is named at a sample of states, and `regions` finds where 
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 
 from splitdice.analysis.roll.options import alternative_count
 from splitdice.analysis.solver.arithmetic import FLOATS, Numbers
 from splitdice.analysis.solver.policies.conduct import Conduct
-from splitdice.analysis.solver.policies.regions import regions
+from splitdice.analysis.solver.policies.regions import merit, regions
 from splitdice.analysis.solver.states.axes import Indices, Mask
 from splitdice.analysis.solver.states.choices import Choices
 from splitdice.analysis.solver.states.turns import Play, Turn, ranked
@@ -19,75 +20,72 @@ from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.moves import Input, Move
 from splitdice.text import listed
 
+_Habit: TypeAlias = tuple[str, ...]
+"""What is done, in each of the ways that it can be said. The way that says the most is used."""
+
 _SAMPLE = 2_000
 _NEARLY_ALL = 0.95
 _ROUNDING = 1e-9
 
 
 def sentences(conduct: Conduct) -> list[str]:
-    choices, rules = conduct.choices, conduct.grid.rules
+    rules, lines = conduct.grid.rules, []
     states, weights = conduct.sample(_SAMPLE)
-    wishes, found = (
-        conduct.wishes(choices, states),
-        defaultdict[tuple[str, str], dict[int, str]](dict),
-    )
-    for turn, columns, allowed in choices.parts(states):
-        play, places = (
-            turn.play(wishes[:, columns], allowed, FLOATS),
-            np.arange(len(states))[columns],
-        )
-        move = rules.moves[choices.moves[choices.turns.index(turn)]]
-        for about, habits in _habits(choices, move, turn, play, states[columns], allowed):
-            found[move.name, about].update(
-                (n, one) for n, one in zip(places, habits, strict=True) if one
-            )
-    lines = []
-    for (name, _), by_place in found.items():
-        if not by_place:
-            continue
+    at = conduct.grid.coordinates(states)
+    for (name, _), by_place in _decisions(conduct, states).items():
         places = np.array(list(by_place))
-        at = conduct.grid.coordinates(states[places])
-        labelled = {track_label(rules, track): values for track, values in at.items()}
-        parts = regions(labelled, list(by_place.values()), weights[places])
-        right = sum(part.right for part in parts)
-        heading = [rules.moves[name].title] if len(set(choices.moves)) > 1 else []
-        by_habit = defaultdict[str, list[str]](list)
-        for part in parts:
-            by_habit[part.habit].append(" and ".join(part.conditions))
-        for habit, conditions in by_habit.items():
-            where = f"while {', or '.join(conditions)}" if any(conditions) else ""
-            place = ", ".join([*heading, *filter(None, [where])]) or "everywhere"
-            usually = "usually " * (right < _NEARLY_ALL)
+        tracks = {track_label(rules, track): values[places] for track, values in at.items()}
+        wordings = zip(*by_place.values(), strict=True)
+        parts = max((regions(tracks, habits, weights[places]) for habits in wordings), key=merit)
+        usually = "usually " * (sum(part.right for part in parts) < _NEARLY_ALL)
+        heading = [rules.moves[name].title] if len(set(conduct.choices.moves)) > 1 else []
+        for habit in dict.fromkeys(part.habit for part in parts):
+            where = ", or ".join(part.where for part in parts if part.habit == habit)
+            place = ", ".join(heading + [f"while {where}"] * bool(where)) or "everywhere"
             lines.append(f"{place[0].upper()}{place[1:]}: {usually}{habit}.")
     return lines or ["Everywhere: no decision makes a difference."]
 
 
+def _decisions(conduct: Conduct, states: Indices) -> dict[tuple[str, str], dict[int, _Habit]]:
+    """By move and kind of decision, the habit at each place in `states` that has a choice."""
+    choices, found = conduct.choices, defaultdict[tuple[str, str], dict[int, _Habit]](dict)
+    wishes = conduct.wishes(choices, states)
+    for turn, columns, allowed in choices.parts(states):
+        play, places = turn.play(wishes[:, columns], allowed, FLOATS), np.arange(len(states))
+        move = conduct.grid.rules.moves[choices.moves[choices.turns.index(turn)]]
+        for about, habits in _habits(choices, move, turn, play, allowed):
+            for place, habit in zip(places[columns].tolist(), habits, strict=True):
+                if any(habit):
+                    found[move.name, about][place] = habit
+    return found
+
+
 def _habits(
-    choices: Choices, move: Move, turn: Turn, play: Play, states: Indices, allowed: Mask | None
-) -> Iterator[tuple[str, list[str]]]:
-    """Each kind of decision, with what is done at each state, or nothing if there is no choice."""
+    choices: Choices, move: Move, turn: Turn, play: Play, allowed: Mask | None
+) -> Iterator[tuple[str, list[_Habit]]]:
     settings = np.array(choices.settings[choices.turns.index(turn)])
-    allowed = np.ones((len(settings), len(states)), bool) if allowed is None else allowed
+    allowed = np.ones((len(settings), len(play.opening)), bool) if allowed is None else allowed
     for place, one in enumerate(choices.choosing.probes[move.name].open):
         if one in choices.choosing.tactics[move.name].open_inputs:
-            yield f"input.{one.name}", _inputs(one, settings[:, place], play.opening, allowed)
+            values = settings[:, place]
+            pairs = zip(values[play.opening].tolist(), allowed.T, strict=True)
+            yield f"input.{one.name}", [_input(one, value, values[may]) for value, may in pairs]
     if move.reroll and len(choices.choosing.gifts.weights) == 1:
-        yield "reroll", _rerolls(choices, move, turn, play)
+        yield "reroll", [(words,) for words in _rerolls(choices, move, turn, play)]
     if move.keep or move.slots or alternative_count(move) > 1:
-        yield "options", _options(choices, turn, play)
+        yield "options", [(words,) for words in _options(choices, turn, play)]
 
 
-def _inputs(one: Input, values: Numbers, openings: Indices, allowed: Mask) -> list[str]:
-    habits = []
-    for value, may in zip(values[openings].tolist(), allowed.T, strict=True):
-        low, high = values[may].min(), values[may].max()
-        if one.tracks:
-            way = {low: "the lowest track", high: "the highest track"}.get(value, "a middle track")
-            habits.append(f"take {one.label} from {way}" * bool(low < high))
-        else:
-            way = "as high as it goes" if value == high else f"to {value}"
-            habits.append(f"set {one.label} {way}" * bool(low < high))
-    return habits
+def _input(one: Input, value: int, allowed: Numbers) -> _Habit:
+    low, high = int(allowed.min()), int(allowed.max())
+    if low == high:
+        return ()
+    if one.tracks:
+        track = {low: "the lowest track", high: "the highest track"}.get(value, "a middle track")
+        return (f"take {one.label} from {track}",)
+    plain, most = f"set {one.label} to {value}", f"set {one.label} as high as it goes"
+    short = f"set {one.label} {high - value} below its highest" if value > low else plain
+    return (plain, most, most) if value == high else (plain, plain, short)
 
 
 def _rerolls(choices: Choices, move: Move, turn: Turn, play: Play) -> list[str]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitdice.analysis.roll.playing import starting
 from splitdice.analysis.solver.arithmetic import FLOATS, Number, Numbers
 from splitdice.analysis.solver.policies import habits
 from splitdice.analysis.solver.policies.conduct import Conduct
@@ -17,7 +16,7 @@ from splitdice.analysis.solver.states.choices import Option
 from splitdice.analysis.solver.states.shifts import Shift
 from splitdice.analysis.solver.states.turns import ranked
 from splitdice.errors import NotFoundError
-from splitdice.mechanics.tracking import effect_text, track_label
+from splitdice.mechanics.tracking import effect_text, starting, track_label
 from splitdice.text import listed
 
 _SLAB = 20_000
@@ -62,6 +61,8 @@ class PolicyMap:
     """Whether it is right there, on some rolls, to pass over a success."""
     values: tuple[tuple[float | None, ...], ...]
     """What best play comes to from there, or None if that is infinite."""
+    leans: tuple[tuple[str, ...], ...] = ()
+    """The leans that make each entry of the legend."""
     about: str = "keep"
     """`inputs` if the legend is of chosen inputs."""
 
@@ -132,6 +133,9 @@ class Policy:
             indifferent=indifferent,
             sacrifice=sacrifice,
             values=tuple(tuple(v if v is None else float(v) for v in row) for row in values),
+            leans=tuple(map(choices.leans, grid.shifts))
+            if about == "keep"
+            else ((),) * len(legend),
             about=about,
         )
 

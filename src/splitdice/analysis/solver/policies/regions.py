@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,77 +10,85 @@ from numpy.typing import NDArray
 from splitdice.analysis.solver.arithmetic import Numbers
 from splitdice.analysis.solver.states.axes import Mask
 
+_Values: TypeAlias = NDArray[np.int64]
+_Feature: TypeAlias = tuple[str, ...]
+"""A track, or two tracks, which stand for how far the first is ahead."""
+
 _DEPTH = 2
 _WORTH_SAYING = 0.03
 """The share of rolls that one more region must put right."""
 
 
 class Region(NamedTuple):
-    conditions: tuple[str, ...]
+    where: str
+    """Empty for everywhere."""
     habit: str
     right: float
     """The share of all the rolls that fall here and follow the habit."""
 
 
-class _Feature(NamedTuple):
-    values: NDArray[np.int64]
-    track: str
-    against: str = ""
-    """If there is one, the values are how far the track is ahead of it."""
-
-    def words(self, most: int) -> tuple[str, str]:
-        """Being at most `most`, and being above it."""
-        if not self.against:
-            low = "" if most == self.values.min() else " or less"
-            high = "" if most + 1 == self.values.max() else " or more"
-            return f"{self.track} is {most}{low}", f"{self.track} is {most + 1}{high}"
-        if most < 0:
-            return _Feature(-self.values, self.against, self.track).words(-most - 1)[::-1]
-        lead = f"more than {most} " if most else ""
-        return tuple(f"{self.track} is {no}{lead}ahead of {self.against}" for no in ("not ", ""))  # type: ignore[return-value]
-
-
-def regions(
-    tracks: Mapping[str, NDArray[np.int64]], habits: Sequence[str], weights: Numbers
-) -> list[Region]:
+def regions(tracks: Mapping[str, _Values], habits: Sequence[str], weights: Numbers) -> list[Region]:
     """`tracks` has each track's values, by its label, at the positions that have these habits."""
     names, numbered = np.unique(habits, return_inverse=True)
     table = np.zeros((len(habits), len(names)))
     table[np.arange(len(habits)), numbered] = weights / weights.sum()
-    features = [_Feature(values, track) for track, values in tracks.items()]
-    features += [_Feature(tracks[a] - tracks[b], a, b) for a, b in combinations(tracks, 2)]
+    features: dict[_Feature, _Values] = {(track,): values for track, values in tracks.items()}
+    features |= {
+        (one, other): tracks[one] - tracks[other] for one, other in combinations(tracks, 2)
+    }
 
-    def grown(within: Mask, conditions: tuple[str, ...]) -> list[Region]:
+    def grown(within: Mask, bounds: dict[_Feature, tuple[int, int]], depth: int) -> list[Region]:
         shares = table[within].sum(axis=0)
-        whole = [Region(conditions, str(names[shares.argmax()]), float(shares.max()))]
-        splits = [found for one in features if (found := _split(one, within, table))]
-        if len(conditions) == _DEPTH or not splits:
+        where = " and ".join(_words(one, *ends, features[one]) for one, ends in bounds.items())
+        whole = [Region(where, str(names[shares.argmax()]), float(shares.max()))]
+        cuts = {
+            one: _cut(values[within], table[within]) for one, values in features.items() if depth
+        }
+        if not any(purity for purity, _ in cuts.values()):
             return whole
-        _, feature, most = max(splits, key=lambda split: split[0])
-        sides = zip(
-            (feature.values <= most, feature.values > most), feature.words(most), strict=True
-        )
-        parts = [
-            part for side, words in sides for part in grown(within & side, (*conditions, words))
-        ]
-        gain = sum(part.right for part in parts) - whole[0].right
-        return parts if gain > _WORTH_SAYING * (len(parts) - 1) else whole
+        # One track is easier to read than a difference, so it wins a near tie.
+        feature = max(cuts, key=lambda one: cuts[one][0] * (1 - 0.01 * len(one)))
+        values, most = features[feature], cuts[feature][1]
+        low, high = bounds.get(feature, (int(values.min()), int(values.max())))
+        parts = grown(within & (values <= most), bounds | {feature: (low, most)}, depth - 1)
+        parts += grown(within & (values > most), bounds | {feature: (most + 1, high)}, depth - 1)
+        return max(whole, parts, key=merit)
 
-    return grown(np.ones(len(habits), bool), ())
+    return grown(np.ones(len(habits), bool), {}, _DEPTH)
 
 
-def _split(feature: _Feature, within: Mask, table: Numbers) -> tuple[float, _Feature, int] | None:
-    """The purest cut along one feature, by Gini's measure."""
-    values, places = np.unique(feature.values[within], return_inverse=True)
-    if len(values) < 2:
-        return None
-    shares = np.zeros((len(values), table.shape[1]))
-    np.add.at(shares, places, table[within])
+def merit(parts: Sequence[Region]) -> float:
+    """How much of a policy some regions get right, less the cost of reading them."""
+    return sum(part.right - _WORTH_SAYING for part in parts)
+
+
+def _cut(values: _Values, table: Numbers) -> tuple[float, int]:
+    """How pure the purest cut is, by Gini's measure, and the highest value below it."""
+    distinct, places = np.unique(values, return_inverse=True)
+    if len(distinct) < 2:
+        return 0, 0
+    shares = np.zeros((len(distinct), table.shape[1]))
+    np.add.at(shares, places, table)
     below, above = shares.cumsum(axis=0)[:-1], shares[::-1].cumsum(axis=0)[-2::-1]
     purity = sum((side**2).sum(axis=1) / (side.sum(axis=1) + 1e-300) for side in (below, above))
-    # One track is easier to read than a difference, so it wins a near tie.
-    return (
-        float(np.max(purity)) - 0.01 * bool(feature.against),
-        feature,
-        int(values[np.argmax(purity)]),
-    )
+    return float(np.max(purity)), int(distinct[np.argmax(purity)])
+
+
+def _words(feature: _Feature, low: int, high: int, values: _Values) -> str:
+    """
+    >>> seen = np.array([-5, 5])
+    >>> _words(("Harm",), 2, 5, seen), _words(("Red", "Blue"), -5, -1, seen)
+    ('Harm is 2 or more', 'Blue is ahead of Red')
+    """
+    least, most = low == values.min(), high == values.max()
+    span = f"{low}" if low == high else f"{low} to {high}"
+    if len(feature) == 1:
+        open_ended = f"{high} or less" if least else f"{low} or more"
+        return f"{feature[0]} is {open_ended if low < high and (least or most) else span}"
+    if high < 0 or (most and low <= 0):
+        return _words(feature[::-1], -high, -low, -values)
+    if least:
+        lead = f"not more than {high} " if high else "not "
+    else:
+        lead = (f"at least {low} " if low > 1 else "") if most else f"{span} "
+    return f"{feature[0]} is {lead}ahead of {feature[1]}"

@@ -123,7 +123,7 @@ class Grid:
             levels = np.add.outer(levels, along * abs(axis.direction))
         return levels.ravel().repeat(self.phases)
 
-    @property
+    @cached_property
     def depth(self) -> int:
         """The number of levels."""
         return 1 + sum(len(axis) - 1 for axis in self.axes if axis.direction)
@@ -137,15 +137,15 @@ class Grid:
                 cuts.append(end)
         return [order[first:last] for first, last in pairwise(cuts)]
 
-    def beyond(self, states: Indices) -> Indices:
+    @cached_property
+    def beyond(self) -> Indices:
         """For each state, one like it on the next level, or itself if there is none."""
-        found, span = states, self.size
-        for axis in self.axes:
-            span //= len(axis)
-            place = states // span % len(axis) + axis.direction
-            fits = (found == states) & (place >= 0) & (place < len(axis))
-            found = np.where(fits, states + axis.direction * span, found)
-        return found
+        states = np.arange(self.size).reshape(self.shape)
+        found = states.copy()
+        for place, axis in reversed(list(enumerate(self.axes))):
+            if step := axis.direction:
+                found.swapaxes(0, place)[::step][:-1] = states.swapaxes(0, place)[::step][1:]
+        return found.ravel()
 
     @property
     def most_rolls(self) -> int:
@@ -156,7 +156,7 @@ class Grid:
         )
         return (self.depth - 1) // min(filter(None, climbs), default=1) + 1
 
-    @property
+    @cached_property
     def block(self) -> int:
         """The most states that can lead round to one another. They are numbered in one run."""
         return prod(len(axis) for axis in self.axes if not axis.direction) * self.phases

@@ -24,11 +24,15 @@ from splitdice.analysis.solver.states.shifts import Shift, live_tracks, shift_of
 from splitdice.mechanics.resolve import Situation
 from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.expressions.tree import Expr, name
+from splitdice.rulebook.naming import vocabulary_of
 from splitdice.text import listed
 
 T = TypeVar("T")
 Setting: TypeAlias = tuple[int, ...]
 """A value for each open input of a move."""
+
+_TOO_LONG_TO_WASTE = 1_000_000
+"""Steps of weighing that should not be spent on a story which is then refused."""
 
 
 class Context(NamedTuple):
@@ -146,10 +150,26 @@ class Surveyor(ABC, Generic[T]):
             jobs.append((one, job := self.weigh(self.tactics[now.move.name], now)))
             self._steps += job.cost
             check_roll(self._steps)
+        if not self.weighed and self._steps > _TOO_LONG_TO_WASTE:
+            check_roll(self._steps * self._likely_contexts())
         for one, job in tracked(jobs):
             self.weighed[one] = job.work()
             self._shifts.update(self.shifts_in(self.weighed[one]))
         return found
+
+    def _likely_contexts(self) -> int:
+        """Before any roll is weighed, take each track to move by ones, whichever way it might."""
+        shifts = set()
+        for tactics in self.tactics.values():
+            names = vocabulary_of(tactics.move, self.rules.values, self.rules.tracks, "after")
+            for track, amount in (
+                pair for e in tactics.move.effects for way in e.ways for pair in way
+            ):
+                ends = names.span(amount)[:2] if track in self.read else ()
+                shifts |= {Shift(((track, 1 if end > 0 else -1),)) for end in ends if end}
+        tracks = live_tracks(self.rules, shifts, self.read)
+        grid = Grid(self.rules, tracks, list(shifts), self.playing.start)
+        return max(len(probes.contexts(grid)[1]) for probes in self.probes.values())
 
     def _set_ups(self, key: str, values: Values) -> Iterator[tuple[Setting, Situation]]:
         for now in islice(self.situations(self.tactics[key], values), budgets.CONTEXTS + 1):

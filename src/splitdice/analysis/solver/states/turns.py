@@ -47,6 +47,7 @@ class Stage:
         padded = np.array([menu + menu[:1] * (longest - len(menu)) for menu in listed])
         self.menus: Indices = padded.T.copy()
         """A column for each menu, of places in `entries`."""
+        self._menu_rows: Indices = self.entries[self.menus]
         small = all(throw.denominator < 2**53 for throw in throws.values())
         self.weights: Numbers = np.zeros((len(throws), len(menus)), np.int64 if small else object)
         columns = {menu: column for column, menu in enumerate(menus)}
@@ -61,7 +62,7 @@ class Stage:
 
     def best(self, table: Numbers) -> Numbers:
         """The highest entry of each menu."""
-        return np.asarray(table.take(self.entries[self.menus], axis=0).max(axis=0))
+        return np.asarray(table.take(self._menu_rows, axis=0).max(axis=0))
 
     def ever(self, menus: Mask) -> Mask:
         """Whether each throw can bring any of these menus."""

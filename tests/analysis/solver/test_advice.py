@@ -1,0 +1,110 @@
+import pickle
+from fractions import Fraction
+
+import pytest
+
+import splitdice
+from splitdice.analysis.solver.advice import advise_on
+from splitdice.engine.state import GM
+from splitdice.errors import IllegalMoveError, UnreadableError
+from splitdice.table.advising import can_advise, decision_of
+from tests.analysis.solver.moves import FORGE, GAMBLE, PURSE, game
+from tests.playing import Play
+
+
+def advised(play, seat=1, aim=None):
+    # A server sends the decision to another process.
+    return advise_on(pickle.loads(pickle.dumps(decision_of(play.story, seat))), aim)
+
+
+def best_answers(advice):
+    return sorted({option.answer for option in advice.options if option.best})
+
+
+def test_a_prisoner_under_assault_is_advised_to_stay_whole():
+    play = Play("the-village", "Ann", "Bo")
+    for track in ("pressure", "village"):
+        play.do(GM, "correct", who="1", track=track, value=4)
+    play.do(GM, "assault", who="1").say(1, "B1 B2 R3 R6")
+    found = advised(play, aim="longest")
+    assert best_answers(found) == ["B2 R6", "R3 R6"]
+    assert {one.answer for one in found.options if not one.ending} == {"B2 R6", "R3 R6"}
+
+
+@pytest.mark.parametrize(
+    ("terms", "band"),
+    [({}, "success"), ({"target": "11"}, "failure"), ({"target": "11", "rank": "good"}, "success")],
+)
+def test_force_dice_are_weighed_against_their_own_target_and_forte(terms, band):
+    play = Play("force-dice").do(1, "spend", light=1, dark=0)
+    for field, value in terms.items():
+        play.do(1, "forte" if field == "rank" else field, **{field: value})
+    found = advised(play.say(1, "B1 B4 R5"))
+    assert next(one.band for one in found.options if one.answer == "B4 R5") == band
+
+
+def test_under_the_cut_only_the_two_pairs_are_weighed():
+    play = Play("cut-and-choose", "Ann", "Bo").say(1, "B2 B3 R3 R5")
+    assert not can_advise(play.story, 2)
+    found = advised(play.say(2, "B2 R3 / B3 R5"))
+    assert [option.answer for option in found.options] == ["B3 R5", "B2 R3"]
+    assert "spiteful" in found.text
+    typed = splitdice.advise("cut-and-choose", "B3 R5 / B2 R3")
+    assert [one.worth for one in typed.options] == [one.worth for one in found.options]
+
+
+def test_a_lesson_is_accepted_or_refused():
+    play = Play("master-and-apprentice", "Ann", "Bo").say(1, "B1 B2 R5 R6", "B1 B2")
+    found = advised(play, 2)
+    assert (found.about, sorted(one.answer for one in found.options)) == (
+        "lesson",
+        ["accept", "refuse"],
+    )
+    at_the_brink = splitdice.advise("master-and-apprentice", "R1 R2", "longest", start={"red": 9})
+    accept = next(one for one in at_the_brink.options if one.answer == "accept")
+    assert (accept.effect, accept.ending) == ({"red": 1}, None)
+
+
+def test_every_answer_about_a_reroll_can_be_given_at_the_table():
+    found = advised(Play(GAMBLE).say(1, "2 6"))
+    assert (found.measure, best_answers(found)) == ("chance", ["reroll 2"])
+    chances = {option.answer: option.worth for option in found.options}
+    assert chances == pytest.approx({"reroll 2": 1 / 2, "reroll": 1 / 6, "reroll 6": 0, "stand": 0})
+    for answer in chances:
+        Play(GAMBLE).say(1, "2 6", answer)
+    assert splitdice.advise(game(GAMBLE), "2 6", rerolls=1).about == "keep"
+    with pytest.raises(IllegalMoveError, match="allows 1 reroll, not 2"):
+        splitdice.advise(game(GAMBLE), "2 6", rerolls=2)
+
+
+def test_slots_are_advised_in_the_words_that_fill_them():
+    play = Play(FORGE).say(1, "1 5")
+    found = advised(play, aim="ending:forged")
+    assert (found.about, best_answers(found)) == ("place", ["edge 1, care 5"])
+    assert play.say(1, found.options[0].answer).tracks() == {"blade": 0, "burns": 0}
+
+
+def test_inputs_are_worth_what_best_play_makes_of_them():
+    found = splitdice.advise(game(PURSE), aim="ending:rich", exact=True)
+    solved = splitdice.best(game(PURSE), "ending:rich", exact=True)
+    assert (found.options[0].worth, found.options[0].inputs) == (
+        solved.value,
+        solved.policy.inputs(),
+    )
+    assert isinstance(solved.value, Fraction)
+    assert (
+        advised(Play(PURSE).say(1, "deal"), aim="ending:rich").options[0].inputs
+        == solved.policy.inputs()
+    )
+    with pytest.raises(UnreadableError, match="--dice"):
+        splitdice.advise(game(FORGE))
+
+
+def test_there_is_no_advice_without_a_choice_or_where_others_matter():
+    play = Play("classic")
+    assert not can_advise(play.story, 1)
+    with pytest.raises(IllegalMoveError, match="Roll first"):
+        decision_of(play.story, 1)
+    assert can_advise(play.say(1, "B1 B2 R3 R4").story, 1)
+    with pytest.raises(IllegalMoveError, match="depends on more than its scoring"):
+        decision_of(Play("skirmish", "Ann", "Bo").story, 1)

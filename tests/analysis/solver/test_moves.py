@@ -1,0 +1,130 @@
+from fractions import Fraction
+
+import pytest
+
+import splitdice
+from splitdice.analysis.progress import watched
+from splitdice.analysis.roll.playing import parse_playing
+from splitdice.analysis.solver.states.chains import Following
+from splitdice.errors import LimitError, NotFoundError, UnreadableError
+from splitdice.games.catalogue import load_rules, rules_from
+from tests.analysis.solver.moves import FORGE, PURSE, game
+
+CLIMB = """format = 2
+title = "Climb"
+tracks.height = { max = %d, at_max = "top" }
+tracks.nerve.start = 2
+[moves.climb]
+inputs.push = { max = %d, chosen = true }
+dice.plain = { count = %d }
+effects = [{ if = "%s", change = { height = 1 } }]
+"""
+
+
+def contexts(rules, strategy=None):
+    return len(Following(parse_playing(rules, strategy), {}).survey(0).contexts)
+
+
+@pytest.mark.parametrize(
+    ("test", "count"),
+    [
+        ("total > nerve", 1),
+        ("total > height // 25", 4),
+        ("total > height", 8),
+        ("total + height > 3", 100),
+    ],
+)
+def test_positions_that_a_move_cannot_tell_apart_share_a_roll(test, count):
+    assert contexts(rules_from(CLIMB % (100, 0, 1, test), "climb")) == count
+
+
+def test_a_strategy_adds_only_the_contexts_that_it_tells_apart():
+    assert (
+        contexts(load_rules("classic", {"goal": 50}), "blue when track.blue < track.red; red") == 2
+    )
+
+
+def test_a_cycle_counts_every_move_as_a_roll():
+    alone, resting = (splitdice.arc(game(PURSE), move=m, exact=True) for m in ("deal", "deal,work"))
+    assert (resting.endings, resting.successes) == (alone.endings, alone.successes)
+    assert resting.rolls == 2 * alone.rolls - 1
+    assert alone.successes == alone.rolls / 2
+
+
+def test_best_play_earns_its_value_and_says_how():
+    solved = splitdice.best(game(PURSE), "ending:rich", move="deal,work", exact=True)
+    assert solved.arc.endings["rich"] == solved.value
+    fixed = splitdice.best(game(PURSE), "ending:rich", move="deal,work", inputs={"bribe": 0})
+    assert fixed.value == pytest.approx(splitdice.arc(game(PURSE)).endings["rich"])
+    assert solved.value > fixed.value
+    assert all(line.startswith("Deal") and "set Bribe" in line for line in solved.policy.summary())
+    assert solved.policy.map().about == "inputs"
+    assert solved.to_dict()["arc"]["endings"]["rich"] == float(solved.value)
+
+
+def test_a_careful_smith_is_burnt_only_by_two_ones():
+    solved = splitdice.best(game(FORGE), "ending:forged", exact=True)
+    assert solved.value == Fraction(21, 22) ** 3
+
+
+def test_a_policy_that_turns_on_a_lead_is_said_that_way():
+    lines = splitdice.best("fight-the-machine", "longest").policy.summary()
+    assert (
+        "While Defiance is ahead of Attachment: lean toward choices that hold Defiance down."
+        in lines
+    )
+
+
+def test_force_dice_are_spent_and_earned():
+    # With one more light die each roll, a light pair is always there to keep.
+    spending = {"inputs": {"light": 1}, "exact": True}
+    story = splitdice.arc("force-dice", "blue", earn={"Light dice": 1}, **spending)
+    assert (story.endings, story.rolls) == ({"light": 1}, 5)
+    assert splitdice.arc("force-dice", "blue", **spending).never == 1
+    slowly = splitdice.arc(
+        "force-dice", "blue", earn={"light_dice": "1/4"}, start={"light_dice": 0}, **spending
+    )
+    assert slowly.rolls == 5 * 4 + 1
+    asking = splitdice.load_game("force-dice", {"dark_dice": "asking"})
+    assert splitdice.best(asking, "ending:dark").value == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("earn", "error"),
+    [
+        ({"light": 1}, NotFoundError),
+        *(({"force": n}, UnreadableError) for n in ("1/0", "x", "1e99999999")),
+    ],
+)
+def test_a_rate_that_makes_no_sense_is_refused(earn, error):
+    with pytest.raises(error):
+        splitdice.arc("force-dice", earn=earn)
+
+
+@pytest.mark.parametrize("divider", ["spiteful", "generous", "red"])
+def test_a_story_under_the_cut_succeeds_as_often_as_its_roll(divider):
+    story = splitdice.arc("cut-and-choose", divider=divider, exact=True)
+    assert (
+        story.successes / story.rolls == splitdice.odds("cut-and-choose", divider=divider).success
+    )
+    assert splitdice.best("cut-and-choose", "successes", divider=divider).value > story.successes
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        ((100_000, 0, 1, "total + height > 3"), "different rolls.*horten the track height"),
+        ((10, 100_000, 1, "total > push"), "ix the input push with --with"),
+        ((1000, 0, 40, "alike(all) + total + height > 3"), "fewer or smaller dice"),
+    ],
+)
+def test_too_many_rolls_to_weigh_are_refused_with_what_to_shrink(shape, words):
+    with pytest.raises(LimitError, match=words):
+        splitdice.best(game(CLIMB % shape), "shortest")
+
+
+def test_long_work_reports_its_progress():
+    reports = []
+    with watched(lambda done, total: reports.append(done / total)):
+        splitdice.best(game(PURSE, goal=500), "ending:rich")
+    assert max(reports) > 0.5
