@@ -1,98 +1,108 @@
+"""The form, the charts, trying a move and tuning."""
+
 import csv
 import re
-import tomllib
 
 from playwright.sync_api import expect
 
 from splitdice.games.catalogue import builtin_source
-from tests.browser.people import LAPTOP, PHONE
+from tests.browser.designer import Designer
+from tests.browser.people import PHONE
 from tests.web.workshop.by_brute_force import CLASSIC, at_least, race
 
 
-class Designer:
-    def __init__(self, party, path="/workshop", viewport=LAPTOP, **options):
-        self.person = party.person(path, viewport=viewport, **options)
-        self.page, self.press = self.person.page, self.person.press
-        self.mistake = self.page.locator("#mistake")
+def test_a_game_of_two_moves_is_built_in_the_form_and_played(party):
+    gm = Designer.at(party)
+    gm.press("A blank game")
+    gm.fill("Title", "The Tower")
+    gm.add("track", "Health")
+    gm.fill("Start, Health", 3)
+    gm.press("Endings, Health")
+    gm.fill("Ending at the bottom, Health", "fallen")
+    gm.fill("How it is told, fallen", "It is a <b>long</b> way down.")
 
-    def field(self, label):
-        return self.page.get_by_label(label, exact=True)
+    gm.fill("Name", "Climb")
+    gm.press("Add a band")
+    gm.fill("To, band 1", 7)
+    gm.press("Add a band")
+    gm.press("Add an effect")
+    gm.pick("When, effect 1", "On a failure")
+    gm.pick("Gain or lose, effect 1", "Lose")
+    gm.pick("Track, effect 1", "Health")
+    # 15 of the 36 rolls of two dice reach 8, so three failures take 3 / (21/36) rolls.
+    expect(gm.figure("Success")).to_contain_text("41.7%")
+    expect(gm.figure("Story length")).to_contain_text("5.1 rolls")
 
-    def fill(self, label, value):
-        self.field(label).fill(str(value))
-        self.field(label).blur()
+    gm.add("move", "Catch breath")
+    gm.fill("How many, Plain", 4)
+    gm.press("Keep and slots")
+    gm.fill("Dice kept", 3)
+    gm.press("Add an effect")
+    gm.pick("When, effect 1", "When the total is at least…")
+    gm.fill("Number, effect 1", 15)
+    gm.pick("Gain or lose, effect 1", "Gain")
+    # The best three of four dice have a mean of 15869/1296.
+    expect(gm.figure("Mean total")).to_contain_text("12.24")
+    gm.press("Open as an expression: When, effect 1")
+    expect(gm.field("When, effect 1")).to_have_value("total >= 15")
+    gm.check_page()
 
-    def start_from(self, game):
-        self.page.get_by_role("combobox").select_option(game)
-        self.press("Change this game")
-        return self.settled()
-
-    def settled(self):
-        expect(self.page.locator(".results[aria-busy=false]")).to_be_attached()
-        return self
-
-    def chart(self, title):
-        return self.page.get_by_role("region", name=title, exact=True)
-
-    def figure(self, label):
-        return self.page.locator(f'.figures [data-key="{label}"]')
-
-    def text(self):
-        self.settled().press("TOML")
-        return self.field("Rules file").input_value()
-
-    def download(self, button):
-        with self.page.expect_download() as started:
-            self.press(button)
-        return started.value.path().read_text("utf-8-sig")
+    gm.press("Play these rules")
+    gm.person.seated()
+    ann = party.person(gm.person.link())
+    ann.join("Ann")
+    for move, dice, health in (("Climb", "3 4", 2), ("Catch breath", "1 5 5 6", 3)):
+        ann.press(move, exact=False)
+        ann.roll(dice)
+        if move != "Climb":
+            ann.choose("5 5 6")
+        gm.person.sees("Ann", "Health", health)
 
 
-def test_a_new_game_is_built_in_the_form_and_played(party):
-    gm = Designer(party)
+def test_three_answers_make_a_game_that_is_compared_with_its_pinned_self(party):
+    gm = Designer.at(party)
     gm.fill("Red force", "Greed")
     gm.fill("Blue force", "Crew")
     gm.page.get_by_label("Rolls for each character").fill("6")
     gm.press("Make my game")
     expect(gm.field("Top, Crew")).to_have_value("6")
-    expect(gm.figure("Success")).to_contain_text("82.6%")  # 119 in 144
     expect(gm.figure("Story length")).to_contain_text(f"{race(6, 6)['rolls']:.1f} rolls")
 
     gm.press("Pin to compare")
     gm.press("Untie Top, Greed")
-    gm.fill("Title", "The Last Job")
     gm.fill("Top, Greed", 3)
-    gm.fill("Ending at the top, Greed", "caught")
-    gm.fill("Greed: Two red", 3)
-    gm.fill("Sides", 8)
-    gm.fill("How it is told, caught", "The <b>alarm</b> rings.")
+    gm.fill("Amount, Two red", 3)
+    gm.fill("Sides, Red", 8)
+    gm.fill("Sides, Blue", 8)
     known = race(3, 6, CLASSIC | {"red-pair": (3, 0)}, sides=8)
     expect(gm.figure("Success")).to_contain_text(f"{float(at_least(8, sides=8)):.1%}")
-    expect(gm.figure("Success")).to_contain_text("Pinned: 82.6%")
-    expect(gm.chart("Endings")).to_contain_text(f"caught{known['red']:.1%}")
-    expect(gm.chart("Story length")).to_contain_text(f"Mean {known['rolls']:.1f}")
+    expect(gm.figure("Success")).to_contain_text("Pinned: 82.6%")  # 119 in 144
+    expect(gm.chart("Endings")).to_contain_text(f"Greed{known['red']:.1%}")
     expect(gm.page.locator(".findings")).to_contain_text("lopsided")
-
-    gm.chart("Endings").get_by_text("Numbers", exact=True).click()
+    gm.press("Numbers of Endings")
     expect(gm.chart("Endings").get_by_role("table")).to_contain_text(f"{known['blue']:.2%}")
-    rows = list(csv.reader(gm.download("CSV of Endings").splitlines()))
-    assert rows[1][:2] == ["now", "caught"]
+    saved = gm.person.download("CSV of Endings")
+    assert saved.startswith("\ufeff")
+    rows = list(csv.reader(saved.splitlines()))
+    assert rows[1][:2] == ["now", "Greed"]
     assert abs(float(rows[1][2]) - known["red"]) < 1e-12
-    gm.person.check_page()
 
-    gm.press("Play these rules")
-    gm.person.seated()
-    ann = party.person(gm.person.link())
-    ann.page.get_by_role("textbox").fill("Ann")
-    ann.page.keyboard.press("Enter")
-    ann.play("B1 B2 R7 R8", "R7 R8")
-    gm.person.sees("Ann", "Greed", 3)
-    gm.person.reads("The <b>alarm</b> rings.")
+    gm.press("Go back to pinned")
+    expect(gm.field("Top, Greed")).to_have_value("6")
+    gm.page.reload()
+    gm.settled().press("Undo")
+    expect(gm.field("Top, Greed")).to_have_value("3")
+    gm.press("Redo")
+    expect(gm.field("Top, Greed")).to_have_value("6")
 
 
 def test_the_form_and_the_text_stay_in_step_through_mistakes_and_reloads(party):
-    gm, before = Designer(party).start_from("classic"), builtin_source("classic")
+    gm, before = Designer.at(party).start_from("classic"), builtin_source("classic")
     gm.page.locator(".results").evaluate("pane => pane.scrollTop = 300")
-    gm.field("Top, Red").clear()
+    gm.field("Top, Red").press("End")
+    for _ in "10":
+        gm.field("Top, Red").press("Backspace")
+        expect(gm.settled().field("Top, Blue")).to_have_value("10")
     gm.field("Top, Red").press_sequentially("12")
     expect(gm.field("Top, Blue")).to_have_value("12")
     length = f"{race(12, 12)['rolls']:.1f} rolls"
@@ -106,89 +116,147 @@ def test_the_form_and_the_text_stay_in_step_through_mistakes_and_reloads(party):
     gm.page.reload()
     expect(gm.field("Rules file")).to_have_value(re.compile("sides = six"))
     expect(gm.figure("Story length")).to_contain_text(length)
-    gm.person.check_page()
 
     gm.fill("Rules file", source.replace('red = "Red"', 'red = "Rage"'))
     gm.press("Form")
     gm.fill("Start, Rage", 40)
     expect(gm.field("Start, Rage")).to_have_accessible_description(re.compile("above the top"))
-    expect(gm.figure("Story length")).to_contain_text(length)
     gm.press("Play these rules")
     expect(gm.field("Start, Rage")).to_be_focused()
     gm.press("Undo")
-    expect(gm.field("Start, Rage")).to_have_value("0")
+    expect(gm.field("Start, Rage")).to_have_value("")
     expect(gm.mistake).to_have_count(0)
 
 
-def test_parts_are_added_and_removed_and_the_result_is_downloaded_and_printed(party):
-    gm = Designer(party).start_from("classic")
-    gm.fill("Dice kept", 3)
-    expect(gm.mistake).to_contain_text("Only a keep of two")
-    gm.press("Stop scoring by the colours of a pair")
-    expect(gm.mistake).to_have_count(0)
-    for _ in range(2):
-        gm.press("Undo")
-    gm.press("Add a track")
-    gm.fill("Track 3: Two blue", -1)
-    gm.press("Add a choice for One of each, equal")
-    gm.fill("Track 3: One of each, equal, choice 2", 2)
+def test_slips_of_the_hand_lose_nothing(party):
+    gm = Designer.at(party).start_from("classic")
+    gm.press("Endings, Red")
+    gm.fill("Ending at the top, Red", "")
+    gm.fill("Ending at the top, Red", "burnt out")
+    gm.person.button("Remove band 1").dblclick()
+    gm.press("How to play")
+    gm.fill("Steps, one to a line", "Reach $gol.")
+    expect(gm.field("Steps, one to a line")).to_have_accessible_description(re.compile(r"\$goal"))
+    rules = gm.rules()
+    assert rules["endings"]["burnt out"].startswith("The red force")
+    assert [band["from"] for band in rules["bands"]] == [4, 7, 8, 11]
+
+
+def test_a_format_1_draft_takes_a_copied_move_and_is_printed(party):
+    gm = Designer.at(party).start_from("classic")
+    gm.press("Copy a move from any game")
+    gm.pick("From", "Night Ferry")
+    gm.press("Copy “Row”")
+    expect(gm.field("Slots")).to_have_value("oars, hush")
+    gm.press("Move up band 2")
     gm.press("Remove the track Blue")
-    gm.press("Remove band 1")
-    gm.settled().press("Add a band")
-    gm.fill("Rolls a story should last", 30)
-    gm.press("Move the endings to fit")
-    expect(gm.figure("Story length")).to_contain_text(re.compile(r"(29|30)\.\d rolls"))
-    saved = tomllib.loads(gm.download("Download"))
-    assert list(saved["tracks"]) == ["red", "track3"]
-    assert saved["score"]["tie"] == [{"red": 1}, {"track3": 2}]
-    assert [band["from"] for band in saved["bands"]] == [4, 7, 8, 11, 12]
+    rules = gm.rules()
+    assert (list(rules["moves"]), list(rules["tracks"])) == (
+        ["roll", "row"],
+        ["red", "distance", "alarm"],
+    )
+    assert [band["name"] for band in rules["moves"]["row"]["bands"]] == ["headway", "adrift"]
     with gm.page.context.expect_page() as opened:
         gm.page.get_by_role("link", name="Print").click()
-    expect(opened.value.locator(".track h3")).to_have_text([re.compile("Red"), re.compile("Track")])
+    expect(opened.value.locator("main")).to_contain_text("Alarm")
+    opened.value.close()
+    for _ in range(3):
+        gm.press("Undo")
+    assert gm.text() == builtin_source("classic")
 
 
-def test_a_shared_link_opens_beside_the_readers_own_draft(party, tmp_path):
-    path = tmp_path / "mine.toml"
-    path.write_text('format = 1\r\ntitle = "<i>Ünï</i> 🎲"\r\n', "utf-16", newline="")
-    author = Designer(party)
-    author.field("Rules file").set_input_files(path)
-    author.settled().press("Share")
-    link = author.person.sheet.get_by_role("textbox").input_value()
+def test_an_expression_is_completed_and_its_mistake_is_marked(party):
+    gm = Designer.at(party, viewport=PHONE).start_from("Harvest Storm")
+    total, offers = gm.field("Total"), gm.page.get_by_role("listbox").get_by_role("option")
+    total.clear()
+    total.press_sequentially("ma")
+    offers.filter(has_text="max(D)").click()
+    total.press_sequentially("s")
+    expect(offers).to_have_text(["storm", "scythe", re.compile(r"sum\(D\)")])
+    total.press_sequentially("c")
+    total.press("Enter")
+    total.press_sequentially(") + vigor")
+    expect(gm.mistake.locator("mark")).to_have_text("vigor")
+    expect(total).to_have_accessible_description(re.compile("Did you mean .vigour"))
+    gm.check_page()
 
-    reader = Designer(party, viewport=PHONE, color_scheme="dark")
-    reader.person.check_page()
-    reader.start_from("the-village").fill("Title", "My own")
-    reader.settled().person.check_page()
-    reader.page.goto(link[:-9])
-    expect(reader.page.get_by_text("That link is damaged")).to_be_visible()
-    reader.page.goto(link)
-    expect(reader.page.get_by_role("heading", level=1)).to_have_text("<i>Ünï</i> 🎲")
-    reader.press("New or open")
-    reader.press("My own")
-    reader.press("Charts")
-    expect(reader.chart("Endings")).to_contain_text("broken100%")
-    reader.person.check_page()
+    gm.fill("Total", "max(scythe) + vigour")
+    gm.press("More, Vigour")
+    gm.fill("Its name in expressions and commands, Vigour", "Second wind")
+    expect(total).to_have_value("max(scythe) + second_wind")
 
 
-def test_heavy_rules_are_refused_and_edits_made_offline_are_kept(party):
-    gm = Designer(party).start_from("classic")
-    gm.fill("Top, Red", 90_000)
-    expect(gm.page.locator(".findings")).to_contain_text("Too big to chart whole stories")
+def test_a_move_is_tried_with_no_table(party):
+    gm = Designer.at(party).start_from("Salt and Signal")
+    # With a beam of at least 8, the sea's dice are always matched.
+    gm.fill("Start, Eyes", 7)
+    gm.settled().press("Try")
+    for home in "1234":
+        gm.press("Roll 1 keeper", exact=False)
+        if home == "1":
+            gm.page.get_by_role("group", name="Reroll").get_by_role("button").first.click()
+            gm.press("Roll those again")
+            expect(gm.page.get_by_role("group", name="Reroll")).to_have_count(0)
+            gm.check_page()
+        gm.press("in harbour", exact=False)
+        expect(gm.page.get_by_role("meter", name="Ships home")).to_have_attribute(
+            "aria-valuenow", home
+        )
+    expect(gm.chart("The roll")).to_contain_text("You trim the wick")
+    gm.press("Take back")
+    expect(gm.page.get_by_role("meter", name="Ships home")).to_have_attribute("aria-valuenow", "3")
+
+
+def test_a_setting_is_swept_and_tuned_under_a_typed_strategy(party):
+    gm = Designer.at(party).start_from("classic")
+    gm.pick("Strategy", "Type my own…")
+    gm.fill("Your strategy", "least:totl")
+    expect(gm.page.locator(".refusal")).to_contain_text(re.compile("Did you mean .total"))
+    gm.fill("Your strategy", "least:total")
+    expect(gm.figure("Success")).to_contain_text(
+        "9.0%"
+    )  # By symmetry, the best two make 6 or less.
+    gm.pick("Strategy", "Highest total")
+
+    gm.settled().press("Tune")
+    gm.press("Numbers of Story length")
+    expect(gm.chart("Story length").get_by_role("table")).to_contain_text(
+        f"{race(8, 8)['rolls']:.3f}"
+    )
+    gm.check_page()
+    gm.fill("Rolls", 6)
+    gm.press("Tune it")
+    expect(gm.field("Top, Red")).to_have_value("6")
+    gm.pick("Aim", "The chance of success")
+    gm.press("Tune it")
+    expect(gm.page.locator(".results")).to_contain_text("setting")
+
+
+def test_long_work_is_cancelled_and_edits_made_offline_are_kept(party):
+    gm = Designer.at(party).start_from("classic")
+    gm.page.route("**/workshop/studies", lambda _: None)
+    gm.fill("Top, Red", 5)
+    with gm.page.expect_response("**/workshop/cancellations") as stopped:
+        gm.person.button("Cancel").click()
+    assert stopped.value.status == 204
+    gm.page.unroute("**/workshop/studies")
+    gm.press("Try again")
+    expect(gm.figure("Story length")).to_contain_text(f"{race(5, 5)['rolls']:.1f} rolls")
+
     gm.page.context.set_offline(True)
     gm.fill("Top, Red", 4)
-    expect(gm.page.get_by_role("status")).to_contain_text("cannot be reached")
+    expect(gm.page.locator(".status")).to_contain_text("cannot be reached")
     gm.page.context.set_offline(False)
     gm.page.reload()
     expect(gm.figure("Story length")).to_contain_text(f"{race(4, 4)['rolls']:.1f} rolls")
 
 
-def test_the_stakes_calculator_moves_the_pawns(party):
-    gm = Designer(party, "/workshop/stakes", viewport=PHONE)
-    for place, tag, verb in ((0, "Skilled", "Helps"), (1, "Loose talk", "Hinders")):
-        gm.field("A tag that matters").nth(place).fill(tag)
-        gm.person.button(verb).nth(place).click()
-    gm.press("Reckless")
-    gm.page.reload()
-    expect(gm.page.locator(".lane .pawn")).to_have_text(["5+", "8-"])
-    expect(gm.chart("The ladder and the odds")).to_contain_text("55.6%")  # 5 to 8: 20 in 36
-    gm.person.check_page()
+def test_typed_dice_have_odds_with_no_file(party):
+    gm = Designer.at(party, viewport=PHONE)
+    gm.fill("Dice", "4d6kh3")
+    expect(gm.figure("Mean total")).to_contain_text("12.24")
+    gm.fill("Dice", "2B2R")
+    expect(gm.figure("Success")).to_contain_text("82.6%")
+    gm.check_page()
+    gm.fill("Dice", "2B2Q")
+    expect(gm.figure("Success")).to_have_count(0)

@@ -1,9 +1,12 @@
 import httpx
 import pytest
 
+from splitdice.games.catalogue import builtin_source
 from splitdice.rulebook.json_schema import rules_schema
 from tests.serving import Serving
 
+CLASSIC = builtin_source("classic")
+RISKS = [{"name": "Fall", "side": "bad"}, {"name": "Alarm", "side": "bad", "target": 12}]
 HACK = [
     {"name": "Files", "side": "good", "tags": [{"name": "Skill", "helps": True}]},
     {"name": "Strike", "side": "bad", "tags": [{"name": "Loose talk", "helps": False}]},
@@ -44,6 +47,14 @@ def test_the_calculator_gives_the_worked_example(client):
         ("workshop/stakes", {"outcomes": [HACK[0], HACK[1] | {"name": "files"}]}, 422, "Rename"),
         ("workshop/stakes", {"outcomes": [HACK[0] | {"wandering": True}]}, 422, "bad outcome"),
         ("workshop/stakes", {"outcomes": [HACK[0] | {"target": 1000}]}, 422, "off the ladder"),
+        ("workshop/stakes", {"outcomes": HACK, "trades": [[0, 1]]}, 422, "bad outcomes"),
+        ("workshop/stakes", {"outcomes": RISKS, "trades": [[0, 1]]}, 422, "past 12"),
+        ("workshop/stakes", {"outcomes": RISKS, "trades": [[1, 0]] * 3}, 422, "at most 2"),
+        ("workshop/scenes", {"outcomes": HACK, "title": " "}, 400, "no name"),
+        ("workshop/rolls", {"dice": "2d6 and more"}, 400, "and more"),
+        ("workshop/trials", {"rules": CLASSIC, "staying": [["red", 7]]}, 422, "not among"),
+        ("workshop/sweeps", {"rules": CLASSIC, "setting": "gol"}, 404, "goal"),
+        ("workshop/tunings", {"rules": CLASSIC, "measure": "fun", "target": 1}, 400, "measure"),
         ("workshop/edits", {"rules": "#" * 200_000}, 422, "128 KB"),
         ("workshop/edits", {"rules": "#" * 600_000}, 413, "larger than the limit"),
         ("workshop/edits", {"rules": "=", "changes": [{"path": ["a"]}]}, 400, "not valid TOML"),

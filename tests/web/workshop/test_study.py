@@ -1,14 +1,19 @@
 import csv
 import io
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import GAME_IDS, builtin_source
-from splitdice.web.sent_rules import house_rules
-from splitdice.web.workshop.messages import Edit, Idea, Inquiry
-from splitdice.web.workshop.study import begin, revise, study
+from splitdice.games.gallery import GALLERY
+from splitdice.service.sent_rules import house_rules
+from splitdice.web.workshop.messages.edits import Edit, Idea
+from splitdice.web.workshop.messages.studies import Inquiry, Notation, SweepWish, Target
+from splitdice.web.workshop.studying.study import notation_odds, study
+from splitdice.web.workshop.studying.sweeping import sweep
+from splitdice.web.workshop.studying.tuning import begin, revise, tune_to
 from tests.web.workshop.by_brute_force import race
 
 CLASSIC = builtin_source("classic")
@@ -26,15 +31,15 @@ def chances(chart):
     return {bar.label: bar.chance for bar in chart.bars}
 
 
-def test_a_race_has_all_six_charts_and_the_right_endings():
+def test_a_race_has_all_its_charts_and_the_right_endings():
     found, known = exhibits(CLASSIC), race(10, 10)
-    assert set(found) == {"totals", "leans", "loyalty", "endings", "lengths", "policy"}
+    assert set(found) >= {"totals", "leans", "loyalty", "endings", "lengths", "policy"}
     assert chances(found["endings"].chart) == pytest.approx(
         {"red": known["red"], "blue": known["blue"], "blue+red": known["both"]}
     )
 
 
-@pytest.mark.parametrize("game", GAME_IDS)
+@pytest.mark.parametrize("game", [*GAME_IDS, *GALLERY])
 def test_every_game_is_charted_and_each_csv_names_its_strategy(game):
     found = study(Inquiry(rules=builtin_source(game), strategy="success,red", pinned=CLASSIC))
     assert found.exhibits
@@ -89,7 +94,7 @@ def test_the_forces_need_two_names(red, blue):
         begin(Idea(red=red, blue=blue, contest="race", rolls=9))
 
 
-@pytest.mark.parametrize("game", ["classic", "cut-and-choose"])
+@pytest.mark.parametrize("game", ["classic", "master-and-apprentice"])
 def test_tuning_picks_the_goal_that_comes_nearest(game):
     nearest = min(range(3, 9), key=lambda goal: abs(race(goal, goal)["rolls"] - 6))
     rules = house_rules(revise(Edit(rules=builtin_source(game), rolls=6)).rules)
@@ -104,3 +109,66 @@ def test_tuning_stretches_tracks_that_follow_no_setting():
     assert float(length.value.split()[0]) == pytest.approx(30, abs=2)
     poet = house_rules(tuned.rules).tracks["poet"]
     assert poet.stages.at[-1] == poet.max > 8
+
+
+@pytest.mark.parametrize("game", GALLERY)
+def test_a_gallery_game_has_stories_that_end_and_no_flaw(game):
+    found = study(Inquiry(rules=builtin_source(game)))
+    endings = next(one.chart for one in found.exhibits if one.chart.id == "endings")
+    assert (found.findings, found.gaps) == ((), ())
+    assert "no ending" not in chances(endings)
+    assert sorted(chances(endings).values())[-2] > 0.1
+
+
+def test_inputs_and_a_reroll_rule_reach_only_the_moves_that_have_them():
+    wishes = {"inputs": {"called": "1", "gone": "3"}, "reroll": "not success"}
+
+    def success(game):
+        return study(Inquiry(rules=builtin_source(game), **wishes)).figures[0].value
+
+    best_two = [sum(sorted(faces)[1:]) for faces in product(range(1, 7), repeat=3)]
+    assert success("favours-owed") == f"{sum(total >= 8 for total in best_two) / 216:.1%}"
+    # The scythe misses twice, and each of three dice shows 1, or else 2 to 4 and then misses.
+    assert success("harvest-storm") == f"{1 - (4 / 6) ** 2 * (1 / 6 + 3 / 6 * 4 / 6) ** 3:.1%}"
+
+
+@pytest.mark.parametrize("dice", ["30d6", "d%"])
+def test_a_csv_leaves_no_chance_out(dice):
+    totals = notation_odds(Notation(dice=dice)).exhibits[0]
+    rows = list(csv.DictReader(io.StringIO(totals.csv)))
+    assert sum(float(row["Chance"]) for row in rows) == pytest.approx(1, abs=1e-12)
+
+
+def test_the_csv_of_story_lengths_leaves_no_chance_out_beside_a_pinned_one():
+    for pinned in (None, with_goal(9)):
+        lengths = exhibits(builtin_source("mutant-angst"), pinned=pinned)["lengths"]
+        rows = list(csv.DictReader(io.StringIO(lengths.csv)))
+        assert sum(float(row["Chance"]) for row in rows) == pytest.approx(2 if pinned else 1)
+
+
+def test_a_sweep_charts_what_moves_and_says_what_does_not():
+    found = sweep(SweepWish(rules=CLASSIC, setting="goal", low=5, high=2))
+    length = next(one.chart for one in found.exhibits if one.chart.title == "Story length")
+    assert length.across == (2, 3, 4, 5)
+    assert length.lines[0].values == pytest.approx([race(n, n)["rolls"] for n in length.across])
+    assert found.gaps == ("It makes no difference to one roll.",)
+
+
+def test_a_sweep_passes_over_values_that_break_the_rules_and_says_so():
+    found = sweep(SweepWish(rules=with_goal(2).replace("min = 1", "min = 0"), setting="goal"))
+    assert found.exhibits[0].chart.across == (1, 2, 3, 4, 5, 6)
+    assert found.gaps[0].startswith("At 0 the rules have a mistake")
+
+
+def test_tuning_finds_the_setting_that_the_length_hangs_on():
+    source = builtin_source("village-fete").replace("[settings]", "[settings]\ngoal = 3")
+    tuned = house_rules(tune_to(Target(rules=source, measure="rolls", target=4)).rules)
+    assert tuned.values["goal"] == 3
+    assert tuned.values["roof"] < 8
+
+
+def test_a_target_out_of_reach_changes_nothing_and_says_so():
+    source = builtin_source("harvest-storm")
+    tuned = tune_to(Target(rules=source, measure="rolls", target=500, setting="fields"))
+    assert tuned.rules == source
+    assert "as they were" in tuned.text

@@ -1,16 +1,36 @@
 """The stakes calculator: outcomes, tags and an approach as a ladder with its odds."""
 
+from functools import cache
+
+from msgspec.structs import replace
+
 from splitdice import limits
 from splitdice.engine.panels import Ladder
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.games.stakes.attempt import Attempt, Outcome, Placement
+from splitdice.games.catalogue import load_rules
+from splitdice.games.stakes.attempt import Attempt, Outcome, Placement, Trade
 from splitdice.games.stakes.ladder import ladder
-from splitdice.games.stakes.targets import read_target
+from splitdice.games.stakes.scene_file import Scene, scene_text
+from splitdice.games.stakes.targets import LADDER, read_target
 from splitdice.text import checked, folded, quoted
-from splitdice.web.workshop.messages import StakesWish
+from splitdice.web.workshop.messages.stakes import SavedScene, SceneWish, StakesWish
 
 
 def stakes_ladder(wish: StakesWish) -> Ladder:
+    attempt = replace(_attempt(wish), retries=wish.retries)
+    if len(wish.trades) > _most_trades():
+        raise IllegalMoveError(f"A roll has at most {_most_trades()} trades. Take one back.")
+    for places in wish.trades:
+        attempt = _traded(attempt, *places)
+    return ladder(attempt, 4 if wish.dice == "split" else 2)
+
+
+def saved_scene(wish: SceneWish) -> SavedScene:
+    attempt = replace(_attempt(wish), title=_named(wish.title, "The scene"))
+    return SavedScene(scene_text(Scene(attempt, "", (), ())))
+
+
+def _attempt(wish: StakesWish) -> Attempt:
     outcomes: list[Outcome] = []
     placements: dict[str, Placement] = {}
     for given in wish.outcomes:
@@ -28,7 +48,22 @@ def stakes_ladder(wish: StakesWish) -> Ladder:
                 )
             placements[folded(label)] = Placement(label, name, tag.helps)
     attempt = Attempt(tuple(outcomes), tuple(placements.values()), wish.approach, wish.tone)
-    return ladder(attempt, 4 if wish.dice == "split" else 2)
+    return attempt.escalated() if wish.escalate else attempt
+
+
+def _traded(attempt: Attempt, lowered: int, raised: int) -> Attempt:
+    bad = {n: outcome for n, outcome in enumerate(attempt.outcomes) if outcome.side == "bad"}
+    if lowered == raised or not {lowered, raised} <= bad.keys():
+        raise IllegalMoveError("A trade is between two different bad outcomes. Take it back.")
+    if not attempt.can_rise(bad[raised]):
+        name = quoted(bad[raised].name)
+        raise IllegalMoveError(f"A trade cannot raise {name} past {LADDER[-1]}. Take it back.")
+    return replace(attempt, trades=(*attempt.trades, Trade(bad[lowered].name, bad[raised].name)))
+
+
+@cache
+def _most_trades() -> int:
+    return load_rules("stakes").number("trades")
 
 
 def _named(text: str, what: str) -> str:

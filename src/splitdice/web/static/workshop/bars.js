@@ -24,7 +24,8 @@ export const canvas = (height, label, children, width = WIDTH) =>
 function paired(chart, pinned) {
   const find = (one, label) => one?.bars.find((bar) => bar.label === label);
   const labels = [...new Set([...chart.bars, ...(pinned?.bars ?? [])].map((bar) => bar.label))];
-  const place = (label) => parseFloat(label.replaceAll(",", ""));
+  const tail = (label) => ({ under: -1e15, over: 1e15 })[label.split(" ")[0]] ?? 0;
+  const place = (label) => tail(label) + parseFloat(label.replace(/,|^[a-z ]+/g, ""));
   if (chart.numeric) labels.sort((a, b) => place(a) - place(b));
   return labels.map((label) => ({
     chance: 0,

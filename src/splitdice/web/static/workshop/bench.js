@@ -1,76 +1,132 @@
-// The draft on the bench, kept in step with the server's reading of it.
+// The draft on the bench, kept in step with the server's reading of it and with other tabs.
 //
 // The text is the one source of truth. The form sends changes, the server writes them into the
-// text, and both the form and the charts are drawn from its reply. Nothing waits on a timer: one
-// edit is in flight at a time, and those made meanwhile go together in the next.
+// text, and the form and the charts are drawn from its reply. Nothing waits on a timer: one edit
+// is in flight at a time, and those made meanwhile go together in the next.
 
-import { api, requestId } from "../lib/api.js";
-import { saveDraft, savedDraft } from "./drafts.js";
+import { recall, remember } from "../lib/keys.js";
+import * as store from "./drafts/store.js";
+import { withChanges } from "./form/foresight.js";
+import { forgetTyping, redraw } from "./page.js";
+import { post } from "./server.js";
+
+/**
+ * @import { Change, Draft, Path } from "./drafts/store.js"
+ * @import { Job } from "./jobs.js"
+ * @typedef {{problem: string, key: string, line?: number | null, span?: number[] | null}} Mistake
+ * @typedef {Pick<Draft, "rules" | "pending" | "pinned">} Version
+ */
 
 const RETRY_MS = 1500;
 const MOST_CHANGES = 200;
 const MOST_UNDONE = 100;
 
-/** The server cancels this tab's older job when a newer one comes under the same name. */
-export const client = requestId();
+const unopened = () => ({
+  /** The file as JSON, with the pending changes foreseen. Null if it is not TOML. @type {any} */
+  outline: null,
+  /** @type {Mistake | null} */
+  mistake: null,
+  /** What loads, but is unlikely to be meant. @type {Mistake[]} */
+  doubts: [],
+  /** Whether the server has read this draft yet. */
+  read: false,
+  /** Why the last edit was not made. */
+  problem: "",
+  /** The setting for whose present value alone the form's changes are meant. */
+  variant: "",
+  /** @type {Version[]} */
+  past: [],
+  /** @type {Version[]} */
+  future: [],
+});
 
-export const bench = { draft: null, redraw() {} };
+export const bench = {
+  ...unopened(),
+  draft: /** @type {Draft} */ ({}),
+  notice: "",
+  /** The work that follows each reading. An edit takes its place on the server. */
+  follower: /** @type {{job: Job, start: () => void}} */ ({}),
+};
 
 let unread = false;
+/** @type {Promise<void> | null} */
 let sending = null;
-let latestStudy = 0;
-let lastTouched = null;
+/** Edits of one kind in a row, such as typing in one field, are one step to undo. @type {string | null} */
+let lastKind = null;
+/** The content of the stored draft when this tab last read or wrote it. */
+let known = "";
+/** A tab that only follows another's edits saves nothing, so it cannot write over a newer one. */
+let following = false;
+/** After a refusal, changes go singly until the one at fault is found. */
+let suspects = 0;
 
+/** @param {Draft} draft */
 export function open(draft) {
-  const blank = {
-    outline: null,
-    mistake: null,
-    problem: "",
-    study: null,
-    refusal: "",
-    studied: "",
-  };
-  Object.assign(bench, blank, { draft, history: [], studying: false, read: false });
-  lastTouched = null;
-  latestStudy += 1;
-  touch();
+  const history = recall("history", "sessionStorage");
+  Object.assign(bench, unopened(), history?.id === draft.id && history.steps, { draft });
+  [known, following, lastKind] = [store.contentOf(draft), false, null];
+  store.noteOpen(draft);
+  reread();
 }
 
-/** Put `value` at `path` in the rules. Null removes what is there. */
-export function change(path, value, detach = false) {
-  // Typing in one field is one step to undo, but each removal is its own.
-  remember(value === null ? null : path.join("."));
-  bench.draft.pending.push({ path, value, detach });
-  touch();
+/** Put `value` at `path`. Null removes what is there. @param {Path} path @param {unknown} value */
+export const change = (path, value) => edit([{ path, value }], JSON.stringify(path));
+
+/**
+ * Make changes that are one step to undo.
+ * @param {Change[]} changes
+ * @param {string | null} [kind]
+ */
+export function edit(changes, kind = null) {
+  catchUp();
+  markStep(kind);
+  const { variant } = bench;
+  // A setting picks the variant, so it cannot lie within one.
+  const placed = changes.map((one) =>
+    variant && one.path[0] !== "settings" ? { ...one, variant } : one,
+  );
+  bench.draft.pending.push(...placed);
+  bench.outline = withChanges(bench.outline, placed);
+  edited();
 }
 
-export function tune(rolls) {
-  remember(null);
-  bench.draft.pending.push({ rolls });
-  touch();
-}
-
+/** Replace the whole text. @param {string} rules @param {string | null} [kind] */
 export function retype(rules, kind = "text") {
-  remember(kind);
+  if (catchUp()) {
+    // This text was typed over an older one, and lacks what the other tab has done.
+    const copy = store.newDraft({
+      ...bench.draft,
+      name: `${store.nameOf(bench.draft)} (other tab)`,
+    });
+    bench.notice = `Another tab changed this draft too. Its version is kept as “${copy.name}”.`;
+  }
+  markStep(kind);
   Object.assign(bench.draft, { rules, pending: [] });
-  touch();
+  edited();
 }
 
-export function undo() {
-  lastTouched = null;
-  Object.assign(bench.draft, bench.history.pop());
-  touch();
+/** Compare the charts with these rules, or with none. @param {string | null} pinned */
+export function pin(pinned) {
+  catchUp();
+  markStep(null);
+  bench.draft.pinned = pinned;
+  edited();
 }
 
-/** Change the strategy, the aim or the pinned rules. */
-export function ask(wishes) {
-  saveDraft(Object.assign(bench.draft, wishes));
-  if (!sending) study();
-  bench.redraw();
+export const undo = () => travel(bench.past, bench.future);
+
+export const redo = () => travel(bench.future, bench.past);
+
+/** Note something about the draft that is no edit of it. @param {Partial<Draft>} facts */
+export function note(facts) {
+  Object.assign(bench.draft, facts);
+  if (store.savedDraft(bench.draft.id)) store.amendDraft(bench.draft, facts);
 }
 
 /** Resolves once the server has read every edit so far. */
 export const settled = () => sending;
+
+export const isSending = () => Boolean(sending);
 
 /** The text with every change in it. This needs no server unless a change is still on its way. */
 export async function wholeText() {
@@ -78,109 +134,117 @@ export async function wholeText() {
   return bench.draft.rules;
 }
 
-export const isBusy = () => Boolean(sending) || bench.studying;
-
-function remember(kind) {
-  const { rules, pending } = bench.draft;
-  if (kind === null || kind !== lastTouched) bench.history.push({ rules, pending: [...pending] });
-  bench.history.splice(0, bench.history.length - MOST_UNDONE);
-  lastTouched = kind;
+/** @returns {Version} */
+function version() {
+  const { rules, pending, pinned = null } = bench.draft;
+  return { rules, pending: [...pending], pinned };
 }
 
-function touch(save = true) {
-  if (save) saveDraft(bench.draft);
+/** @param {string | null} kind */
+function markStep(kind) {
+  if (kind === null || kind !== lastKind) bench.past.push(version());
+  bench.past.splice(0, bench.past.length - MOST_UNDONE);
+  bench.future = [];
+  lastKind = kind;
+}
+
+/** @param {Version[]} from @param {Version[]} to */
+function travel(from, to) {
+  catchUp();
+  if (!from.length) return;
+  to.push(version());
+  Object.assign(bench.draft, from.pop());
+  lastKind = null;
+  forgetTyping();
+  edited();
+}
+
+function edited() {
+  following = false;
+  bench.problem = "";
+  bench.draft.seen = Date.now();
+  save();
+  reread();
+}
+
+function save() {
+  const { rules, pending, pinned, good, title, seen } = bench.draft;
+  store.amendDraft(bench.draft, { rules, pending, pinned, good, title, seen });
+  known = store.contentOf(bench.draft);
+}
+
+/** Take up what another tab has saved, if anything, as a step that can be undone. */
+function catchUp() {
+  const stored = store.savedDraft(bench.draft.id);
+  if (!stored || store.contentOf(stored) === known) return false;
+  markStep("another tab");
+  [bench.draft, known, following, unread] = [stored, store.contentOf(stored), true, true];
+  forgetTyping();
+  return true;
+}
+
+function reread() {
   unread = true;
+  bench.follower.job.forget();
   sending ??= send();
-  bench.redraw();
+  redraw();
 }
 
 async function send() {
   while (unread) {
     unread = false;
-    await sendEdits(bench.draft);
+    await sendEdits();
   }
   sending = null;
-  study();
-  bench.redraw();
+  bench.follower.start();
+  redraw();
 }
 
-async function sendEdits(draft) {
-  const { rules, pending, strategy } = draft;
-  // Tuning goes alone, so that a refusal of it takes no other change with it.
-  const tuning = pending.findIndex((one) => one.rolls);
-  const taken = pending.slice(0, tuning < 0 ? MOST_CHANGES : Math.min(tuning || 1, MOST_CHANGES));
-  const changes = taken.filter((one) => one.path);
-  const body = {
-    client,
-    rules,
-    changes,
-    rolls: taken.at(-1)?.rolls,
-    strategy: bench.study?.strategy ?? strategy,
-  };
-  const reply = await api("/workshop/edits", { body }).catch((error) => error);
-  if (draft !== bench.draft || pending !== draft.pending) return;
-  const failed = reply instanceof Error;
-  const passing =
-    failed && (reply.status === 0 || [409, 429].includes(reply.status) || reply.status > 500);
-  bench.problem = failed && reply.status !== 409 ? reply.message : "";
-  if (passing) {
-    unread = true;
-    bench.redraw();
-    return new Promise((resume) => setTimeout(resume, reply.status === 409 ? 0 : RETRY_MS));
-  }
-  pending.splice(0, taken.length);
+async function sendEdits() {
+  const { draft } = bench;
+  const { rules, pending } = draft;
+  const changes = pending.slice(0, suspects ? 1 : MOST_CHANGES);
+  const body = { client: bench.follower.job.client, rules, changes };
+  const reply = await post("/workshop/edits", body).catch((error) => error);
+  if (catchUp() || draft !== bench.draft || pending !== draft.pending) return;
+  if (reply instanceof Error) return refused(/** @type {any} */ (reply), changes.length);
+  suspects = Math.max(0, suspects - 1);
+  pending.splice(0, changes.length);
   unread ||= pending.length > 0;
-  if (failed && !taken.length)
-    Object.assign(bench, {
-      outline: null,
-      mistake: { problem: reply.message, key: "" },
-      problem: "",
-    });
-  if (!failed) {
-    Object.assign(bench, { outline: reply.outline, mistake: reply.mistake });
-    Object.assign(draft, {
-      rules: reply.rules,
-      title: String(reply.outline?.title || draft.title),
-    });
-    if (!reply.mistake) draft.good = reply.rules;
+  const { outline, mistake, doubts } = reply;
+  Object.assign(bench, { outline: withChanges(outline, pending), mistake, doubts, read: true });
+  Object.assign(draft, { rules: reply.rules, title: String(outline?.title || draft.title) });
+  if (!mistake) draft.good = reply.rules;
+  if (!following && store.savedDraft(draft.id)) save();
+}
+
+/** @param {{status: number, message: string}} error @param {number} sent How many changes. */
+async function refused({ status, message }, sent) {
+  unread = true;
+  if (status === 409) return;
+  if (status === 0 || status === 429 || status > 500) {
+    bench.problem = message;
+    redraw();
+    await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    bench.problem = "";
+  } else if (sent > 1) {
+    suspects = sent;
+  } else if (sent) {
+    bench.draft.pending.shift();
+    bench.problem = message;
+  } else {
+    Object.assign(bench, { outline: null, mistake: { problem: message, key: "" }, read: true });
+    unread = false;
   }
-  bench.read = true;
-  // Merely reading must not write over what another tab has saved since.
-  if (taken.length || savedDraft(draft.id)?.rules === rules) saveDraft(draft);
 }
 
-async function study() {
-  const { good, pinned, strategy, aim } = bench.draft;
-  const body = { client, rules: good, pinned, strategy, aim };
-  const question = JSON.stringify(body);
-  const mine = ++latestStudy;
-  bench.studying = Boolean(good) && question !== bench.studied;
-  if (!bench.studying) return;
-  const reply = await api("/workshop/studies", { body }).catch((error) => error);
-  if (mine !== latestStudy) return;
-  if (reply.code === "superseded") return sending || study();
-  const failed = reply instanceof Error;
-  Object.assign(
-    bench,
-    failed
-      ? { refusal: reply.message, studied: "" }
-      : { study: reply, refusal: "", studied: question },
-  );
-  bench.studying = false;
-  bench.redraw();
+function followOtherTabs() {
+  if (bench.draft.id && !store.savedDraft(bench.draft.id)?.pending.length && catchUp()) reread();
 }
 
-// Another tab has changed this draft, and carrying on from the old text would undo its work.
-addEventListener("storage", () => {
-  const theirs = bench.draft && savedDraft(bench.draft.id);
-  if (
-    !theirs ||
-    theirs.pending.length ||
-    theirs.seen <= bench.draft.seen ||
-    theirs.rules === bench.draft.rules
-  )
-    return;
-  remember(null);
-  bench.draft = theirs;
-  touch(false);
+addEventListener("storage", followOtherTabs);
+addEventListener("focus", followOtherTabs);
+addEventListener("pagehide", () => {
+  const steps = { past: bench.past, future: bench.future };
+  remember("history", { id: bench.draft.id, steps }, "sessionStorage");
 });

@@ -1,6 +1,7 @@
 // Rules as a link. They ride in the fragment, which a browser does not send to the server.
 
 import { saveBlob } from "../lib/api.js";
+import { siteUrl } from "../lib/site.js";
 
 const MOST_BYTES = 512 * 1024;
 
@@ -9,7 +10,7 @@ export async function linkTo(rules) {
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const safe = text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return `${location.origin}/workshop#rules=${safe}`;
+  return `${location.origin}${siteUrl("/workshop")}#rules=${safe}`;
 }
 
 export async function rulesFrom(fragment) {

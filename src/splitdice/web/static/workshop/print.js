@@ -1,28 +1,33 @@
 // The sheet for pencil play of a table's game, a built-in game or a draft.
 
-import { fit } from "/sheet.js";
+import { fit } from "../../sheet.js";
 import { api } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
-import { bestKey } from "../lib/keys.js";
-import { savedDraft } from "./drafts.js";
+import { bestKey, recall } from "../lib/keys.js";
+import { savedDraft } from "./drafts/store.js";
+import { post } from "./server.js";
 
 function wanted() {
   const {
     table,
+    character,
     draft,
     game = "classic",
   } = Object.fromEntries(new URLSearchParams(location.search));
   if (table) {
-    const key = bestKey(table);
+    const key = recall(`key.${table}`, "sessionStorage") ?? bestKey(table);
     if (!key)
       throw new Error(
         "This browser has no link to that table. Open the table first, then press Print there.",
       );
-    return api(`/tables/${encodeURIComponent(table)}/sheet`, { key });
+    const whose = character ? `/characters/${encodeURIComponent(character)}` : "";
+    return api(`/tables/${encodeURIComponent(table)}${whose}/sheet`, { key });
   }
   if (draft && !savedDraft(draft))
     throw new Error("That draft is not in this browser. Open it in the workshop first.");
-  return api("/sheets", { body: draft ? { rules: savedDraft(draft).rules } : { game } });
+  const chosen = new URLSearchParams(location.search).getAll("set");
+  const settings = Object.fromEntries(chosen.map((one) => one.split("=")));
+  return post("/sheets", draft ? { rules: savedDraft(draft).rules } : { game, settings });
 }
 
 try {

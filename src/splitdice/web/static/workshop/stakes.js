@@ -1,9 +1,12 @@
 // The stakes calculator: outcomes, tags and an approach, with the ladder and the odds beside them.
 
-import { api, requestId } from "../lib/api.js";
+import { requestId } from "../lib/api.js";
 import { button, byId, field, h, morph, submitted } from "../lib/dom.js";
 import { recall, remember } from "../lib/keys.js";
+import { siteUrl } from "../lib/site.js";
 import { ladder } from "../parts/ladder.js";
+import { retrying, sceneSaver, trading } from "./bargains.js";
+import { post } from "./server.js";
 
 const APPROACHES = { careful: "Careful", neutral: "Neutral", reckless: "Reckless" };
 const TONES = {
@@ -26,19 +29,25 @@ const fresh = () => ({
   approach: "neutral",
   tone: "standard",
   dice: "plain",
+  trades: [],
+  escalate: false,
+  retries: 0,
 });
 
-let stakes = recall("stakes") ?? fresh();
+let stakes = { ...fresh(), ...recall("stakes") };
 let latest = 0;
 const page = { panel: null, problem: "" };
 
 async function update(target = {}, changes = {}) {
   Object.assign(target, changes);
+  const place = (id) => stakes.outcomes.findIndex((one) => one.id === id);
+  stakes.trades = stakes.trades.filter((pair) => pair.every((id) => place(id) >= 0));
   remember("stakes", stakes);
   draw();
   const mine = ++latest;
   const body = { ...stakes, outcomes: stakes.outcomes.map(({ id, ...outcome }) => outcome) };
-  const reply = await api("/workshop/stakes", { body }).catch((error) => error);
+  page.wish = Object.assign(body, { trades: stakes.trades.map((pair) => pair.map(place)) });
+  const reply = await post("/workshop/stakes", body).catch((error) => error);
   if (mine !== latest) return;
   Object.assign(
     page,
@@ -76,10 +85,25 @@ function draw() {
           button("Add a bad outcome", () => add("bad")),
         ),
         h("div.fields.wide", chooser("Tone", "tone", TONES), chooser("Dice", "dice", DICE)),
+        trading(stakes, (changes) => update(stakes, changes)),
+        retrying(stakes, (changes) => update(stakes, changes)),
+        sceneSaver(
+          () => page.wish,
+          (problem) => (Object.assign(page, { problem }), draw()),
+        ),
         h(
           "div.row",
           button("Start again", () => update((stakes = fresh()))),
-          h("a.button", { href: "/sheet?game=stakes", target: "_blank" }, "Print the ladder"),
+          h(
+            "a.button",
+            {
+              href: siteUrl(
+                `/sheet?game=stakes&set=tone%3D${stakes.tone}&set=dice%3D${stakes.dice}`,
+              ),
+              target: "_blank",
+            },
+            "Print the ladder",
+          ),
         ),
       ),
       h(
@@ -91,7 +115,15 @@ function draw() {
           h("b", "Approach"),
           Object.entries(APPROACHES).map(approach),
         ),
-        page.panel && ladder(page.panel),
+        page.panel &&
+          page.problem &&
+          h("p.notice", { key: "stale" }, "These odds are out of date. ", page.problem),
+        page.panel &&
+          h(
+            "div",
+            { key: "ladder", class: page.problem && "stale", inert: Boolean(page.problem) },
+            ladder(page.panel),
+          ),
       ),
     ),
     h(
@@ -142,7 +174,7 @@ function outcome(one) {
       `${placed.name} `,
       h("small", placed.helps ? "helps, −1" : "hinders, +1"),
       button("×", () => update(one, { tags: one.tags.filter((other) => other !== placed) }), {
-        class: "quiet small",
+        class: "quiet small once",
         "aria-label": `Remove ${placed.name}`,
       }),
     );
@@ -197,7 +229,10 @@ function outcome(one) {
           )
         : h("span"),
       stakes.outcomes.length > 1 &&
-        button("Remove", drop, { class: "quiet danger small", "aria-label": `Remove ${one.name}` }),
+        button("Remove", drop, {
+          class: "quiet danger small once",
+          "aria-label": `Remove ${one.name}`,
+        }),
     ),
   );
 }

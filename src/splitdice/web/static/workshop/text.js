@@ -4,7 +4,8 @@ import { h } from "../lib/dom.js";
 import { bench, retype } from "./bench.js";
 
 export function textEditor() {
-  const { draft, mistake } = bench;
+  const { draft } = bench;
+  const mistake = bench.mistake ?? bench.doubts[0];
   const lines = draft.rules.split("\n");
   const wrong = mistake?.line && Math.min(mistake.line, lines.length);
   const note =

@@ -1,0 +1,141 @@
+// Changes to tracks, as sentences made of menus: "Lose 1 Health".
+
+import { h } from "../../lib/dom.js";
+import { change, edit } from "../bench.js";
+import { menu } from "../page.js";
+import { action, at, formula, numberOrText, scalar } from "./controls.js";
+import { Place, same } from "./schema.js";
+import { LEANS, entryName } from "./wording.js";
+
+const DIRECTIONS = [
+  { name: "gain", text: "Gain" },
+  { name: "lose", text: "Lose" },
+];
+/** One name, number, call or bracket, to all of which a minus in front applies. */
+const ONE_TERM = /^[$\p{L}\p{N}_.]*(\((?:[^()]|\([^()]*\))*\))?$/u;
+
+/** @param {number | string} amount @returns {{loses: boolean, size: number | string}} */
+function parted(amount) {
+  if (typeof amount === "number") return { loses: amount < 0, size: Math.abs(amount) };
+  const rest = amount.trim().slice(1);
+  if (!amount.trim().startsWith("-") || !ONE_TERM.test(rest)) return { loses: false, size: amount };
+  return { loses: true, size: rest.startsWith("(") ? rest.slice(1, -1) : rest };
+}
+
+/** @param {boolean} loses @param {number | string} size */
+function joined(loses, size) {
+  if (!loses) return size;
+  if (typeof size === "number") return -size;
+  return ONE_TERM.test(size) ? `-${size}` : `-(${size})`;
+}
+
+/** @param {Place} table What is added to each of some tracks. */
+export function amounts(table) {
+  const tracks = Place.file().child("tracks").entries;
+  const free = tracks.filter(({ step }) => !table.entries.some((one) => same(one.step, step)));
+  const add = () => edit([{ path: [...table.path, free[0].step], value: 1 }]);
+  return h(
+    "div.amounts",
+    { key: "amounts", ...at(table) },
+    table.entries.map((entry, n) => {
+      const own = tracks.find(({ step }) => same(step, entry.step));
+      const choices = [
+        { name: String(entry.step), text: own ? entryName(own) : String(entry.step) },
+        ...free.map((track) => ({ name: String(track.step), text: entryName(track) })),
+      ];
+      return sentence(
+        table,
+        entry.ownedBy(n ? table.called(`change ${n + 1}`) : table.owner),
+        choices,
+      );
+    }),
+    free.length > 0 && action("+ Change a track", table.called("Change a track"), add, "quiet add"),
+    !tracks.length && h("p.soft", "Add a track above, and this can change it."),
+  );
+}
+
+/** @param {Place} table @param {Place} entry @param {import("../page.js").Choice[]} tracks */
+function sentence(table, entry, tracks) {
+  const { loses, size } = parted(entry.value);
+  const turn = (/** @type {string} */ name) =>
+    edit([{ path: entry.path, value: joined(name === "lose", size) }]);
+  function retarget(/** @type {string} */ track) {
+    const pairs = table.entries.map(({ step, value }) => [
+      step === entry.step ? track : step,
+      value,
+    ]);
+    edit([{ path: table.path, value: Object.fromEntries(pairs) }]);
+  }
+  const drop = () => edit([{ path: entry.path, value: null }]);
+  return h(
+    "div.sentence",
+    at(entry),
+    menu(DIRECTIONS, loses ? "lose" : "gain", turn, { "aria-label": entry.called("Gain or lose") }),
+    (entry.kind === "formula" ? formula : scalar)(entry, {
+      label: "Amount",
+      help: "",
+      value: size,
+      read: (typed) => joined(loses, numberOrText(typed)),
+      write: (value) => change(entry.path, value),
+    }),
+    menu(tracks, String(entry.step), retarget, { "aria-label": entry.called("Track") }),
+    action("×", entry.called("Remove the change"), drop, "quiet danger"),
+  );
+}
+
+/**
+ * Changes of which the player picks one.
+ * @param {Place} list
+ * @param {(ways: unknown[]) => unknown} [written] How the file writes so many of them.
+ */
+export function alternatives(list, written = (ways) => (ways.length ? ways : null)) {
+  const ways = Array.isArray(list.value) ? list.value.map((way) => way ?? {}) : [];
+  const write = (/** @type {unknown[]} */ now) => edit([{ path: list.path, value: written(now) }]);
+  const more = ways.length
+    ? [...ways, {}]
+    : [list.value ?? {}, {}].map((way) => (Array.isArray(way) ? {} : way));
+  return h(
+    "div.ways",
+    { key: "ways", ...at(list) },
+    ways.map((_, n) =>
+      h(
+        "div.way",
+        h(
+          "div.row.spread",
+          h("span.soft", n ? "or" : "The player picks either"),
+          action(
+            "Remove",
+            list.called(`Remove choice ${n + 1}`),
+            () => write(ways.toSpliced(n, 1)),
+            "quiet danger",
+          ),
+        ),
+        amounts(list.child(n).ownedBy(list.called(`choice ${n + 1}`))),
+      ),
+    ),
+    action("+ Offer a choice", list.called("Offer a choice"), () => write(more), "quiet add"),
+  );
+}
+
+/** @param {Place} score What each lean adds: one set of changes, or a choice of several. */
+export const leanScores = (score) =>
+  Object.entries(LEANS).map(([name, words]) => {
+    const lean = score.child(name).ownedBy(words);
+    return h(
+      "div.item",
+      at(lean),
+      h("h4", words),
+      h(
+        "div.joined",
+        !Array.isArray(lean.value) && amounts(lean),
+        alternatives(lean, (ways) => (ways.length > 1 ? ways : ways[0])),
+      ),
+    );
+  });
+
+/** @param {Place} table Format 1's changes for each kept die, pip or hit of a colour. */
+export const countedScores = (table) =>
+  table.keys.map((colour) => {
+    const words = `For each kept ${colour} ${table.pattern.replace("per_", "")}`;
+    return h("div.item", at(table), h("h4", words), amounts(table.child(colour).ownedBy(words)));
+  });

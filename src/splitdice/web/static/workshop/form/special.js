@@ -1,0 +1,271 @@
+// The parts of the form that the schema alone would draw badly.
+
+import { h } from "../../lib/dom.js";
+import { bench, change, edit } from "../bench.js";
+import { kit, redraw, titleOf } from "../page.js";
+import { alternatives, amounts, countedScores, leanScores } from "./amounts.js";
+import { condition } from "./conditions.js";
+import {
+  action,
+  at,
+  choice,
+  fold,
+  looks,
+  number,
+  scalar,
+  series,
+  text,
+  tick,
+  tieOf,
+} from "./controls.js";
+import { drawSpecially, list, record, renamer } from "./parts.js";
+import { Place, same } from "./schema.js";
+import { entryName, usualName, wordingOf } from "./wording.js";
+
+const COLOURS = ["white", "black", "red", "blue", "green", "yellow", "orange", "purple"];
+const NONE = { name: "", text: "None" };
+
+/** @param {Place} place @returns {Place} */
+const parentOf = ({ path }) =>
+  path.slice(0, -1).reduce((place, step) => place.child(step), Place.file());
+
+/** @param {Place} label */
+const named = (label) => text(label, { placeholder: usualName(parentOf(label)) });
+
+/** @param {Place} end An ending's name, with its text. Only its button removes it. */
+function ending(end) {
+  const told = Object.entries(bench.outline.endings ?? {}).find(([name]) => same(name, end.value));
+  const place = new Place({ type: "string" }, [...end.path, "text"], "", told?.[1], end.value);
+  const remove = () => edit([{ path: end.path, value: null }]);
+  return h(
+    "div.stack",
+    { key: end.step },
+    h(
+      "div.condition",
+      text(end, { whole: true, required: true }),
+      end.value && action("×", `Remove the ending ${end.value}`, remove, "quiet danger"),
+    ),
+    end.value && text(place, { label: "How it is told" }),
+  );
+}
+
+/** @param {Place} top A track's ending at its top, which is drawn with the one at its bottom. */
+function endings(top) {
+  const places = [top, parentOf(top).child("at_min").ownedBy(top.owner)];
+  const names = places.map(({ value }) => value).filter(Boolean);
+  const title = `Endings: ${names.join(", ") || "none"}`;
+  return fold({ title, places, open: false, name: top.called("Endings") }, () =>
+    places.map(ending),
+  );
+}
+
+/** @param {Place} track */
+function trackPart(track) {
+  const settings = Object.entries(bench.outline.settings ?? {})
+    .filter(([, setting]) => Number.isInteger(setting.default))
+    .map(([name]) => name);
+  const tie = (/** @type {string} */ key) => {
+    const bound = track.child(key);
+    const signs = key === "min" ? ["", "-"] : [""];
+    const ties = signs.flatMap((sign) =>
+      settings.map((name) => ({ name: `${sign}$${name}`, text: (sign && "minus ") + name })),
+    );
+    const own = tieOf(bound.value)?.number ?? null;
+    const field = choice(bound, [{ name: "", text: "No setting" }, ...ties], {
+      label: `${wordingOf(bound).label} follows`,
+      value: own === null ? "" : bound.value,
+      write: (name) => edit([{ path: bound.path, value: name || own, detach: true }]),
+    });
+    delete field.dataset.at;
+    return field;
+  };
+  const bottom = track.child("min");
+  const unbound = (/** @type {boolean} */ ticked) =>
+    edit([{ path: bottom.path, value: ticked ? "none" : null }]);
+  return record(track, () => [
+    tick("It has no bottom", bottom.value === "none", unbound, track.called("It has no bottom")),
+    settings.length > 0 && h("div.fields.wide", ["min", "start", "max"].map(tie)),
+    renamer(parentOf(track), track),
+  ]);
+}
+
+/** @param {Place} picks The tracks that an input offers. */
+function trackPicks(picks) {
+  const { label } = wordingOf(picks);
+  const picked = /** @type {string[]} */ (picks.value ?? []);
+  const box = (/** @type {Place} */ track) => {
+    const others = picked.filter((name) => !same(name, track.step));
+    function write(/** @type {boolean} */ ticked) {
+      const names = ticked ? [...others, track.step] : others;
+      // An input that is a track's value has no range of its own.
+      const range = ["min", "max", "default"].map((key) => ({
+        path: [...picks.path.slice(0, -1), key],
+        value: null,
+      }));
+      edit([...(ticked ? range : []), { path: picks.path, value: names.length ? names : null }]);
+    }
+    return tick(
+      entryName(track),
+      others.length < picked.length,
+      write,
+      picks.called(entryName(track)),
+    );
+  };
+  const tracks = Place.file().child("tracks").entries;
+  return (
+    tracks.length > 0 &&
+    h("fieldset.entry", at(picks), h("legend", label), h("div.row", tracks.map(box)))
+  );
+}
+
+/** @param {Place} reroll */
+function rerollPart(reroll) {
+  const offer = (/** @type {boolean} */ ticked) =>
+    edit([{ path: reroll.path, value: ticked ? { times: 1 } : null }]);
+  return [
+    tick("The player may roll again", reroll.value, offer),
+    reroll.value && record(reroll.ownedBy("reroll")),
+  ];
+}
+
+/** @param {Place} hold */
+const heldFaces = (hold) =>
+  Object.keys(hold.move.dice ?? {}).map((group) =>
+    series(hold.child(group), {
+      label: `Faces that stay on ${titleOf(group)}`,
+      placeholder: "Such as 1, 6",
+      required: false,
+    }),
+  );
+
+/** @param {Place} setting The file's own, or one that a move gives to the game that it uses. */
+function settingPart(setting) {
+  const rename = () => renamer(parentOf(setting), setting);
+  if (setting.kind !== "record") return [scalar(setting, { help: "" }), rename()];
+  const name = String(setting.step);
+  function confine(/** @type {boolean} */ ticked) {
+    bench.variant = ticked ? name : "";
+    looks.changed += 1;
+    redraw();
+  }
+  const only = `Make my next edits only for when ${name} is ${setting.value.default}`;
+  return [
+    record(setting, rename),
+    setting.value.choices?.length > 0 && tick(only, bench.variant === name, confine),
+  ];
+}
+
+/** @param {Place} usual A setting's default. */
+function settingDefault(usual) {
+  const choices = /** @type {unknown[]} */ (parentOf(usual).value.choices ?? []);
+  if (!choices.length) return scalar(usual, { required: true });
+  const write = (/** @type {string} */ name) =>
+    change(
+      usual.path,
+      choices.find((one) => `${one}` === name),
+    );
+  return choice(
+    usual,
+    choices.map((one) => ({ name: `${one}`, text: `${one}` })),
+    { write },
+  );
+}
+
+/** @param {Place} choices A setting's. Its default must stay among them. */
+function settingChoices(choices) {
+  const usual = parentOf(choices).child("default");
+  function write(/** @type {unknown[] | null} */ value) {
+    const first =
+      value && !value.includes(usual.value) ? [{ path: usual.path, value: value[0] }] : [];
+    edit([{ path: choices.path, value }, ...first]);
+  }
+  return series(choices, { write });
+}
+
+/** @param {Place} character A ready-made one, with a value for each field of the sheet. */
+function readyMade(character) {
+  const fields = Place.file()
+    .child("sheet")
+    .entries.map((field) => {
+      const place = character.child(field.step);
+      const box = { label: entryName(field), required: false };
+      if (field.value.type === "list")
+        return [h("p", h("b", box.label)), list(place.ownedBy(character.called(box.label)))];
+      return field.value.type === "number"
+        ? number(place, box)
+        : scalar(place, { ...box, read: String });
+    });
+  return [fields, renamer(parentOf(character), character)];
+}
+
+/** @param {Place} use A move that uses a game has no rules of its own. */
+function usedGame(use) {
+  const move = parentOf(use);
+  function write(/** @type {string} */ game) {
+    const own = move.keys.filter(
+      (key) => !["label", "text", "use"].includes(key) && move.child(key).isFilled,
+    );
+    const dice = game ? [] : [{ path: [...move.path, "dice"], value: { plain: { count: 2 } } }];
+    edit([
+      { path: use.path, value: game || null },
+      ...own.map((key) => ({ path: [...move.path, key], value: null })),
+      ...dice,
+    ]);
+  }
+  const games = Object.entries(kit.usable).map(([name, text]) => ({ name, text }));
+  return choice(use, [{ name: "", text: "No, it has rules of its own" }, ...games], {
+    write,
+    help: "",
+  });
+}
+
+/** @param {Place} place */
+function sheetList(place) {
+  const lists = Place.file()
+    .child("sheet")
+    .entries.filter((field) => field.value.type === "list");
+  return choice(place, [
+    NONE,
+    ...lists.map((field) => ({ name: `${field.step}`, text: entryName(field) })),
+  ]);
+}
+
+drawSpecially({
+  "tracks.*": trackPart,
+  "tracks.*.label": named,
+  "tracks.*.at_max": endings,
+  "tracks.*.at_min": () => null,
+  label: named,
+  "inputs.*.label": named,
+  "inputs.*.tracks": trackPicks,
+  "inputs.*.list": sheetList,
+  "dice.*.colour": (place) =>
+    choice(place, [
+      { name: "", text: "Any" },
+      ...COLOURS.map((name) => ({ name, text: titleOf(name) })),
+    ]),
+  reroll: rerollPart,
+  "reroll.if": condition,
+  "reroll.hold": heldFaces,
+  // A new name is carried into the expressions that compare with it, so it must come whole.
+  "bands.*.name": (place) => text(place, { whole: true }),
+  "bands.*.if": condition,
+  "effects.*.if": condition,
+  "effects.*.change": (place) =>
+    h(
+      "div.joined",
+      amounts(place),
+      alternatives(parentOf(place).child("choose").ownedBy(place.owner)),
+    ),
+  "effects.*.choose": () => null,
+  score: leanScores,
+  per_die: countedScores,
+  per_pip: countedScores,
+  per_hit: countedScores,
+  use: usedGame,
+  "settings.*": settingPart,
+  "settings.*.default": settingDefault,
+  "settings.*.choices": settingChoices,
+  "sheet.*.label": named,
+  "ready.*": readyMade,
+});

@@ -1,0 +1,1 @@
+"""What the workshop sends and gets."""

@@ -1,0 +1,89 @@
+"""A chart beside its twin for the pinned rules."""
+
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from splitdice.reports.charts import Bar, BarChart, Chart, Numbers
+from splitdice.reports.figures import csv_text
+from splitdice.web.workshop.messages.studies import Exhibit, Figure
+
+if TYPE_CHECKING:
+    from splitdice.analysis.solver.lengths import Lengths
+
+_SHARED_BARS = 24
+_NOTHING = 1e-12
+"""What rounding leaves of a sum of chances that should come to 0."""
+
+
+def beside_pinned(figure: Figure, pinned: list[Figure]) -> Figure:
+    twin = next((other for other in pinned if other.label == figure.label), None)
+    if twin is None:
+        return figure
+    # Shares such as 60% / 40% mean nothing under other names than their own.
+    renamed = "/" in twin.value + figure.value and twin.note != figure.note
+    return replace(figure, pinned=f"{twin.value} {twin.note}" if renamed else twin.value)
+
+
+def exhibit(chart: Chart, pinned: Chart | None) -> Exhibit:
+    if pinned is None:
+        return Exhibit(chart, None, chart.numbers(), chart.csv())
+    now, before = chart.numbers(), pinned.numbers()
+    columns = tuple(dict.fromkeys(_named(now) + _named(before)))
+    rows = tuple(
+        (version, *map(dict(zip(_named(numbers), row, strict=True)).get, columns))
+        for version, numbers in (("now", now), ("pinned", before))
+        for row in numbers.rows
+    )
+    both = Numbers(("Version", *(name for name, _ in columns)), rows, now.percents)
+    csv = csv_text([(*both.columns, "Assumes"), *((*row, chart.strategy) for row in rows)])
+    return Exhibit(chart, pinned, both, csv)
+
+
+def _named(numbers: Numbers) -> list[tuple[str, int]]:
+    """The columns, told apart even where two tracks have one label."""
+    return [(name, numbers.columns[:n].count(name)) for n, name in enumerate(numbers.columns)]
+
+
+def with_shared_lengths(
+    charts: list[Chart], pinned: dict[str, Chart], now: "Lengths", before: "Lengths"
+) -> tuple[list[Chart], dict[str, Chart]]:
+    """Both versions' charts, with story lengths gathered into the same bars."""
+    if not (now.spans and before.spans):
+        return charts, pinned
+    spans = now.binned(cover=0.99) + before.binned(cover=0.99)
+    first, last = min(span.first for span in spans), max(span.last for span in spans)
+    width = -(-(last - first + 1) // _SHARED_BARS)
+    edges = range((first - 1) // width * width, last + width, width)
+
+    def gathered(chart: Chart, lengths: "Lengths") -> Chart:
+        if not isinstance(chart, BarChart) or chart.id != "lengths":
+            return chart
+        return replace(chart, bars=_bars(lengths, edges))
+
+    return (
+        [gathered(chart, now) for chart in charts],
+        {name: gathered(chart, before) for name, chart in pinned.items()},
+    )
+
+
+def _bars(lengths: "Lengths", edges: range) -> tuple[Bar, ...]:
+    spans = lengths.spans
+    sums = [0.0, *accumulate(span.chance for span in spans)]
+
+    def ended_by(roll: int) -> float:
+        whole = bisect_right(spans, roll, key=lambda span: span.last)
+        if whole == len(spans):
+            return sums[whole]
+        first, last, chance = spans[whole]
+        return sums[whole] + chance * max(roll - first + 1, 0) / (last - first + 1)
+
+    bars = (
+        Bar(f"{low + 1:,}" + f"–{high:,}" * (high > low + 1), ended_by(high) - ended_by(low))
+        for low, high in pairwise(edges)
+    )
+    shorter = Bar(f"under {edges[0] + 1:,}", ended_by(edges[0]))
+    longer = Bar(f"over {edges[-1]:,}", sums[-1] + lengths.later - ended_by(edges[-1]))
+    return *[shorter] * (shorter.chance > 0), *bars, *[longer] * (longer.chance > _NOTHING)

@@ -1,0 +1,99 @@
+"""What a question about a draft assumes, and the strategies and aims that its rules allow."""
+
+from typing import NamedTuple
+
+from splitdice.analysis.roll.playing import How, Playing, parse_playing
+from splitdice.analysis.roll.strategies import split_list
+from splitdice.analysis.solver.aims import aims_of, ending_names, parse_aim
+from splitdice.games.catalogue import rules_from
+from splitdice.mechanics.tracking import track_label
+from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.moves import Move
+from splitdice.rulebook.rules import Rules
+from splitdice.web.workshop.messages.studies import Assumptions
+
+_STRATEGIES = {
+    "total": "Highest total",
+    "hits": "Most hits",
+    "success,red": "Succeed, then favour {red}",
+    "success,blue": "Succeed, then favour {blue}",
+    "hits,red": "Most hits, then favour {red}",
+    "hits,blue": "Most hits, then favour {blue}",
+    "total,red": "Highest total, then favour {red}",
+    "total,blue": "Highest total, then favour {blue}",
+    "red,total": "Always {red}",
+    "blue,total": "Always {blue}",
+}
+
+
+class Question(NamedTuple):
+    """How one move, or a story of some, is played. It holds only what those moves have use for."""
+
+    moves: tuple[str, ...]
+    strategy: str
+    inputs: tuple[tuple[str, str], ...]
+    reroll: str | None
+
+    @property
+    def how(self) -> How:
+        return How(move=self.moves, inputs=dict(self.inputs), reroll=self.reroll)
+
+    def playing(self, rules: Rules) -> Playing:
+        return parse_playing(rules, self.strategy, **self.how)
+
+
+def questions(rules: Rules, given: Assumptions) -> tuple[Question, Question]:
+    """Those about one roll, and about a whole story. A move that is gone is passed over."""
+    move = rules.moves.get(given.move) or rules.move()
+    cycle = [rules.move(name) for name in split_list(given.cycle)] or [rules.move()]
+
+    def question(moves: list[Move]) -> Question:
+        names = {one.name for move in moves for one in move.inputs}
+        return Question(
+            tuple(move.name for move in moves),
+            given.typed or (given.strategy if given.strategy in strategies(rules) else "total"),
+            tuple((name, text) for name, text in given.inputs.items() if text and name in names),
+            given.reroll if given.reroll and any(move.reroll for move in moves) else None,
+        )
+
+    return question([move]), question(cycle)
+
+
+def strategies(rules: Rules) -> dict[str, str]:
+    """The usual ones that suit these rules, each in words."""
+    moves = rules.moves.values()
+    has_forces = any(
+        {"red", "blue"} <= {g.name for g in m.groups if g.count.fixed != 0} for m in moves
+    )
+    lacking = {
+        "hits": not all(move.hit for move in moves),
+        "success": not rules.can_succeed,
+        **dict.fromkeys(("red", "blue"), not has_forces),
+    }
+    usual = {
+        name: text.format(red=rules.forces.red, blue=rules.forces.blue)
+        for name, text in _STRATEGIES.items()
+        if not any(map(lacking.get, name.split(",")))
+    }
+    by_track = {
+        f"{end}:change.{key},total": f"{end.capitalize()} {track_label(rules, track)}"
+        for track in dict.fromkeys(track for move in moves for track in move.tracks_changed)
+        if (key := schema_key(track)).isidentifier()
+        and not (has_forces and rules.tracks[track].colour)
+        for end in ("most", "least")
+    }
+    return usual | by_track | {"random": "At random"}
+
+
+def aims(rules: Rules) -> dict[str, str]:
+    """Successes come first: chasing them is what pulls a player toward the wrong force."""
+    names = aims_of(rules) if ending_names(rules) else []
+    names.sort(key=lambda name: name != "successes")
+    return {name: parse_aim(name, rules).text for name in names}
+
+
+def alone(rules: Rules) -> Rules:
+    """The rules without any Lesson, so that one character's story can be solved."""
+    if rules.procedure != "lesson":
+        return rules
+    return rules_from(rules.source, rules.id, rules.changed_settings | {"procedure": "plain"})
