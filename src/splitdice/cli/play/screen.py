@@ -102,6 +102,10 @@ class Screen:
         question, how = plain(f"{name}{move}: {prompt.text}", "bold"), _how_to_answer(prompt)
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
         self.show(question + plain(f"{gap}({how})" if how else "", "dim not bold"))
+        asked = [field for field in prompt.fields if not field.unasked]
+        if prompt.leads_to_throw and len(asked) > 1:
+            usual = [(plain(field.label, "dim"), plain(_default(field) or "-")) for field in asked]
+            self.show(Padding(drawing.aligned(usual), (0, 0, 0, 2), expand=False))
         if prompt.at_once and not self._is_news(tuple(view.option for view in options)):
             labels = (f"{n}. {view.option.label}" for n, view in enumerate(options, 1))
             self.say(" " + "   ".join(labels))
@@ -159,12 +163,7 @@ def _how_to_answer(prompt: PromptView) -> str:
         case "place":
             return f"a number, or the faces in order: {', '.join(prompt.slots)}"
         case "form" if prompt.leads_to_throw and prompt.fields:
-            usual = (
-                f"{field.label} {_default(field) or 'none'}"
-                for field in prompt.fields
-                if not field.unasked
-            )
-            return f"answer each, or type roll or real dice to go with {listed(usual)}"
+            return "answer each, or type roll or real dice to leave the rest as they stand"
     return "a number, or its name" if prompt.options else "" if prompt.fields else "Enter"
 
 

@@ -78,7 +78,7 @@ def _show(sitting: Sitting, seat: Seat) -> None:
             f"It has secrets too: /as {hotseat.name(seat)}, /secrets, /sheet.", "dim"
         )
     fields = listed(fields_of(story.game.rules), "or")
-    sitting.screen.say(f"Write with /sheet {hotseat.name(seat)} FIELD TEXT, in {fields}.", "dim")
+    sitting.screen.say(f"/sheet {hotseat.name(seat)} FIELD TEXT writes {fields}.", "dim")
 
 
 def _write(sitting: Sitting, seat: Seat, key: str, rule: SheetField, text: str) -> None:

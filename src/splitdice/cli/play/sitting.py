@@ -87,7 +87,8 @@ class Sitting:
         """One field of a form. `NAME=VALUE`, `roll` or real dice cut the form short."""
         if form.seat == GM and isinstance(field, Pick | PickMany) and self._names_secrets(field):
             self.hotseat.confide(GM)
-        start = start_of(field, so_far)
+        # A script's empty line means the field's own default.
+        start = start_of(field, so_far) if self.keyboard.has_person else ""
         self._asked = None
         if self._typed_ahead is None:
             self.screen.field(field, start)
