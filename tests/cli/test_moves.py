@@ -107,3 +107,14 @@ def test_roll_takes_a_move_its_inputs_and_where_the_tracks_stand(run):
         (1, 6),
         (1, 1),
     ]
+
+
+def test_a_reroll_tells_what_is_held_and_what_standing_would_offer(run, tmp_path):
+    path = tmp_path / "push.toml"
+    path.write_text(
+        'format = 2\ntitle = "Push"\n[moves.go]\ndice.plain.count = 3\nkeep = 2\n'
+        'reroll.hold.plain = [6]\nbands = [{ name = "hit", from = 8 }]'
+    )
+    drawn = run("play", path, stdin="1 2 6\n").stdout
+    assert "Held either way: 6" in drawn
+    assert "1 2 for 3; 1 6 for 7; 2 6 for 8, hit." in drawn

@@ -13,11 +13,13 @@ from splitdice.cli.output import console, plain
 from splitdice.cli.render import drawing
 from splitdice.cli.render.dice_art import STYLES, dice_art
 from splitdice.cli.render.spans import Spans, joined, span
-from splitdice.dice.die import ordered, spelled
+from splitdice.dice.die import ordered, spelled, without
 from splitdice.dice.pool import Group, Pool
 from splitdice.dice.typed import example_roll
 from splitdice.engine.panels import Ladder, Panel, Tag, Tags
 from splitdice.engine.prompts import AnyField, File, Number, Pick, PickMany
+from splitdice.games.rolling import result_of
+from splitdice.mechanics.reading import Reading
 from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
@@ -102,6 +104,8 @@ class Screen:
         question, how = plain(f"{name}{move}: {prompt.text}", "bold"), _how_to_answer(prompt)
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
         self.show(question + plain(f"{gap}({how})" if how else "", "dim not bold"))
+        if prompt.type == "reroll" and (held := without(prompt.dice, prompt.free)):
+            self.say(f"Held either way: {spelled(held)}", "dim")
         asked = [field for field in prompt.fields if not field.unasked]
         if prompt.leads_to_throw and len(asked) > 1:
             usual = [(plain(field.label, "dim"), plain(_default(field) or "-")) for field in asked]
@@ -112,6 +116,10 @@ class Screen:
         elif options:
             effects = list(map(_effect, options)) if any(map(_moves, options)) else []
             self.show(drawing.option_list([view.option for view in options], effects, groups))
+
+    def keeps_on_standing(self, readings: Iterable[Reading]) -> None:
+        keeps = (f"{spelled(reading.keep)} for {result_of(reading)}" for reading in readings)
+        self.say(f"Standing leaves a choice of {'; '.join(keeps)}.", "dim")
 
     def field(self, field: AnyField, start: str = "") -> None:
         how = ""

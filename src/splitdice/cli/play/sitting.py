@@ -21,6 +21,7 @@ from splitdice.engine.prompts import (
     Keep,
     Pick,
     PickMany,
+    Reroll,
     Text,
     Throw,
     Value,
@@ -169,7 +170,7 @@ class Sitting:
     def _field_or_dice(
         self, form: Form, field: AnyField, so_far: Values, line: str
     ) -> FieldValue | Values:
-        if form.urgency == "side" and not form.leads_to_throw:
+        if all(form.id != prompt.id for prompt in self.story.position.offered(form.seat)):
             return field_value(field, line)
         rolls = form.leads_to_throw and folded(line) == "roll"
         try:
@@ -275,6 +276,10 @@ class Sitting:
     def _draw(self, prompt: AnyPrompt) -> None:
         view = prompt_view(self.story, prompt)
         self.screen.prompt(self.hotseat.name(prompt.actor), view, self._groups)
+        if isinstance(prompt, Reroll) and prompt.decision:
+            now, dice = prompt.decision.situation, prompt.dice
+            if len(keeps := now.listed_keeps(dice)) > 1 and not now.move.slots:
+                self.screen.keeps_on_standing(now.read(dice, keep) for keep in keeps)
 
 
 def _may_be_passed(prompt: AnyPrompt | None) -> bool:
