@@ -216,3 +216,12 @@ def test_the_example_campaign_plays(told):
     game = shlex.quote(str(Path(__file__).parents[2] / "examples" / "lamplighters.toml"))
     lines = ["/import maud", "light", "sweep", "flame 1 2 fog 9", "reroll", "flame 4 4 fog 9 2"]
     assert "Maud gets 10, lit; +1 Lamps lit" in told(f"{game} --players Ann", *lines, "/random")
+
+
+def test_a_duel_hands_the_screen_over_for_each_declaration(typed):
+    anns = ["", "B1 R2 3", "1", ""]
+    screens = typed("force-saga --players Ann,Bo", "1", "2", "duel", *anns, "").split(WIPE)
+    anns_screen, bos_screen = screens[:2]
+    assert "Ann rolls B1" in anns_screen
+    assert "Declare in secret" in bos_screen
+    assert "B1" not in bos_screen

@@ -73,9 +73,9 @@ def move_page(rules: Rules, name: str) -> Iterator[Block]:
 
 
 def _move_sections(rules: Rules) -> dict[str, Block | None]:
-    exact = exact_steps(rules)
+    steps, exact = how_to_play(rules), exact_steps(rules)
     return {
-        "How to play": Items(how_to_play(rules), numbered=True),
+        "How to play": Items(steps, numbered=True) if steps else None,
         "The roll": Items(exact, numbered=True) if exact else None,
         "Scoring": scoring_grid(rules),
         "What the roll means": bands_grid(rules),
@@ -119,7 +119,8 @@ def how_to_play(rules: Rules) -> tuple[str, ...]:
         return rules.manual.play or (f"When the story calls for it, make a move: {moves}.",)
     steps = tuple(_with_true_dice(rules, step) for step in rules.manual.play)
     taught = steps and rules.procedure in " ".join(steps).lower() + rules.title.lower()
-    steps = steps or roll_steps(rules, rules.move())
+    if not (steps or _teaches_a_flow(rules)):
+        steps = roll_steps(rules, rules.move())
     if rules.procedure in _PROCEDURES and not taught:
         return (*steps, _PROCEDURES[rules.procedure])
     return steps
@@ -137,7 +138,7 @@ def exact_steps(rules: Rules) -> tuple[str, ...]:
 
 def _teaches_a_flow(rules: Rules) -> bool:
     """A built-in flow's steps tell its inputs and effects as the table meets them."""
-    return bool(rules.manual.play) and rules.move().flow != "split" and is_built_in(rules)
+    return rules.move().flow != "split" and is_built_in(rules)
 
 
 def _with_true_dice(rules: Rules, step: str) -> str:

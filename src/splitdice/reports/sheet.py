@@ -11,7 +11,6 @@ from splitdice.games.stakes.targets import LADDER, TONES, Side, tone_of
 from splitdice.mechanics.resolve import situation
 from splitdice.reports import manual
 from splitdice.reports.document import Grid
-from splitdice.reports.printing import ASSETS as ASSETS
 from splitdice.reports.printing import render, whole_page
 from splitdice.reports.sheet_tracks import printed_stats, printed_tracks
 from splitdice.rulebook.expressions.tree import ZERO

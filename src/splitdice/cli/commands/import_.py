@@ -8,7 +8,7 @@ from splitdice.cli.output import print_json
 from splitdice.cli.resuming import resume_command
 from splitdice.rulebook.files import read_file
 from splitdice.store.tables import Store
-from splitdice.table.archive import read_export
+from splitdice.table.archive import replay_export
 
 
 @click.command()
@@ -20,9 +20,9 @@ def command(file: Path, db: str | None, as_json: bool) -> None:
 
     It never replaces one: if its id is taken, it gets another.
     """
-    archive = read_export(read_file(file, limits.EXPORT_BYTES), str(file))
+    archive, story = replay_export(read_file(file, limits.EXPORT_BYTES), str(file))
     with Store(db) as store:
-        table_id = store.create(archive.table, archive.events)
+        table_id = store.create(archive.table, archive.events, story)
     if as_json:
         print_json({"table": table_id})
     else:

@@ -89,6 +89,8 @@ class Hotseat:
             self.keyboard.read(f"\nPress Enter to hide this{onward}. ")
             self.keyboard.forget()
             self.screen.wipe()
+            # What everyone may know went with it, and the others may not have seen it.
+            self._lines_read.pop(ONLOOKER, None)
         self.confidant = None
 
     def cover(self, seat: Seat, since: int) -> None:

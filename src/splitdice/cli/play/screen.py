@@ -24,7 +24,6 @@ from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
 from splitdice.table.view import OptionView, PromptView, View
-from splitdice.text import listed
 
 _WIDEST = 110
 _LINE_STYLES = {"roll": "dim", "table": "dim", "event": "yellow"}

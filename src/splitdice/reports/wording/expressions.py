@@ -185,7 +185,13 @@ class Phrases:
                 die, faces = self.dice(left.args[0], one=True), map(self.term, left.args[1:])
                 if shows := " to ".join(faces):
                     return f"{'any' if any_ else 'no'} {die} shows {shows}"
+                if self._kept and left.args[0].op == "kept":
+                    return f"you keep {'any' if any_ else 'no'} {die.removeprefix(self._kept)}"
                 return f"there is {'any' if any_ else 'no'} {die}"
+        plainly = left.op == "count" and len(left.args) == 1 and left.args[0].op == "kept"
+        if plainly and self._kept and op in ("==", ">=") and right.fixed is not None:
+            dice = self.dice(left.args[0], one=right.fixed == 1).removeprefix(self._kept)
+            return f"you keep {'at least ' * (op == '>=')}{right.fixed} {dice}"
         if left.op == "alike" and op in ("==", ">=") and (right.fixed or 0) > 1:
             return f"{'at least ' * (op == '>=')}{right.fixed} of {self.value(left.args[0])} match"
         sides = (self.value(s) if s.op in ("+", "-") else self.term(s) for s in (left, right))
