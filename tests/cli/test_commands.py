@@ -59,9 +59,9 @@ def test_bad_input_exits_2_with_the_cause(run, arguments, cause):
     assert cause in result.stderr
 
 
-def test_games_lists_all_fifteen(run):
+def test_games_lists_all_sixteen(run):
     games = json.loads(run("games", "--json").stdout)
-    assert len({game["id"] for game in games}) == len({game["title"] for game in games}) == 15
+    assert len({game["id"] for game in games}) == len({game["title"] for game in games}) == 16
 
 
 @pytest.mark.parametrize("game", GAME_IDS)

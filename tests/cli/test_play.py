@@ -108,7 +108,9 @@ def test_a_script_saved_on_windows(run, encoding):
 
 
 def test_a_shared_terminal_is_wiped_between_keepers_of_secrets(typed):
-    output = typed("the-village --players Ann,Bo", "no", "", ROLL, "B3 R5", "", "")
+    output = typed(
+        "the-village --players Ann,Bo --set treachery=story", "no", "", ROLL, "B3 R5", "", ""
+    )
     anns, bos, _ = output.split("\x1b[2J\x1b[3J")
     assert "Ann keeps B3 R5" in anns
     assert "Ann gets 8, success" in bos
