@@ -58,5 +58,5 @@ def test_the_first_formats_files_load():
     assert list(hack.targets.values()) == ["5+", "8-"]
 
 
-def test_every_game_is_here():
-    assert set(GAME_IDS) <= {story.values[1] for story in STORIES}
+def test_every_released_game_is_still_here():
+    assert {story.values[1] for story in STORIES} <= set(GAME_IDS)

@@ -3,6 +3,7 @@
 import copy
 import tomllib
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import tomlkit
@@ -17,10 +18,30 @@ from splitdice.reports.manual import manual_page
 from splitdice.rulebook.files import decoded
 from splitdice.table.table import Table
 from splitdice.table.view import view_of
+from tests import house
 from tests.games.random_play import random_answer
 
 DOCUMENTS = {game: tomllib.loads(builtin_source(game)) | {"manual": {}} for game in GAME_IDS}
-WORDS = ["", "$goal", "-$goal", "$", "none", "red", "blue", "tie", "lesson", "cut", "7", "a+b"]
+DOCUMENTS |= {name: tomllib.loads(source) for name, source in house.ALL.items()}
+DOCUMENTS["format 1"] = tomllib.loads(
+    (Path(__file__).parents[1] / "released/format-1/rules.toml").read_text("utf-8")
+)
+WORDS = [
+    "",
+    "$goal",
+    "-$goal",
+    "$",
+    "none",
+    "red",
+    "blue",
+    "tie",
+    "lesson",
+    "cut",
+    "7",
+    "a+b",
+    "sum(all)",
+    "rerolls - 9",
+]
 VALUES = st.recursive(
     st.integers(-3, 13) | st.integers() | st.booleans() | st.floats() | st.sampled_from(WORDS),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(WORDS), inner),

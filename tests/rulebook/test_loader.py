@@ -1,10 +1,13 @@
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
+from splitdice import load_game
 from splitdice.errors import LimitError, NotFoundError, RulesError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
+from splitdice.rulebook.expressions.tree import ONE
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SUITORS = (EXAMPLES / "two-suitors.toml").read_text()
@@ -148,8 +151,8 @@ def test_bad_settings(settings, cause):
     [("edge", "edge", False), ("success", "success", True), ("FAILURE", "failure", False)],
 )
 def test_the_setting_seven(seven, band, success):
-    bands = load_rules("classic", {"seven": seven}).bands
-    assert [(b.name, b.success) for b in bands if b.low <= 7 <= b.high] == [(band, success)]
+    keep = load_game("classic", {"seven": seven}).roll("B2 B3 R3 R5").keep("B2 R5")
+    assert (keep.band, keep.success) == (band, success)
 
 
 def test_settings_reach_numbers_and_variants():
@@ -161,10 +164,37 @@ def test_settings_reach_numbers_and_variants():
         when.mood.wild.score.tie = {}
         bands = [{ name = "low" }, { name = "high", from = "$goal" }]"""
     calm, wild = rules_from(text, "a"), rules_from(text, "a", {"mood": "wild", "goal": 9})
-    assert (calm.tracks["t"].min, calm.score, calm.bands[0].high) == (-5, {"tie": {"t": 1}}, 4)
-    assert (wild.tracks["t"].max, wild.score, wild.bands[0].high) == (9, {"tie": {}}, 8)
+    assert (calm.tracks["t"].min, wild.tracks["t"].max) == (-5, 9)
+    assert [rules.move().effects[0].ways for rules in (calm, wild)] == [((("t", ONE),),), ((),)]
+    assert [rules.move().bands[0].high.fixed for rules in (calm, wild)] == [4, 8]
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.name)
 def test_the_examples_load(path):
     assert load_rules(path).tracks
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_format_1_takes_its_bands_in_any_order(order):
+    bands = [
+        '{ name = "a", to = 6 }',
+        '{ name = "b", from = 7, to = 9 }',
+        '{ name = "c", from = 10 }',
+    ]
+    roll = load_game(
+        f'format = 1\ntitle = "T"\nbands = [{", ".join(bands[n] for n in order)}]'
+    ).roll
+    keeps = roll("B1 B3 R5 R6").options
+    assert {keep.total: keep.band for keep in keeps} == {
+        4: "a",
+        6: "a",
+        7: "b",
+        8: "b",
+        9: "b",
+        11: "c",
+    }
+
+
+def test_an_empty_table_of_format_1_scores_nothing():
+    game = load_game('format = 1\ntitle = "T"\n[per_pip.blue]')
+    assert game.roll("B1 B3 R5 R6").options[0].effects == ({},)
