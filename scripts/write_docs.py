@@ -10,20 +10,30 @@ from splitdice.cli.main import SECTIONS, main
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
 from splitdice.reports.document import markdown
 from splitdice.reports.manual import manual_page
-from splitdice.rulebook import format1, schema
+from splitdice.rulebook import format1, format2, schema
+from splitdice.rulebook.expressions.functions import FUNCTIONS, LEFT
 from splitdice.rulebook.json_schema import rules_schema_text
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 MARK = "<!-- From here on, scripts/write_docs.py writes this page. -->\n\n"
 TABLES = {
-    "The top of the file": format1.Format1,
+    "The top of the file": format2.Format2,
     "`[settings.NAME]`": schema.Setting,
-    "`[dice]`": format1.DiceRule,
     "`[forces]`": schema.Forces,
     "`[tracks.NAME]`": schema.Track,
     "`[tracks.NAME.stages]`": schema.Stages,
-    "`[[bands]]`": format1.TotalBand,
+    "`[moves.NAME]`": format2.MoveRule,
+    "A move's `inputs.NAME`": format2.InputRule,
+    "A move's `dice.NAME`": format2.GroupRule,
+    "A move's `reroll`": format2.RerollRule,
+    "An entry of a move's `bands`": format2.BandRule,
+    "An entry of a move's `effects`": format2.EffectRule,
+    "`[sheet.NAME]`": schema.SheetField,
+    "An entry of a ready character's list": schema.Entry,
     "`[manual]`": schema.Manual,
+    "Format 1, in place of `moves`": format1.Format1,
+    "Format 1's `[dice]`": format1.DiceRule,
+    "Format 1's `[[bands]]`": format1.TotalBand,
 }
 
 
@@ -66,9 +76,15 @@ def keys() -> str:
                 field.type.extra_json_schema["description"],
             ]
             for field in kinds.type_info(struct).fields
+            if struct is not format1.Format1 or field.name not in schema.GameFile.__struct_fields__
         ]
         parts += [f"### {title}\n", table(["key", "default", "meaning"], rows)]
     return "\n".join(parts)
+
+
+def functions() -> str:
+    named = [one for one in (*FUNCTIONS.values(), LEFT) if one.usage]
+    return table(["function", "gives"], [[f"`{one.usage}`", one.about] for one in named])
 
 
 def default_of(field: kinds.Field) -> str:
@@ -87,7 +103,12 @@ def default_of(field: kinds.Field) -> str:
 def pages() -> dict[Path, str]:
     """Each page as it should be: what was written above its mark, then what the code says."""
     made = {f"games/{game}.md": markdown(manual_page(load_rules(game))) for game in GAME_IDS}
-    made |= {"games/README.md": game_index(), "commands.md": commands(), "rules-file.md": keys()}
+    made |= {
+        "games/README.md": game_index(),
+        "commands.md": commands(),
+        "rules-keys.md": keys(),
+        "expressions.md": functions(),
+    }
     found = {DOCS / "rules.schema.json": rules_schema_text()}
     for name, text in made.items():
         path = DOCS / name

@@ -161,11 +161,13 @@ class Table:
         """Take back the last move."""
         self._table.submit(Undo(seat=self._seat_of("GM")))
 
-    def journal(self, reader: str | None = None) -> str:
+    def journal(self, reader: str | None = None, *, story_only: bool = False) -> str:
         """The story as Markdown, with no secrets but those that `reader` knows."""
-        self._table.catch_up()
-        viewer = ONLOOKER if reader is None else self._seat_of(reader)
-        return journal_markdown(self._table.story, viewer)
+        return journal_markdown(self._table.story, self._viewer(reader), story_only=story_only)
+
+    def search(self, words: str, reader: str | None = None) -> list[str]:
+        """The lines of the journal that hold all of `words`, among those that `reader` knows."""
+        return [line.text for line in self._table.story.journal.search(self._viewer(reader), words)]
 
     def character_file(self, name: str) -> str:
         """A character as the text that the action `import-character` takes at any table."""
@@ -198,6 +200,10 @@ class Table:
         else:
             value = answer.strip()
         return Answer(seat=seat, prompt=prompt.id, value=value)
+
+    def _viewer(self, reader: str | None) -> Seat:
+        self._table.catch_up()
+        return ONLOOKER if reader is None else self._seat_of(reader)
 
     def _seat_of(self, player: str | None) -> Seat:
         self._table.catch_up()
