@@ -153,3 +153,33 @@ def test_text_that_is_not_utf8_is_damage_and_is_not_quoted(store):
     with pytest.raises(StorageError, match="damaged") as failure:
         store.open(table_id)
     assert "Ann" not in str(failure.value)
+
+
+def test_the_write_ahead_log_stays_small_and_is_emptied_only_under_the_write_lock(
+    tmp_path, monkeypatch
+):
+    locked, connect = [], sqlite3.connect
+
+    def notice(statement):
+        if "wal_checkpoint" in statement:
+            with closing(connect(tmp_path / "t.db", timeout=0)) as rival:
+                try:
+                    rival.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError:
+                    return locked.append(True)
+            locked.append(False)
+
+    def traced(*args, **kwargs):
+        connection = connect(*args, **kwargs)
+        connection.set_trace_callback(notice)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    with Store(tmp_path / "t.db") as store:
+        table_id = new_table(store)
+        for number in range(1, 150):
+            store.append(table_id, number, note("x" * 100_000))
+        assert (tmp_path / "t.db-wal").stat().st_size < 7 << 20
+        with store.database.reading() as connection:
+            assert connection.exec_driver_sql("PRAGMA wal_autocheckpoint").scalar() == 0
+    assert len(locked) > 2 and all(locked)

@@ -69,6 +69,11 @@ class Person:
         assert reply.status_code == 200, reply.text
         return reply.json()["view"]
 
+    def use(self, tool, **fields):
+        reply = self.move("answer", prompt=tool, value=fields)
+        assert reply.status_code == 200, reply.text
+        return reply.json()["view"]
+
     def join(self, request=None, **wish):
         return self.post("/join", request=request or secrets.token_hex(8), **wish)
 

@@ -5,12 +5,18 @@ import re
 
 import pytest
 
-READS = ("/view", "/journal", "/journal.md", "/faces", "/manual")
+READS = (
+    *("/view", "/glance", "/tools", "/faces", "/manual", "/sheet", "/journal", "/journal.md"),
+    *(f"/characters/{number}{page}" for number in (1, 1000, 1001) for page in ("", "/sheet")),
+)
+SEARCHES = ({"search": "zzz"}, {"search": "e"}, {"story": "true"}, {"what": "whisper"})
 
 
-def all_that_reaches(person, socket):
-    pushes = json.dumps([socket.first, *socket.so_far()])
+def all_that_reaches(person, socket, patches):
+    patched = [push for push in patches.so_far() if push["type"] != "here"]
+    pushes = json.dumps([socket.first, *socket.so_far(), *patched])
     replies = [person.get(path).text for path in READS]
+    replies += [person.get("/journal", **query).text for query in SEARCHES]
     replies.append(person.move("answer", prompt="keep", value="B1 B1", stamp="old").text)
     replies.append(person.post("/preview", prompt="keep", value="B1 B1").text)
     everything = "\n".join([pushes, *replies]).replace(person.table, "TABLE")
@@ -18,11 +24,15 @@ def all_that_reaches(person, socket):
 
 
 def seen_by_each(host, game, secret_play):
-    gm, ann, bo = host.table(game)
+    gm, ann, bo = host.table(game) if isinstance(game, str) else host.table(None, **game)
     people = {"gm": gm, "ann": ann, "bo": bo, "watch": gm.link("watch")}
     sockets = {name: person.listen() for name, person in people.items()}
+    patches = {name: person.connect() for name, person in people.items()}
+    for name, socket in patches.items():
+        socket.send(key=people[name].key, patches=True)
+        socket.so_far()
     secret_play(gm, ann, sockets["ann"])
-    return {name: all_that_reaches(person, sockets[name]) for name, person in people.items()}
+    return {name: all_that_reaches(person, sockets[name], patches[name]) for name, person in people.items()}
 
 
 def who_can_tell(host, game, one_way, another):
@@ -65,6 +75,70 @@ def test_in_a_skirmish_not_even_the_host_knows_a_fighters_dice(host):
         return play
 
     assert who_can_tell(host, "skirmish", fighter(1, 6), fighter(3, 2)) == {"ann"}
+
+
+SECRET_FIELD = {
+    "rules": """
+format = 2
+title = "Masks"
+[sheet.motive]
+type = "text"
+secret = true
+[moves.act]
+dice = "2d6"
+[random]
+weather = ["Rain", "Sun"]
+"""
+}
+
+
+def hidden_character(gm, *_):
+    gm.use("add-character", name="Zzz", hidden="yes")
+    gm.use("edit-sheet", who="1000", field="description", value="zzz")
+    gm.use("roll@1000")
+    gm.move("undo")
+
+
+def hidden_clock(gm, *_):
+    gm.use("add-clock", name="Zzz", size=4, hidden="yes")
+    gm.use("set-clock", clock="Zzz", filled=2)
+
+
+def hidden_notes(gm, *_):
+    gm.use("hidden-note", text="zzz")
+    gm.use("edit-line", writing="secret-1", text="zzz zzz")
+    gm.use("remove-line", writing="secret-1")
+
+
+HIDDEN = {
+    "character": (hidden_character, {"gm"}),
+    "clock": (hidden_clock, {"gm"}),
+    "notes": (hidden_notes, {"gm"}),
+    "whisper down": (lambda gm, *_: gm.use("whisper", to="1", text="zzz"), {"gm", "ann"}),
+    "whisper up": (lambda _, ann, __: ann.use("whisper", to="0", text="zzz"), {"gm", "ann"}),
+    "free roll": (lambda _, ann, __: ann.use("free-roll", dice="2d6", secret="yes"), {"gm", "ann"}),
+    "random table": (lambda gm, *_: gm.use("random-table", table="weather", secret="yes"), {"gm"}),
+    "sheet": (
+        lambda _, ann, __: ann.use("edit-sheet", who="1", field="motive", value="zzz"),
+        {"gm", "ann"},
+    ),
+}
+
+
+@pytest.mark.parametrize("thing", HIDDEN)
+def test_nobody_else_can_tell_that_a_hidden_thing_is_there_at_all(host, thing):
+    hide, knowers = HIDDEN[thing]
+
+    def then_play_on(secretly):
+        def play(gm, ann, socket):
+            secretly(gm, ann, socket)
+            gm.move("note", text="Morning comes.")
+            ann.answer("3 4")
+
+        return play
+
+    plays = map(then_play_on, (hide, lambda *_: None))
+    assert who_can_tell(host, SECRET_FIELD, *plays) == knowers
 
 
 def test_a_secret_move_pushes_nothing_to_those_it_is_kept_from(host):

@@ -1,0 +1,130 @@
+"""The server as a process: where it listens, what it lets a connection cost, and how it ends."""
+
+import asyncio
+import errno
+import mimetypes
+import re
+import shlex
+import shutil
+import signal
+import socket
+import sys
+from pathlib import Path
+
+import httpx
+import msgspec
+import pytest
+
+from splitdice.store.tables import Store
+from splitdice.web.server import accept_for_ever
+from tests.serving import Serving
+from tests.web.people import PATIENCE, Host
+
+ROOT = Path(__file__).parents[3]
+
+
+def after(preamble):
+    return [sys.executable, "-c", f"{preamble}\nfrom splitdice.__main__ import run; run()"]
+
+
+def test_lan_listens_widely_and_its_links_lead_to_the_network(tmp_path):
+    """The adapter is made up, and its address is only ever printed. All traffic is on loopback."""
+    adapter = "ifaddr.Adapter('wlan0', 'wlan0', [ifaddr.IP('192.0.2.9', 24, 'wlan0')])"
+    program = after(f"import ifaddr; ifaddr.get_adapters = lambda: [{adapter}]")
+    with Serving(tmp_path / "t.db", "--lan", program=program) as server, Host(server) as host:
+        shared = f"http://192.0.2.9:{server.port}"
+        assert f"can reach it at {shared}\n" in server.output and "█" in server.output
+        gm, ann, _ = host.table()
+        links = gm.get("/links").json()
+        assert (links["invite"].startswith(f"{shared}/t/"), links["reachable"]) == (True, True)
+        host.http.base_url = f"http://127.0.0.2:{server.port}"
+        host.http.headers.update({"Host": shared.removeprefix("http://"), "Origin": shared})
+        assert ann.answer()["prompts"][0]["type"] == "keep"
+
+
+def test_after_sigterm_the_file_alone_holds_every_table(tmp_path):
+    with Serving(tmp_path / "t.db") as server, Host(server) as host, Store(server.db) as terminal:
+        _, ann, _ = host.table()
+        ann.move("note", text="Last words")
+        ann.listen()
+        assert terminal.summaries()
+        assert server.stop(signal.SIGTERM) == 0
+        shutil.copy(server.db, tmp_path / "copy.db")
+    with Store(tmp_path / "copy.db") as copy:
+        assert copy.read(ann.table)[-1].text == "Last words"
+
+
+@pytest.fixture(scope="module")
+def impatient(tmp_path_factory):
+    program = after(
+        "import mimetypes; mimetypes.add_type('text/plain', '.js')\n"
+        "from splitdice.web.http import connection; connection.HEADER_SECONDS = 1"
+    )
+    with Serving(tmp_path_factory.mktemp("impatient") / "t.db", program=program) as server:
+        yield server
+
+
+def reply_to(server, sent):
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as connection:
+        connection.sendall(sent)
+        return connection.makefile("rb").read()
+
+
+START = b"GET /health HTTP/1.1\r\nHost: localhost\r\n"
+
+
+@pytest.mark.parametrize(
+    ("sent", "statuses"),
+    [
+        (START + b"Connection: close\r\nX: " + b"x" * 60_000 + b"\r\n\r\n", [200]),
+        ((START + b"X: ").ljust(64 * 1024 + 1, b"x"), [431]),
+        (START, [408]),
+        (START + b"\r\nGET /hea", [200, 408]),
+        (b"", []),
+    ],
+    ids=["large", "too large", "slow", "slow the second time", "silent"],
+)
+def test_headers_have_a_limit_of_size_and_of_time(impatient, sent, statuses):
+    assert [*map(int, re.findall(rb"HTTP/1.1 (\d+)", reply_to(impatient, sent)))] == statuses
+
+
+def test_a_script_is_a_script_whatever_the_registry_says(impatient):
+    with Host(impatient) as host:
+        assert host.http.get("/static/lib/api.js").headers["content-type"].startswith("text/javas")
+
+
+def test_a_failed_accept_does_not_end_the_listening():
+    class Unlucky(socket.socket):
+        failures = [OSError(errno.ECONNABORTED, "The peer has gone.")]
+
+        def accept(self):
+            if self.failures:
+                raise self.failures.pop()
+            return super().accept()
+
+    class Greeter(asyncio.Protocol):
+        def connection_made(self, transport):
+            transport.write(b"hello")
+            transport.close()
+
+    async def scene(listener):
+        accepting = asyncio.create_task(accept_for_ever(listener, Greeter))
+        reader, writer = await asyncio.open_connection(*listener.getsockname())
+        heard = await asyncio.wait_for(reader.read(), PATIENCE)
+        writer.close()
+        accepting.cancel()
+        return heard
+
+    with Unlucky() as listener:
+        listener.bind(("127.0.0.1", 0))
+        listener.listen()
+        assert (asyncio.run(scene(listener)), listener.failures) == (b"hello", [])
+
+
+def test_the_commands_of_the_unit_and_the_image_start_a_closed_server(tmp_path):
+    [unit] = re.findall(r"ExecStart=\S+ serve (.*)", (ROOT / "splitdice.service").read_text())
+    lists = re.findall(r"(?:ENTRYPOINT|CMD) (.*)", (ROOT / "Dockerfile").read_text())
+    image = [word for words in lists for word in msgspec.json.decode(words)][2:]
+    for options in (shlex.split(unit.replace("${PUBLIC_URL}", "https://example.org")), image):
+        with Serving(tmp_path / "t.db", *options) as server, Host(server) as host:
+            assert host.http.get("/api/site").json() == {"closed": True}
