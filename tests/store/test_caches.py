@@ -13,17 +13,22 @@ def long_table(store):
     return new_table(store, *map(str, range(3 * EVERY)))
 
 
+def watch_reads(store):
+    starts, read = [], store.read
+    store.read = lambda table_id, start=0: starts.append(start) or read(table_id, start)
+    return starts
+
+
 def is_true_to_its_log(store, table):
     replayed = Story(table.header, store.read(table.header.id))
     return view_of(table.story, 1, 1000) == view_of(replayed, 1, 1000)
 
 
-def test_play_leaves_a_snapshot_and_opening_reads_only_what_follows(store, monkeypatch):
+def test_play_leaves_a_snapshot_and_opening_reads_only_what_follows(store):
     table = store.open(table_id := new_table(store))
     for n in range(EVERY + 5):
         table.submit(note(str(n)))
-    starts, read = [], store.read
-    monkeypatch.setattr(store, "read", lambda table, start=0: starts.append(start) or read(table, start))
+    starts = watch_reads(store)
     store.open(table_id).put_away()
     reopened = store.open(table_id)
     assert starts == [EVERY, EVERY + 6]
@@ -41,9 +46,9 @@ def test_play_leaves_a_snapshot_and_opening_reads_only_what_follows(store, monke
 def test_a_missing_damaged_or_overlong_snapshot_is_made_again(store, harm):
     table_id = long_table(store)
     sql(store, harm)
-    assert store.open(table_id).story.journal.is_whole
-    again = store.open(table_id)
-    assert not again.story.journal.is_whole
+    starts = watch_reads(store)
+    first, again = store.open(table_id), store.open(table_id)
+    assert starts == [0, first.story.length]
     assert is_true_to_its_log(store, again)
 
 

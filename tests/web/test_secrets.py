@@ -85,7 +85,7 @@ title = "Masks"
 type = "text"
 secret = true
 [moves.act]
-dice = "2d6"
+roll = "2d6"
 [random]
 weather = ["Rain", "Sun"]
 """

@@ -74,7 +74,7 @@ def summaries(connection: Connection, *conditions: ColumnElement[bool]) -> list[
                 created=header.created,
             )
         )
-    return sorted(found, key=lambda summary: summary.updated, reverse=True)
+    return sorted(found, key=lambda summary: (summary.updated, summary.id), reverse=True)
 
 
 def _glance(stored: object) -> _Glance:

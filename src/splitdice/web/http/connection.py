@@ -39,6 +39,10 @@ class Connection(HttpToolsProtocol):
         if self._overhead and not self._in_body:
             self._start_timer()
 
+    def on_message_begin(self) -> None:
+        self._overhead = max(self._overhead, 1)
+        super().on_message_begin()
+
     def on_headers_complete(self) -> None:
         self._overhead, self._in_body = 0, True
         self._stop_timer()
