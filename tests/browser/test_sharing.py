@@ -79,7 +79,9 @@ def firefox(tmp_path):
         with subprocess.Popen(command, env={"HOME": str(tmp_path)}, **quietly) as process:
             try:
                 notice = tmp_path / "WebDriverBiDiServer.json"
-                port = json.loads(eventually(lambda: notice.exists() and notice.read_text()))["ws_port"]
+                port = json.loads(eventually(lambda: notice.exists() and notice.read_text()))[
+                    "ws_port"
+                ]
                 with connect(f"ws://127.0.0.1:{port}/session", proxy=None) as connection:
                     yield Firefox(connection)
             finally:

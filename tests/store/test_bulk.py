@@ -32,7 +32,8 @@ def event_count(store):
 
 def test_others_write_while_a_large_table_comes_and_goes(store):
     other, steps = store.open(new_table(store)), steps_of(store)
-    assert is_unseen(store, table_id := next(steps))
+    table_id = next(steps)
+    assert is_unseen(store, table_id)
     for _ in steps:
         other.submit(note("meanwhile"))
     assert store.read(table_id) == HISTORY and len(notes(store, other.header.id)) > 5

@@ -44,7 +44,15 @@ OPEN = {
     "GET /api/site",
     "GET /api/games/{game}/rules",
     "POST /api/sheets",
-    *(f"POST /api/workshop/{part}" for part in ("ideas", "edits", "studies", "stakes")),
+    *(
+        f"POST /api/workshop/{part}"
+        for part in ("ideas", "edits", "scopes", "studies", "sweeps", "tunings")
+    ),
+    *(
+        f"POST /api/workshop/{part}"
+        for part in ("trials", "rolls", "cancellations", "stakes", "scenes")
+    ),
+    "GET /api/workshop/kit",
 }
 
 

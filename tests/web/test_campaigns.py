@@ -18,9 +18,11 @@ def imported(host, export):
 def test_set_up_takes_a_name_more_moves_and_endings(host):
     [entry] = [one for one in host.http.get("/api/games").json() if one["id"] == "classic"]
     assert entry["as_move"] and "red" in entry["endings"]
-    gm, ann, _ = host.table("classic", name="Tuesdays", moves=["short-rest"], endings={"red": "Fin."})
+    gm, ann, _ = host.table(
+        "classic", name="Tuesdays", moves=["short-rest"], endings={"red": "Fin."}
+    )
     assert ann.view()["name"] == gm.link("invite").get("/invitation").json()["name"] == "Tuesdays"
-    assert "Short Rest" in json.dumps(ann.view()["prompts"])
+    assert len(ann.view()["prompts"][0]["options"]) == 2
     assert "Fin." in gm.told()[-1]
     reply = host.http.post("/api/tables", json={"game": "classic", "moves": ["skirmish"]})
     assert reply.status_code in (400, 422) and "cannot be" in reply.text
@@ -129,7 +131,7 @@ def test_whoever_has_lost_a_seat_is_told_how_to_get_it_back(host):
 
 
 def test_a_long_story_is_imported_whole_and_opens_from_its_snapshot(host):
-    gm, ann, _ = host.table()
+    gm, *_ = host.table()
     header = replace(new_header(load_rules("classic")), id=gm.table)
     notes = [Note(seat=1, text=f"Line {n}\n\u2028語", at=header.created) for n in range(11_000)]
     export = export_text(header, [Join(name="Ann", at=header.created), *notes])

@@ -52,7 +52,9 @@ def test_patches_and_foreseen_views_are_true_to_the_story(game, monkeypatch):
         offered = [p for seat in (0, *story.state.seats) for p in story.position.offered(seat)[:1]]
         answers = [random_answer(prompt, chance) for prompt in offered if prompt.id != "remove"]
         try:
-            change = table.propose(chance.choice([*answers * 3, Undo(seat=0), Note(seat=0, text="Hm")]))
+            change = table.propose(
+                chance.choice([*answers * 3, Undo(seat=0), Note(seat=0, text="Hm")])
+            )
         except SplitdiceError:
             continue
         before = snapshot_of(story)
@@ -70,7 +72,8 @@ def test_patches_and_foreseen_views_are_true_to_the_story(game, monkeypatch):
 
 def test_a_push_beside_two_hundred_tags_carries_only_what_changed(host):
     gm, ann, _ = host.table("stakes")
-    gm.use("tag", tags="\n".join(f"Tag number {n}" for n in range(20)))
+    for start in range(0, 199, 10):
+        gm.use("tag", tags=", ".join(f"Tag number {n}" for n in range(199)[start : start + 10]))
     socket = ann.connect()
     socket.send(key=ann.key, patches=True)
     first, here = socket.next(), socket.next()

@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from splitdice.analysis.solver.advice import advice as advise
+from splitdice import advise
 from splitdice.dice.die import spelled
-from splitdice.dice.typed import read_dice
-from splitdice.games.catalogue import GAME_IDS, builtin_source, load_rules
+from splitdice.games.catalogue import GAME_IDS, builtin_source
 from tests.web.people import refused
 
 ROLL = "B2 B3 R3 R5"
@@ -152,7 +151,7 @@ def test_advice_weighs_the_keeps_until_the_gm_turns_it_off(host):
     assert refused(ann.post("/advice")) == (422, "illegal")
     ann.answer("B1 B2 R5 R6")
     advice = ann.post("/advice", aim="successes", prompt="keep").json()
-    solved = advise(load_rules("fight-the-machine"), (0, 0), read_dice("B1 B2 R5 R6"), "successes")
+    solved = advise("fight-the-machine", "B1 B2 R5 R6", "successes")
     assert advice["text"] == solved.text
     assert [(one["keep"], one["worth"], one["best"]) for one in advice["options"]] == [
         (spelled(one.keep), pytest.approx(one.worth), one.best) for one in solved.options

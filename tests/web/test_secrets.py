@@ -5,9 +5,11 @@ import re
 
 import pytest
 
+from tests.web.people import refused
+
 READS = (
     *("/view", "/glance", "/tools", "/faces", "/manual", "/sheet", "/journal", "/journal.md"),
-    *(f"/characters/{number}{page}" for number in (1, 1000, 1001) for page in ("", "/sheet")),
+    *(f"/characters/{number}{page}" for number in (1, 2) for page in ("", "/sheet")),
 )
 SEARCHES = ({"search": "zzz"}, {"search": "e"}, {"story": "true"}, {"what": "whisper"})
 
@@ -32,7 +34,10 @@ def seen_by_each(host, game, secret_play):
         socket.send(key=people[name].key, patches=True)
         socket.so_far()
     secret_play(gm, ann, sockets["ann"])
-    return {name: all_that_reaches(person, sockets[name], patches[name]) for name, person in people.items()}
+    return {
+        name: all_that_reaches(person, sockets[name], patches[name])
+        for name, person in people.items()
+    }
 
 
 def who_can_tell(host, game, one_way, another):
@@ -85,17 +90,20 @@ title = "Masks"
 type = "text"
 secret = true
 [moves.act]
-roll = "2d6"
+dice.plain = { count = 2 }
 [random]
 weather = ["Rain", "Sun"]
 """
 }
 
 
-def hidden_character(gm, *_):
-    gm.use("add-character", name="Zzz", hidden="yes")
-    gm.use("edit-sheet", who="1000", field="description", value="zzz")
-    gm.use("roll@1000")
+def hidden_character(gm, ann, _):
+    number = gm.use("add-character", name="Zzz", hidden="yes")["characters"][-1]["seat"]
+    assert gm.get(f"/characters/{number}").json()["name"] == "Zzz"
+    for page in ("", "/sheet"):
+        assert refused(ann.get(f"/characters/{number}{page}")) == (404, "not-found")
+    gm.use("edit-sheet", who=str(number), field="description", value="zzz")
+    gm.use(f"roll@{number}")
     gm.move("undo")
 
 

@@ -39,7 +39,7 @@ class Visit(NamedTuple):
             if not hears(story.game.confidants(story.state, seat), GM):
                 text = f"{deed.format(name=story.state.name(seat))}, secrets included."
                 key = f"look:{story.moves_made.total()}:{digest_of(text)[:16]}"
-                await self.table.submit(Note(key=key, seat=GM, text=text))
+                await self.table.submit(Note(key=key, seat=GM, text=text, notice=True))
 
     async def act(self, action: Action, seat: Seat) -> None:
         """Act for `seat`, which `self.seat` has allowed."""

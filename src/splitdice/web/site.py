@@ -21,7 +21,6 @@ class Site:
         closed: bool = False,
     ) -> None:
         self.service = service
-        self.worker = service.workers
         self.address = address
         self.quotas = quotas
         self.owner_key = owner_key

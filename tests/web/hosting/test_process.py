@@ -2,16 +2,16 @@
 
 import asyncio
 import errno
-import mimetypes
+import os
 import re
 import shlex
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
-import httpx
 import msgspec
 import pytest
 
@@ -128,3 +128,23 @@ def test_the_commands_of_the_unit_and_the_image_start_a_closed_server(tmp_path):
     for options in (shlex.split(unit.replace("${PUBLIC_URL}", "https://example.org")), image):
         with Serving(tmp_path / "t.db", *options) as server, Host(server) as host:
             assert host.http.get("/api/site").json() == {"closed": True}
+
+
+def test_a_bot_without_a_token_is_refused_before_anything_starts(run, tmp_path, monkeypatch):
+    monkeypatch.delenv("SPLITDICE_DISCORD_TOKEN", raising=False)
+    result = run("serve", "--discord", "--no-browser", "--port", 0, "--db", tmp_path / "t.db")
+    assert (result.exit_code, "SPLITDICE_DISCORD_TOKEN" in result.stderr) == (2, True)
+    assert not (tmp_path / "t.db").exists()
+
+
+def test_a_bot_that_cannot_log_in_ends_the_server_with_its_reason(tmp_path):
+    program = after(
+        "import discord\n"
+        "async def refuse(*_): raise discord.LoginFailure\n"
+        "discord.Client.login = refuse"
+    )
+    options = ["serve", "--discord", "--no-browser", "--port", "0", "--db", tmp_path / "t.db"]
+    environment = os.environ | {"SPLITDICE_DISCORD_TOKEN": "made-up"}
+    ended = subprocess.run([*program, *options], env=environment, capture_output=True, text=True)
+    assert (ended.returncode, "refused the token" in ended.stderr) == (2, True)
+    assert "Traceback" not in ended.stderr

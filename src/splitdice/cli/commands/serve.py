@@ -3,7 +3,8 @@ import signal
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -11,7 +12,7 @@ import click
 from splitdice.cli.options import db_option
 from splitdice.errors import UnreadableError
 from splitdice.rulebook.settings import parse_assignments
-from splitdice.web.address import PORT, Address
+from splitdice.web.address import PORT, Address, table_link
 
 if TYPE_CHECKING:
     from splitdice.web.site import Site
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     "--share", is_flag=True, help="Share with friends anywhere, through your own cloudflared."
 )
 @click.option("--closed", is_flag=True, help="Let only the owner make tables and use the workshop.")
+@click.option("--discord", is_flag=True, help="Run a Discord bot on the same tables.")
 @click.option("--no-browser", is_flag=True, help="Do not open the browser.")
 @click.option("--public-url", metavar="URL", help="The address that a reverse proxy gives it.")
 @click.option(
@@ -48,6 +50,7 @@ def command(
     lan: bool,
     share: bool,
     closed: bool,
+    discord: bool,
     no_browser: bool,
     public_url: str | None,
     wishes: tuple[str, ...],
@@ -55,6 +58,7 @@ def command(
     db: str | None,
 ) -> None:
     """Open the shared table in the browser."""
+    from splitdice.discord.launch import check
     from splitdice.service.service import Service
     from splitdice.store.tables import Store
     from splitdice.web.quotas import Quotas
@@ -64,6 +68,8 @@ def command(
     quotas = (Quotas.lifted() if no_limits else Quotas()).tuned(parse_assignments(wishes))
     address = Address(host or ("0.0.0.0" if lan else "127.0.0.1"), port, public_url)
     owner_key = _owner_key()
+    if discord:
+        check()
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         stack.enter_context(_ended_like_ctrl_c())
         listener = stack.enter_context(listen(address.host, port))
@@ -72,17 +78,25 @@ def command(
         if share:
             stack.enter_context(_shared(address))
         site = Site(Service(store), address, quotas, owner_key, closed=closed or share)
-        serve(
-            site,
-            listener,
-            _started(site, lambda: _announce(site, lan, share, browser=not no_browser)),
-        )
+        announce = partial(_announce, site, lan, share, browser=not no_browser)
+        serve(site, listener, _started(site, announce, discord=discord))
 
 
 @asynccontextmanager
-async def _started(site: "Site", announce: Callable[[], None]) -> AsyncIterator[None]:
-    announce()
-    yield
+async def _started(
+    site: "Site", announce: Callable[[], None], *, discord: bool
+) -> AsyncIterator[None]:
+    def link(table_id: str, key: str) -> str:
+        return table_link(site.address.shared_url() or site.address.local_url, table_id, key)
+
+    async with AsyncExitStack() as stack:
+        if discord:
+            from splitdice.discord.launch import running
+
+            invitation = await stack.enter_async_context(running(site.service, link))
+            click.echo(f"The bot is on. Add it to a Discord server at {invitation}")
+        announce()
+        yield
 
 
 def _owner_key() -> str:

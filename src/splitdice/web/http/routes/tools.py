@@ -1,8 +1,9 @@
 """What a seat can do beside its prompts, and its characters to take away."""
 
+from splitdice.engine.state import Seat
 from splitdice.engine.tools.character_files import CharacterFile, character_text
 from splitdice.reports.character import character_markup
-from splitdice.service.requests import AsSeat, SeatNumber
+from splitdice.service.requests import AsSeat
 from splitdice.service.visit import Visit
 from splitdice.table.log import Answer
 from splitdice.table.view import tool_views
@@ -28,7 +29,7 @@ async def dry_run_form(visit: Visit, body: DryRun) -> JournalPage:
 
 @endpoints("GET", "/api/tables/{table}/characters/{character}", READERS)
 async def download_character(
-    visit: Visit, character: SeatNumber, query: AsSeat
+    visit: Visit, character: Seat, query: AsSeat
 ) -> Download[CharacterFile]:
     """Download a character as a file, with what this seat may know of it."""
     seat = await visit.seat(query.seat)
@@ -38,7 +39,7 @@ async def download_character(
 
 
 @endpoints("GET", "/api/tables/{table}/characters/{character}/sheet", READERS)
-async def character_sheet(visit: Visit, character: SeatNumber, query: AsSeat) -> Sheet:
+async def character_sheet(visit: Visit, character: Seat, query: AsSeat) -> Sheet:
     """Get a character as a page to print, with what this seat may know of it."""
     story, seat = visit.table.story, await visit.seat(query.seat)
 
