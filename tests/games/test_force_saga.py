@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from splitdice.engine.sheets import field_of
@@ -8,12 +10,7 @@ from tests.games.refusals import refused
 from tests.playing import Play
 
 ANN, BO = 1, 2
-HOUSE_DUEL = """format = 2
-title = "Wits"
-sheet.fortes = { type = "list", ranks = { Dull = 0, Keen = 3 } }
-sheet.damage = { type = "list", ranked = true }
-moves.spar = { flow = "clash", dice.plain = { count = 2, sides = 8 }, keep = 2 }
-"""
+PAGE = Path(__file__).parents[2] / "docs/duels.md"
 
 
 def made(*others, **settings):
@@ -95,6 +92,15 @@ def test_a_side_with_no_dice_makes_no_attack_and_defends_with_its_modifiers():
     play.say(ANN, {"attack": 0, "attack_with": ["forte:Blade"]}, "B1 R1 plain 1")
     play.say(GM, {"attack": 3, "attack_with": [], "defend_with": ["forte:Hide"]}, "2 2 2")
     assert play.told()[-4:-2] == ["Ann takes 1 damage.", "Ogre is untouched."]
+
+
+def test_damage_that_takes_the_last_rank_leaves_a_duellist_standing():
+    play = made()
+    against(play, "Ogre", "Huge, Hide")
+    play.say(ANN, {"attack": 3, "attack_with": []}, "B1 R2 plain 4")
+    play.say(GM, {"attack": 0, "defend_with": []}, "1 1 1")
+    assert play.told()[-3] == "Ogre loses every rank, and is still standing."
+    assert play.prompt(ANN).text.startswith("Round 2")
 
 
 def test_a_forte_counts_on_one_side_only():
@@ -180,9 +186,10 @@ def test_fall_and_redemption():
 
 
 def test_house_rules_use_the_duel_flow():
-    play = Play(HOUSE_DUEL, "Ann", "Bo")
+    play = Play(PAGE.read_text("utf-8").split("```")[1].removeprefix("toml"), "Ann", "Bo")
     play.do(BO, "edit-entry", who="2", field="fortes", name="Wit", rank="Keen")
-    play.say(ANN, "Bo", {"attack": 2}, "7 8").say(BO, {"attack": 0}, "1 2")
+    play.say(ANN, "Bo", {"attack": 3}, "1 6 7 8", "6 7 8")
+    play.say(BO, {"attack": 0}, "1 2 2 3", "2 2 3")
     assert "Ann wins the duel in round 1." in play.told()
 
 

@@ -162,8 +162,10 @@ class Challenge(Saga[Challenges]):
     def _form(self, state: State[Challenges], seat: Seat, demand: Demand | None) -> Form:
         sheet, known = self.sheet_of(state, seat), self.situation(state, seat).known
         most = {one.name: input_range(one, known)[1] for one in self.move.inputs}
-        supplies = [("light", "Light dice", "light"), ("dark", "Dark dice", "dark")]
-        supplies.append(("flat", "Or light dice for +1", "light"))
+
+        def spending(id: str, label: str, side: str) -> list[Number]:
+            return [Number(id=id, label=label, default=0, max=most[side])] * bool(most[side])
+
         rivals = (
             Option(f"against:{other}", f"Against {state.name(other)}")
             for other in state.rollers
@@ -171,13 +173,11 @@ class Challenge(Saga[Challenges]):
         )
         fields: tuple[AnyField, ...] = (
             *sheet.bonus_picker("applies", "What applies"),
-            *sheet.dice_picker(),
-            *(
-                Number(id=id, label=label, default=0, max=most[of])
-                for id, label, of in supplies
-                if most[of]
-            ),
+            *spending("light", "Light dice", "light"),
+            *spending("dark", "Dark dice", "dark"),
             *([] if demand else [targets.target_picker(targets.AVERAGE_TARGET, *rivals)]),
+            *sheet.dice_picker(),
+            *spending("flat", "Light dice for +1 each, unrolled", "light"),
         )
         return Form(
             id="inputs",

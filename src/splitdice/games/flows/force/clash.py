@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice
+from splitdice.dice.die import Dice, ordered
 from splitdice.engine.facts import Audience, Series
 from splitdice.engine.housekeeping import seat_options, side_action
 from splitdice.engine.panels import Notebook, Panel
@@ -109,8 +109,13 @@ class Clash(Saga[Duels]):
         return InputForm(self, state, seat).wishes(dict(declared.inputs)) if declared else {}
 
     def describe(self, state: State[Duels], seat: Seat, reading: Reading) -> Option:
-        changes = self.happening(state, seat, reading.alternatives[0])
-        return replace(super().describe(state, seat, reading), detail=str(changes))
+        """With the highest dice on attack, though they may yet be placed otherwise."""
+        declared, changes = state.flow.side(seat).last, reading.alternatives[0]
+        assert declared
+        highest = duellists.placings(reading.keep, declared.attack)[0]
+        blow = duellists.blow(self.sheet_of(state, seat), declared, reading.keep, highest)
+        detail = Series((blow, self.happening(state, seat, changes) if changes else ""))
+        return replace(super().describe(state, seat, reading), detail=str(detail))
 
     def kept(self, seat: Seat, step: Step[Duels], keep: Dice) -> None:
         rounds.hold_keep(step, seat, keep)
@@ -136,33 +141,32 @@ class Clash(Saga[Duels]):
         if not (side.declared and side.last):
             yield self._declaration(state, seat, side)
         elif roll is None or roll.keep is None:
-            yield from rounds.secret_roll(self, state, seat)
+            # Advice weighs a move alone, and would know nothing of attack and defence.
+            yield from (replace(p, decision=None) for p in rounds.secret_roll(self, state, seat))
         elif side.attacking is None:
-            sheet = self.sheet_of(state, seat)
-            ways = {
-                f"attack {' '.join(map(str, faces))}".strip(): faces
-                for faces in duellists.placings(roll.keep, side.last.attack)
-            }
-            blows = {key: duellists.blow(sheet, side.last, roll.keep, ways[key]) for key in ways}
-            yield Choose(
-                id="place",
-                seat=seat,
-                text="Which dice attack? The rest defend",
-                waiting=rounds.WAITING,
-                blind=True,
-                follows_keep=True,
-                options=tuple(
-                    Option(
-                        key,
-                        key.replace("attack", "Attack with"),
-                        str(blow),
-                        (key.partition(" ")[2],),
-                        total=blow.attack,
-                    )
-                    for key, blow in blows.items()
-                ),
-                then=lambda step, key: self._attacking(step, seat, ways[key]),
+            yield self._placing(state, seat, side.last, roll.keep)
+
+    def _placing(
+        self, state: State[Duels], seat: Seat, declared: Declaration, keep: Dice
+    ) -> Choose:
+        ways, options = {}, []
+        for dice in duellists.placings(keep, declared.attack):
+            faces = " ".join(str(die.face) for die in dice)
+            blow = duellists.blow(self.sheet_of(state, seat), declared, keep, dice)
+            ways[key := f"attack {faces}".strip()] = dice
+            options.append(
+                Option(key, key.capitalize(), str(blow), (faces,), (ordered(dice),), blow.attack)
             )
+        return Choose(
+            id="place",
+            seat=seat,
+            text="Which dice attack? The rest defend",
+            waiting=rounds.WAITING,
+            blind=True,
+            follows_keep=True,
+            options=tuple(options),
+            then=lambda step, key: self._attacking(step, seat, ways[key]),
+        )
 
     def _declaration(self, state: State[Duels], seat: Seat, side: Duellist) -> Form:
         sheet = self.sheet_of(state, seat)
@@ -181,7 +185,7 @@ class Clash(Saga[Duels]):
             fields=(
                 Number(
                     id="attack",
-                    label=f"Dice on attack, of {self._dice}",
+                    label="Dice that attack",
                     default=last.attack,
                     max=self._dice,
                 ),
@@ -225,7 +229,7 @@ class Clash(Saga[Duels]):
             defence=self._dice - declared.attack,
         )
 
-    def _attacking(self, step: Step[Duels], seat: Seat, attacking: tuple[int, ...]) -> None:
+    def _attacking(self, step: Step[Duels], seat: Seat, attacking: Dice) -> None:
         update(step, seat, attacking=attacking)
         state = step.state
         rival = state.flow.side(seat).rival
@@ -264,7 +268,7 @@ class Clash(Saga[Duels]):
 
     def _damage(self, state: State[Duels], seat: Seat, side: Duellist) -> Choose:
         def taken(step: Step[Duels], key: str) -> None:
-            duellists.take_point(self.rules, seat, step, key)
+            duellists.take_damage(self.rules, seat, step, key)
             self._close_round(step, seat)
 
         # A sheet that was edited meanwhile may have no rank left.

@@ -35,8 +35,8 @@ class Duellist(Struct, frozen=True):
     round: int = 1
     last: Declaration | None = None
     declared: bool = False
-    attacking: tuple[int, ...] | None = None
-    """The faces placed on attack, once they are."""
+    attacking: Dice | None = None
+    """The dice placed on attack, once they are."""
     owed: int = 0
     """Damage that is still to be taken off Fortes."""
     hooked: bool = False
@@ -87,21 +87,23 @@ def usual_declaration(sheet: Sheet, dice: int) -> Declaration:
     return Declaration(dice - dice // 2, tuple(best[:1]), tuple(best[1:2]))
 
 
-def placings(keep: Dice, attack: int) -> list[tuple[int, ...]]:
-    """The faces that could attack, the highest first."""
-    ways = set(combinations(sorted(die.face for die in keep), min(attack, len(keep))))
-    return sorted(ways, key=lambda faces: (sum(faces), faces), reverse=True)
+def placings(keep: Dice, attack: int) -> list[Dice]:
+    """The dice that could attack, the highest first. Those with the same faces come once."""
+    rising = sorted(keep, key=lambda die: die.face)
+    ways = {tuple(d.face for d in way): way for way in combinations(rising, min(attack, len(keep)))}
+    return [ways[faces] for faces in sorted(ways, key=lambda f: (sum(f), f), reverse=True)]
 
 
-def blow(sheet: Sheet, declared: Declaration, keep: Dice, attacking: tuple[int, ...]) -> Blow:
+def blow(sheet: Sheet, declared: Declaration, keep: Dice, attacking: Dice) -> Blow:
     worth = sheet.bonuses
     attack, defence = (
         sum(worth.get(key, 0) for key in keys)
         for keys in (declared.attack_with, declared.defend_with)
     )
-    defence += sum(die.face for die in keep) - sum(attacking)
+    faces = sum(die.face for die in attacking)
+    defence += sum(die.face for die in keep) - faces
     return Blow(
-        attack + sum(attacking) if attacking else None,
+        attack + faces if attacking else None,
         defence,
         declared.attack_with,
         declared.defend_with,
@@ -135,25 +137,30 @@ def strike(rules: Rules, step: Step[Duels], seat: Seat, damage: int) -> None:
 
 
 def damage_options(rules: Rules, state: State[Duels], seat: Seat) -> Iterator[Option]:
-    """The Fortes that can still fall, with those that the duel has not used first."""
-    sheet, last = Sheet(rules, state, seat), state.flow.side(seat).last
-    used = [named(key) for key in (*last.attack_with, *last.defend_with)] if last else []
-    for name, height in sorted(sheet.heights.items(), key=lambda item: item[0] in used):
+    """One rank, and then as many as can go, of each Forte. Those that the duel uses come last."""
+    sheet, side = Sheet(rules, state, seat), state.flow.side(seat)
+    keys = (*side.last.attack_with, *side.last.defend_with) if side.last else ()
+    heights = sorted(sheet.heights.items(), key=lambda item: f"forte:{item[0]}" in keys)
+    for name, height in heights:
         if height:
+            yield Option(f"forte:{name}", name, f"to {sheet.rank_name(height - 1)}")
+    for name, height in heights:
+        if (most := min(height, side.owed)) > 1:
             yield Option(
-                f"forte:{name}", name, f"{sheet.rank_name(height)} to {sheet.rank_name(height - 1)}"
+                f"most:{name}", f"{name}, by {most}", f"to {sheet.rank_name(height - most)}"
             )
 
 
-def take_point(rules: Rules, seat: Seat, step: Step[Duels], key: str) -> None:
+def take_damage(rules: Rules, seat: Seat, step: Step[Duels], key: str) -> None:
     forte, side = named(key), step.state.flow.side(seat)
     sheet = Sheet(rules, step.state, seat)
-    write(rules, step, seat, "damage", sheet.damaged(forte, 1))
-    rank = sheet.rank_name(sheet.heights[forte] - 1)
+    ranks = min(sheet.heights[forte], side.owed) if key.startswith("most:") else 1
+    write(rules, step, seat, "damage", sheet.damaged(forte, ranks))
+    rank = sheet.rank_name(sheet.heights[forte] - ranks)
     step.tell("rank-lost", "{name}'s {forte} falls to {rank}.", seat, forte=forte, rank=rank)
     if _wants_hook(rules, step.state, seat):
         _note_hook(rules, step, seat, forte)
-    update(step, seat, owed=side.owed - 1, hooked=True)
+    update(step, seat, owed=side.owed - ranks, hooked=True)
     _fall_if_beaten(rules, step, seat)
 
 
@@ -174,21 +181,19 @@ def _note_hook(rules: Rules, step: Step[Duels], seat: Seat, forte: str) -> None:
 
 
 def _fall_if_beaten(rules: Rules, step: Step[Duels], seat: Seat) -> None:
-    """With more damage than ranks there is nothing to choose, but for the Forte of the hook."""
-    heights = Sheet(rules, step.state, seat).heights
+    """Damage that takes every rank leaves nothing to choose, but for the Forte of the hook."""
+    heights, owed = Sheet(rules, step.state, seat).heights, step.state.flow.side(seat).owed
     ranks = sum(heights.values())
-    if step.state.flow.side(seat).owed <= ranks or (ranks and _wants_hook(rules, step.state, seat)):
+    if not owed or owed < ranks or (ranks and _wants_hook(rules, step.state, seat)):
         return
     for forte in filter(heights.get, heights):
-        write(
-            rules,
-            step,
-            seat,
-            "damage",
-            Sheet(rules, step.state, seat).damaged(forte, heights[forte]),
-        )
-    update(step, seat, owed=0, out=True)
-    step.tell("out", "{name} has no rank left to lose, and is out.", seat)
+        damage = Sheet(rules, step.state, seat).damaged(forte, heights[forte])
+        write(rules, step, seat, "damage", damage)
+    update(step, seat, owed=0, out=owed > ranks)
+    if owed > ranks:
+        step.tell("out", "{name} has no rank left to lose, and is out.", seat)
+    else:
+        step.tell("ranks-spent", "{name} loses every rank, and is still standing.", seat)
 
 
 def _with(keys: tuple[str, ...]) -> str:

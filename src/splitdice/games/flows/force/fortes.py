@@ -74,7 +74,7 @@ class Sheet:
 
     def dice_picker(self, picked: tuple[str, ...] = ()) -> Iterator[PickMany]:
         options = [Option(f"technique:{e.name}", e.name) for e in self.entries("techniques")]
-        return _picker("dice_from", "Or a plain die from", options, picked)
+        return _picker("dice_from", "Techniques for a die, in place of +1", options, picked)
 
 
 def named(key: str) -> str:

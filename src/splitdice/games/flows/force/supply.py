@@ -191,7 +191,7 @@ class Supply(Rolling[Supplies]):
             return option
         forte = f"with the Forte's {bonus:+}, " if bonus else ""
         details = f"{forte}against {attempt.target}", option.detail
-        return replace(option, detail="; ".join(filter(None, details)))
+        return replace(option, bonus=bonus, detail="; ".join(filter(None, details)))
 
     def tell_keep(
         self, step: Step[Supplies], seat: Seat, reading: Reading, changes: Changes

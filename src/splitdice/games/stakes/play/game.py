@@ -155,7 +155,10 @@ class Stakes(Rolling[Board]):
             editing.editing_prompts(state.flow, action),
         ):
             text, label = prompt.text + whose, prompt.label and prompt.label + whose
-            yield replace(prompt, id=prompt.id + action.suffix, text=text, label=label)
+            waiting = prompt.waiting and prompt.waiting + whose
+            yield replace(
+                prompt, id=prompt.id + action.suffix, text=text, label=label, waiting=waiting
+            )
         if action.stage != "approach":
             yield side_action(
                 "rethink", seat, "Change the approach", partial(approach.rethink, seat)

@@ -99,6 +99,10 @@ function openWorking(opened) {
         pawn.working.map((line) => h("li", line)),
       ),
     ];
-    return [h("p.soft", attempt.odds.title), grid(/** @type {any} */ (attempt.odds)), attempt.pawns.map(working)];
+    return [
+      h("p.soft", attempt.odds.title),
+      grid(/** @type {any} */ (attempt.odds)),
+      attempt.pawns.map(working),
+    ];
   });
 }

@@ -15,7 +15,7 @@ import { tagMaker, tagRows } from "./tags.js";
 await loadStyle("ladder/ladder.css");
 
 /** The prompts that this screen answers in its own way. */
-const OF_THE_TABLE = ["stakes", "again", "make", "hide", ...SCENE_PROMPTS];
+const OF_THE_TABLE = ["stakes", "again", "make", "tag", "thing", "hide", ...SCENE_PROMPTS];
 const OF_AN_ATTEMPT = [
   ...["tags", "place", "effect", "lead", "hold", "release"],
   ...["approach", "trade", "raise", "rethink", "stance", "swap", "ready", "roll"],
