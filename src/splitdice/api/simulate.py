@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from splitdice.analysis.simulation.run import Simulation, simulate_stories
+from splitdice.analysis.simulation.run import Simulation, simulate_duel, simulate_stories
 from splitdice.api.game import Game, rules_of
+from splitdice.errors import UnreadableError
 
 
 def simulate(
@@ -24,6 +25,7 @@ def simulate(
     move: str | Sequence[str] | None = None,
     inputs: Mapping[str, int | str] | None = None,
     reroll: str | None = None,
+    duel: Sequence[str | Path] | None = None,
 ) -> Simulation:
     """Estimate how whole games go by playing `stories` of them, or as many as take seconds.
 
@@ -33,6 +35,8 @@ def simulate(
     `reroll` says when to take a reroll. Each estimate has a `value`, and the `low` and `high` of
     its 95% confidence interval.
 
+    With `duel`, each story is a duel between two ready characters or character files.
+
     >>> found = simulate("fight-the-machine", "blue", stories=1000, seed=1)
     >>> found.method, found.endings["blue"].value, found.rolls.value
     ('simulated', 1.0, 5.0)
@@ -40,9 +44,20 @@ def simulate(
     >>> list(duel.outcomes)
     ['Seat 1 wins the skirmish']
     """
+    strategies = [strategy] if isinstance(strategy, str) else list(strategy)
+    if duel:
+        others = (pool, keep, players, divider, actions, start, move, inputs, reroll)
+        if any(others) or strategies != ["total"]:
+            raise UnreadableError(
+                "A duel between sheets takes only a number of stories, a limit on rolls, a seed, "
+                "settings, and answers such as attack=3/1. Leave out the rest."
+            )
+        return simulate_duel(
+            rules_of(game), duel, stories=stories, max_rolls=max_rolls, answers=answers, seed=seed
+        )
     return simulate_stories(
         rules_of(game),
-        [strategy] if isinstance(strategy, str) else strategy,
+        strategies,
         stories=stories,
         players=players,
         max_rolls=max_rolls,

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from splitdice.analysis.design.dodges import blind_dodge, steered_dodge
 from splitdice.analysis.design.finding import Finding
-from splitdice.analysis.design.reach import Reach, approachable, sides_with_endings, varied_inputs
+from splitdice.analysis.design.reach import Reach, sides_with_endings, varied_inputs
 from splitdice.analysis.design.survey import Allowance, Survey
 from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.arcs import arc_of
@@ -85,7 +85,7 @@ def _dodge(reach: Reach, surveys: Sequence[Survey]) -> Finding | None:
 def _unreachable(reach: Reach, possible: set[str]) -> Iterator[Finding]:
     rules, sides = reach.rules, sides_with_endings(reach.rules)
     moves = rules.moves.values()
-    neared = approachable(rules, moves)
+    neared = set(reach.approachable)
     if reach.complete or (reach.turns and not any(move.tracks_read for move in moves)):
         ways = (way for offer in reach.offers for way in offer.ways)
         changes = {c for way in ways for part in way[:2] for c in enumerate(part)}

@@ -71,6 +71,8 @@ def _furthest(rules: Rules, endings: Collection[str]) -> int:
 def _stretched(rules: Rules, endings: Collection[str], goal: SettingValue) -> Rules:
     """The rules with the furthest of `endings` at `goal`, and the others in proportion."""
     furthest, wanted = _furthest(rules, endings), int(goal)
+    if wanted == furthest:
+        return rules
 
     def stretch(track: Track) -> Track:
         def place(value: int) -> int:

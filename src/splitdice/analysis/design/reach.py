@@ -55,7 +55,8 @@ class Reach:
         moves = [survey.move for survey in surveys]
         read = {track for move in moves for track in move.tracks_read}
         read &= {track for move in moves for track in move.tracks_changed}
-        followed = read | {track for track, _ in approachable(rules, moves)}
+        self.approachable = _approachable(rules, moves)
+        followed = read | {track for track, _ in self.approachable}
         self._followed = [n for n, name in enumerate(rules.tracks) if name in followed]
         self._names = list(rules.tracks)
         self._moved: dict[tuple[int, int, Offer], list[int]] = {}
@@ -207,7 +208,7 @@ def sides_with_endings(rules: Rules) -> dict[tuple[str, int], str]:
     }
 
 
-def approachable(rules: Rules, moves: Iterable[Move]) -> set[tuple[str, int]]:
+def _approachable(rules: Rules, moves: Iterable[Move]) -> set[tuple[str, int]]:
     """Those sides that some amount could move toward, going by its bounds alone."""
     found = set()
     for move in moves:

@@ -25,9 +25,7 @@ class Search:
     on either side of what is wanted. Only closing in between those may take long.
     """
 
-    def __init__(
-        self, knob: Knob, measure: Measure, wanted: float, deadline: Callable[[], float]
-    ) -> None:
+    def __init__(self, knob: Knob, measure: Measure, wanted: float, deadline: float) -> None:
         self.knob, self._measure, self._wanted, self._deadline = knob, measure, wanted, deadline
         self.found: dict[int, float] = {}
         self.refusals: dict[int, SplitdiceError] = {}
@@ -38,7 +36,7 @@ class Search:
         """With `by_trend`, follow a measure that grows as a power out to games that are slow."""
         here, count = self.knob.here, len(self.knob.values)
         self._try(here, None)
-        if here in self.refusals:
+        if here in self.refusals and process_time() < self._deadline:
             self._try(0, None)
         if count <= _FEW_VALUES or not isinstance(self.knob.values, range):
             for place in sorted(range(count), key=lambda place: abs(place - here)):
@@ -107,7 +105,7 @@ class Search:
 
     def _explore(self, place: int) -> bool:
         """Whether there is any use in going further that way."""
-        late = place not in self.found and process_time() > self._deadline()
+        late = place not in self.found and process_time() > self._deadline
         if not late:
             below = any(known > place for known in self.found)
             self._try(place, None if below else _STATES_EXPLORED)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from splitdice.analysis.progress import watched
 from splitdice.analysis.roll.outcomes import menus
 from splitdice.analysis.roll.throws import Throws
-from splitdice.analysis.simulation.telling import Telling
+from splitdice.analysis.simulation.telling import Telling, sizing_cost
 from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean
 from splitdice.errors import LimitError
@@ -122,7 +122,8 @@ class Survey:
             yield from self._situations(values, {**wishes, one.name: wish}, varied[1:])
 
     def _offer(self, now: Situation) -> Offer:
-        self._allowance.spend(100 + 10 * self._reading_cost * (1 + bool(self.move.reroll)))
+        rerolls = max(0, self.move.reroll.times.run(now.known)) if self.move.reroll else 0
+        self._allowance.spend(sizing_cost(now) * (1 + rerolls))
         throws = Throws(now, ["total", "hits", "band", "lean", *effect_expressions(self.move)])
         costs = [
             throws.count(n)
@@ -143,8 +144,8 @@ class Survey:
                 rolls |= thrown
             (offer.later_menus if n else offer.menus).update(self._menus(stage, rolls, offer.seen))
             # Any dice that a player picks can come up again, so rolling them all reaches most.
-            rerolls = map(stage.reroll_offer, rolls) if n + 1 < len(throws.stages) else ()
-            staying = {reroll.held for reroll in rerolls if reroll}
+            offered = map(stage.reroll_offer, rolls) if n + 1 < len(throws.stages) else ()
+            staying = {reroll.held for reroll in offered if reroll}
         return offer
 
     def _counted_offer(self, now: Situation) -> Offer:

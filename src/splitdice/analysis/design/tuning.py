@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from math import inf
 from statistics import fmean
 from time import process_time
@@ -29,7 +28,7 @@ from splitdice.rulebook.schema import SettingValue
 from splitdice.text import listed, percent, quoted
 
 LONGEST = 1_000_000
-_SECONDS_EXPLORING = 1.0
+_SECONDS_EXPLORING = 0.8
 _STEPS_A_STATE = 5
 
 
@@ -118,14 +117,25 @@ def tune(
     target = _target(playing_of(rules), rolls, success, ending)
 
     def measure(turned: Rules, most_states: int | None) -> float:
-        return target.measure(playing_of(turned), most_states)
+        if turned is not rules:
+            return target.measure(playing_of(turned), most_states)
+        if isinstance(as_it_is, LimitError):
+            raise as_it_is
+        return as_it_is
 
-    # The clock starts when it is first read, which is after the rules as they stand are solved.
-    deadline = cache(lambda: process_time() + _SECONDS_EXPLORING)
+    # The first answer pays for the solver's imports, so the clock starts after it.
+    as_it_is: float | LimitError
+    try:
+        as_it_is = target.measure(playing_of(rules), None)
+    except LimitError as refusal:
+        as_it_is = refusal
+    deadline = process_time() + _SECONDS_EXPLORING
     searches: list[Search] = []
     tunings: list[tuple[float, Search, int]] = []
-    for knob in [setting_knob(rules, setting)] if setting is not None else _knobs(rules, target):
-        if searches and process_time() > deadline() and (tunings or knob.setting):
+    for knob in (
+        [setting_knob(rules, setting)] if setting is not None else _knobs(rules, target, deadline)
+    ):
+        if searches and process_time() > deadline and (tunings or knob.setting):
             continue
         searches.append(search := Search(knob, measure, target.wanted, deadline))
         search.run(by_trend=target.kind == "rolls")
@@ -180,13 +190,15 @@ def _success_rate(playing: Playing, most_states: int | None) -> float:
     return fmean([rates[t.move.name] for t in playing.cycle if t.move.name in rates] or [0])
 
 
-def _knobs(rules: Rules, target: Target) -> Iterator[Knob]:
+def _knobs(rules: Rules, target: Target, deadline: float) -> Iterator[Knob]:
     """Numbers before words, and for a length those that move the endings before all others."""
     knobs = [setting_knob(rules, name) for name in rules.settings if name != "procedure"]
     knobs.sort(key=lambda knob: (isinstance(knob.now, str), knob.setting != "goal"))
     moved = False
     if target.kind == "rolls":
-        for knob in (knob for knob in knobs if moves_endings(rules, knob)):
+        for knob in (
+            knob for knob in knobs if process_time() < deadline and moves_endings(rules, knob)
+        ):
             moved = True
             yield knob
         if moved:

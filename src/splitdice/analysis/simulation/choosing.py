@@ -14,7 +14,7 @@ from splitdice.analysis.roll.sight import Sight
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.simulation.sums import Sums
 from splitdice.analysis.simulation.swaps import best_by_swaps, reading_cost
-from splitdice.analysis.simulation.telling import Telling
+from splitdice.analysis.simulation.telling import Telling, sizing_cost
 from splitdice.dice.die import Dice, ordered
 from splitdice.mechanics.keeps import Placed
 from splitdice.mechanics.resolve import Situation, track_scope
@@ -58,7 +58,7 @@ class Chooser:
         while True:
             pool = now.pool.less(staying) if staying else now.pool
             dice = ordered(staying + pool.roll(self._chance))
-            self.work += 20 + 2 * len(dice) + len(values)
+            self.work += 20 + 5 * len(dice) + len(values)
             cut = self._chance.choice(liked_cuts(divider, now, dice)) if divider else None
             pick = self.take(now, dice, cut)
             offer = now.reroll_offer(dice) if pick.again else None
@@ -105,9 +105,9 @@ class _Weigher:
         ]
         self.judge = Judge(now, self._preferences, self._pick, Sight(now, dice))
         self._sums = Sums.fitting(now, self._preferences)
-        self._cost = resolving_cost(now)
+        self._cost = max(resolving_cost(now), reading_cost(now))
         self._known: dict[object, tuple[list[Pick], list[int]]] = {}
-        self.work, self.guessed = 50 + reading_cost(now), False
+        self.work, self.guessed = sizing_cost(now) // 4, False
 
     def taken(self, dice: Dice, keeps: tuple[Dice, ...] | None) -> tuple[list[Pick], list[int]]:
         """The options that may be taken, with their weights added up."""
@@ -119,8 +119,11 @@ class _Weigher:
         if self._sums and offered > _FEW_KEEPS:
             self.work += self._sums.cost + self._cost
             return _running(self.judge.taken(dice, [self._sums.keep(dice, self._chance)]))
-        if offered * self._cost > _STEPS_A_CHOICE and (offered > 1 or self._now.move.slots):
-            self.work, self.guessed = self.work + _STEPS_A_CHOICE, True
+        if offered * self._cost > _STEPS_A_CHOICE:
+            self.work, self.guessed = (
+                self.work + max(_STEPS_A_CHOICE, reading_cost(self._now, 1)),
+                True,
+            )
             among = (self._chance.choice(keeps),) if keeps else ()
             found = best_by_swaps(
                 self._now,

@@ -53,6 +53,8 @@ class Simulation(Result):
     """For each track, the share of all characters or tables that stop on each value."""
     seats: list[SeatEstimates]
     method: str = "simulated"
+    rounds: Estimate | None = None
+    """The mean rounds of a duel between two sheets, each of which is two rolls."""
     _rules: Rules = field(repr=False, compare=False)
 
     def _headlines(self) -> list[Headline]:
@@ -61,6 +63,7 @@ class Simulation(Result):
         return [
             *(Headline(name, chance.value, is_chance=True) for name, chance in chances.items()),
             Headline("rolls", self.rolls.value if self.rolls else None),
+            *([Headline("rounds", self.rounds.value)] if self.rounds else []),
             *[Headline("successes", successes)] * self._rules.can_succeed,
             Headline("margin", max(chance.margin for chance in chances.values()), is_chance=True),
         ]

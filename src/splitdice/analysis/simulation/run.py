@@ -1,13 +1,17 @@
 """Plan a simulation, run it, and say what was assumed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle, islice
+from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any, Unpack
 
 from splitdice.analysis.roll.cutting import DIVIDER_TEXTS
 from splitdice.analysis.roll.playing import How, Playing, parse_playing
+from splitdice.analysis.simulation import duels
 from splitdice.analysis.simulation.actions import Routine, read_action
+from splitdice.analysis.simulation.estimates import mean
 from splitdice.analysis.simulation.players import Players
 from splitdice.analysis.simulation.results import Simulation, estimated
 from splitdice.analysis.simulation.solo import SoloStories
@@ -20,11 +24,19 @@ from splitdice.games.catalogue import game_for, part_of
 from splitdice.rulebook.rules import Rules
 from splitdice.text import counted, listed
 
-__all__ = ["Simulation", "can_end", "is_made_alone", "new_seed", "simulate_stories"]
+__all__ = [
+    "Simulation",
+    "can_end",
+    "is_made_alone",
+    "new_seed",
+    "simulate_duel",
+    "simulate_stories",
+]
 
 MOST_ROLLS = 1_000_000
 SESSION_ROLLS = 20
 """The length of a story in a game that has no ending."""
+_DUEL_ROLLS = 200
 
 
 def simulate_stories(
@@ -78,6 +90,31 @@ def simulate_stories(
     return estimated(
         first.rules, tallies, names, seed, source.limit, assumptions, own_result=_has_result(game)
     )
+
+
+def simulate_duel(
+    rules: Rules,
+    duellists: Sequence[str | Path],
+    *,
+    stories: int | None = None,
+    max_rolls: int | None = None,
+    answers: Mapping[str, str] | None = None,
+    seed: int | None = None,
+) -> Simulation:
+    """Who wins between two ready characters or character files, and in how many rounds."""
+    if isinstance(duellists, str) or len(duellists) != 2:
+        raise UnreadableError("A duel is between two: each a ready character's name, or a file.")
+    game, seed = duels.duel_game(rules), new_seed() if seed is None else seed
+    files = [duels.duellist(rules, given) for given in duellists]
+    limit = _DUEL_ROLLS if max_rolls is None else _limit(game, max_rolls, 2, alone=False)
+    source = duels.DuelStories(game, files, answers or {}, limit, Random(seed))
+    tallies = source.run(stories, may_shorten=max_rolls is None)
+    fixed = listed(f"{name}={text}" for name, text in (answers or {}).items())
+    assumptions = [duels.HABITS, *[f"But they declare {fixed}."] * bool(fixed), *source.left_out]
+    found = estimated(
+        game.rules, tallies, ["total"] * 2, seed, source.limit, assumptions, own_result=True
+    )
+    return replace(found, rounds=mean(source.rounds) if source.rounds else None)
 
 
 def new_seed() -> int:

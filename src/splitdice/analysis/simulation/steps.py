@@ -17,8 +17,8 @@ from splitdice.analysis.roll.options import Option
 from splitdice.analysis.roll.outcomes import outcomes
 from splitdice.analysis.roll.weights import Weighted
 from splitdice.analysis.simulation.choosing import Chooser
-from splitdice.analysis.simulation.telling import Telling
-from splitdice.mechanics.resolve import track_scope
+from splitdice.analysis.simulation.telling import Telling, sizing_cost
+from splitdice.mechanics.resolve import Situation, track_scope
 from splitdice.mechanics.tracking import Values
 
 Columns: TypeAlias = list[NDArray[Any]]
@@ -189,17 +189,25 @@ class Steps:
             key = self._telling.key(track_scope(now.rules, now.values) | now.known)
             self.tabling += 30 + self._telling.terms + len(self._start)
             if key not in self._by_situation and self._spare > 0:
-                reads = ["success", *(f"change.{self._names[n]}" for n in self.changed)]
-                job = outcomes(self._tactics, now, self._row, reads)
-                # Even sizing a job is work, so that a move with endless situations soon stops.
-                cost = 300 + 10 * self._telling.terms + job.cost * (job.cost <= self._spare)
-                with watched(None):
-                    odds = job.work() if job.cost <= self._spare else None
-                table = self._tables.add(odds, only=not self._read) if odds else _ROLLED
-                self._by_situation[key] = table
-                self._spare, self.tabling = self._spare - cost, self.tabling + cost
+                self._by_situation[key] = self._new_table(now)
             self._by_values[read] = self._by_situation.get(key, _ROLLED)
         return self._by_values[read]
+
+    def _new_table(self, now: Situation) -> int:
+        # Even sizing a job is work, so that a move with endless situations soon stops trying.
+        rule = self._tactics.reroll and now.move.reroll
+        sizing = 2 * sizing_cost(now) * (1 + max(0, rule.times.run(now.known)) if rule else 1)
+        self._spare -= sizing
+        if self._spare < sizing:
+            return _ROLLED
+        reads = ["success", *(f"change.{self._names[n]}" for n in self.changed)]
+        job = outcomes(self._tactics, now, self._row, reads)
+        self.tabling += sizing
+        if job.cost > self._spare:
+            return _ROLLED
+        self._spare, self.tabling = self._spare - job.cost, self.tabling + job.cost
+        with watched(None):
+            return self._tables.add(job.work(), only=not self._read)
 
     def _values(self, read: Values) -> Values:
         values = list(self._start)

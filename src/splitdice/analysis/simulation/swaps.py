@@ -3,17 +3,24 @@
 from collections.abc import Sequence
 from random import Random
 
+from msgspec.structs import replace
+
+from splitdice import limits
 from splitdice.analysis.roll.options import Option, Rank, alternative_count
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.dice.die import Dice, Die, ordered
 from splitdice.mechanics.resolve import Situation
 
+_ALTERNATIVES_WEIGHED = 30
 
-def reading_cost(now: Situation) -> int:
-    """The steps, of about a microsecond, that it takes to rank one placing of one keep."""
+
+def reading_cost(now: Situation, weighed: int = limits.ALTERNATIVES) -> int:
+    """The steps, of about a microsecond, that it takes to rank one placing of one keep, with
+    so many of its alternatives."""
     size, terms = now.pool.size, sum(expr.terms for expr in now.move.reading_expressions())
-    each_alternative = 15 + size // 2 + 2 * len(now.rules.tracks)
-    return 20 + terms * (8 + size) // 32 + alternative_count(now.move) * each_alternative
+    alternatives, tracks = alternative_count(now.move), len(now.rules.tracks)
+    reading = 20 + terms * (8 + size) // 32 + alternatives * tracks // 2
+    return reading + min(alternatives, weighed) * (15 + size // 2 + 2 * tracks)
 
 
 def best_by_swaps(
@@ -27,12 +34,15 @@ def best_by_swaps(
 ) -> Option:
     """Dice stand in a row: first those on the slots, then the rest of the keep, then the others."""
     count, slots = now.keep_count(len(dice)), len(now.move.slots)
-    tries = max(2, steps // reading_cost(now))
+    reads_changes = any(n.startswith("change.") for one in preferences for n in one.measure.names)
+    weighed = _ALTERNATIVES_WEIGHED if reads_changes else 1
+    tries = max(1, steps // reading_cost(now, weighed))
 
     def judged(row: list[Die]) -> tuple[Rank, Option, list[Die]]:
         placed = (*(die.face for die in row[: min(slots, count)]), *[None] * (slots - count))
-        resolutions = list(now.resolutions(now.read(dice, ordered(row[:count]), placed)))
-        chance.shuffle(resolutions)
+        reading = now.read(dice, ordered(row[:count]), placed)
+        some = chance.sample(reading.alternatives, min(len(reading.alternatives), weighed))
+        resolutions = now.resolutions(replace(reading, alternatives=tuple(some)))
         options = (Option(one, now.scope(dice, one)) for one in resolutions)
         ranked = ((tuple(p.measure.run(o.scope) for p in preferences), o, row) for o in options)
         return max(ranked, key=lambda found: found[0])

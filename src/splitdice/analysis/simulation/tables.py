@@ -13,7 +13,7 @@ from splitdice.engine.facts import Fact, Result
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt, Choose, Throw, Value
-from splitdice.engine.state import GM, Seat
+from splitdice.engine.state import GM, Seat, State
 from splitdice.engine.step import Step
 from splitdice.games.campaign import Campaign
 from splitdice.mechanics.resolve import situation
@@ -40,11 +40,8 @@ class TableStories(Stories):
         super().__init__(seats, limit)
         self._game, self._players, self._routine = game, players, routine
         self.choosers = players.choosers
-        position = machine.start(game)
-        for seat in range(1, seats + 1):
-            position = machine.join(position, f"Seat {seat}").position
-        step = Step(position.state)
-        for seat in position.state.seats:
+        step = Step(seated(game, seats).state)
+        for seat in step.state.seats:
             game.set_values(step, seat, start)
         self._start = machine.position_at(game, step.state)
         rules = game.rules
@@ -103,7 +100,10 @@ class TableStories(Stories):
             position, facts = machine.apply(position, prompt, answer)
             unscored.add(prompt.seat)
             _count_successes(facts, unscored, successes)
-        self._count(position, rolls, successes, tallies)
+        if position.outcome:
+            tallies.lengths[rolls] += 1
+            tallies.outcomes[str(self._game.verdict(position.state)).removesuffix(".")] += 1
+        count_characters(self._game, position.state, successes, tallies)
 
     def _called(self, prompt: AnyPrompt, calls: Counter[Seat]) -> Value | None:
         """The seat's next move in the cycle that can begin now."""
@@ -118,26 +118,32 @@ class TableStories(Stories):
                 return self._players.move
         return None
 
-    def _count(
-        self, position: Position, rolls: int, successes: Counter[Seat], tallies: Tallies
-    ) -> None:
-        game, state, tracks = self._game, position.state, self._game.rules.tracks
-        tallies.stories += 1
-        if position.outcome:
-            tallies.lengths[rolls] += 1
-            tallies.outcomes[str(game.verdict(state)).removesuffix(".")] += 1
-        for (name, track), value in zip(tracks.items(), state.shared, strict=True):
-            if track.shared:
-                tallies.shared[name][value] += 1
-        for seat, tally in enumerate(tallies.seats, 1):
-            character = state.character(seat)
-            if character.ending:
-                tally.endings[character.ending] += 1
-            tally.successes[successes[seat]] += 1
-            for name, value, peak in zip(tracks, character.tracks, character.peaks, strict=True):
-                if not tracks[name].shared:
-                    tally.tracks[name][value] += 1
-                    tally.add_peak(game.rules, name, peak)
+
+def seated(game: Game[Any], seats: int) -> Position:
+    position = machine.start(game)
+    for seat in range(1, seats + 1):
+        position = machine.join(position, f"Seat {seat}").position
+    return position
+
+
+def count_characters(
+    game: Game[Any], state: State[Any], successes: Counter[Seat], tallies: Tallies
+) -> None:
+    """Add a story that has stopped at `state`."""
+    tracks = game.rules.tracks
+    tallies.stories += 1
+    for (name, track), value in zip(tracks.items(), state.shared, strict=True):
+        if track.shared:
+            tallies.shared[name][value] += 1
+    for seat, tally in enumerate(tallies.seats, 1):
+        character = state.character(seat)
+        if character.ending:
+            tally.endings[character.ending] += 1
+        tally.successes[successes[seat]] += 1
+        for name, value, peak in zip(tracks, character.tracks, character.peaks, strict=True):
+            if not tracks[name].shared:
+                tally.tracks[name][value] += 1
+                tally.add_peak(game.rules, name, peak)
 
 
 def _count_successes(facts: tuple[Fact, ...], unscored: set[Seat], counts: Counter[Seat]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.expressions.tree import Expr, Scope
 from splitdice.rulebook.moves import Move
 
@@ -29,3 +30,9 @@ def _settled(expr: Expr) -> Iterator[Expr]:
     else:
         for arg in expr.args:
             yield from _settled(arg)
+
+
+def sizing_cost(now: Situation) -> int:
+    """The steps, of about a microsecond, that it takes to find what one throw can tell apart."""
+    faces = sum(len(group.faces) * (1 + group.explode) for group in now.pool.groups)
+    return 200 + 5 * faces + 15 * sum(expr.terms for expr in now.move.expressions())

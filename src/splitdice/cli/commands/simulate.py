@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from splitdice.analysis.simulation.run import Simulation
 
 _MANY_UNFINISHED = 0.01
+_INTERVALS = "Each ± and each Low to High is a 95% confidence interval."
 
 
 @click.command()
@@ -66,6 +67,12 @@ _MANY_UNFINISHED = 0.01
     multiple=True,
     metavar='"NAME FIELD=VALUE"',
     help='Take a side action before each roll, such as assault or "spend light=1".',
+)
+@click.option(
+    "--duel",
+    nargs=2,
+    metavar="ONE OTHER",
+    help="Play duels between two sheets, each a ready character's name or a character file.",
 )
 @sweep_option
 @seed_option
@@ -118,7 +125,12 @@ def command(
         about["Reroll"] = f"whenever {how['reroll']}"
     if found.assumptions:
         about["Assumed"] = " ".join(found.assumptions)
-    sections = list(_sections(rules, found))
+    if how["duel"]:
+        del about["Strategy"]
+        about["Stories"] = (
+            f"{found.stories:,} duel{'s' * (found.stories > 1)}, from the seed {found.seed}"
+        )
+    sections = list(_duel_sections(found) if how["duel"] else _sections(rules, found))
     lengths = [Bars("Every length", found.lengths)]
     report = Report(title, about, sections, _document(rules, found), [*sections, *lengths])
     print_report(report, as_json=as_json, as_csv=as_csv)
@@ -144,6 +156,7 @@ def _document(rules: Rules, found: "Simulation") -> dict[str, Any]:
         "rolls": found.rolls,
         "outcomes": found.outcomes,
         "shared": found.shared,
+        **({"rounds": found.rounds} if found.rounds else {}),
     }
     seats = []
     for seat in found.seats:
@@ -211,7 +224,7 @@ def _sections(rules: Rules, found: "Simulation") -> Iterator[Section]:
     if means:
         rows = [(label, *estimate) for label, estimate in means.items()]
         yield Grid("Means", ("In a story", "Mean", "Low", "High"), rows)
-    yield "Each ± and each Low to High is a 95% confidence interval."
+    yield _INTERVALS
     if unfinished and found.never.value > _MANY_UNFINISHED:
         yield "Some stories were stopped. If they are only slow to end, raise --max-rolls."
         if any(move.flow != "split" for move in rules.moves.values()):
@@ -220,6 +233,19 @@ def _sections(rules: Rules, found: "Simulation") -> Iterator[Section]:
         yield "This game has no ending, so --max-rolls sets the length. For one roll, use odds."
     elif game.solo_arc and alone:
         yield "Unless the game is past its budget, `splitdice arc` solves this outright."
+
+
+def _duel_sections(found: "Simulation") -> Iterator[Section]:
+    unfinished = {f"not over by round {found.max_rolls // 2:,}": found.never}
+    yield _bars("Outcome", {**found.outcomes, **(unfinished if found.never.value else {})})
+    if found.rounds:
+        spans = {
+            str(a // 2) if a == b else f"{a // 2:,} to {b // 2:,}": p
+            for a, b, p in found.binned(12)
+        }
+        yield Bars("Ends in round", spans)
+        yield Grid("Means", ("In a duel", "Mean", "Low", "High"), [("Rounds", *found.rounds)])
+    yield _INTERVALS
 
 
 def _bars(title: str, shares: Mapping[str, "Estimate"]) -> Bars:
