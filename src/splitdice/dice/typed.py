@@ -58,6 +58,7 @@ def dice_as_typed(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
     return tuple(dice)
 
 
+@lru_cache(maxsize=4096)
 def read_roll(text: str, pool: Pool) -> Dice:
     """The dice that `text` names, which must be a roll of `pool`."""
     if not pool.size and not text.strip():

@@ -56,6 +56,7 @@ class Game(ABC, Generic[Flow]):
         self.secretive = any(track.secret for track in rules.tracks.values())
         """Whether seats keep things from each other, so a shared screen must be handed over."""
         self.move = rules.move()
+        self._places = {name: place for place, name in enumerate(rules.tracks)}
         self._shares_an_ending = any(t.shared and t.endings for t in rules.tracks.values())
         self._shared = tuple(track.shared for track in rules.tracks.values())
 
@@ -171,7 +172,7 @@ class Game(ABC, Generic[Flow]):
         return tuple(state.shared[n] if shared else own[n] for n, shared in enumerate(self._shared))
 
     def value(self, state: State[Flow], seat: Seat, track: str) -> int:
-        return self.values(state, seat)[list(self.rules.tracks).index(track)]
+        return self.values(state, seat)[self._places[track]]
 
     def set_values(self, step: Step[Flow], seat: Seat, values: Values) -> None:
         """Put `values` on the tracks, and tell of the stages and events that they reach."""
@@ -188,7 +189,7 @@ class Game(ABC, Generic[Flow]):
 
     def set_value(self, step: Step[Flow], seat: Seat, track: str, value: int) -> None:
         """Put one track at `value`, whatever floor its stages have set."""
-        index = list(self.rules.tracks).index(track)
+        index = self._places[track]
         self.set_values(step, seat, swapped(self.values(step.state, seat), index, value))
 
     def change(self, step: Step[Flow], seat: Seat, changes: Changes) -> None:
@@ -197,11 +198,11 @@ class Game(ABC, Generic[Flow]):
         self.set_values(step, seat, values)
 
     def check_endings(self, step: Step[Flow], seat: Seat) -> None:
-        everyone = self._shares_an_ending and tracking.shared_ending(self.rules, step.state.shared)
-        for one in step.state.rollers:
-            if (everyone or one == seat) and (
-                ending := tracking.ending_at(self.rules, self.values(step.state, one))
-            ):
+        state = step.state
+        everyone = self._shares_an_ending and tracking.shared_ending(self.rules, state.shared)
+        for one in state.rollers if everyone else [seat] * (seat != GM):
+            ending = tracking.ending_at(self.rules, self.values(step.state, one))
+            if ending and one in step.state.rollers:
                 self.retire(step, one, ending)
 
     def retire(self, step: Step[Flow], seat: Seat, ending: str) -> None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice, spelled
-from splitdice.dice.typed import read_roll
-from splitdice.engine.answers import checked_answer, checked_keep
+from splitdice.dice.typed import read_dice
+from splitdice.engine.answers import checked_answer
 from splitdice.engine.facts import Fact, Series
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
@@ -148,11 +148,11 @@ def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
     told = len(step.facts)
     match prompt:
         case Throw():
-            dice = read_roll(value, prompt.pool)
+            dice = read_dice(value, prompt.pool) if value else ()
             _tell_throw(step, prompt, dice)
             prompt.then(step, dice)
         case Keep():
-            prompt.then(step, checked_keep(prompt, value))
+            prompt.then(step, read_dice(value, prompt.pool) if value else ())
         case Choose() | Form():
             prompt.then(step, value)
     if step.state.cast:

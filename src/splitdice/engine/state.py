@@ -125,7 +125,7 @@ class State(Struct, Generic[Flow], frozen=True):
         return next(one for one in self.cast if one.character.seat == seat)
 
     def character(self, seat: Seat) -> Character:
-        return self.player(seat).character
+        return (self.players[seat - 1] if seat < FIRST_OF_CAST else self.player(seat)).character
 
     def keeper(self, seat: Seat) -> Seat:
         """The seat that answers for a character, and that knows its secrets."""
@@ -156,7 +156,10 @@ class State(Struct, Generic[Flow], frozen=True):
     @property
     def rollers(self) -> list[Seat]:
         """Every character that still rolls, the GM's included."""
-        return [seat for seat in self.seats + self.extras if not self.character(seat).retired]
+        own = [
+            s for s, one in enumerate(self.players, 1) if one.present and not one.character.retired
+        ]
+        return own + [s for s in self.extras if not self.character(s).retired] if self.cast else own
 
     @property
     def extras(self) -> list[Seat]:

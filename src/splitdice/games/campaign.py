@@ -39,7 +39,7 @@ class Campaign(Game[Parts]):
     def __init__(self, rules: Rules, parts: Mapping[str, Game[Any]]) -> None:
         super().__init__(rules)
         self.parts = parts
-        self._places = {name: place for place, name in enumerate(parts)}
+        self._order = {name: place for place, name in enumerate(parts)}
         self.solo_arc = any(part.solo_arc for part in parts.values())
         self.reveals = tuple(fact for part in parts.values() for fact in part.reveals)
         for name, part in parts.items():
@@ -196,7 +196,7 @@ class Campaign(Game[Parts]):
         rolling = state.flow.rolling
         rolls = Rolls(tuple(item for item in state.rolls.items if rolling.get(item[0]) == name))
         forces = self.parts[name].rules.forces if state.forces == Forces() else state.forces
-        return replace(state, flow=state.flow.flows[self._places[name]], rolls=rolls, forces=forces)
+        return replace(state, flow=state.flow.flows[self._order[name]], rolls=rolls, forces=forces)
 
     def _within(self, step: Step[Parts], name: str, act: Callable[[Step[Any]], None]) -> None:
         before = step.state
@@ -208,7 +208,7 @@ class Campaign(Game[Parts]):
             rolls, rolling = rolls.put(seat, None), rolling.drop(seat)
         for seat, roll in own.state.rolls.items:
             rolls, rolling = rolls.put(seat, roll), rolling.put(seat, name)
-        flows = swapped(before.flow.flows, self._places[name], own.state.flow)
+        flows = swapped(before.flow.flows, self._order[name], own.state.flow)
         flow = replace(before.flow, flows=flows, rolling=rolling)
         step.state = replace(own.state, flow=flow, rolls=rolls, forces=before.forces)
         for seat in sorted(set(before.rollers) - set(step.state.rollers)):

@@ -1,14 +1,15 @@
 """A move at the table: throw, reroll, keep, place, pick an effect, score."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
+from typing import Any
 
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice, ordered, spelled, without
 from splitdice.dice.pool import Group, Pool
-from splitdice.engine.facts import Result, Series
+from splitdice.engine.facts import Audience, Result, Series
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Option, Place, Reroll, Throw, Urgency
 from splitdice.engine.state import Flow, Roll, Seat, State
@@ -35,7 +36,7 @@ class Rolling(Game[Flow]):
             yield from self.roll_prompts(state, seat)
 
     def move_for(self, state: State[Flow], seat: Seat) -> Move:
-        """The move as this seat makes it now."""
+        """The move as this seat makes it now. Only its bands and effects may differ."""
         return self.move
 
     def wishes(self, state: State[Flow], seat: Seat) -> Wishes:
@@ -52,7 +53,11 @@ class Rolling(Game[Flow]):
         return situation(self.rules, move, values, wishes, roll.rerolls if roll else 0)
 
     def pool(self, state: State[Flow], seat: Seat) -> Pool:
-        return self.situation(state, seat).pool
+        return self._fixed_pool or self.situation(state, seat).pool
+
+    @cached_property
+    def _fixed_pool(self) -> Pool | None:
+        return None if self.move.pool_reads else situation(self.rules).pool
 
     def groups_in_hand(self, state: State[Flow], seat: Seat) -> tuple[Group, ...]:
         return self.situation(state, seat).pool.groups
@@ -78,18 +83,7 @@ class Rolling(Game[Flow]):
             yield self._effect_choice(state, seat, roll, now)
 
     def throw(self, state: State[Flow], seat: Seat, urgency: Urgency = "open") -> Throw:
-        pool = self.pool(state, seat)
-        return Throw(
-            id="roll",
-            seat=seat,
-            text=f"Roll {pool}",
-            label="Roll",
-            urgency=urgency,
-            waiting="to roll",
-            pool=pool,
-            only=self.confidants(state, seat),
-            then=partial(self.thrown, seat),
-        )
+        return _throw(self, seat, urgency, self.pool(state, seat), self.confidants(state, seat))
 
     def thrown(self, seat: Seat, step: Step[Flow], dice: Dice) -> None:
         step.state = step.state.with_roll(seat, Roll(dice))
@@ -306,6 +300,22 @@ class Rolling(Game[Flow]):
         if reading.afterwards:
             self.change(step, seat, reading.afterwards)
         self.scored(step, seat, roll, reading)
+
+
+@lru_cache(maxsize=512)
+def _throw(game: Rolling[Any], seat: Seat, urgency: Urgency, pool: Pool, only: Audience) -> Throw:
+    """Cached because every position offers one to each idle seat."""
+    return Throw(
+        id="roll",
+        seat=seat,
+        text=f"Roll {pool}",
+        label="Roll",
+        urgency=urgency,
+        waiting="to roll",
+        pool=pool,
+        only=only,
+        then=partial(game.thrown, seat),
+    )
 
 
 def result_of(reading: Reading) -> Result:

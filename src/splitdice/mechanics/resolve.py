@@ -134,9 +134,8 @@ def situation(
     values = tracking.start_values(rules) if values is None else values
     known = track_scope(rules, values) if move.tracks_read else {}
     known["rerolls"] = 0
-    names = [one.name for one in move.inputs]
     for name in wishes:
-        if name not in names:
+        if name not in (names := [one.name for one in move.inputs]):
             raise NotFoundError(unknown("input", name, names))
     for one in move.inputs:
         known[f"input.{one.name}"] = _input_value(one, wishes.get(one.name), known)

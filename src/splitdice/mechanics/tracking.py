@@ -102,9 +102,10 @@ def track_label(rules: Rules, name: str, forces: Forces | None = None) -> str:
     track = rules.tracks[name]
     if track.label or not track.colour:
         return track.label or name[0].upper() + name[1:]
-    force: str = getattr(forces or rules.forces, track.colour)
+    forces = forces or rules.forces
+    force = forces.red if track.colour == "red" else forces.blue
     # A force that nobody has named says less than the track's own key.
-    return name[0].upper() + name[1:] if force == getattr(Forces(), track.colour) else force
+    return name[0].upper() + name[1:] if force == track.colour.title() else force
 
 
 def effect_text(rules: Rules, changes: Changes, labels: Mapping[str, str] | None = None) -> str:

@@ -52,7 +52,7 @@ class History(Struct):
     def last_of(self, seat: Seat) -> int | None:
         """The place of the move that `seat` would take back. The GM takes back anyone's."""
         for back, move in enumerate(reversed(self.moves), 1):
-            if isinstance(move.event, Answer) and seat in (GM, move.seat):
+            if isinstance(move.event, Answer) and seat in (GM, move.event.seat):
                 return len(self.moves) - back if self._is_recent(move) else None
         return None
 

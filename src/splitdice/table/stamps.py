@@ -12,9 +12,9 @@ def prompt_stamp(story: Story, prompt: AnyPrompt) -> str:
     about: object = None
     match prompt:
         case Throw():
-            about = prompt.pool, prompt.terms
+            about = prompt.pool.counts, prompt.pool.sides, prompt.terms
         case Keep():
-            about = prompt.dice, prompt.keeps
+            about = prompt.dice, prompt.count, prompt.keeps * prompt.listed_only
         case Arrange():
             about = prompt.dice
         case Choose():
@@ -24,9 +24,11 @@ def prompt_stamp(story: Story, prompt: AnyPrompt) -> str:
 
 def undo_stamp(story: Story, seat: Seat) -> str | None:
     """It changes with the move that `seat` would take back. None if there is no such move."""
-    if (found := story.last_move(seat)) is None:
-        return None
-    mover = found.seat
+    found = story.last_move(seat)
+    return stamp_of_mover(story, found.seat) if found else None
+
+
+def stamp_of_mover(story: Story, mover: Seat) -> str:
     return _stamp(story.moves_made[mover], mover)
 
 

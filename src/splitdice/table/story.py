@@ -237,7 +237,8 @@ class Story:
 
     def _is_final(self, move: Played, seat: Seat) -> bool:
         """Only a GM can take back a reveal, since both sides have then seen the dice."""
-        shown = any(entry.fact.what in self.game.reveals for entry in move.entries)
+        reveals = self.game.reveals
+        shown = bool(reveals) and any(entry.fact.what in reveals for entry in move.entries)
         return shown and not (seat == GM and self.game.has_gm)
 
     def _speaker(self, fact: Fact) -> str:

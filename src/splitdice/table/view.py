@@ -32,7 +32,7 @@ from splitdice.rulebook.schema import Forces
 from splitdice.table.characters import CharacterView, character_views, clock_meters, shared_meters
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview, previews
-from splitdice.table.stamps import prompt_stamp, undo_stamp
+from splitdice.table.stamps import prompt_stamp, stamp_of_mover
 from splitdice.table.story import Story
 
 _MOST_PREVIEWS = 12
@@ -306,8 +306,8 @@ def _field_view(field: AnyField) -> AnyField:
 
 
 def _undo_view(story: Story, viewer: Seat) -> UndoView | None:
-    found, stamp = story.last_move(viewer), undo_stamp(story, viewer)
-    if found is None or stamp is None:
+    if (found := story.last_move(viewer)) is None:
         return None
+    stamp = stamp_of_mover(story, found.seat)
     whose = "your" if found.seat == viewer else f"{story.state.name(found.seat)}'s"
     return UndoView(f"Undo {whose} {found.what}", stamp, found.seat, found.what)
