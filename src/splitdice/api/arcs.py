@@ -10,10 +10,7 @@ from splitdice.analysis.solver.arcs import Arc, arc_of
 from splitdice.analysis.solver.best import Best, best_of
 from splitdice.analysis.solver.earning import Rates
 from splitdice.analysis.solver.solo import check_solvable
-from splitdice.api.design import findings, tune
 from splitdice.api.game import Game, rules_of
-
-__all__ = ["advise", "arc", "best", "findings", "tune"]
 
 
 def arc(

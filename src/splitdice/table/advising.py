@@ -34,12 +34,8 @@ def decision_of(story: Story, seat: Seat, prompt_id: str | None = None) -> Decis
 
 def _decisions(story: Story, seat: Seat, prompt_id: str | None = None) -> Iterator[Decision]:
     for prompt in story.position.offered(seat):
-        if (decision := prompt.decision) and prompt_id in (None, prompt.id):
-            inputs = decision.situation.move.inputs
-            if decision.about != "inputs" or any(
-                i.chosen and i.name not in decision.fixed for i in inputs
-            ):
-                yield decision
+        if (decision := prompt.decision) and decision.is_open and prompt_id in (None, prompt.id):
+            yield decision
 
 
 def _is_weighable(decision: Decision) -> bool:

@@ -89,6 +89,13 @@ def test_force_dice_are_spent_and_earned():
     assert splitdice.best(asking, "ending:dark").value == pytest.approx(1)
 
 
+@pytest.mark.parametrize("aim", ["shortest", "ending:dark"])
+def test_a_policy_with_many_ties_still_earns_its_value(aim):
+    solved = splitdice.best("force-dice", aim, earn={"light_dice": "1/4", "dark_dice": "1/3"})
+    earned = solved.arc.rolls if aim == "shortest" else solved.arc.endings["dark"]
+    assert earned == pytest.approx(solved.value, rel=1e-9)
+
+
 @pytest.mark.parametrize(
     ("earn", "error"),
     [

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
-from math import isinf
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,14 +14,13 @@ from splitdice.analysis.solver.advising.answers import (
     too_many_keeps,
     weighed_answers,
 )
-from splitdice.analysis.solver.advising.futures import Future
+from splitdice.analysis.solver.advising.futures import Future, alike
 from splitdice.analysis.solver.aims import Aim, aims_of, parse_aim
 from splitdice.analysis.solver.arithmetic import Number, plain
 from splitdice.analysis.solver.earning import Rates, read_earnings
 from splitdice.dice.die import Dice
 from splitdice.mechanics.decision import Decision
-from splitdice.mechanics.resolve import Situation, situation
-from splitdice.mechanics.tracking import Values
+from splitdice.mechanics.resolve import Situation
 from splitdice.results import Result
 from splitdice.rulebook.expressions.tree import Expr, constant
 from splitdice.rulebook.moves import Input
@@ -119,10 +117,6 @@ def advise_on(decision: Decision, aim: str | None = None) -> Advice:
     return changed(found, text=text, options=found.options[:_LISTED_AT_A_TABLE])
 
 
-def advice(rules: Rules, values: Values, dice: Dice, aim: str | None = None) -> Advice:
-    return advise_on(Decision("keep", situation(rules, values=values), dice), aim)
-
-
 def worth_text(measure: str, worth: Number | None) -> str:
     """
     >>> worth_text("chance", 0.25), worth_text("rolls", 7.125), worth_text("successes", None)
@@ -157,17 +151,11 @@ def _as_set(now: Situation, tactics: Tactics, fixed: tuple[str, ...] = ()) -> Ta
 
 def _best_of(weighed: list[Weighed], aim: Aim) -> list[Weighed]:
     top = weighed[0].merit.worth
-    level = [one for one in weighed if _alike(one.merit.worth, top)]
+    level = [one for one in weighed if alike(one.merit.worth, top)]
     if top == 0 or (aim.measure == "rolls" and abs(top) != float("inf")):
         return level
     foremost = max(one.merit.wish for one in level)
-    return [one for one in level if one.merit.wish == foremost]
-
-
-def _alike(first: Any, second: Any) -> bool:
-    if isinstance(first, float) and isinstance(second, float) and not isinf(second):
-        return abs(first - second) <= 1e-12 * abs(second)
-    return bool(first == second)
+    return [one for one in level if alike(one.merit.wish, foremost)]
 
 
 def _reported(worth: Any) -> Number | None:

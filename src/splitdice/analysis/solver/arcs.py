@@ -1,12 +1,12 @@
 """How a story goes under a fixed strategy: its endings, its length and its successes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from math import isclose
 from typing import Any
 
-from splitdice.analysis.roll.playing import Playing, parse_playing
+from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.arithmetic import Number, plain
 from splitdice.analysis.solver.earning import Earnings, Rates, read_earnings
@@ -80,16 +80,6 @@ def arc_of(
 
     flow = solo.widened(solve, lambda found: found.chain.grid, _agree)
     return told(flow, playing, earnings, str(playing.strategy))
-
-
-def solve_arc(
-    rules: Rules,
-    strategy: object = None,
-    start: Mapping[str, int] | None = None,
-    *,
-    exact: bool = False,
-) -> Arc:
-    return arc_of(parse_playing(rules, str(strategy or "total"), start=start), exact=exact)
 
 
 def told(flow: Flow, playing: Playing, earnings: Earnings, strategy: str) -> Arc:

@@ -1,12 +1,11 @@
 """Best play: the most that a clever player can get from the rules, and how."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isclose
 from typing import Any
 
-from splitdice.analysis.roll.playing import Playing, parse_playing
+from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.aims import Aim, parse_aim
 from splitdice.analysis.solver.arcs import Arc, told
@@ -74,12 +73,6 @@ def best_of(
         _rules=playing.rules,
         _conduct=conduct,
     )
-
-
-def solve_best(
-    rules: Rules, aim: str, start: Mapping[str, int] | None = None, *, exact: bool = False
-) -> Best:
-    return best_of(parse_playing(rules, start=start), aim, exact=exact)
 
 
 def solve_from(

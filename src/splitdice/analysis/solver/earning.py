@@ -9,7 +9,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.analysis.roll.playing import Playing
+from splitdice.analysis.roll.playing import Playing, Tactics
 from splitdice.analysis.roll.weights import Weighted
 from splitdice.errors import NotFoundError, UnreadableError
 from splitdice.mechanics.tracking import track_label
@@ -29,7 +29,7 @@ def read_earnings(playing: Playing, rates: Rates | None) -> Earnings:
     rules, earnings = playing.rules, {}
     for tactics in playing.cycle:
         settings = rules.used.get(tactics.move.name, rules).values
-        if tactics.move.flow == "supply" and settings.get("dark_dice") == "asking":
+        if has_supplies(tactics) and settings.get("dark_dice") == "asking":
             earnings["dark_dice"] = Fraction(1)
     keys = {schema_key(track_label(rules, name)): name for name in rules.tracks}
     keys |= {schema_key(name): name for name in rules.tracks}
@@ -38,6 +38,11 @@ def read_earnings(playing: Playing, rates: Rates | None) -> Earnings:
             raise NotFoundError(unknown("track", given, rules.tracks))
         earnings[keys[schema_key(given)]] = _rate(given, str(rate))
     return {name: rate for name, rate in earnings.items() if rate}
+
+
+def has_supplies(tactics: Tactics) -> bool:
+    """Whether the move's flow has the GM hand out light and dark dice."""
+    return tactics.move.flow != "split" and "dark_dice" in tactics.move.tracks_changed
 
 
 def gifts(earnings: Earnings) -> Weighted[tuple[tuple[str, int], ...]]:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver.budgets import TooBigError
-from splitdice.analysis.solver.earning import Earnings, earnings_text
+from splitdice.analysis.solver.earning import Earnings, earnings_text, has_supplies
 from splitdice.analysis.solver.states.grid import Grid
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.games.catalogue import game_for, part_of
@@ -67,13 +67,9 @@ def assumed(playing: Playing, earnings: Earnings) -> str:
         notes.append("Later rolls are weighed as fresh ones, with no Lesson.")
     if earnings:
         notes.append(f"{earnings_text(playing, earnings)}.")
-    elif "supply" in flows:
+    elif any(map(has_supplies, playing.cycle)):
         notes.append("No more dice are earned.")
     return " ".join(notes)
-
-
-def left_out(rules: Rules) -> str:
-    return ""
 
 
 def position_text(rules: Rules, values: Mapping[str, int]) -> str:

@@ -2,10 +2,9 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
-from math import inf
+from math import inf, isinf
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -42,7 +41,16 @@ class Merit(NamedTuple):
 
 
 def highest(merits: Iterable[Merit]) -> Merit:
-    return Merit(*map(max, zip(*merits, strict=True)))
+    listed = list(merits)
+    top = max(merit.worth for merit in listed)
+    return Merit(top, max(merit.wish for merit in listed if alike(merit.worth, top)))
+
+
+def alike(first: Any, second: Any) -> bool:
+    """Whether two worths are equal, but for rounding."""
+    if isinstance(first, float) and isinstance(second, float) and not isinf(second):
+        return abs(first - second) <= 1e-12 * abs(second)
+    return bool(first == second)
 
 
 def mean(merits: Iterable[tuple[Merit, Fraction]]) -> Merit:
@@ -150,13 +158,13 @@ class Future:
     def _wish(self, shift: Shift, success: bool) -> Any:
         solved, state = self._here
         shift, options = shift.only(solved.grid.tracks), solved.choices.options
-        if solved.policy is None:
+        if solved.tie_breaks is None:
             return int(solved.grid.one_way and solved.choices.plain and not shift.still)
         places = [
             n for n, one in enumerate(options) if one.shift == shift and one.success <= success
         ]
-        wish = np.max(solved.policy[places, state], initial=BARRED)
-        return Fraction(wish) if isinstance(wish, Decimal) else wish
+        least = BARRED if solved.endless[state] else 0
+        return float(np.max(solved.tie_breaks[places, state], initial=least))
 
 
 _solutions: OrderedDict[tuple[Hashable, Values], Optimum] = OrderedDict()

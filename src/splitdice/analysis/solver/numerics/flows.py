@@ -115,9 +115,7 @@ def _circulated(chain: Chain, arithmetic: Arithmetic) -> Flow:
             targets = every[:, states]
             chances = np.broadcast_to(numbers.at(numbers.chances, states), targets.shape)
             inside = linear.within(targets, states, places)
-            here = linear.equations_of(arithmetic, grid, states, inside)(chances).visits(
-                mass[states]
-            )
+            here = linear.equations(arithmetic, grid, states, inside, chances).visits(mass[states])
             visits[states] = here
             successes += (here * numbers.at(numbers.successes, states)).sum()
             np.add.at(mass, targets.ravel(), (chances * here).ravel())

@@ -34,7 +34,7 @@ def in_floats(choices: Choices, gains: Numbers, prizes: list[int]) -> Numbers:
     waiting = np.where(choices.still[:, None], gains, -np.inf)[columns].max(axis=0)
     gains[choices.still], can_wait = -np.inf, choices.still.any()
     for states, worth in _wavefronts(choices, values, gains):
-        best = worth.take(columns, axis=0).max(axis=0)
+        best = stage.best(worth)
         values[states] = _waiting_floats(best, waiting, chances) if can_wait else chances @ best
     return values
 

@@ -7,7 +7,6 @@ from its ending can last 10^100 rolls, so past a few million the work is redone 
 from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -46,31 +45,23 @@ def layers(arithmetic: Arithmetic, grid: Grid) -> list[Indices]:
     return grid.layers(1 if apart else _FLOAT_LAYER)
 
 
-def equations_of(
-    arithmetic: Arithmetic, grid: Grid, states: Indices, targets: Indices
-) -> Callable[[Numbers], Equations]:
-    """Those of some `states` of a layer, for any chances. Both they and `targets` have a row for
-    each way on, and a target past the last of the states leaves them."""
-    solver: Callable[[Numbers], Equations] = partial(_Elimination, targets)
-    if arithmetic.kind is float:
-        blocks = in_blocks(grid, states)
-        solver = (
-            Blocks(targets, states, grid.block) if blocks else partial(float_equations, targets)
-        )
-
-    def checked(chances: Numbers) -> Equations:
-        equations = solver(chances)
-        if arithmetic.kind is not Fraction:
-            stays = equations.values(arithmetic.zeros(len(states)) + 1)
-            if not (stays.min() > 0 and stays.max() < arithmetic.longest_stay):
-                raise ImpreciseError
-        return equations
-
-    return checked
-
-
-def in_blocks(grid: Grid, states: Indices) -> bool:
-    return grid.block <= _SMALL_BLOCK and bool(grid.levels[states[0]] == grid.levels[states[-1]])
+def equations(
+    arithmetic: Arithmetic, grid: Grid, states: Indices, targets: Indices, chances: Numbers
+) -> Equations:
+    """Those of some `states` of a layer. `targets` and `chances` have a row for each way on, and a
+    target past the last of the states leaves them."""
+    found: Equations
+    if arithmetic.kind is not float:
+        found = _Elimination(targets, chances)
+    elif grid.block <= _SMALL_BLOCK and grid.levels[states[0]] == grid.levels[states[-1]]:
+        found = Blocks(targets, chances, states, grid.block)
+    else:
+        found = float_equations(targets, chances)
+    if arithmetic.kind is not Fraction:
+        stays = found.values(arithmetic.zeros(len(states)) + 1)
+        if not (stays.min() > 0 and stays.max() < arithmetic.longest_stay):
+            raise ImpreciseError
+    return found
 
 
 def precisely(solve: Callable[[Arithmetic], T], grid: Grid, passes: int = 1) -> T:

@@ -6,19 +6,23 @@ each option at each state: its player decides everything for the greatest wish, 
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 
 import numpy as np
 
 from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.aims import Aim
-from splitdice.analysis.solver.arithmetic import FRACTIONS, Number, Numbers, plain
-from splitdice.analysis.solver.numerics import induction, linear
-from splitdice.analysis.solver.numerics.iteration import Iteration
+from splitdice.analysis.solver.arithmetic import FLOATS, FRACTIONS, Number, Numbers, plain
+from splitdice.analysis.solver.numerics import graphs, induction, linear
+from splitdice.analysis.solver.numerics.iteration import Iteration, Stalls
 from splitdice.analysis.solver.states.axes import Indices, Mask
 from splitdice.analysis.solver.states.choices import Choices
 from splitdice.analysis.solver.states.grid import Grid
+from splitdice.analysis.solver.states.turns import BARRED
 
+_ROUNDING, _TIE, _EXACT_TIE = 1e-12, 1e-10, 1e-35
+"""Shares of a value: more than its error, and then enough more to settle a tie."""
 _PASSES = 4
 """Rounds of policy iteration that a budget allows for."""
 
@@ -31,8 +35,7 @@ class Optimum:
     """For each state and ending, over `scale`. Where `endless`, it means nothing."""
     endless: Mask
     scale: int | None = None
-    policy: Numbers | None = None
-    """Kept only where play can stall, since there an option of the best worth may lead nowhere."""
+    stalls: Stalls | None = None
 
     @property
     def grid(self) -> Grid:
@@ -45,19 +48,39 @@ class Optimum:
         value = Fraction(self.values[state], self.scale) if self.scale else self.values[state]
         return plain(-value if self.aim.kind == "shortest" else value)
 
-    def worth(self, states: Indices) -> Numbers:
-        """Each option, with best play after it, over `scale`."""
-        gains = _gains(self.choices, self.aim).astype(self.values.dtype) * (self.scale or 1)
-        return np.asarray(self.values[self.grid.targets[:, states]][self.choices.rows] + gains)
+    @cached_property
+    def tie_breaks(self) -> Numbers | None:
+        """Where play can stall, an option of the best worth may lead nowhere. These wishes settle
+        such ties, and are the whole policy where the value is infinite."""
+        if self.stalls is None:
+            return None
+        size, targets = self.grid.size, self.choices.targets
+        nearer = np.zeros(targets.shape)
+        if self.aim.measure != "rolls":
+            done = (np.arange(self.grid.nodes) >= size) | (self.values == 0)
+            away = graphs.distances(targets, done, self.stalls.taken)
+            nearer += away[targets] < away[:size]
+        return np.where(self.endless[:size], self.stalls.lasting, nearer)
 
-    def wishes(self, states: Indices) -> Numbers:
-        if self.policy is not None:
-            return self.policy[:, states]
-        worth = self.worth(states)
-        if worth.dtype == float:
+    def wishes(self, states: Indices, *, exact: bool = False) -> Numbers:
+        """The policy. Unless it is `exact`, it is still right once rounded to floats."""
+        targets = self.grid.targets[:, states][self.choices.rows]
+        gains = _gains(self.choices, self.aim).astype(self.values.dtype)
+        if self.scale:
+            return np.asarray(self.values[targets] + gains * self.scale)
+        numbers = FLOATS if self.values.dtype == float else FRACTIONS
+        own = numbers.cast(self.values[states])
+        wishes: Numbers = numbers.cast(self.values[targets]) + gains - own
+        if numbers is FLOATS:
             # Ties fall to the later option as exact ones do, rather than as rounding has it.
-            worth += abs(worth) * np.linspace(0, 1e-12, len(worth))[:, None]
-        return worth
+            wishes += abs(own) * np.linspace(0, _ROUNDING, len(wishes))[:, None]
+        if self.tie_breaks is None:
+            return wishes
+        ties = self.tie_breaks[:, states]
+        margin = _EXACT_TIE if exact and numbers is FRACTIONS else _TIE
+        wishes += abs(own) * numbers.cast((ties > 0) * margin)
+        wishes[self.endless[targets]] = BARRED
+        return np.where(self.endless[states], numbers.cast(ties), wishes)
 
 
 def optimum(choices: Choices, aim: Aim, *, exact: bool = False, beyond: int = 0) -> Optimum:
@@ -81,7 +104,7 @@ def optimum(choices: Choices, aim: Aim, *, exact: bool = False, beyond: int = 0)
     values = linear.precisely(iteration.run, grid, _PASSES)
     if exact:
         values = iteration.run(FRACTIONS)
-    return Optimum(choices, aim, values, iteration.endless, policy=iteration.policy)
+    return Optimum(choices, aim, values, iteration.endless, stalls=iteration.stalls)
 
 
 def _gains(choices: Choices, aim: Aim) -> Numbers:

@@ -31,6 +31,11 @@ def can_stall(choices: Choices) -> bool:
     grid = choices.grid
     if grid.depth == 1:
         return True
+    onward = [axis for axis in grid.axes if axis.open_ended]
+    stays = np.array([not any(axis.changes[row] for axis in onward) for row in choices.rows])
+    examples = choices.examples
+    if not choices.safe(stays[:, None].repeat(len(examples), axis=1), examples).any():
+        return False
     levels = np.append(grid.levels, [-1] * len(grid.endings))
     return bool(choices.safe(levels[choices.targets] == grid.levels, choices.states).any())
 

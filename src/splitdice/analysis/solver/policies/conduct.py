@@ -59,8 +59,9 @@ class Conduct:
     def wishes(self, choices: Choices, states: Indices, arithmetic: Arithmetic = FLOATS) -> Numbers:
         """The policy, for the options of the choices that were solved or for those of `choices`."""
         solved = self.solved.choices
-        wishes = self.solved.wishes(states)
-        if wishes.dtype == object and all(turn.single for turn in solved.turns):
+        single = all(turn.single for turn in solved.turns)
+        wishes = self.solved.wishes(states, exact=single or arithmetic is FRACTIONS)
+        if wishes.dtype == object and single:
             # One throw goes by order alone, and no float could hold these numbers apart.
             wishes = -ranked(wishes)
         if choices is not solved:

@@ -253,7 +253,7 @@ class Policy:
         worth = np.where(offered, worth, worth[offered.argmax(axis=0), np.arange(len(states))])
         level = (worth.max(axis=0) - worth.min(axis=0)) * 10**12 <= abs(worth).max(axis=0)
         # Where play can stall, options of equal worth still differ in whether they get anywhere.
-        if (solved.policy is not None or choices.still.any()) and len(choices.options) > 1:
+        if (solved.stalls is not None or choices.still.any()) and len(choices.options) > 1:
             level &= (worth.max(axis=0) == 0) & ~(solved.endless[targets] & offered).any(axis=0)
         return np.asarray(level, bool)
 

@@ -1,6 +1,6 @@
 """The states of one character's story: a grid over the tracks that bear on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import prod
@@ -42,8 +42,7 @@ class Grid:
         self.axes = sorted(axes, key=lambda axis: (not axis.direction, -len(axis)))
         self.shape = (*map(len, self.axes), phases)
         self.size = prod(self.shape)
-        longest = [axis.name for axis in sorted(axes, key=len, reverse=True)[:3]]
-        self.fix = f"Shorten the track {listed(longest, 'or')}" if axes else "Use fewer moves"
+        self.fix = shortening({axis.name: len(axis) for axis in axes})
         """What to tell someone whose story is too big."""
         budgets.check_size(self.size, most_states, "states", self.fix)
         budgets.check_size(self.size * len(shifts), budgets.TRANSITIONS, "transitions", self.fix)
@@ -170,3 +169,9 @@ class Grid:
                 band += axis.stride * span
                 span *= len(axis)
         return min(band, span)
+
+
+def shortening(sizes: Mapping[str, int]) -> str:
+    """Advice to shorten the longest of some tracks."""
+    longest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:3]
+    return f"Shorten the track {listed(longest, 'or')}" if sizes else "Use fewer moves"

@@ -7,6 +7,7 @@ values. So the grid is grown from the start until its contexts bring no new shif
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
+from math import prod
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -17,9 +18,9 @@ from splitdice.analysis.roll.options import Option
 from splitdice.analysis.roll.outcomes import Job
 from splitdice.analysis.roll.playing import Playing, Tactics
 from splitdice.analysis.solver import budgets, earning
-from splitdice.analysis.solver.states.axes import Indices
+from splitdice.analysis.solver.states.axes import Axis, Indices
 from splitdice.analysis.solver.states.contexts import Probes
-from splitdice.analysis.solver.states.grid import Grid
+from splitdice.analysis.solver.states.grid import Grid, shortening
 from splitdice.analysis.solver.states.shifts import Shift, live_tracks, shift_of
 from splitdice.mechanics.resolve import Situation
 from splitdice.mechanics.tracking import Values
@@ -31,7 +32,7 @@ T = TypeVar("T")
 Setting: TypeAlias = tuple[int, ...]
 """A value for each open input of a move."""
 
-_TOO_LONG_TO_WASTE = 1_000_000
+_TOO_LONG_TO_WASTE = 500_000
 """Steps of weighing that should not be spent on a story which is then refused."""
 
 
@@ -144,44 +145,50 @@ class Surveyor(ABC, Generic[T]):
             found.append(self._contexts[key, roll, ranges])
         fresh = {one: now for one, now in due.items() if one not in self.weighed}
         count = len(fresh) + len(self.weighed)
-        budgets.check_size(count, budgets.CONTEXTS, "different rolls", self._fix)
+        budgets.check_size(count, budgets.CONTEXTS, "different rolls or more", self._fix)
         jobs = []
         for one, now in fresh.items():
             jobs.append((one, job := self.weigh(self.tactics[now.move.name], now)))
             self._steps += job.cost
             check_roll(self._steps)
         if not self.weighed and self._steps > _TOO_LONG_TO_WASTE:
-            check_roll(self._steps * self._likely_contexts())
+            self._check_ahead()
         for one, job in tracked(jobs):
             self.weighed[one] = job.work()
             self._shifts.update(self.shifts_in(self.weighed[one]))
         return found
 
-    def _likely_contexts(self) -> int:
-        """Before any roll is weighed, take each track to move by ones, whichever way it might."""
+    def _check_ahead(self) -> None:
+        """Before any roll is weighed, take each track to move whichever way it might."""
         shifts = set()
         for tactics in self.tactics.values():
             names = vocabulary_of(tactics.move, self.rules.values, self.rules.tracks, "after")
-            for track, amount in (
-                pair for e in tactics.move.effects for way in e.ways for pair in way
-            ):
-                ends = names.span(amount)[:2] if track in self.read else ()
-                shifts |= {Shift(((track, 1 if end > 0 else -1),)) for end in ends if end}
-        tracks = live_tracks(self.rules, shifts, self.read)
-        grid = Grid(self.rules, tracks, list(shifts), self.playing.start)
-        return max(len(probes.contexts(grid)[1]) for probes in self.probes.values())
+            ways = (way for effect in tactics.move.effects for way in effect.ways)
+            for track, amount in (pair for way in ways for pair in way):
+                ends = filter(None, names.span(amount)[:2])
+                shifts |= {Shift(((track, amount.fixed or end // abs(end)),)) for end in ends}
+        tracks, start = live_tracks(self.rules, shifts, self.read), self.playing.start
+        at = dict(zip(self.rules.tracks, start, strict=True))
+        sizes = {t: len(Axis(t, self.rules.tracks[t], list(shifts), at[t], 0)) for t in tracks}
+        # A strategy may leave some tracks alone, so only a story far too big is refused here.
+        if (states := prod(sizes.values())) > self._most_states * max(sizes.values(), default=1):
+            budgets.check_size(states, self._most_states, "states", shortening(sizes))
+        read = Grid(
+            self.rules, [track for track in tracks if track in self.read], list(shifts), start
+        )
+        check_roll(self._steps * max(len(one.contexts(read)[1]) for one in self.probes.values()))
 
     def _set_ups(self, key: str, values: Values) -> Iterator[tuple[Setting, Situation]]:
         for now in islice(self.situations(self.tactics[key], values), budgets.CONTEXTS + 1):
             self._settings += 1
-            budgets.check_size(self._settings, budgets.SETTINGS, "settings of inputs", self._fix)
+            budgets.check_size(self._settings, budgets.SETTINGS, "settings or more", self._fix)
             yield tuple(now.known[f"input.{one.name}"] for one in self.probes[key].open), now
 
     @property
     def _fix(self) -> str:
         inputs = [one.name for probes in self.probes.values() for one in probes.open]
-        parts = [f"fix the input {listed(inputs, 'or')} with --with"] if inputs else []
-        parts += [f"shorten the track {listed(sorted(self.read), 'or')}"] if self.read else []
+        parts = [f"fix the input {listed(inputs[:3], 'or')} with --with"] if inputs else []
+        parts += [f"shorten the track {listed(sorted(self.read)[:3], 'or')}"] if self.read else []
         text = ", or ".join(parts) or "use fewer moves"
         return text[0].upper() + text[1:]
 

@@ -34,6 +34,7 @@ class Stage:
     def __init__(self, throws: dict[int, Throw], options: int) -> None:
         self.rows: Indices = np.array(list(throws))
         menus = list(dict.fromkeys(menu for throw in throws.values() for menu in throw.weights))
+        menus.sort(key=len, reverse=True)
         # Ties go to the later entry, so a reroll that gains nothing is not made.
         entries = sorted(
             {entry for menu in menus for entry in menu}, key=lambda n: (n < options, n)
@@ -47,7 +48,8 @@ class Stage:
         padded = np.array([menu + menu[:1] * (longest - len(menu)) for menu in listed])
         self.menus: Indices = padded.T.copy()
         """A column for each menu, of places in `entries`."""
-        self._menu_rows: Indices = self.entries[self.menus]
+        lengths = np.array(list(map(len, menus)))
+        self._nth_entries = [self.entries[row[lengths > n]] for n, row in enumerate(self.menus)]
         small = all(throw.denominator < 2**53 for throw in throws.values())
         self.weights: Numbers = np.zeros((len(throws), len(menus)), np.int64 if small else object)
         columns = {menu: column for column, menu in enumerate(menus)}
@@ -62,7 +64,11 @@ class Stage:
 
     def best(self, table: Numbers) -> Numbers:
         """The highest entry of each menu."""
-        return np.asarray(table.take(self._menu_rows, axis=0).max(axis=0))
+        found = table.take(self._nth_entries[0], axis=0)
+        for entries in self._nth_entries[1:]:
+            longer = found[: len(entries)]
+            np.maximum(longer, table.take(entries, axis=0), out=longer)
+        return found
 
     def ever(self, menus: Mask) -> Mask:
         """Whether each throw can bring any of these menus."""
