@@ -64,7 +64,7 @@ class Stage:
 
     def best(self, table: Numbers) -> Numbers:
         """The highest entry of each menu."""
-        found = table.take(self._nth_entries[0], axis=0)
+        found: Numbers = table.take(self._nth_entries[0], axis=0)
         for entries in self._nth_entries[1:]:
             longer = found[: len(entries)]
             np.maximum(longer, table.take(entries, axis=0), out=longer)
