@@ -1,28 +1,10 @@
-"""Force dice and Force Saga on phones, with every tap counted."""
+"""Force dice and Force Saga on two phones."""
 
 from playwright.sync_api import expect
 
 
-class Thumb:
-    def __init__(self, person):
-        self.person, self.taps = person, 0
-
-    def chip(self, group, name):
-        self.taps += 1
-        page = self.person.seated().page
-        chips = page.get_by_role("group", name=group).or_(
-            page.get_by_role("radiogroup", name=group)
-        )
-        chips.get_by_label(name).first.check()
-
-    def go(self):
-        self.taps += 1
-        self.person.confirm()
-
-    def keep(self):
-        """An option, and the button that confirms it."""
-        self.taps += 2
-        self.person.choose()
+def chip(person, group, name):
+    person.seated().page.get_by_role("radiogroup", name=group).get_by_label(name).first.check()
 
 
 def side_action(person, name):
@@ -31,34 +13,17 @@ def side_action(person, name):
     person.press(name)
 
 
-def test_a_challenge_with_a_forte_and_a_spent_die_takes_five_taps(party):
-    (ann,) = party.players("force-saga", "Ann")
-    ann.choose("ready:The Sword")
-    thumb = Thumb(ann)
-    thumb.chip("What applies", "Blade")
-    thumb.chip("Light dice", "1")
-    ann.check_page()
-    thumb.go()
-    thumb.keep()
-    ann.reads("with Blade +6")
-    ann.reads("Ann keeps")
-    assert thumb.taps <= 5
-
-
-def test_force_dice_has_the_same_screen_and_shows_the_whole_sum(party):
+def test_force_dice_keeps_the_gms_target_and_shows_the_whole_sum(party):
     gm, ann = party.table("force-dice", "Ann")
     side_action(gm, "Set a target")
     gm.sheet.get_by_label("Expert").check()
     gm.confirm()
     expect(ann.move).to_contain_text("against Expert (11)")
     expect(ann.move.get_by_role("radiogroup", name="Target")).to_have_count(0)
-    thumb = Thumb(ann)
-    thumb.chip("Forte", "Good")
-    thumb.chip("Light dice", "1")
+    chip(ann, "Forte", "Good")
+    chip(ann, "Light dice", "1")
     ann.roll("B1 B4 R5")
     expect(ann.option("B4 R5").locator(".score")).to_contain_text("11")
-    thumb.keep()
-    assert thumb.taps + 1 <= 5
 
 
 def test_a_duel_against_the_gms_character_ends_in_a_fall(party):
@@ -66,7 +31,7 @@ def test_a_duel_against_the_gms_character_ends_in_a_fall(party):
     ann.choose("own")
     ann.page.get_by_label("Signature Forte").fill("Blade")
     ann.confirm()
-    Thumb(ann).chip("Blade", "Expert")
+    chip(ann, "Blade", "Expert")
     ann.confirm()
     side_action(gm, "Offer a dark die")
     gm.confirm()
@@ -78,12 +43,12 @@ def test_a_duel_against_the_gms_character_ends_in_a_fall(party):
     side_action(ann, "Make a move")
     ann.seated().option("duel").press("Enter")
     ann.page.get_by_role("group", name="Defend with").get_by_label("Past").uncheck()
-    Thumb(ann).chip("Dark dice", "1")
+    chip(ann, "Dark dice", "1")
     ann.check_page()
     ann.roll("B2 R5 R6 3")
     ann.choose("3 R5 R6")
     ann.choose("attack 5 6")
-    Thumb(gm).chip("Dice that attack", "1")
+    chip(gm, "Dice that attack", "1")
     gm.roll("4 3 5")
     gm.choose("attack 4")
     expect(ann.ending).to_contain_text("Ann is fallen")

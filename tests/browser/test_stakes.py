@@ -134,7 +134,8 @@ def test_hidden_tags_two_attempts_and_a_saved_scene(party):
 
 
 def test_stakes_as_one_move_of_a_campaign(party):
-    gm, ann = party.table(CAMPAIGN, "Ann")
+    made = party.make(CAMPAIGN, "Bo", "Ann")
+    gm, ann = party.open_seats(made, 0, 2)
     ann.seated().option("attempt").press("Enter")
     stake(gm, "Leap", "Fall")
     ann.roll("6 6")

@@ -9,10 +9,11 @@ import { seatName, table } from "../table/state.js";
 import { attemptsIn } from "./attempts.js";
 
 /** @import { Line } from "../lib/types.js" */
-/** @import { Attempt, Pawn } from "./attempts.js" */
+/** @import { Attempt, Pawn, Tag } from "./attempts.js" */
 
 const MOST_CHANCES = 4;
-const AFTERMATH = /^(tags-.*|escalated|table-row|high|low|ended|scene-missed)$/;
+const MOST_NAMED = 3;
+const AFTERMATH = /^(tags-.*|rolled|escalated|table-row|high|low|ended|scene-missed)$/;
 
 /** @param {Attempt} attempt */
 export function board(attempt) {
@@ -48,11 +49,21 @@ function outcome(attempt, { name, side, target, label, chance }) {
     [
       h("b", name),
       h("span", h("b.target", label), ` ${total === null ? chance : verdict}`),
-      h("small", counting.map((tag) => `${tag.helps ? "−" : "+"}${tag.name}`).join(" ")),
+      h("small", inBrief(counting)),
     ],
     () => openWorking(attempt),
     { key: name, class: `outcome ${happened ? "happened" : ""}` },
   );
+}
+
+/**
+ * A few tags by name, or more by number. The working has them all.
+ * @param {Tag[]} tags
+ */
+function inBrief(tags) {
+  const helping = tags.filter((tag) => tag.helps).length;
+  if (tags.length > MOST_NAMED) return `helped by ${helping}, hindered by ${tags.length - helping}`;
+  return tags.map((tag) => `${tag.helps ? "−" : "+"}${tag.name}`).join(", ");
 }
 
 /** @param {Attempt} attempt */

@@ -24,13 +24,17 @@ const parted = (typed) => String(typed).replaceAll(",", ";");
  */
 export function composer(prompt, begun) {
   const [who, good, bad] = prompt.fields ?? [];
+  // Among several moves, the stakes are most likely for whoever has just called for them.
+  const last = table.view.journal.at(-1);
+  const caller = who.options.find(({ key }) => last?.what === "called" && key === `${last.seat}`);
+  const usual = caller?.key ?? who.default;
   /**
    * @param {HTMLFormElement} form
    * @param {string} name
    * @param {Values} values
    */
   const begin = (form, name, values) => {
-    const roller = String(new FormData(form).get("who") ?? who.default);
+    const roller = String(new FormData(form).get("who") ?? usual);
     inTurn(async () => {
       if (!(await send(name, undefined, { ...values, who: roller }))) return;
       form.reset();
@@ -43,7 +47,7 @@ export function composer(prompt, begun) {
     h(
       "label.chip",
       { key },
-      h("input", { type: "radio", name: "who", value: key, checked: key === who.default }),
+      h("input", { type: "radio", name: "who", value: key, checked: key === usual }),
       h("span", label),
     );
   const start = (/** @type {string} */ label, /** @type {string} */ name, values = {}) =>
@@ -55,7 +59,7 @@ export function composer(prompt, begun) {
   return h(
     "form.stack.composer",
     {
-      key: `composer ${who.default}`,
+      key: `composer ${usual}`,
       onsubmit: submitted((/** @type {FormData} */ data, /** @type {HTMLFormElement} */ form) =>
         begin(form, "stakes", { good: parted(data.get("good")), bad: parted(data.get("bad")) }),
       ),

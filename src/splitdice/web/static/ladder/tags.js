@@ -88,7 +88,7 @@ export function tagMaker() {
       maxlength: 300,
       autocomplete: "off",
       "aria-label": "New tag",
-      placeholder: table.view.seat ? "New tag" : "Tag, or Guard: Alert",
+      placeholder: table.view.seat ? "New tag" : "Guard: Alert",
     }),
     h("button", "Add"),
     promptFor("hide") &&
