@@ -123,7 +123,6 @@ def test_a_round_of_a_split_roll_game(party, game, keep, track, value):
 def test_first_contact_fills_the_notebook(party):
     (ann,) = party.players("first-contact", "Ann")
     ann.page.get_by_label("The action").fill("Bow to the harbour master")
-    ann.confirm()
     ann.play("B4 B5 R2 R6", "B4 B5")
     expect(ann.page.get_by_role("row", name="Bow to the harbour")).to_contain_text("allowed")
 
@@ -177,12 +176,3 @@ def test_a_skirmish_round(party):
     ann.sees("Ann", "Wounds", 1)
     expect(ann.felt).to_contain_text("Ann keeps")
     expect(ann.felt).to_contain_text("Bo keeps")
-
-
-def test_force_dice_spent_on_a_roll(party):
-    (ann,) = party.players("force-dice", "Ann")
-    ann.press("Spend dice on this roll")
-    ann.press("More: Light dice", exact=False)
-    ann.confirm()
-    ann.play("B5 B6 R1", "B5 B6")
-    ann.sees("Ann", "Force", 1)

@@ -151,9 +151,9 @@ def test_a_rules_file_is_checked_and_then_played(party):
         ann.page.get_by_label("Rules file").set_input_files(file)
 
     ann = party.person("/new")
-    upload(builtin_source("classic").replace("sides = 6", "sides = 0"), "utf-8")
-    expect(ann.page.get_by_role("alert")).to_contain_text("dice.sides")
-    twelves = builtin_source("classic").replace("sides = 6", "sides = 12")
+    upload(builtin_source("classic").replace("count = 2 }", "count = 2, sides = 0 }"), "utf-8")
+    expect(ann.page.get_by_role("alert")).to_contain_text("dice.blue.sides")
+    twelves = builtin_source("classic").replace("count = 2 }", "count = 2, sides = 12 }")
     upload(twelves.replace("to = 12", "to = 24"), "utf-16")
     ann.page.get_by_label("Player 1").fill("Ann")
     ann.press("Open the table")

@@ -1,5 +1,5 @@
-// Dice of any kind. Colour is never the only cue: blue ones show numerals, red ones dots, and all
-// others stand beside the name of their group.
+// Dice of any kind. Colour is never the only cue: blue ones show numerals, red ones light dots,
+// plain ones dark dots, and all others stand beside the name of their group.
 
 import { h } from "../lib/dom.js";
 
@@ -60,7 +60,7 @@ export const unrolled = (groups) =>
  * @param {Die[]} dice
  */
 export const needsName = (group, dice) =>
-  !LETTERS.has(group) && (group !== "plain" || dice.some(([other]) => other !== group));
+  !LETTERS.has(group) && (group !== "plain" || dice.some(([other]) => other !== group && !LETTERS.has(other)));
 
 /** @type {Map<string, {body: string, marks: string}>} */
 const paints = new Map();

@@ -4,7 +4,7 @@ import { button, field, h } from "../lib/dom.js";
 import { withDice } from "../parts/dice.js";
 import { icon } from "../parts/icons.js";
 import { attempt } from "./moves.js";
-import { ask, changed, isMain, stampOf, table } from "./state.js";
+import { ask, changed, stampOf, table } from "./state.js";
 
 const AIMS = {
   successes: "the most successes",
@@ -13,11 +13,7 @@ const AIMS = {
 };
 
 const onOffer = (prompt) =>
-  (prompt.options || prompt.leads_to_throw) &&
-  isMain(prompt) &&
-  !prompt.at_once &&
-  table.view.advice_possible &&
-  table.view.advice_allowed;
+  prompt.advisable && table.view.advice_possible && table.view.advice_allowed;
 const adviceOn = (prompt) =>
   onOffer(prompt) && table.advice?.stamp === stampOf(prompt) && table.advice;
 
@@ -66,7 +62,7 @@ export function adviceNote(prompt) {
 
 /** A keep that offers several effects is worth as much as the best of them, which is listed first. */
 export function worthOf(prompt, option) {
-  const worth = adviceOn(prompt).options?.find(
+  const worth = adviceOn(prompt)?.options?.find(
     ({ keep, answer }) => (answer || keep) === option.key,
   );
   return worth && h("small.worth", worth.best ? `★ Best: ${worth.text}` : worth.text);

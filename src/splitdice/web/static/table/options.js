@@ -50,11 +50,7 @@ export function optionList(prompt) {
         !namedByDice(option) && h("b", withDice(option.label), " "),
         prompt.type !== "reroll" &&
           option.dice?.map((dice, n) => [n > 0 && h("i", " or "), group(dice, prompt.groups)]),
-        score(option) &&
-          h(
-            "b.score",
-            `${(option.dice || prompt.slots) && option.hits == null ? " =" : ""} ${score(option)} `,
-          ),
+        score(option) && h("b.score", `${option.hits == null ? " =" : ""} ${score(option)} `),
         option.band && h("span.band", { class: option.success && "success" }, `${option.band} `),
       ),
       option.detail && h("small", `${option.detail} `),

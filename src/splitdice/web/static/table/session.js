@@ -169,7 +169,8 @@ export async function follow(answered) {
   if (!view || proxy !== null || watching() || seatKeys().length < 2) return;
   const mine = sitting;
   const held = await nextSeat(view, answered).then(lookAhead, () => null);
-  if (mine !== sitting) return;
+  // A move made meanwhile decides for itself who is next.
+  if (mine !== sitting || table.busy) return;
   const ended = answered && character(view.seat)?.retired;
   // Secrets and endings deserve a look before the device moves on.
   if (held && !isSecretive(view) && !engaged() && !ended) sit(held);

@@ -50,8 +50,10 @@ export function stage(screen) {
   );
   const sides = sideActions(prompts);
   // What belongs to another move than the one in hand waits behind "More".
-  const apt = sides.filter(({ move }) => !move || move === prompt?.move);
+  const apt = sides.filter(({ move }) => !move || !prompt || move === prompt.move);
   const crowded = sides.length > Math.min(apt.length, MOST_ACTIONS);
+  // An ending must not push a question that play waits for off a phone's screen.
+  const pressed = prompt?.urgency === "due" && !next;
   const gathering = view.seats_to_fill > 0 || !view.characters.some(({ keeper }) => keeper);
   return h(
     "div.stack.stage",
@@ -63,7 +65,7 @@ export function stage(screen) {
         button("Back to your seat", () => sit(table.held)),
       ),
     whisperNotice(),
-    endings(),
+    !pressed && endings(),
     gathering && lobby(),
     !gathering && screen?.node,
     !gathering && (!screen || (view.rolls.length > 0 && !screen.ownsDice)) && felt(prompt),
@@ -88,6 +90,7 @@ export function stage(screen) {
         crowded && button("More…", openActions(sides), { key: "more" }),
       ),
     ),
+    pressed && endings(),
   );
 }
 
