@@ -136,7 +136,7 @@ def compare(rows: Iterable[Row], *, runs: int = 3, cpu: bool = False) -> bool:
             row.peer,
             f"{duration(theirs.seconds)}, {theirs.megabytes:,.0f} MB",
             f"{ratio:,.{int(ratio < 10)}f}x",
-            f"{row.target:,g}x",
+            f"{row.target:,g}x" if row.target else "none",
             verdicts[-1],
         ]
 

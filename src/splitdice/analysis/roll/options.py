@@ -1,6 +1,5 @@
 """The options of one roll, and those of them that a strategy likes best."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import comb, perm, prod
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
@@ -32,10 +31,9 @@ Key: TypeAlias = Callable[[Option], K]
 def options_of(now: Situation, dice: Dice, keep: Dice) -> Iterator[tuple[Option, int]]:
     """Each option of one keep, and the physical ways to put its dice on the slots."""
     for reading in now.readings(dice, keep):
-        placed = (
-            Counter(face for face in reading.placed if face is not None) if reading.placed else {}
-        )
-        ways = prod(perm(sum(die.face == face for die in keep), n) for face, n in placed.items())
+        ways = 1
+        for face in set(reading.placed) - {None} if reading.placed else ():
+            ways *= perm(sum(die.face == face for die in keep), reading.placed.count(face))
         for resolution in now.resolutions(reading):
             yield Option(resolution, now.scope(dice, resolution)), ways
 
@@ -104,9 +102,10 @@ class Judge(Generic[K]):
     def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
         """How often each key is taken from a roll. `keeps` are the physical pairs of a cut."""
         whole = keeps is None
-        offered = distinct_keeps(dice, self.now.keep_count(len(dice))) if keeps is None else keeps
-        if whole and self.now.keep_count(len(dice)) == len(dice):
-            offered = [dice]
+        count = self.now.keep_count(len(dice))
+        if whole and count == len(dice):
+            return self.verdict(dice).ways
+        offered = distinct_keeps(dice, count) if keeps is None else keeps
         verdicts = [(keep, self.verdict(keep, dice)) for keep in offered]
         top = max(verdict.rank for _, verdict in verdicts)
         best = [(keep, verdict.ways) for keep, verdict in verdicts if verdict.rank == top]
@@ -118,9 +117,14 @@ class Judge(Generic[K]):
         return mixture.scaled()[0]
 
     def judged(self, keep: Dice, dice: Dice) -> Verdict[K]:
+        options = list(options_of(self.now, dice, keep))
+        if len(options) == 1:
+            option = options[0][0]
+            rank = tuple([measure(option.scope) for measure in self._measures])
+            return Verdict(rank, {self._key(option): 1})
         ranked = [
             (tuple([measure(option.scope) for measure in self._measures]), option, ways)
-            for option, ways in options_of(self.now, dice, keep)
+            for option, ways in options
         ]
         top, best = max([rank for rank, _, _ in ranked]), dict[K, int]()
         for rank, option, ways in ranked:

@@ -18,14 +18,13 @@ from splitdice.analysis.roll.strategies import (
 )
 from splitdice.dice.notation import read_notation
 from splitdice.errors import (
-    IllegalMoveError,
     LimitError,
     NotFoundError,
     SplitdiceError,
     UnreadableError,
 )
 from splitdice.mechanics.resolve import Situation, Wishes, input_range, situation, track_scope
-from splitdice.mechanics.tracking import Values, ending_at, start_values, track_label
+from splitdice.mechanics.tracking import Values, starting
 from splitdice.rulebook.expressions.parser import parse_expression
 from splitdice.rulebook.expressions.tree import ONE, Expr, constant, name
 from splitdice.rulebook.fitting import schema_key
@@ -172,34 +171,6 @@ def parse_playing(
 def question(rules: Rules, move: Move, text: str | int, what: str, point: Point = "after") -> Expr:
     """An expression about a move, which an error will call `what`."""
     return parse_expression(text, vocabulary_of(move, rules.values, rules.tracks, point), key=what)
-
-
-def starting(rules: Rules, start: Mapping[str, int] | None = None) -> Values:
-    """Every track's value, given some by key or label. The story must not be over there."""
-    if not start:
-        return start_values(rules)
-    at = dict(zip(rules.tracks, start_values(rules), strict=True))
-    keys = {schema_key(track_label(rules, key)): key for key in rules.tracks}
-    keys |= {schema_key(key): key for key in rules.tracks}
-    for given, value in start.items():
-        key = given if given in at else keys.get(schema_key(given))
-        if key is None:
-            raise NotFoundError(unknown("track", given, rules.tracks))
-        track = rules.tracks[key]
-        low = -limits.NUMBER if track.min is None else track.min
-        high = limits.NUMBER if track.max is None else track.max
-        if not isinstance(value, int) or not low <= value <= high:
-            raise IllegalMoveError(
-                f"The track {key} cannot be at {quoted(value)}. "
-                f"Use a whole number from {low:,} to {high:,}."
-            )
-        at[key] = value
-    values = tuple(at.values())
-    if ending := ending_at(rules, values):
-        raise IllegalMoveError(
-            f"The story has already reached the ending {quoted(ending)} there. Start short of it."
-        )
-    return values
 
 
 def _cycle(rules: Rules, move: str | Sequence[str] | None) -> list[str]:

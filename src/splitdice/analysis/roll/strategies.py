@@ -26,6 +26,7 @@ _WORDS = {
 }
 _MEASURE = re.compile(r"\b(most|least)\s*:", re.IGNORECASE)
 _WHEN = re.compile(r"\bwhen\b", re.IGNORECASE)
+_COMMA, _SEMICOLON = re.compile(","), re.compile(";")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”""")
 
 
@@ -75,7 +76,7 @@ def parse_strategy(text: str) -> Strategy:
     if len(text) > limits.NOTE_LENGTH:
         raise LimitError(f"A strategy has at most {limits.NOTE_LENGTH:,} characters.")
     clauses: list[Clause] = []
-    for written in filter(str.strip, _split(text, re.compile(";"))):
+    for written in filter(str.strip, _split(text, _SEMICOLON)):
         if clauses and not clauses[-1].when:
             raise UnreadableError(
                 f"{quoted(written.strip())} would never be used, since the clause before it "
@@ -130,7 +131,7 @@ def _loyalty(colour: str, move: Move) -> Expr:
 
 
 def _preferences(listing: str) -> Iterator[str]:
-    for part in _split(listing, re.compile(",")):
+    for part in _split(listing, _COMMA):
         words, *measure = _MEASURE.split(part, maxsplit=1)
         for word in folded(words).split():
             if word not in _WORDS:
@@ -158,4 +159,4 @@ def split_list(text: str) -> list[str]:
     >>> split_list("a=max(1, 2), b=3")
     ['a=max(1, 2)', 'b=3']
     """
-    return [part.strip() for part in _split(text, re.compile(",")) if part.strip()]
+    return [part.strip() for part in _split(text, _COMMA) if part.strip()]

@@ -1,6 +1,6 @@
 """Distributions in whole numbers, so that every chance is exact."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -62,12 +62,13 @@ class Mixture(Generic[T]):
     """
 
     def __init__(self) -> None:
-        self._by_denominator: defaultdict[int, defaultdict[T, int]] = defaultdict(
-            lambda: defaultdict(int)
-        )
+        self._by_denominator: dict[int, dict[T, int]] = defaultdict(lambda: defaultdict(int))
 
     def add(self, weight: int, ways: Mapping[T, int], over: int = 1) -> None:
         """Share `weight / over` among the outcomes, in proportion to their `ways`."""
+        if len(ways) == 1:
+            self.put(next(iter(ways)), weight, over)
+            return
         common = gcd(*ways.values())
         shares = self._by_denominator[over * sum(ways.values()) // common]
         for outcome, count in ways.items():
@@ -78,12 +79,13 @@ class Mixture(Generic[T]):
 
     def scaled(self) -> tuple[dict[T, int], int]:
         """The weights as they were added, as whole numbers over one denominator."""
-        scale, weights = lcm(*self._by_denominator), Counter[T]()
+        scale = lcm(*self._by_denominator)
+        weights: defaultdict[T, int] = defaultdict(int)
         for denominator, shares in self._by_denominator.items():
             factor = scale // denominator
             for outcome, share in shares.items():
                 weights[outcome] += share * factor
-        return weights, scale
+        return dict(weights), scale
 
     def weighted(self) -> Weighted[T]:
         return Weighted.of(self.scaled()[0])

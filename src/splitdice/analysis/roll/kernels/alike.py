@@ -27,6 +27,18 @@ class Alike:
         self.keep = now.keep_count(self.size)
         self.hit: int | None = now.move.hit.run(now.known) if now.move.hit else None
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Alike) and self._shape == other._shape
+
+    def __hash__(self) -> int:
+        return hash(self._shape)
+
+    @property
+    def _shape(self) -> tuple[object, ...]:
+        """All that the odds of its hits and its red dice depend on."""
+        wins = self.successes if "success" in self.wishes else None
+        return self.red, self.other, self.sides, self.keep, self.hit, self.wishes, wins
+
     @classmethod
     def of(cls, now: Situation, preferences: tuple[Preference, ...]) -> "Alike | None":
         groups = [group for group in now.pool.groups if group.count]

@@ -79,12 +79,14 @@ class HitPool:
 
     @property
     def _loyal_cost(self) -> int:
-        return (self.favoured + 1) * (self.others + 1) * (10 + self.keep)
+        return (self.favoured + 1) * (self.others + 1) * (10 + self.keep // 3)
 
     def _liked(self, our_hits: int, their_hits: int) -> dict[int, int]:
         """For a roll with these hits: the physical keeps liked best, by the hits they hold."""
         keep, rolled = self.keep, our_hits + their_hits
         counts = self._before_colour[rolled]
+        if len(counts) == 1:
+            return {counts[0]: 1}
         if not self.is_loyal:
             return {n: comb(rolled, n) * comb(self.size - rolled, keep - n) for n in counts}
         loyalty = {hits: self._most_favoured(our_hits, hits) for hits in counts}

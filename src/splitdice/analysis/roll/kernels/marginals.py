@@ -1,16 +1,21 @@
 """The closed forms for what a big keep of like dice comes to, and for how red it is."""
 
+from functools import lru_cache
+
 from splitdice.analysis.roll.jobs import Job
 from splitdice.analysis.roll.kernels.alike import Alike
 from splitdice.analysis.roll.kernels.highest import favoured_among_highest, highest_totals
 from splitdice.analysis.roll.kernels.hit_pools import HitPool
 from splitdice.analysis.roll.weights import Weighted
 
+_hit_pool = lru_cache(maxsize=4)(HitPool)
+"""One count serves the hits, the red dice and the changes."""
+
 
 def measures(pool: Alike) -> Job[Weighted[int]] | None:
     """The hits that are kept, or where none are counted the sum."""
     if pool.hit:
-        return HitPool(pool).hits()
+        return _hit_pool(pool).hits()
     wishes = _telling(pool)
     if wishes[:1] not in ([], ["total"]):
         return None
@@ -24,7 +29,7 @@ def measures(pool: Alike) -> Job[Weighted[int]] | None:
 def reds(pool: Alike) -> Job[Weighted[int]] | None:
     """The red dice that are kept."""
     if pool.hit:
-        return HitPool(pool).reds()
+        return _hit_pool(pool).reds()
     wishes = _telling(pool)
     colour = next((wish for wish in wishes if wish in ("red", "blue")), None)
     if colour is None:

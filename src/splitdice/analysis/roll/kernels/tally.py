@@ -97,7 +97,7 @@ class _Plan:
             faces = len({die.face for name in groups for die, _ in self._faces[name]})
             own = self._throws.look_count(capped=False, groups=groups)
             sets = depth if any(part.worth is None for part in parts) else 1
-            steps += faces * kinds * places * (dice * sets * 2 + own * (depth + 1) // 8)
+            steps += faces * kinds * places * (depth + 1) * sets * (16 + own) // 8
             steps += min(states * own, self._throws.count()) * (len(groups) < len(self._counts))
         for name in self._free():
             steps += self._counts[name] * len(self._faces[name]) * (1 + states // 6)
@@ -245,9 +245,9 @@ class _Sweep:
         self._states = defaultdict(dict)
         spare = [sum(ways for _, ways in one.faces) for one in self._kinds]
         for (waiting, sets), tally in states.items():
-            seen = self._seen(waiting)
-            endings: dict[int, list[Any]] = {}
-            for shown in range(waiting[place] + 1) if lower else [waiting[place]]:
+            seen, count = self._seen(waiting), waiting[place]
+            undecided = (spare[place] + weight) ** count
+            for shown in range(count + 1) if lower else [count]:
                 worth, larger, is_over = 0, sets, True
                 for number, ((_, first, last), shift, value) in enumerate(self._parts):
                     reached = seen[number] + shown * (number in kind.parts)
@@ -257,16 +257,16 @@ class _Sweep:
                         worth += inside and inside * value(face) << shift
                     else:
                         larger += max(0, inside - (sets >> shift) % 2**_FIELD) << shift
-                ways = comb(waiting[place], shown) * weight**shown
-                later = (*waiting[:place], waiting[place] - shown, *waiting[place + 1 :])
-                if not is_over:
-                    _pour(self._states[later, larger], tally, worth, ways, (die,) * shown)
-                    continue
-                if worth + larger not in endings:
-                    endings[worth + larger] = [0, (die,) * shown + self._any_dice(later)]
-                endings[worth + larger][0] += ways * prod(map(pow, spare, later))
-            for worth, (ways, dice) in endings.items():
-                _pour(self._done, tally, worth, ways, dice)
+                later = (*waiting[:place], count - shown, *waiting[place + 1 :])
+                if is_over:
+                    # Every window is full, so more dice on this face come to the same.
+                    others = map(pow, spare, (*waiting[:place], 0, *waiting[place + 1 :]))
+                    dice = (die,) * shown + self._any_dice(later)
+                    _pour(self._done, tally, worth + larger, undecided * prod(others), dice)
+                    break
+                ways = comb(count, shown) * weight**shown
+                undecided -= ways * spare[place] ** (count - shown)
+                _pour(self._states[later, larger], tally, worth, ways, (die,) * shown)
 
     def _seen(self, waiting: tuple[int, ...]) -> list[int]:
         seen = self._sizes.copy()

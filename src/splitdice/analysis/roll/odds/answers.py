@@ -1,8 +1,8 @@
 """Several questions about one move. They are weighed together, or apart where that is cheaper."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
@@ -55,13 +55,20 @@ class Answers:
             self._found[BAND] = bands.by(lambda band: band.name if band else "")
             self._found[SUCCESS] = bands.by(lambda band: int(bool(band and band.success)))
 
+    def can_answer(self, questions: Iterable[Expr], also: Iterable[Expr] = ()) -> bool:
+        """Work them out, unless that is past the budget."""
+        try:
+            self.work_out(questions, also)
+        except budgets.TooBigError:
+            return False
+        return True
+
     def mean_changes(self) -> dict[str, Fraction]:
         """Each track's mean change, before its bounds. Empty if that is past the budget."""
-        with suppress(budgets.TooBigError):
-            self.work_out(self.changes.values())
-            means = {track: mean(self[change]) for track, change in self.changes.items()}
-            return {track: means.get(track, Fraction(0)) for track in self.now.rules.tracks}
-        return {}
+        if not self.can_answer(self.changes.values()):
+            return {}
+        means = {track: mean(self[change]) for track, change in self.changes.items()}
+        return {track: means.get(track, Fraction(0)) for track in self.now.rules.tracks}
 
     def _unanswered(self, questions: Iterable[Expr]) -> list[Expr]:
         return [one for one in dict.fromkeys(questions) if one not in self._found]
@@ -77,15 +84,18 @@ class Answers:
             return None
         return lambda measure: band_for(move, measure, {**known, key: measure})
 
+    @cached_property
+    def _big_keep(self) -> Alike | None:
+        tactics, now = self.tactics, self.now
+        if tactics.reroll or tactics.aim or now.keep_count(now.pool.size) == 2:
+            return None
+        return Alike.of(now, tactics.preferences(now.values))
+
     def _closed_form(
         self, question: Expr, asked: list[Expr]
     ) -> Job[dict[Expr, Weighted[Any]]] | None:
         """A job that needs no keep resolved. Its question is taken off `asked`."""
-        tactics, now = self.tactics, self.now
-        if question not in (self.measure, REDS) or now.keep_count(now.pool.size) == 2:
-            return None
-        pool = Alike.of(now, tactics.preferences(now.values))
-        if pool is None or tactics.reroll or tactics.aim:
+        if question not in (self.measure, REDS) or (pool := self._big_keep) is None:
             return None
         bonus = pool.bonus if question == TOTAL else 0
         job = marginals.reds(pool) if question == REDS else marginals.measures(pool)

@@ -88,9 +88,10 @@ def _price(strategy: str, answers: Answers) -> Price:
     now = answers.now
     two_colours = now.pool.counts["red"] + now.pool.counts["blue"] == now.pool.size
     fixed_keep = two_colours and not answers.tactics.reroll
-    colours = [LEAN] if has_lean(now) else [REDS] if fixed_keep else [REDS, BLUES]
+    by_lean = has_lean(now) and (not now.move.hit or answers.can_answer([LEAN]))
+    colours = [LEAN] if by_lean else [REDS] if fixed_keep else [REDS, BLUES]
     answers.work_out([answers.measure, SUCCESS, *colours], answers.changes.values())
-    if has_lean(now):
+    if by_lean:
         drift = mean(answers[LEAN].by(lambda lean: LEANS.index(lean) - 2 if lean else 0))
     else:
         reds = mean(answers[REDS])

@@ -115,10 +115,12 @@ def move_odds(
     else:
         tactics, now = _at_its_best(playing, best)
     keep, counts, answers = now.keep_count(now.pool.size), now.pool.counts, Answers(tactics, now)
+    # A pair has a total and a lean even where it is read for hits, if they are within the budget.
+    has_total = not move.hit or (keep == 2 and answers.can_answer([TOTAL, LEAN]))
     has = {
-        TOTAL: keep == 2 or not move.hit,
+        TOTAL: has_total,
         HITS: move.hit,
-        LEAN: has_lean(now),
+        LEAN: has_total and has_lean(now),
         REDS: counts.get("red") or counts.get("blue"),
         REROLLS: move.reroll and (tactics.reroll or tactics.aim),
     }
