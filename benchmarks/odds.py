@@ -3,6 +3,7 @@ except in the row that says otherwise."""
 
 import tempfile
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 from harness import Row, main
@@ -128,10 +129,8 @@ def our_reroll():
     return from_a_file(CHALLENGE, lambda found: found.value, best="total")
 
 
-def icepool_reroll():
-    """For each roll, the best mean of the eight choices of dice to roll again. Each mean is
-    worked out once."""
-    from functools import cache
+def icepool_reroll(remembered=lambda mean: mean):
+    """For each roll, the best mean of the eight choices of dice to roll again."""
     from itertools import product
 
     import icepool
@@ -142,7 +141,7 @@ def icepool_reroll():
         score = min(action + 1, 10)
         return (first < score) + (second < score)
 
-    @cache
+    @remembered
     def mean(staying):
         thrown = (face or die for face, die in zip(staying, dice, strict=True))
         return icepool.map(beaten, *thrown).mean()
@@ -151,6 +150,10 @@ def icepool_reroll():
         return max(map(mean, product(*((face, None) for face in faces))))
 
     return lambda: icepool.map(best, *dice).mean()
+
+
+def icepool_cached_reroll():
+    return icepool_reroll(cache)
 
 
 def our_pool(*, read_first=False):
@@ -200,6 +203,7 @@ ROWS = [
         "warm", "the same, as a second question", our_warm_mixed, icepool_warm_mixed, "the same", 1
     ),
     Row("reroll", REROLL, our_reroll, icepool_reroll, "icepool, nested `map`", target=5),
+    Row("cached", "the same", our_reroll, icepool_cached_reroll, "icepool, each mean cached", 0),
     Row("pool", POOL, our_pool, icepool_pool, "icepool", target=50),
     Row("loaded", "the same, with the rules read", our_loaded_pool, icepool_pool, "icepool", 50),
 ]

@@ -48,9 +48,9 @@ def check_size(size: int, budget: int, what: str, fix: str = "Shorten the tracks
 def check_roll(steps: int, budget: int = ROLL_STEPS) -> None:
     if steps > budget:
         raise TooBigError(
-            f"Weighing every roll of this move takes {_rounded(steps)} steps, and the budget is "
-            f"{budget:,}. Use fewer or smaller dice, keep fewer, start the strategy with total, "
-            "or estimate with simulate."
+            f"This move has too many different rolls to weigh: {_rounded(-(-steps // budget))} "
+            "times as much work as the budget allows. Use fewer or smaller dice, a smaller keep or "
+            "fewer rerolls, start the strategy with total, or estimate with simulate."
         )
 
 

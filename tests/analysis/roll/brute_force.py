@@ -90,3 +90,7 @@ def brute_best(first, aim):
         return max(values)
 
     return thrown(0, ())
+
+
+def possible(chances):
+    return {outcome: chance for outcome, chance in chances.items() if chance}

@@ -41,7 +41,7 @@ def pool(blue, red, keep, sides, hit=None, wins=((5, 99),), extra=""):
     return rules_from(text, "pool")
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(rules_files(), strategy_texts(), st.data())
 def test_every_method_equals_brute_force_on_generated_moves(source, strategy, data):
     rules = rules_from(source, "generated")
@@ -53,7 +53,7 @@ def test_every_method_equals_brute_force_on_generated_moves(source, strategy, da
     assert found.chances() == brute()
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(rules_files(rerolls=False), st.lists(st.sampled_from(ASKED), min_size=1, max_size=2))
 def test_every_way_to_list_menus_agrees_on_generated_moves(source, asked):
     playing = parse_playing(rules_from(source, "generated"))

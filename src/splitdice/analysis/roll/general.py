@@ -78,14 +78,15 @@ def outcomes(
 ) -> Weighted[K]:
     """What the move comes to. All that may be is rolled again while `reroll` holds, or with an
     `aim` whatever gives the highest mean of that."""
-    best = aim and BestRerolls(throws, Offers(throws, lambda one: aim.run(one.scope)).menu)
 
     def wished(option: Option) -> tuple[K, bool]:
         return key(option), bool(reroll and reroll.run(option.scope))
 
+    first = (Preference("", aim),) if aim else ()
+    judges = throws.by_stage(lambda now, sight: Judge(now, first + preferences, wished, sight))
+    best = aim and BestRerolls(throws, lambda stage, dice: judges[stage].top_rank(dice)[0])
     done, staying, scale = Mixture[K](), {Dice(): 1}, 1
-    for stage, now in enumerate(throws.stages):
-        judge = Judge(now, preferences, wished, throws.sights[stage])
+    for stage, (now, judge) in enumerate(zip(throws.stages, judges, strict=True)):
         thrown, again = Mixture[Dice](), Mixture[Dice]()
         for held, weight in staying.items():
             thrown.add(weight, throws.rolls(stage, held).weights, scale)
@@ -117,10 +118,7 @@ class Offers(Generic[K]):
             return [key(option) for option, _ in options_of(now, dice, keep)]
 
         self._throws = throws
-        self._known = [
-            Remembered(sight, partial(keys, now))
-            for sight, now in zip(throws.sights, throws.stages, strict=True)
-        ]
+        self._known = throws.by_stage(lambda now, sight: Remembered(sight, partial(keys, now)))
 
     def menu(self, stage: int, dice: Dice, keeps: Iterable[Dice] | None = None) -> frozenset[K]:
         """All that the roll offers if it stands, or all that these `keeps` of it do."""

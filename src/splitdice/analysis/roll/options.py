@@ -99,6 +99,11 @@ class Judge(Generic[K]):
         """One keep of `dice`, which are needed only if what is left is read."""
         return self._verdicts.of(keep, keep if dice is None else dice)
 
+    def top_rank(self, dice: Dice) -> Rank:
+        count = self.now.keep_count(len(dice))
+        keeps = [dice] if count == len(dice) else distinct_keeps(dice, count)
+        return max([self.verdict(keep, dice).rank for keep in keeps])
+
     def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
         """How often each key is taken from a roll. `keeps` are the physical pairs of a cut."""
         whole = keeps is None

@@ -1,6 +1,6 @@
 """The rerolls that give the highest mean of one number."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import prod
 
 from splitdice.analysis.roll.throws import Throws
@@ -13,9 +13,9 @@ class BestRerolls:
     Dice are thrown one at a time, so that sets of staying dice share their work.
     """
 
-    def __init__(self, throws: Throws, offers: Callable[[int, Dice], Iterable[int]]) -> None:
-        """`offers` gives what the options of a roll are worth if it stands."""
-        self._throws, self._offers = throws, offers
+    def __init__(self, throws: Throws, standing: Callable[[int, Dice], int]) -> None:
+        """`standing` gives what a roll is worth if it stands."""
+        self._throws, self._standing = throws, standing
         self._counts = [stage.pool.counts for stage in throws.stages]
         self._scale = prod(
             sum(weight for _, weight in faces) ** counts[group]
@@ -34,7 +34,7 @@ class BestRerolls:
 
     def _decision(self, stage: int, dice: Dice) -> tuple[int, Dice | None]:
         if dice not in self._decided[stage]:
-            most, best = max(self._offers(stage, dice)) * self._scale, None
+            most, best = self._standing(stage, dice) * self._scale, None
             for staying in reversed(self._throws.stayings(stage, dice)):
                 if (mean := self._mean(stage + 1, staying)) > most:
                     most, best = mean, staying

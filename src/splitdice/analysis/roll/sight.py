@@ -42,6 +42,10 @@ class Sight:
     def features(self) -> KeysView[Expr]:
         return self.caps.keys()
 
+    @property
+    def reads_rerolls(self) -> bool:
+        return "rerolls" in self._followed
+
     @cached_property
     def reads_left(self) -> bool:
         return any("left" in feature.names for feature in self.features)
@@ -77,6 +81,7 @@ class Sight:
             return leaf
         key = leaf.value
         if key in self._now.known:
+            self._followed.add(key)
             return constant(self._now.known[key])
         if key not in self._lets:
             return leaf

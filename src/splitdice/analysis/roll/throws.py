@@ -1,21 +1,25 @@
 """The distinct rolls of a move, with the faces that a question cannot tell apart made one."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
-from itertools import chain, product
+from itertools import chain, pairwise, product
 from math import comb, prod
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from splitdice.analysis.roll.sight import LEAN, Reads, Sight, dice_in
 from splitdice.analysis.roll.weights import Weighted
 from splitdice.dice.die import Dice, Die, ordered
+from splitdice.dice.pool import Pool
 from splitdice.mechanics.keeps import distinct_keeps
 from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.expressions.tree import Expr, call, kept
 
+T = TypeVar("T")
 Faces: TypeAlias = tuple[tuple[Die, int], ...]
 """One die's classes of faces, lowest first. Each is its lowest face, with its weight."""
+
+_HANDS_REMEMBERED = 2_000
 
 
 class Throws:
@@ -39,19 +43,27 @@ class Throws:
         for group in now.move.groups:
             seen = [sight.ranges(group.name) for sight in self.sights]
             self._ranges[group.name] = None if None in seen else set(chain(*filter(None, seen)))
-        self._faces: dict[int, dict[str, Faces]] = {}
+        self._pools = [stage.pool for stage in self.stages]
+        self._faces: dict[Pool, dict[str, Faces]] = {}
 
     def faces(self, stage: int = 0) -> dict[str, Faces]:
         """By group, in the order that dice sort."""
-        if stage not in self._faces:
-            self._faces[stage] = {}
-            for group in sorted(self.stages[stage].pool.groups, key=lambda group: group.name):
+        if (pool := self._pools[stage]) not in self._faces:
+            self._faces[pool] = {}
+            for group in sorted(pool.groups, key=lambda group: group.name):
                 weights, classes = Counter[Die](), self._classes[group.name]
                 for face, weight in group.weights.items():
                     weights[classes[face]] += weight
                 lowest_terms = Weighted.of(weights).weights
-                self._faces[stage][group.name] = tuple(sorted(lowest_terms.items()))
-        return self._faces[stage]
+                self._faces[pool][group.name] = tuple(sorted(lowest_terms.items()))
+        return self._faces[pool]
+
+    def by_stage(self, make: Callable[[Situation, Sight], T]) -> list[T]:
+        """Something that reads options, for each stage. One does for all if they read alike."""
+        keep, last = self.stages[0].move.keep, self.sights[-1]
+        if last.reads_rerolls or (keep and "rerolls" in keep.names):
+            return list(map(make, self.stages, self.sights))
+        return [make(self.stages[-1], last)] * len(self.stages)
 
     def merged(self, dice: Dice) -> Dice:
         """The roll that stands for these real dice."""
@@ -59,7 +71,7 @@ class Throws:
 
     def rolls(self, stage: int = 0, staying: Dice = ()) -> Weighted[Dice]:
         """The dice on the table once the stage's throw has joined those `staying`."""
-        pool = self.stages[stage].pool
+        pool = self._pools[stage]
         counts = pool.less(staying).counts if staying else pool.counts
         rolls: dict[Dice, int] = {(): 1}
         for group, faces in self.faces(stage).items():
@@ -77,11 +89,11 @@ class Throws:
             return []
         found = [offer.held]
         for count in range(1, len(offer.free)) if rule.pick else ():
-            found += [ordered(offer.held + more) for more in distinct_keeps(offer.free, count)]
-        pool = self.stages[stage + 1].pool
-        if not stage and pool.counts == self.stages[0].pool.counts:
+            picks = distinct_keeps(offer.free, count)
+            found += [ordered(offer.held + one) for one in picks] if offer.held else picks
+        if self._never_shrinks:
             return found
-        return [staying for staying in found if pool.less(staying).size]
+        return [staying for staying in found if self.stages[stage + 1].pool.less(staying).size]
 
     def count(self, stage: int = 0) -> int:
         """How many distinct rolls the stage has."""
@@ -147,10 +159,15 @@ class Throws:
         return min(looks, prod(hand_count(len(faces[group]), n) for group, n in counts.items()))
 
     @cached_property
+    def _never_shrinks(self) -> bool:
+        counts = pairwise(stage.pool.counts for stage in self.stages)
+        return all(before[group] <= after[group] for before, after in counts for group in after)
+
+    @cached_property
     def _classes(self) -> dict[str, dict[int, Die]]:
         """The die that stands for each face, the same at every stage."""
         classes: dict[str, dict[int, Die]] = {}
-        for versions in zip(*(stage.pool.groups for stage in self.stages), strict=True):
+        for versions in zip(*(pool.groups for pool in set(self._pools)), strict=True):
             group, lowest = versions[0].name, dict[object, Die]()
             ranges, classes[group] = self._ranges[group], {}
             for face in sorted({face for version in versions for face in version.weights}):
@@ -163,9 +180,14 @@ def hand_count(faces: int, dice: int) -> int:
     return comb(faces + dice - 1, dice)
 
 
-@lru_cache(maxsize=256)
 def hands(faces: Faces, count: int) -> list[tuple[Dice, int]]:
     """Each sorted roll of `count` like dice, with its weight."""
+    is_small = hand_count(len(faces), count) <= _HANDS_REMEMBERED
+    return _hands(faces, count) if is_small else _hands.__wrapped__(faces, count)
+
+
+@lru_cache(maxsize=256)
+def _hands(faces: Faces, count: int) -> list[tuple[Dice, int]]:
     done: list[tuple[Dice, int]] = []
     begun: list[tuple[Dice, int]] = [((), 1)]
     for place, (die, weight) in enumerate(faces, 1):

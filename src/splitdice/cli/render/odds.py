@@ -75,7 +75,7 @@ def _sections(odds: Odds, *, whole: bool) -> Iterator[Section]:
         yield Figures("Best play", {f"Mean of {odds._asked['best']}": odds.value})
     yield from bars("Total", odds.total) + bars("Hits", odds.hits)
     yield from bars("Lean", odds.lean) or bars("Red dice kept", odds.reds)
-    yield from bars("Band", odds.bands) + bars("Rerolls made", odds.rerolls)
+    yield from bars("Band", odds.bands)
     yield from bars(f"Of {odds._asked.get('of')}", odds.of)
     figures = {"Success": odds.success} if move.can_succeed else {}
     yield Figures("In all", {**figures, measure: odds.mean}, percents=list(figures))

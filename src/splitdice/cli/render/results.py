@@ -25,12 +25,6 @@ if TYPE_CHECKING:
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the numbers as CSV.")
 exact_option = click.option("--exact", is_flag=True, help="Give fractions such as 119/144.")
 
-pool_option = click.option("--pool", help="Roll other dice, such as 2B1R, 3B3Rd8 or 3d6.")
-keep_option = click.option("--keep", type=int, help="Keep this many dice.")
-divider_option = click.option(
-    "--divider", metavar="NAME", help="Who cuts: spiteful (default), generous, red, blue or random."
-)
-
 _BAR_CELLS = 30
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST_FRACTION_IN_A_TABLE = 24

@@ -19,6 +19,7 @@ from splitdice.cli.render.results import (
 )
 from splitdice.errors import UnreadableError
 from splitdice.reports.figures import csv_text, for_spreadsheets
+from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.rules import Rules
 from splitdice.text import quoted
 
@@ -66,6 +67,9 @@ def print_sweep(
     from splitdice.api.sweeps import sweep
 
     check_format(as_json=as_json, as_csv=as_csv)
+    for name in rules.changed_settings:
+        if schema_key(name) in map(schema_key, sweeps):
+            raise UnreadableError(f"{quoted(name)} is given twice. Remove --set or --sweep.")
     about = _about(rules, strategies, keywords)
     if "exact" in signature(question).parameters:
         keywords["exact"] = exact

@@ -1,11 +1,15 @@
 """The highest dice of a big pool, counted a face at a time. Weights sum to `sides ** dice`."""
 
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from math import comb
 from operator import mul
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+from splitdice.analysis.progress import tracked
 
 
 def highest_totals(dice: int, keep: int, sides: int) -> dict[int, int]:
@@ -14,20 +18,31 @@ def highest_totals(dice: int, keep: int, sides: int) -> dict[int, int]:
     For each lowest kept face, the dice above it are a polynomial in the pips that they add.
     """
     weights = np.zeros(keep * sides + 1, object)
-    for face in range(1, sides + 1):
+    for face in tracked(range(1, sides + 1)):
         room = sides - face
         extra = np.zeros(1, object)
         for above in reversed(range(keep if room else 1)):
             rest = dice - above
             level = range(keep - above, rest + 1)
             ways = sum(comb(rest, n) * (face - 1) ** (rest - n) for n in level)
-            # One more die of 1 to `room` pips is a moving sum.
-            running = np.concatenate((np.zeros(1, object), extra, np.zeros(room, object))).cumsum()
-            running[room:] -= running[: len(running) - room].copy()
-            extra = running[: (keep - 1 - above) * room + 1]
+            extra = _with_a_die(extra, room)[: (keep - 1 - above) * room + 1]
             extra[0] += comb(dice, above) * ways
         weights[keep * face : keep * face + len(extra)] += extra
     return dict(enumerate(weights.tolist()))
+
+
+def all_totals(dice: int, sides: int) -> dict[int, int]:
+    weights = np.ones(1, object)
+    for _ in tracked(range(dice)):
+        weights = _with_a_die(weights, sides)
+    return dict(enumerate(weights.tolist()))
+
+
+def _with_a_die(weights: NDArray[Any], sides: int) -> NDArray[Any]:
+    """The weights of each sum, with one more die. That is a moving sum."""
+    running = np.concatenate((np.zeros(1, object), weights, np.zeros(sides, object))).cumsum()
+    running[sides:] -= running[: len(running) - sides].copy()
+    return running
 
 
 def favoured_among_highest(favoured: int, others: int, keep: int, sides: int) -> list[int]:
@@ -56,6 +71,7 @@ def _lower_than(dice: int, sides: int) -> list[tuple[int, ...]]:
     ways = [comb(dice, above) for above in range(dice)]
     by_face = []
     for face in range(sides + 1):
-        exactly = [way * (sides - face) ** n * face ** (dice - n) for n, way in enumerate(ways)]
-        by_face.append(accumulate(exactly))
+        above = accumulate(repeat(sides - face, dice), mul, initial=1)
+        rest = reversed([*accumulate(repeat(face, dice), mul)])
+        by_face.append(accumulate(map(mul, map(mul, ways, above), rest)))
     return list(zip(*by_face, strict=True))

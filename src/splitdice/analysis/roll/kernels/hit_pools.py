@@ -32,12 +32,17 @@ class HitPool:
         self.others = self.size - self.favoured
         self.miss_faces = (pool.hit or 1) - 1
         self.hit_faces = pool.sides - self.miss_faces
-        self._after_colour = wishes[at + 1 :]
-        self._before_colour = [
-            self._narrowed(self._possible(rolled), wishes[:at]) for rolled in range(self.size + 1)
-        ]
+        self._first_wishes, self._after_colour = wishes[:at], wishes[at + 1 :]
+        self._keeps_most_hits = wishes[:1] in (("hits",), ("total",))
+
+    @cached_property
+    def _before_colour(self) -> list[Sequence[int]]:
+        """By the hits rolled: the counts of kept hits that the wishes before the colour leave."""
+        return [self._narrowed(self._possible(n), self._first_wishes) for n in range(self.size + 1)]
 
     def hits(self) -> Job[Weighted[int]]:
+        if self._keeps_most_hits:
+            return Job(self.size, self._most_hits)
         if self.is_loyal:
             return Job(self._loyal_cost, lambda: self._loyal[0])
         return Job(self.size * self.keep, self._colour_blind_hits)
@@ -98,6 +103,10 @@ class HitPool:
             for hits in self._narrowed(counts, self._after_colour)
         }
 
+    def _most_hits(self) -> Weighted[int]:
+        fewer = dict(self._rolled_hits(self.size, self.keep - 1))
+        return Weighted.of(fewer | {self.keep: self.sides**self.size - sum(fewer.values())})
+
     def _colour_blind_hits(self) -> Weighted[int]:
         mixture = Mixture[int]()
         for rolled, weight in self._rolled_hits(self.size):
@@ -118,7 +127,8 @@ class HitPool:
 
     def _favoured_on_ties(self) -> Job[Weighted[int]]:
         """Favoured dice, when colour only settles which of some equal faces are kept."""
-        keep, kept = self.keep, [counts[0] for counts in self._before_colour]
+        keep = self.keep
+        kept = [] if self._keeps_most_hits else [counts[0] for counts in self._before_colour]
         if all(hits == min(keep, rolled) for rolled, hits in enumerate(kept)):
             shape = (self.favoured, self.others, keep, self.sides)
             return Job(
@@ -147,8 +157,8 @@ class HitPool:
     def _most_favoured(self, our_hits: int, kept_hits: int) -> int:
         return min(kept_hits, our_hits) + min(self.keep - kept_hits, self.favoured - our_hits)
 
-    def _rolled_hits(self, dice: int) -> Iterator[tuple[int, int]]:
-        for hits in range(dice + 1):
+    def _rolled_hits(self, dice: int, most: int | None = None) -> Iterator[tuple[int, int]]:
+        for hits in range((dice if most is None else most) + 1):
             if weight := comb(dice, hits) * self.hit_faces**hits * self.miss_faces ** (dice - hits):
                 yield hits, weight
 

@@ -55,7 +55,24 @@ class _Group:
 
     @cached_property
     def rolled(self) -> Array:
-        return self.places(self.count)
+        """Every sorted hand of all the dice, as places in `faces`."""
+        kinds = len(self.faces)
+        rolled = np.arange(kinds, dtype=np.int16)[:, None]
+        for _ in range(self.count - 1):
+            # Each hand grows by a die that is no lower than its highest.
+            choices = kinds - rolled[:, -1].astype(np.intp)
+            added = np.arange(choices.sum()) - (choices.cumsum() - kinds).repeat(choices)
+            rolled = np.hstack([rolled.repeat(choices, axis=0), added[:, None].astype(np.int16)])
+        return rolled
+
+    def weights(self, kind: type) -> Array:
+        """Of each hand in `rolled`."""
+        own: Array = np.array([weight for _, weight in self.faces], kind)
+        weights, run = own[self.rolled[:, 0]], np.ones(len(self.rolled), np.int64)
+        for place in range(1, self.count):
+            run = np.where(self.rolled[:, place] == self.rolled[:, place - 1], run + 1, 1)
+            weights = weights * (place + 1) // run * own[self.rolled[:, place]]
+        return np.asarray(weights)
 
     def takings(self, taken: int) -> tuple[Array, Array | None]:
         """For each hand, the smaller hands that can be taken from it, and in how many ways."""
@@ -101,9 +118,9 @@ class Listing:
                 hand_count(len(group.faces), group.count),
                 {s[place] for s in self._splits},
             )
-            steps += rolled * (2 + group.count // 8) + 40 * len(takens)
+            steps += rolled * group.count // 10 + 40 * len(takens)
             steps += rolled * sum(map(group.width, takens)) * self._keep // _CELLS_A_STEP // 4
-        return steps + (self._rolls if self._weight_type is object else 0)
+        return steps + (self._rolls * (1 + self._size // 8) if self._weight_type is object else 0)
 
     @cached_property
     def keeps(self) -> list[Dice]:
@@ -202,10 +219,7 @@ class Listing:
             if split[place] not in takings[place]:
                 takings[place][split[place]] = group.takings(split[place])
         counted = any(ways is not None for own in takings.values() for _, ways in own.values())
-        weights: list[Array] = [
-            np.array([weight for _, weight in hands(g.faces, g.count)], self._weight_type)
-            for g in groups
-        ]
+        weights = [group.weights(self._weight_type) for group in groups]
         at_once = 1 + _CELLS_AT_ONCE // self._width
         for first in tracked(range(0, self._rolls, at_once)):
             numbers = np.arange(first, min(first + at_once, self._rolls))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from splitdice.analysis.roll.jobs import Job
 from splitdice.analysis.roll.kernels.alike import Alike
-from splitdice.analysis.roll.kernels.highest import favoured_among_highest, highest_totals
+from splitdice.analysis.roll.kernels.highest import all_totals, favoured_among_highest, highest_totals
 from splitdice.analysis.roll.kernels.hit_pools import HitPool
 from splitdice.analysis.roll.weights import Weighted
 
@@ -20,6 +20,8 @@ def measures(pool: Alike) -> Job[Weighted[int]] | None:
     if wishes[:1] not in ([], ["total"]):
         return None
     dice, pips = pool.size if wishes else pool.keep, pool.keep * pool.sides
+    if dice == pool.keep:
+        return Job(dice * pips // 3 + 20 * pips, lambda: Weighted.of(all_totals(dice, pool.sides)))
     return Job(
         pips * (pips // 8 + dice // 2 + 10),
         lambda: Weighted.of(highest_totals(dice, pool.keep, pool.sides)),

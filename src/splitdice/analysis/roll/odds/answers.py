@@ -19,7 +19,7 @@ from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.expressions.tree import Expr, call, kept, name
 from splitdice.rulebook.moves import Band
 
-TOTAL, HITS, SUCCESS, REROLLS = map(name, ("total", "hits", "success", "rerolls"))
+TOTAL, HITS, SUCCESS = map(name, ("total", "hits", "success"))
 BAND = name("band", "word")
 REDS, BLUES = call("count", kept("red")), call("count", kept("blue"))
 _NOT_WORTH_SPLITTING = 10_000
@@ -102,7 +102,7 @@ class Answers:
         if job is None or bonus is None or job.cost > self._budget:
             return None
         asked.remove(question)
-        return job.then(lambda found: {question: found.by(bonus.__add__)})
+        return job.then(lambda found: {question: found.by(bonus.__add__) if bonus else found})
 
     def _cheapest(
         self, asked: list[Expr], also: list[Expr]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from splitdice.analysis import budgets
 from splitdice.analysis.progress import tracked, watched
 from splitdice.analysis.roll.cutting import Divider
-from splitdice.analysis.roll.odds.answers import BAND, HITS, REDS, REROLLS, SUCCESS, TOTAL, Answers
+from splitdice.analysis.roll.odds.answers import BAND, HITS, REDS, SUCCESS, TOTAL, Answers
 from splitdice.analysis.roll.odds.loyalty import Price, has_lean, price_of_loyalty, temptation
 from splitdice.analysis.roll.odds.opposed import Opposed, opposed
 from splitdice.analysis.roll.outcomes import outcomes
@@ -48,8 +48,6 @@ class Odds(Result):
     hits: dict[int, Fraction]
     reds: dict[int, Fraction]
     """The number of red dice kept."""
-    rerolls: dict[int, Fraction]
-    """The number of rerolls made, if any are wished for."""
     bands: dict[str, Fraction]
     """Any rolls that no band fits are under `(no band)`."""
     success: Fraction
@@ -122,7 +120,6 @@ def move_odds(
         HITS: move.hit,
         LEAN: has_total and has_lean(now),
         REDS: counts.get("red") or counts.get("blue"),
-        REROLLS: move.reroll and (tactics.reroll or tactics.aim),
     }
     questions = [*filter(has.get, has), BAND, SUCCESS, *filter(None, [asked, tactics.aim])]
     answers.work_out(questions, answers.changes.values())
@@ -140,7 +137,6 @@ def move_odds(
         lean={lean: leans.get(lean, Fraction(0)) for lean in LEANS if leans},
         hits=spread(answers[HITS], range(keep + 1)) if has[HITS] else {},
         reds=spread(answers[REDS], range(keep + 1)) if has[REDS] else {},
-        rerolls=spread(answers[REROLLS]) if has[REROLLS] else {},
         bands=names and names | {name or NO_BAND: chance for name, chance in bands.items()},
         success=mean(answers[SUCCESS]),
         mean=mean(answers[answers.measure]),

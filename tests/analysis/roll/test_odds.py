@@ -1,24 +1,21 @@
+"""The odds of the split roll and its family."""
+
 from collections import Counter
 from fractions import Fraction
+from itertools import combinations
+from math import comb
 
 import pytest
 
-from splitdice.analysis.roll.dividers import DIVIDERS
-from splitdice.analysis.roll.pools import read_pool
-from splitdice.analysis.roll.strategy import parse_strategy, succeeds
+from splitdice.analysis.roll.cutting import DIVIDERS
+from splitdice.analysis.roll.playing import parse_playing
 from splitdice.api.game import Game, load_game
 from splitdice.api.odds import odds
 from splitdice.dice.leans import LEANS
-from splitdice.dice.split_only import Pool, read_keep
 from splitdice.errors import LimitError, UnreadableError
-from tests.analysis.brute_keeps import (
-    best_of,
-    brute_readings,
-    every_roll,
-    grouped,
-    pool_rules,
-    possible,
-)
+from splitdice.mechanics.resolve import situation
+from tests.analysis.pools import pool_rules
+from tests.analysis.roll.brute_force import brute_outcomes, every_throw, possible, taken
 
 UNEVEN_DICE = """
     format = 1
@@ -111,9 +108,10 @@ def test_plain_dice_have_no_colours():
 @pytest.mark.parametrize("shape", [(3, 1, 2, 5), (1, 2, 2, 6), (0, 3, 2, 6)])
 def test_temptation_matches_every_roll(shape):
     rules, expected = pool_rules(*shape, success=(6, 8)), Counter()
-    for dice, chance in every_roll(rules).items():
-        pairs = [read_keep((a, b)) for n, a in enumerate(dice) for b in dice[n + 1 :]]
-        sides = {pair.lean[:3] for pair in pairs if succeeds(rules, pair)}
+    now = situation(rules)
+    for dice, chance in every_throw(now.pool).items():
+        pairs = [now.read(dice, pair) for pair in combinations(dice, 2)]
+        sides = {pair.lean[:3] for pair in pairs if pair.success}
         expected["red"] += chance * (sides == {"blu"})
         expected["blue"] += chance * (sides == {"red"})
     assert odds(Game(rules)).temptation == dict(expected)
@@ -138,19 +136,21 @@ def test_every_divider_matches_every_physical_cut(divider, strategy):
         "blue": lambda cut: min(LEANS.index(pair.lean) for pair in cut),
         "random": lambda cut: 0,
     }[divider]
-    kept, tempted = Counter(), 0
-    for (a, b, c, d), chance in every_roll(rules).items():
+    now, preferences = situation(rules), parse_playing(rules, strategy).cycle[0].preferences(())
+    totals, leans, tempted = Counter(), Counter(), 0
+    for dice, chance in every_throw(now.pool).items():
+        a, b, c, d = dice
         ways = [((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))]
-        cuts = best_of([list(map(read_keep, way)) for way in ways], liking)
+        readings = [[now.read(dice, pair) for pair in way] for way in ways]
+        cuts = [cut for cut in readings if liking(cut) == max(map(liking, readings))]
         for cut in cuts:
-            pairs = best_of(cut, lambda pair: parse_strategy(strategy).rank(rules, pair))
-            for pair in pairs:
-                kept[pair] += chance / len(cuts) / len(pairs)
-            sides = {pair.lean[:3] for pair in cut if succeeds(rules, pair)}
+            for scope, share in taken(now, preferences, dice, [pair.keep for pair in cut]):
+                totals[scope["total"]] += chance / len(cuts) * share
+                leans[scope["lean"]] += chance / len(cuts) * share
+            sides = {pair.lean[:3] for pair in cut if pair.success}
             tempted += chance / len(cuts) * (sides == {"red"})
     found = odds(Game(rules), strategy, divider=divider)
-    assert possible(found.total) == grouped(kept, lambda pair: pair.total)
-    assert possible(found.lean) == grouped(kept, lambda pair: pair.lean)
+    assert (possible(found.total), possible(found.lean)) == (totals, leans)
     assert found.temptation["blue"] == tempted
 
 
@@ -185,33 +185,73 @@ def test_the_price_of_loyalty_runs_from_red_to_blue():
 def test_a_swept_pool_drifts_by_its_dice():
     scoring = "tracks.heat = {}\nper_die = { red = { heat = 2 }, blue = { heat = -1 } }"
     rules = pool_rules(3, 2, 3, 4, 3, (2, 3), scoring)
-    readings = brute_readings(rules, parse_strategy("hits,blue"))
-    reds = sum(reading.red.dice * chance for reading, chance in readings.items())
+    (tactics,) = parse_playing(rules, "hits,blue").cycle
+    keeps = brute_outcomes(tactics, (0,), lambda scope: scope["kept"])
+    reds = sum(chance for keep, chance in keeps.items() for die in keep if die.colour == "red")
     (price,) = [price for price in odds(Game(rules)).loyalty if price.strategy == "hits,blue"]
     assert (price.drift, price.tracks) == (3 - 2 * reds, {"heat": 2 * reds - (3 - reds)})
 
 
 @pytest.mark.parametrize(
-    ("text", "pool"),
+    ("text", "pool", "mean"),
     [
-        ("2B1R", Pool(2, 1)),
-        (" 1r + 2b ", Pool(2, 1)),
-        ("2 blue and 10 red dice", Pool(2, 10)),
-        ("３Ｒd8", Pool(red=3, sides=8)),
-        ("4", Pool(plain=4)),
+        (" 1r + 2b ", "2B1R", Fraction(203, 24)),
+        ("３Ｒd8", "3Rd8", Fraction(351, 32)),
+        ("4", "4d6", Fraction(6055, 648)),
+        ("2d6+1", "2d6+1", 8),
+        ("4d6kh3", "4d6kh3", Fraction(15869, 1296)),
+        ("d20", "1d20", Fraction(21, 2)),
+        ("4d100", "4d100", Fraction(704983333, 5000000)),
+        ("2d6+1d8+1d10", "2d6 + 1d8 + 1d10", Fraction(527, 45)),
     ],
 )
-def test_pool_notation(text, pool):
-    assert read_pool(text) == pool
+def test_other_pools(text, pool, mean):
+    found = odds("classic", pool=text)
+    assert (found.pool, found.mean) == (pool, mean)
+
+
+def test_six_dice_of_each_colour_under_a_loyal_strategy():
+    loyal = odds("classic", "success,blue", pool="6B6R")
+    assert loyal.success == odds("classic", pool="12d6").success
+    assert loyal.lean["red-pair"] == odds("classic", "success,red", pool="6B6R").lean["blue-pair"]
+
+
+def test_fifty_dice_of_each_colour():
+    game = Game(pool_rules(50, 50, 50, 6, 4, (25, 50)))
+    found = odds(game, "total,blue")
+    assert found.hits[40] == Fraction(comb(100, 40), 2**100)
+    assert list(found.reds.values()) == list(odds(game, "total,red").reds.values())[::-1]
+    blues_succeed = Fraction(sum(comb(50, n) for n in range(25, 51)), 2**50)
+    none_can = Fraction(sum(comb(100, n) for n in range(25)), 2**100)
+    assert odds(game, "success,blue").reds[0] == blues_succeed + none_can
+
+
+def test_a_pair_read_for_hits_loses_only_its_total_in_a_huge_pool():
+    found = odds("dice-pool", "hits,red", pool="30B30Rd100", keep=2)
+    assert (found.hits[0], found.total) == (Fraction(3, 100) ** 60, {})
+
+
+@pytest.mark.parametrize(
+    ("rules", "strategy"),
+    [
+        (pool_rules(100, 100, 100, 6, 4, (10, 20)), "success,total,blue"),
+        (pool_rules(20, 20, 20), "success,blue"),
+        (pool_rules(100, 100, 100, 100), "total"),
+        (pool_rules(10, 10, 2, 20), "success"),
+    ],
+)
+def test_a_pool_past_the_budget_points_to_simulate(rules, strategy):
+    with pytest.raises(LimitError, match="fewer or smaller dice.*simulate"):
+        odds(Game(rules), strategy)
 
 
 @pytest.mark.parametrize(
     ("game", "given", "error", "words"),
     [
-        ("classic", {"pool": "B2 R1"}, UnreadableError, "2B1R"),
-        ("classic", {"pool": "2 2B"}, UnreadableError, "2B1R"),
-        ("classic", {"pool": ""}, UnreadableError, "2B1R"),
-        ("classic", {"pool": "1B"}, UnreadableError, "2 cannot be kept from 1 blue die"),
+        ("classic", {"pool": "B2 R1"}, UnreadableError, "2B2R"),
+        ("classic", {"pool": "2 2B"}, UnreadableError, "2B2R"),
+        ("classic", {"pool": ""}, UnreadableError, "2B2R"),
+        ("classic", {"pool": "1B", "keep": 2}, UnreadableError, "2 cannot be kept"),
         ("classic", {"keep": 0}, UnreadableError, "at least one"),
         ("classic", {"pool": "150B150R"}, LimitError, "at most 200"),
         ("classic", {"pool": "2B2Rd1"}, LimitError, "2 to 100 sides"),
