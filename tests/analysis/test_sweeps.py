@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pytest
 
-from splitdice import SplitdiceError, arc, best, load_game, odds, simulate
+from splitdice import arc, best, load_game, odds, simulate
 from splitdice.api.sweeps import sweep
 from splitdice.reports.charting import sweep_charts
 from tests.house import HEIST

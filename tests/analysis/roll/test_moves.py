@@ -116,7 +116,10 @@ def test_a_cycle_gives_each_move_what_fits_it():
     sneak, rest, again = parse_playing(
         rules, "most:risk,total", move="sneak, rest,sneak", inputs={"risk": 9}
     ).cycle
-    assert sneak is again and (sneak.wishes((0,) * len(rules.tracks)), rest.inputs) == ({"risk": 9}, ())
+    assert sneak is again and (sneak.wishes((0,) * len(rules.tracks)), rest.inputs) == (
+        {"risk": 9},
+        (),
+    )
     assert [one.word for one in rest.clauses[0][1]] == ["total"]
 
 
@@ -138,7 +141,9 @@ def test_dice_need_no_game(text, mean):
 
 
 def test_thirty_dice_are_tallied():
-    game = move("dice.plain = { count = 25, sides = 10 }", "dice.marked = { count = 5, sides = 10 }")
+    game = move(
+        "dice.plain = { count = 25, sides = 10 }", "dice.marked = { count = 5, sides = 10 }"
+    )
     found = odds(game, of="count(all, 10) >= 2 and count(marked, 10)")
     miss = Fraction(9, 10)
     assert (found.mean, found.of[1]) == (165, 1 - miss**5 - Fraction(5, 10) * miss**29)

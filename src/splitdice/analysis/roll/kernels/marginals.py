@@ -4,7 +4,11 @@ from functools import lru_cache
 
 from splitdice.analysis.roll.jobs import Job
 from splitdice.analysis.roll.kernels.alike import Alike
-from splitdice.analysis.roll.kernels.highest import all_totals, favoured_among_highest, highest_totals
+from splitdice.analysis.roll.kernels.highest import (
+    all_totals,
+    favoured_among_highest,
+    highest_totals,
+)
 from splitdice.analysis.roll.kernels.hit_pools import HitPool
 from splitdice.analysis.roll.weights import Weighted
 
