@@ -79,6 +79,7 @@ def dice_groups(draw, groups):
 def moves(draw, *, rerolls=True):
     groups = draw(st.sampled_from(GROUP_NAMES))
     dice, size = draw(dice_groups(groups))
+    sure = sum(one["count"] if isinstance(one["count"], int) else 1 for one in dice.values())
     move, names, left = {"dice": dice}, [], draw(seldom)
     if draw(seldom):
         move["inputs"] = {"boost": {"max": "luck", "chosen": draw(st.booleans())}}
@@ -94,7 +95,7 @@ def moves(draw, *, rerolls=True):
     if keep:
         move["keep"] = keep
     if draw(seldom):
-        move["slots"] = ["first", "second"][: min(keep or size, size)]
+        move["slots"] = ["first", "second"][: min(keep or size, sure)]
         names += move["slots"]
     if draw(seldom):
         move["let"] = {"score": draw(numbers(groups, names, left=left))}

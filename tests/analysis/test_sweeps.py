@@ -37,7 +37,7 @@ def test_inputs_tracks_and_options_can_be_swept():
     found = sweep(odds, load_game(HEIST), {"skill": "0..4:4", "sly": [1, 5]}, inputs={"risk": 9})
     assert [row["mean"] for row in found] == [8, 12, 12, 16]
     assert [row["mean"] for row in sweep(odds, "classic", {"pool": "2d6, 2d6+1"})] == [7, 8]
-    assert [row["seven"] for row in sweep(odds, "classic", {"seven": ""})][0] == "edge"
+    assert sweep(odds, "classic", {"seven": ""})[0]["seven"] == "edge"
 
 
 def test_a_point_past_the_budget_is_noted_and_the_rest_are_answered():

@@ -4,9 +4,11 @@ import msgspec
 import pytest
 
 from splitdice import arc, best, load_game, odds, simulate
+from splitdice.api.game import rules_of
 from splitdice.games.catalogue import load_rules
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts, simulation_charts
 from splitdice.reports.charts import Chart
+from tests.house import HEAD
 
 
 def test_the_charts_of_a_roll():
@@ -25,7 +27,7 @@ def test_the_charts_of_an_arc():
     assert [(bar.label, bar.tone) for bar in endings.bars] == [("blue", "blue"), ("red", "red")]
     assert endings.bars[0].chance == pytest.approx(0.7)
     assert endings.strategy.endswith(" 4")
-    assert sum(bar.chance for bar in lengths.bars) == pytest.approx(1, abs=2e-3)
+    assert sum(bar.chance for bar in lengths.bars) == pytest.approx(1)
 
 
 def test_a_story_without_an_end_has_no_lengths():
@@ -59,6 +61,22 @@ def test_the_charts_of_a_simulation(game, ids):
     for chart in charts:
         assert "an estimate" in chart.strategy
         assert sum(bar.chance for bar in chart.bars) == pytest.approx(1)
+
+
+def test_a_long_distribution_keeps_its_tails_as_two_bars():
+    (totals,) = odds_charts(load_rules("classic"), odds("20d6"))
+    assert [bar.label.split()[0] for bar in (totals.bars[0], totals.bars[-1])] == ["under", "over"]
+    assert sum(bar.chance for bar in totals.bars) == pytest.approx(1, abs=1e-12)
+
+
+def test_bands_that_read_the_dice_have_a_chart_of_their_own():
+    source = (
+        HEAD
+        + 'moves.a = { dice.plain.count = 2, bands = [{ name = "pair", if = "alike(all) > 1" }] }'
+    )
+    game = load_game(source)
+    _, bands = odds_charts(rules_of(game), odds(game))
+    assert bands.numbers().rows == (("pair", 1 / 6), ("(no band)", 5 / 6))
 
 
 def test_every_kind_of_chart_travels_as_json_and_csv():

@@ -6,7 +6,6 @@ from pathlib import Path
 from splitdice.analysis.roll.odds import Odds, move_odds
 from splitdice.analysis.roll.playing import How, parse_playing
 from splitdice.api.game import Game, rules_of
-from splitdice.api.simulate import simulate as simulate
 from splitdice.dice.notation import is_notation
 from splitdice.errors import UnreadableError
 from splitdice.rulebook.rules import Rules

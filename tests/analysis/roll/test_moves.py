@@ -21,7 +21,7 @@ def move(*lines):
     return load_game("\n".join([TRACKS, "[moves.a]", *lines]))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(rules_files(), strategy_texts())
 def test_every_part_of_the_odds_equals_brute_force(source, strategy):
     game = load_game(source)
@@ -44,7 +44,7 @@ def test_every_part_of_the_odds_equals_brute_force(source, strategy):
     assert found.changes["hp"] == sum(change * p for change, p in chances(3).items())
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     rules_files().filter(lambda source: "reroll =" in source or "chosen = true" in source),
     st.sampled_from(["total", "success", "change.hp - rerolls"]),

@@ -236,12 +236,12 @@ def test_a_pair_read_for_hits_loses_only_its_total_in_a_huge_pool():
     [
         (pool_rules(100, 100, 100, 6, 4, (10, 20)), "success,total,blue"),
         (pool_rules(20, 20, 20), "success,blue"),
-        (pool_rules(100, 100, 100, 100), "total"),
+        (pool_rules(100, 100, 150, 100), "total"),
         (pool_rules(10, 10, 2, 20), "success"),
     ],
 )
 def test_a_pool_past_the_budget_points_to_simulate(rules, strategy):
-    with pytest.raises(LimitError, match="fewer or smaller dice.*simulate"):
+    with pytest.raises(LimitError, match=r"fewer or smaller dice.*simulate"):
         odds(Game(rules), strategy)
 
 

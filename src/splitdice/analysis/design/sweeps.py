@@ -38,7 +38,7 @@ class _Axis(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep(Result, Sequence[Row]):
-    """A sequence of rows, each a dictionary with floats, which `pandas.DataFrame` takes as it is."""
+    """A sequence of rows, each a dictionary with floats. `pandas.DataFrame` takes it as it is."""
 
     over: tuple[str, ...]
     """The columns that say which point a row is."""

@@ -1,13 +1,14 @@
 """The charts of whole stories."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from splitdice.dice.die import Die
 from splitdice.mechanics.resolve import situation
 from splitdice.mechanics.tracking import track_label
 from splitdice.reports.charts import (
+    LEAN_TONES,
     Bar,
     BarChart,
     Chart,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _MOST_BARS = 40
 _MOST_NAMES = 12
+_ROUNDING = 1e-9
 _MOST_TRACKS = 4
 _MAP_SIDE = 25
 _LONGEST_SYMBOL = 3
@@ -46,7 +48,9 @@ def arc_charts(rules: Rules, arc: "Arc") -> list[Chart]:
         spread = arc.lengths
         mean = "infinite" if arc.rolls is None else decimal_text(arc.rolls, 1)
         note = _length_note(f"Mean {mean}", spread.low, spread.median, spread.high)
-        charts.append(_lengths(said, spread.binned(_MOST_BARS), note))
+        shown = spread.binned(_MOST_BARS)
+        under = sum(span.chance for span in spread.spans if span.last < shown[0].first)
+        charts.append(_lengths(said, shown, note, 1 - float(arc.never), under))
     return charts
 
 
@@ -60,7 +64,9 @@ def best_charts(rules: Rules, best: "Best") -> list[Chart]:
         for moves, levels in zip(found.first, found.indifferent, strict=True)
     ]
     used = sorted({move for row in rows for move in row}, key=lambda move: (move < 0, move))
-    legend = _map_keys([found.legend[move] for move in used if move >= 0])
+    legend = _map_keys(
+        [(found.legend[n], found.leans[n] if found.leans else ()) for n in used if n >= 0]
+    )
     if -1 in used:
         legend.append(MapKey("=", "the choice makes no difference", "muted"))
     cells = tuple(
@@ -105,7 +111,7 @@ def simulation_charts(rules: Rules, found: "Simulation") -> list[Chart]:
     if found.rolls:
         mean = f"Mean {decimal_text(found.rolls.value, 1)}"
         note = _length_note(mean, *map(found.ended_by, (0.1, 0.5, 0.9)))
-        charts.append(_lengths(said, found.binned(_MOST_BARS), note))
+        charts.append(_lengths(said, found.binned(_MOST_BARS), note, 1 - found.never.value))
     if not charts:
         names = sorted(found.values, key=lambda name: len(found.values[name]) == 1)
         charts += [_stops(rules, found, name, said) for name in names[:_MOST_TRACKS]]
@@ -144,10 +150,15 @@ def _names(
     return BarChart(id=name, title=title, strategy=said, axis=axis, bars=shown)
 
 
-def _lengths(said: str, spans: Iterable[tuple[int, int, float]], note: str) -> BarChart:
-    bars = tuple(
-        Bar(f"{first:,}" if first == last else f"{first:,}–{last:,}", chance)
-        for first, last, chance in spans
+def _lengths(
+    said: str, spans: Sequence[tuple[int, int, float]], note: str, ended: float, under: float = 0
+) -> BarChart:
+    """The spans, and a bar at each end for the rest of the stories that have `ended`."""
+    over = ended - under - sum(chance for _, _, chance in spans)
+    bars = (
+        *[Bar(f"under {spans[0][0]:,}", under, "muted")] * (under > _ROUNDING),
+        *(Bar(f"{low:,}" if low == high else f"{low:,}–{high:,}", p) for low, high, p in spans),
+        *[Bar(f"over {spans[-1][1]:,}", over, "muted")] * (over > _ROUNDING),
     )
     return BarChart(
         id="lengths",
@@ -178,13 +189,6 @@ def _start_text(rules: Rules, start: Mapping[str, int]) -> str:
     return f"; from {', '.join(moved)}" if moved else ""
 
 
-def _tone_of(leans: str) -> Tone:
-    """The colour of the leans that a text begins with."""
-    named = leans.partition(" (")[0]
-    red, blue = "red-" in named, "blue-" in named
-    return "neutral" if red == blue else "red" if red else "blue"
-
-
 def _ending_tone(rules: Rules, ending: str) -> Tone:
     """The colour whose best keep moves a track toward this ending."""
     now, pulls = situation(rules), Counter[Tone]()
@@ -200,13 +204,13 @@ def _ending_tone(rules: Rules, ending: str) -> Tone:
     return "red" if pulls["red"] > pulls["blue"] else "blue"
 
 
-def _map_keys(moves: list[str]) -> list[MapKey]:
-    """A symbol for each move that recalls its leans, and a number where that is not enough."""
-    named = [move.partition(" (")[0].replace(",", "").split() for move in moves]
-    stems = ["/".join(_SYMBOLS[w] for w in words if w in _SYMBOLS) for words in named]
+def _map_keys(entries: list[tuple[str, tuple[str, ...]]]) -> list[MapKey]:
+    """A symbol for each text that recalls its leans, and a number where that is not enough."""
+    stems = ["/".join(_SYMBOLS[lean] for lean in leans) for _, leans in entries]
     stems = [stem if len(stem) <= _LONGEST_SYMBOL else "" for stem in stems]
     keys = []
-    for place, (stem, move) in enumerate(zip(stems, moves, strict=True)):
+    for place, (stem, (text, leans)) in enumerate(zip(stems, entries, strict=True)):
         number = "" if stem and stems.count(stem) == 1 else stems[: place + 1].count(stem)
-        keys.append(MapKey(f"{stem}{number}", move, _tone_of(move)))
+        tones = {LEAN_TONES[lean] for lean in leans} - {"neutral"}
+        keys.append(MapKey(f"{stem}{number}", text, tones.pop() if len(tones) == 1 else "neutral"))
     return keys

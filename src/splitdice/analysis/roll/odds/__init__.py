@@ -5,7 +5,3 @@ from splitdice.analysis.roll.playing import parse_playing
 from splitdice.rulebook.rules import Rules
 
 __all__ = ["NO_BAND", "Odds", "move_odds"]
-
-
-def roll_odds(rules: Rules, strategy: object) -> Odds:
-    return move_odds(parse_playing(rules, str(strategy)))
