@@ -73,7 +73,9 @@ def test_bands_leans_and_balance():
 def test_a_game_too_big_to_search_says_so_and_keeps_what_is_cheap():
     found = findings(load_rules("classic", {"goal": 100_000}))
     assert [finding.kind for finding in found] == ["skipped"]
-    source = load_rules("classic").source.replace("red-pair = { red = 2 }", "")
+    source = load_rules("classic").source.replace(
+        "red-pair = { red = 2 }", "red-pair = { red = 0 }"
+    )
     found = findings(rules_from(source, "house", {"goal": 100_000}))
     assert [finding.kind for finding in found] == ["dodge", "skipped"]
 
