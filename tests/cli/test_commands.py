@@ -59,9 +59,13 @@ def test_bad_input_exits_2_with_the_cause(run, arguments, cause):
     assert cause in result.stderr
 
 
-def test_games_lists_all_sixteen(run):
+def test_games_lists_every_built_in_game(run):
     games = json.loads(run("games", "--json").stdout)
-    assert len({game["id"] for game in games}) == len({game["title"] for game in games}) == 16
+    assert (
+        len({game["id"] for game in games})
+        == len({game["title"] for game in games})
+        == len(GAME_IDS)
+    )
 
 
 @pytest.mark.parametrize("game", GAME_IDS)

@@ -118,3 +118,14 @@ def test_a_reroll_tells_what_is_held_and_what_standing_would_offer(run, tmp_path
     drawn = run("play", path, stdin="1 2 6\n").stdout
     assert "Held either way: 6" in drawn
     assert "1 2 for 3; 1 6 for 7; 2 6 for 8, hit." in drawn
+
+
+def test_a_throw_that_asks_nothing_more_is_drawn_too(run):
+    drawn = run("play", HEIST, stdin="fate + +\n").stdout
+    assert drawn.count("└ fudge ┘") == 2
+
+
+def test_a_keep_shows_its_total_with_the_forte(run):
+    drawn = run("play", "force-dice", stdin="/forte Good\n/target 11\n/spend 1\nB4 B5 R1\n").stdout
+    assert "B4 B5  11  success" in drawn
+    assert "below Target - Forte" in run("rules", "force-dice").stdout

@@ -13,7 +13,7 @@ from splitdice.cli.output import console, plain
 from splitdice.cli.render import drawing
 from splitdice.cli.render.dice_art import STYLES, dice_art
 from splitdice.cli.render.spans import Spans, joined, span
-from splitdice.dice.die import ordered, spelled, without
+from splitdice.dice.die import Dice, ordered, spelled, without
 from splitdice.dice.pool import Group, Pool
 from splitdice.dice.typed import example_roll
 from splitdice.engine.panels import Ladder, Panel, Tag, Tags
@@ -33,6 +33,8 @@ class Screen:
     def __init__(self, *, quiet: bool) -> None:
         self.quiet = quiet
         self._out = console()
+        self.settled_throw: Sequence[Group] = ()
+        """The kinds of dice just thrown, if no prompt is going to draw them."""
         self._shown: list[object] = []
         self._told: set[object] = set()
         """Menus and hints that have been given in full, and need not be again."""
@@ -80,6 +82,9 @@ class Screen:
             if remarks := line.remarks:
                 text += plain(f" ({', '.join(remarks)})", "dim not strike")
             self.show(text)
+            if line.what == "rolled" and self.settled_throw:
+                self._dice(line.dice, self.settled_throw)
+                self.settled_throw = ()
 
     def status(self, view: View, *, whole: bool = False) -> None:
         """The characters and panels. Unless `whole`, only those that have changed."""
@@ -97,8 +102,8 @@ class Screen:
         options = [view for view in prompt.options if not view.option.barred]
         pairs, groups = options[0].option.dice if options else (), prompt.groups or groups
         dice = prompt.dice or (ordered(sum(pairs, ())) if len(pairs) > 1 else ())
-        art = dice_art(dice, groups, self._width, boxes=not self._out.options.ascii_only)
-        self.show("", *(Text.assemble(*line) for line in art if line))
+        self.show("")
+        self._dice(dice, groups)
         move = f", {prompt.move}" if prompt.move not in ("", prompt.text) else ""
         question, how = plain(f"{name}{move}: {prompt.text}", "bold"), _how_to_answer(prompt)
         gap = "  " if question.cell_len + len(how) + 4 <= self._width else "\n"
@@ -141,6 +146,10 @@ class Screen:
     def actions(self, commands: Sequence[str]) -> None:
         if commands and self._is_news(frozenset(commands)):
             self.show(drawing.aligned([(plain("Also:", "dim"), plain("  ".join(commands), "dim"))]))
+
+    def _dice(self, dice: Dice, groups: Sequence[Group]) -> None:
+        art = dice_art(dice, groups, self._width, boxes=not self._out.options.ascii_only)
+        self.show(*(Text.assemble(*line) for line in art if line))
 
     def _is_news(self, told: object) -> bool:
         known = told in self._told

@@ -148,6 +148,8 @@ class Sitting:
         ahead, self._typed_ahead = self._typed_ahead, None
         self.table.submit(Answer(seat=prompt.seat, prompt=prompt.id, value=value), stamp)
         self._typed_ahead = ahead
+        if isinstance(prompt, Throw) and self.story.state.rolls[prompt.actor] is None:
+            self.screen.settled_throw = prompt.pool.groups
         if prompt.urgency != "side":
             hotseat.last_mover = prompt.seat
         if prompt.urgency != "side" or hotseat.main_prompt() is None:

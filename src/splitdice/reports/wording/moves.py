@@ -47,6 +47,9 @@ def band_test(rules: Rules, move: Move, band: Band) -> str:
         span = words.value(low) if low == high else f"{words.value(low)} to {words.value(high)}"
     elif low:
         span = f"{words.value(low)} or more"
+    elif high and high.fixed is None:
+        ways = f"up to {words.value(high)}", f"below {words.value(call('+', high, 1))}"
+        span = min(ways, key=len)
     else:
         span = f"up to {words.value(high)}" if high else ""
     test = f"if {words.test(band.test)}" if band.test else ""
