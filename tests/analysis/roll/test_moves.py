@@ -186,3 +186,9 @@ def test_a_move_at_every_limit_is_refused(given):
 def test_too_many_chosen_inputs_are_refused():
     with pytest.raises(LimitError, match="Lower their max"):
         odds(move("inputs.bet = { max = 9999, chosen = true }", "dice.plain = {}"), best="bet")
+
+
+def test_the_longest_chain_of_lets():
+    lets = [f'let.n{n} = "1 + (1 + (n{n - 1} - 1))"' for n in range(1, 200)]
+    game = move("dice.plain = {}", 'let.n0 = "sum(all)"', *lets, 'total = "n199"')
+    assert odds(game, "total when rerolls == 0").mean == Fraction(7, 2) + 199

@@ -65,7 +65,7 @@ class Tactics(Struct, frozen=True, dict=True):
     """In place of `reroll`: the rerolls are those that give the highest mean of this."""
 
     def wishes(self, values: Values) -> Wishes:
-        tracks = track_scope(self.rules, values)
+        tracks = self._before(values)
         return {key: to if isinstance(to, str) else to.run(tracks) for key, to in self.inputs}
 
     def situation(self, values: Values) -> Situation:
@@ -77,7 +77,7 @@ class Tactics(Struct, frozen=True, dict=True):
 
     def preferences(self, values: Values) -> tuple[Preference, ...]:
         """Those of the first clause that holds. With none, every option is as good."""
-        tracks = track_scope(self.rules, values)
+        tracks = self._before(values)
         return next((liked for when, liked in self.clauses if when.run(tracks)), _BY_TOTAL)
 
     def expressions(self) -> Iterator[Expr]:
@@ -97,6 +97,9 @@ class Tactics(Struct, frozen=True, dict=True):
         keys = {key for expr in self.expressions() for key in expr.names}
         read = self.move.tracks_read
         return tuple(t for t in self.rules.tracks if t in read or f"track.{t}" in keys)
+
+    def _before(self, values: Values) -> dict[str, int]:
+        return {**track_scope(self.rules, values), "rerolls": 0}
 
     def _choosing(
         self, values: Values, wishes: Wishes, inputs: tuple[Input, ...]

@@ -27,16 +27,25 @@ class Sight:
 
     def __init__(self, now: Situation, reads: Reads) -> None:
         self._now, self._lets = now, {f"let.{key}": expr for key, expr in now.move.lets}
-        self._settled: dict[str, Expr] = {}
+        self._short: dict[str, Expr] = {}
         self._followed: set[str] = set()
+        self._due: list[str] = []
         self.every = kept(*(group.name for group in now.move.groups))
         self.caps: dict[Expr, int | None] = {}
         """Each feature, and for a count that is only compared, the most worth telling apart."""
+        for key, expr in self._lets.items():
+            meant = self.settled(expr)
+            if meant.op == "constant" or _is_plain_dice(meant) or _is_feature(meant):
+                self._short[key] = meant
         for one in reads:
             if isinstance(one, str):
                 self._follow(one)
             else:
                 self._look_at(self.settled(one))
+        # A list, since a chain of lets can be longer than Python recurses.
+        while self._due:
+            for source in self._sources(self._due.pop()):
+                self._look_at(self.settled(source))
 
     @property
     def features(self) -> KeysView[Expr]:
@@ -83,13 +92,7 @@ class Sight:
         if key in self._now.known:
             self._followed.add(key)
             return constant(self._now.known[key])
-        if key not in self._lets:
-            return leaf
-        if key not in self._settled:
-            self._settled[key] = self.settled(self._lets[key])
-        meant = self._settled[key]
-        is_short = meant.op == "constant" or _is_plain_dice(meant) or _is_feature(meant)
-        return meant if is_short else leaf
+        return self._short.get(key, leaf)
 
     def _look_at(self, expr: Expr, cap: int | None = None) -> None:
         if expr.op == "name":
@@ -108,8 +111,7 @@ class Sight:
     def _follow(self, key: str) -> None:
         if key not in self._followed:
             self._followed.add(key)
-            for source in self._sources(key):
-                self._look_at(self.settled(source))
+            self._due.append(key)
 
     def _sources(self, key: str) -> Iterator[Expr]:
         """The expressions from which the resolver works out a name."""

@@ -1,7 +1,5 @@
 """The exact odds of one move, and what loyalty to a colour costs."""
 
 from splitdice.analysis.roll.odds.move import NO_BAND, Odds, move_odds
-from splitdice.analysis.roll.playing import parse_playing
-from splitdice.rulebook.rules import Rules
 
 __all__ = ["NO_BAND", "Odds", "move_odds"]
