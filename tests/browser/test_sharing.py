@@ -35,18 +35,29 @@ class Firefox:
         return reply["result"]
 
     def run(self, script):
+        return self.evaluate(script).get("value")
+
+    def evaluate(self, script):
         target = {"context": self.tab}
         reply = self.ask("script.evaluate", expression=script, target=target, awaitPromise=True)
-        return reply.get("result", {}).get("value")
+        return reply.get("result", {})
 
     def sees(self, text):
-        return eventually(lambda: text in self.run("document.body.innerText"))
+        try:
+            eventually(lambda: text in self.run("document.body.innerText"))
+        except AssertionError:
+            pytest.fail(f"No {text!r} in {self.run('document.body.innerText')!r}. {self.faults}")
 
-    def submit(self, selector):
-        """Press Enter there, once it is on the page and can take it."""
+    def click(self, selector):
         found = f"document.querySelector({json.dumps(selector)})"
-        eventually(lambda: self.run(f"{found}?.focus(), document.activeElement === {found}"))
-        self.type("\ue007")
+        element = eventually(lambda: self.evaluate(found).get("sharedId"))
+        origin = {"type": "element", "element": {"sharedId": element}}
+        steps = [
+            {"type": "pointerMove", "x": 0, "y": 0, "origin": origin},
+            *({"type": way, "button": 0} for way in ("pointerDown", "pointerUp")),
+        ]
+        actions = [{"type": "pointer", "id": "mouse", "actions": steps}]
+        self.ask("input.performActions", context=self.tab, actions=actions)
 
     def type(self, text):
         keys = [{"type": way, "value": key} for key in text for way in ("keyDown", "keyUp")]
@@ -96,10 +107,10 @@ def test_a_friend_joins_and_rolls_in_firefox(firefox, tmp_path):
         link = gm.get("/links").json()["invite"].replace("https://example.org", server.url)
         firefox.ask("browsingContext.navigate", context=firefox.tab, url=link, wait="complete")
         firefox.sees("Your name")
-        firefox.run("document.querySelector('input').focus()")
+        firefox.click("input")
         firefox.type("Cy\ue007")
         firefox.sees("Playing as Cy")
-        firefox.submit("main[aria-busy=false] .go:enabled")
+        firefox.click("main[aria-busy=false] .go")
         firefox.sees("Cy rolls")
         gm.move("note", text="The lights go out.")
         firefox.sees("The lights go out.")
