@@ -15,18 +15,25 @@ from pathlib import Path
 from harness import duration, hardware, print_table
 from playwright.sync_api import BrowserContext, sync_playwright
 
+from splitdice.games.catalogue import load_rules
+from splitdice.games.gallery import GALLERY
+
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.serving import Serving
 
 TARGET = 3
 EDITS = {
-    "classic": ("Top, Red", (11, 10)),
-    "classic-pips": ("Top, Red", (61, 60)),
-    "mutant-angst": ("Top, Allegiance", (12, 10)),
-    "the-village": ("Top, Village", (6, 5)),
-    "horizon": ("Fate: Two red", (3, 2)),
-    "dice-pool": ("Sides", (8, 6)),
+    "the-understudy": ("To, band 1", (6, 7)),
+    "night-ferry": ("To, band 1", (3, 2)),
+    "salt-and-signal": ("Sides, Sea", (10, 8)),
+    "the-lower-stacks": ("To, band 1", (3, 4)),
+    "village-fete": ("Sides, Sun", (10, 8)),
+    "last-battery": ("To, band 1", (2, 3)),
+    "harvest-storm": ("How many, Scythe", (2, 1)),
+    "favours-owed": ("To, band 1", (6, 7)),
+    "the-glass-pass": ("To, band 1", (6, 7)),
 }
+"""For each game of the gallery, a field of its first move and the values to type in turn."""
 _TYPE_AND_WAIT = """(input, value) => new Promise((done) => {
   const results = document.querySelector(".results");
   const before = results.textContent;
@@ -47,8 +54,7 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
     """The median seconds of an edit and of a page load, after one of each to warm up."""
     workshop, front = context.new_page(), context.new_page()
     workshop.goto("/workshop")
-    workshop.get_by_role("combobox").select_option(game)
-    workshop.get_by_role("button", name="Change this game").click()
+    workshop.get_by_role("button", name=f"Start from {load_rules(game).title}").click()
     workshop.wait_for_selector(".results[aria-busy=false] .exhibit")
     label, values = EDITS[game]
     edits, loads = [], []
@@ -71,7 +77,7 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=15, help="edits to take the median of")
+    parser.add_argument("--runs", type=int, default=11, help="edits to take the median of")
     runs, ratios = max(parser.parse_args().runs, 1), []
     chromium = os.environ.get("SPLITDICE_CHROMIUM") or shutil.which("chromium")
     with (
@@ -89,7 +95,7 @@ def main() -> None:
             return [game, duration(edit), duration(load), f"{edit / load:.1f}x", f"{TARGET}x"]
 
         print(f"{hardware()}, Chromium {browser.version}\n")
-        print_table(["game", "edit to charts", "page load", "ratio", "at most"], map(row, EDITS))
+        print_table(["game", "edit to charts", "page load", "ratio", "at most"], map(row, GALLERY))
     sys.exit(max(ratios) > TARGET)
 
 
