@@ -43,6 +43,11 @@ class Designer:
         self.press("Change this game" if game.islower() else f"Start from {game}")
         return self.settled()
 
+    def open_file(self, source):
+        file = {"name": "rules.toml", "mimeType": "text/plain", "buffer": source.encode()}
+        self.field("Open a rules file").set_input_files(file)
+        return self.settled()
+
     def settled(self):
         expect(self.page.locator(".results[aria-busy=false]")).to_be_attached()
         return self

@@ -2,13 +2,22 @@
 
 import csv
 import re
+import tomllib
+from pathlib import Path
 
 from playwright.sync_api import expect
 
-from splitdice.games.catalogue import builtin_source
 from tests.browser.designer import Designer
 from tests.browser.people import PHONE
 from tests.web.workshop.by_brute_force import CLASSIC, at_least, race
+from tests.web.workshop.released import FORMAT_1
+
+EVERY_KEY = Path(__file__).with_name("every_key.toml").read_text("utf-8")
+_UNFOLD_AND_LIST = """() => {
+  for (let shut; (shut = document.querySelector(".editor .opener[aria-expanded=false]")); )
+    shut.click();
+  return [...document.querySelectorAll(".entry[data-at]")].flatMap((e) => JSON.parse(e.dataset.at));
+}"""
 
 
 def test_a_game_of_two_moves_is_built_in_the_form_and_played(party):
@@ -97,7 +106,7 @@ def test_three_answers_make_a_game_that_is_compared_with_its_pinned_self(party):
 
 
 def test_the_form_and_the_text_stay_in_step_through_mistakes_and_reloads(party):
-    gm, before = Designer.at(party).start_from("classic"), builtin_source("classic")
+    gm, before = Designer.at(party).open_file(FORMAT_1["classic"]), FORMAT_1["classic"]
     gm.page.locator(".results").evaluate("pane => pane.scrollTop = 300")
     gm.field("Top, Red").press("End")
     for _ in "10":
@@ -139,11 +148,11 @@ def test_slips_of_the_hand_lose_nothing(party):
     expect(gm.field("Steps, one to a line")).to_have_accessible_description(re.compile(r"\$goal"))
     rules = gm.rules()
     assert rules["endings"]["burnt out"].startswith("The red force")
-    assert [band["from"] for band in rules["bands"]] == [4, 7, 8, 11]
+    assert [band["from"] for band in rules["moves"]["roll"]["bands"]] == [4, 7, 8, 11]
 
 
 def test_a_format_1_draft_takes_a_copied_move_and_is_printed(party):
-    gm = Designer.at(party).start_from("classic")
+    gm = Designer.at(party).open_file(FORMAT_1["classic"])
     gm.press("Copy a move from any game")
     gm.pick("From", "Night Ferry")
     gm.press("Copy “Row”")
@@ -162,7 +171,7 @@ def test_a_format_1_draft_takes_a_copied_move_and_is_printed(party):
     opened.value.close()
     for _ in range(3):
         gm.press("Undo")
-    assert gm.text() == builtin_source("classic")
+    assert gm.text() == FORMAT_1["classic"]
 
 
 def test_an_expression_is_completed_and_its_mistake_is_marked(party):
@@ -184,6 +193,35 @@ def test_an_expression_is_completed_and_its_mistake_is_marked(party):
     gm.press("More, Vigour")
     gm.fill("Its name in expressions and commands, Vigour", "Second wind")
     expect(total).to_have_value("max(scythe) + second_wind")
+
+
+def test_a_loss_stays_a_loss_while_its_expression_is_typed(party):
+    gm = Designer.at(party).start_from("Favours Owed")
+    gm.field("Amount, effect 1").select_text()
+    gm.field("Amount, effect 1").press_sequentially("count(debt, 1) + 1")
+    assert gm.rules()["moves"]["lobby"]["effects"][0]["change"] == {
+        "favours": "-(count(debt, 1) + 1)"
+    }
+
+
+def test_every_value_of_format_2_has_a_field(party):
+    gm = Designer.at(party).open_file(EVERY_KEY)
+    expect(gm.mistake).to_have_count(0)
+    shown = set()
+    for move in ("Act", "Rest"):
+        gm.press(move, gm.page.get_by_role("group", name="Moves"))
+        shown |= set(gm.page.evaluate(_UNFOLD_AND_LIST))
+    wanted = set(_keys(tomllib.loads(EVERY_KEY))) - {"format"}
+    assert {key for key in wanted - shown if not key.startswith("endings")} == set()
+    gm.check_page()
+
+
+def _keys(node, key=""):
+    if isinstance(node, dict):
+        return [one for name, v in node.items() for one in _keys(v, f"{key}.{name}".strip("."))]
+    if isinstance(node, list) and isinstance(node[0], dict):
+        return [one for n, v in enumerate(node, 1) for one in _keys(v, f"{key}[{n}]")]
+    return [key]
 
 
 def test_a_move_is_tried_with_no_table(party):
@@ -227,9 +265,9 @@ def test_a_setting_is_swept_and_tuned_under_a_typed_strategy(party):
     gm.fill("Rolls", 6)
     gm.press("Tune it")
     expect(gm.field("Top, Red")).to_have_value("6")
-    gm.pick("Aim", "The chance of success")
+    gm.pick("Aim", "Success")
     gm.press("Tune it")
-    expect(gm.page.locator(".results")).to_contain_text("setting")
+    expect(gm.page.locator(".results [role=status]")).to_contain_text("gives 50% success")
 
 
 def test_long_work_is_cancelled_and_edits_made_offline_are_kept(party):

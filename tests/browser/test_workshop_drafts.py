@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from splitdice.games.catalogue import builtin_source
 from tests.browser.designer import Designer
 from tests.browser.people import PHONE
+from tests.web.workshop.released import FORMAT_1
 
 FERRY = builtin_source("night-ferry")
 
@@ -103,7 +104,7 @@ def test_text_typed_in_a_tab_that_slept_keeps_the_other_version(party):
 
 
 def test_a_draft_of_the_first_release_opens_with_its_waiting_change(party):
-    classic = builtin_source("classic")
+    classic = FORMAT_1["classic"]
     draft = {"id": "a1", "title": "Split Decision", "rules": classic, "good": classic, "seen": 1}
     draft |= {"pinned": classic, "strategy": "success,red", "aim": "longest"}
     draft |= {"pending": [{"path": ["dice", "sides"], "value": 8, "detach": False}]}

@@ -15,8 +15,9 @@ from splitdice.web.workshop.editing import toml_text
 from splitdice.web.workshop.editing.changing import changed
 from splitdice.web.workshop.editing.reviewing import reviewed
 from splitdice.web.workshop.messages.edits import Change
+from tests.web.workshop.released import FORMAT_1
 
-CLASSIC = builtin_source("classic")
+CLASSIC = FORMAT_1["classic"]
 AWKWARD = """\
 Format = 1  # the version
 "title" = 'A # that is no comment'
@@ -112,7 +113,7 @@ def test_every_form_of_setting_takes_a_new_default(form):
 
 
 def test_a_value_from_a_variant_is_shown_and_changed_where_it_is_written():
-    source = edit(builtin_source("horizon"), "settings", "recovery", "default", "full")
+    source = edit(FORMAT_1["horizon"], "settings", "recovery", "default", "full")
     assert reviewed(source).outline["score"]["tie"] == {}
     after = edit(source, "score", "tie", "fate", -3)
     assert difference(source, after) == ["- tie = {}", "+ tie = { fate = -3 }"]
@@ -127,7 +128,7 @@ def test_a_track_that_only_a_variant_has_can_be_edited():
 
 
 def test_removing_a_track_removes_its_scoring_and_ending_in_every_variant_but_no_comment():
-    before = builtin_source("horizon")
+    before = FORMAT_1["horizon"]
     source = edit(before, "tracks", "fate", None)
     rules = loaded(edit(source, "settings", "recovery", "default", "full"))
     assert (rules.tracks, rules.endings, any(rules.score.values())) == ({}, {}, False)

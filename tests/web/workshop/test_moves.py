@@ -14,11 +14,13 @@ from splitdice.web.workshop.editing.changing import changed
 from splitdice.web.workshop.editing.converting import as_format_2
 from splitdice.web.workshop.editing.reviewing import reviewed, scope_at
 from splitdice.web.workshop.messages.edits import Change, Original, Place
+from tests.web.workshop.released import FORMAT_1
 from tests.web.workshop.test_editing import comments, difference, edit
 
 BLANK = 'format = 2\ntitle = "Blank"\n\n[moves.roll]\ndice.plain = { count = 2 }\n'
 STORM, FAVOURS, SIGNAL = map(builtin_source, ("harvest-storm", "favours-owed", "salt-and-signal"))
-FORMAT_1 = [game for game in GAME_IDS if tomllib.loads(builtin_source(game))["format"] == 1]
+SOURCES = {game: builtin_source(game) for game in (*GAME_IDS, *GALLERY)} | FORMAT_1
+OF_FORMAT_1 = [game for game, source in SOURCES.items() if tomllib.loads(source)["format"] == 1]
 
 
 def renamed(source, *path_and_name):
@@ -92,7 +94,9 @@ def test_a_band_joins_those_that_have_headers():
         (SIGNAL, ("tracks",), "eyes"),
         (SIGNAL, ("moves", "guide", "let"), "beam"),
         (builtin_source("horizon"), ("settings",), "recovery"),
+        (FORMAT_1["horizon"], ("settings",), "recovery"),
         (builtin_source("classic"), ("tracks",), "red"),
+        (FORMAT_1["classic"], ("tracks",), "red"),
     ],
     ids=lambda value: value if len(value) < 20 and isinstance(value, str) else "",
 )
@@ -118,6 +122,13 @@ def test_a_renamed_band_is_still_compared_with():
     source = edit(SIGNAL, "moves", "guide", "bands", 0, "name", "Davy's")
     assert reviewed(source).mistake is None
     assert tomllib.loads(source)["moves"]["guide"]["effects"][1]["if"] == 'band == "Davy\'s"'
+
+
+def test_bands_that_swap_places_are_still_told_apart():
+    source = SIGNAL
+    for place, name in ((0, "standing off"), (1, "on the rocks")):
+        source = edit(source, "moves", "guide", "bands", place, "name", name)
+    assert "band == 'on the rocks'" in source
 
 
 def test_a_removed_track_takes_the_effects_that_did_nothing_else():
@@ -148,9 +159,9 @@ def test_an_edit_for_one_value_of_a_setting_leaves_the_others():
     assert "when" not in tomllib.loads(edit(source, "settings", "weather", None))
 
 
-@pytest.mark.parametrize("game", FORMAT_1)
+@pytest.mark.parametrize("game", OF_FORMAT_1)
 def test_a_converted_game_offers_the_same_under_every_setting(game):
-    source = builtin_source(game)
+    source = SOURCES[game]
     converted = as_format_2(source)
     assert comments(converted) == comments(source)
     settings = house_rules(source).settings
@@ -162,13 +173,13 @@ def test_a_converted_game_offers_the_same_under_every_setting(game):
 
 
 def test_a_second_move_converts_a_format_1_draft():
-    source = edit(builtin_source("classic"), "moves", "rest", {"dice": {"plain": {"count": 1}}})
+    source = edit(FORMAT_1["classic"], "moves", "rest", {"dice": {"plain": {"count": 1}}})
     assert list(house_rules(source).moves) == ["roll", "rest"]
 
 
 @pytest.mark.parametrize("game", [*GALLERY, "classic-pips", "horizon", "short-rest"])
 def test_any_move_is_copied_with_what_it_needs(game):
-    rules = house_rules(builtin_source(game))
+    rules = house_rules(SOURCES[game])
     for move in rules.moves:
         original = Original(rules=rules.source, move=move)
         copy = house_rules(changed(BLANK, [Change(path=("moves", "copy"), original=original)]))
@@ -194,7 +205,7 @@ def test_a_mistake_in_an_expression_has_its_place():
 
 
 def test_an_unknown_setting_in_the_manual_is_a_doubt():
-    source = edit(builtin_source("classic"), "manual", "play", ["Pay $5.", "Reach $gol or $goal."])
+    source = edit(FORMAT_1["classic"], "manual", "play", ["Pay $5.", "Reach $gol or $goal."])
     draft = reviewed(source)
     (doubt,) = draft.doubts
     assert (draft.mistake, doubt.key) == (None, "manual.play[2]")

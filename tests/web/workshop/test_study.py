@@ -15,6 +15,7 @@ from splitdice.web.workshop.studying.study import notation_odds, study
 from splitdice.web.workshop.studying.sweeping import sweep
 from splitdice.web.workshop.studying.tuning import begin, revise, tune_to
 from tests.web.workshop.by_brute_force import race
+from tests.web.workshop.released import FORMAT_1
 
 CLASSIC = builtin_source("classic")
 
@@ -54,7 +55,7 @@ def test_pinned_lengths_share_their_bars_and_keep_their_means():
     lengths = exhibits(with_goal(4), pinned=with_goal(9))["lengths"]
     assert list(chances(lengths.chart)) == list(chances(lengths.pinned))
     for chart, goal in ((lengths.chart, 4), (lengths.pinned, 9)):
-        mean = sum(int(rolls) * chance for rolls, chance in chances(chart).items())
+        mean = sum(int(rolls.split()[-1]) * chance for rolls, chance in chances(chart).items())
         assert mean == pytest.approx(race(goal, goal)["rolls"], rel=0.01)
     assert {row[0] for row in lengths.numbers.rows} == {"now", "pinned"}
 
@@ -71,7 +72,7 @@ def test_a_chart_says_what_it_leaves_out():
 
 
 def test_a_mistake_under_another_setting_is_a_finding():
-    source = builtin_source("horizon").replace("{ fate = -2 }", "{ fat = -2 }")
+    source = FORMAT_1["horizon"].replace("{ fate = -2 }", "{ fat = -2 }")
     first = study(Inquiry(rules=source)).findings[0]
     assert first.kind == "mistake"
     assert first.text.startswith("score.blue-pair.fat: With recovery = full")

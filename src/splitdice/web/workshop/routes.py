@@ -21,9 +21,11 @@ from splitdice.web.workshop.messages.common import Job, Kit, Starter
 from splitdice.web.workshop.messages.edits import Draft, Edit, Idea, Place, Scope
 from splitdice.web.workshop.messages.stakes import SavedScene, SceneWish, StakesWish
 from splitdice.web.workshop.messages.studies import (
+    Check,
     Inquiry,
     Notation,
     NotationOdds,
+    Remark,
     Study,
     Sweep,
     SweepWish,
@@ -77,6 +79,13 @@ async def study_draft(request: Request, body: Inquiry) -> Study:
     """
     study: Study = await _worked(request, "studying.study:study", body)
     return study
+
+
+@endpoints("POST", "/api/workshop/findings")
+async def check_draft(request: Request, body: Check) -> list[Remark]:
+    """Get the findings of a rules file, without its charts."""
+    remarks: list[Remark] = await _worked(request, "studying.study:check", body)
+    return remarks
 
 
 @endpoints("POST", "/api/workshop/sweeps")

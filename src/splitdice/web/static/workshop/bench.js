@@ -12,7 +12,6 @@ import { post } from "./server.js";
 
 /**
  * @import { Change, Draft, Path } from "./drafts/store.js"
- * @import { Job } from "./jobs.js"
  * @typedef {{problem: string, key: string, line?: number | null, span?: number[] | null}} Mistake
  * @typedef {Pick<Draft, "rules" | "pending" | "pinned">} Version
  */
@@ -44,8 +43,8 @@ export const bench = {
   ...unopened(),
   draft: /** @type {Draft} */ ({}),
   notice: "",
-  /** The work that follows each reading. An edit takes its place on the server. */
-  follower: /** @type {{job: Job, start: () => void}} */ ({}),
+  /** The work that follows each reading. An edit takes its place on the server, as its `client`. */
+  follower: { client: "", start() {}, forget() {} },
 };
 
 let unread = false;
@@ -62,8 +61,8 @@ let suspects = 0;
 
 /** @param {Draft} draft */
 export function open(draft) {
-  const history = recall("history", "sessionStorage");
-  Object.assign(bench, unopened(), history?.id === draft.id && history.steps, { draft });
+  keepHistory();
+  Object.assign(bench, unopened(), recall(`history.${draft.id}`, "sessionStorage"), { draft });
   [known, following, lastKind] = [store.contentOf(draft), false, null];
   store.noteOpen(draft);
   reread();
@@ -81,10 +80,13 @@ export function edit(changes, kind = null) {
   catchUp();
   markStep(kind);
   const { variant } = bench;
-  // A setting picks the variant, so it cannot lie within one.
-  const placed = changes.map((one) =>
-    variant && one.path[0] !== "settings" ? { ...one, variant } : one,
-  );
+  const placed = changes.map((one) => ({
+    ...one,
+    // The field of a tied number changes its setting by name, so the server need not.
+    detach: true,
+    // A setting picks the variant, so it cannot lie within one.
+    ...(variant && one.path[0] !== "settings" && { variant }),
+  }));
   bench.draft.pending.push(...placed);
   bench.outline = withChanges(bench.outline, placed);
   edited();
@@ -185,7 +187,7 @@ function catchUp() {
 
 function reread() {
   unread = true;
-  bench.follower.job.forget();
+  bench.follower.forget();
   sending ??= send();
   redraw();
 }
@@ -204,7 +206,7 @@ async function sendEdits() {
   const { draft } = bench;
   const { rules, pending } = draft;
   const changes = pending.slice(0, suspects ? 1 : MOST_CHANGES);
-  const body = { client: bench.follower.job.client, rules, changes };
+  const body = { client: bench.follower.client, rules, changes };
   const reply = await post("/workshop/edits", body).catch((error) => error);
   if (catchUp() || draft !== bench.draft || pending !== draft.pending) return;
   if (reply instanceof Error) return refused(/** @type {any} */ (reply), changes.length);
@@ -238,13 +240,16 @@ async function refused({ status, message }, sent) {
   }
 }
 
+/** Undo outlasts a reload, and a visit to another draft. */
+function keepHistory() {
+  const { draft, past, future } = bench;
+  if (draft.id) remember(`history.${draft.id}`, { past, future }, "sessionStorage");
+}
+
 function followOtherTabs() {
   if (bench.draft.id && !store.savedDraft(bench.draft.id)?.pending.length && catchUp()) reread();
 }
 
 addEventListener("storage", followOtherTabs);
 addEventListener("focus", followOtherTabs);
-addEventListener("pagehide", () => {
-  const steps = { past: bench.past, future: bench.future };
-  remember("history", { id: bench.draft.id, steps }, "sessionStorage");
-});
+addEventListener("pagehide", keepHistory);

@@ -7,14 +7,17 @@ import { post } from "./server.js";
 
 /** One kind of work. Starting it again drops the run before, here and on the server. */
 export class Job {
-  client = requestId();
   busy = false;
   /** Why the last run gave no result. */
   problem = "";
   #runs = 0;
 
-  /** @param {string} path Under /api/workshop. */
-  constructor(path) {
+  /**
+   * @param {string} path Under /api/workshop.
+   * @param {string} [client] Jobs that share this name take each other's place on the server.
+   */
+  constructor(path, client = requestId()) {
+    this.client = client;
     this.path = path;
   }
 

@@ -93,7 +93,11 @@ function drawBench() {
   panes.className = `panes ${page.editor}${page.viewing ? " viewing" : ""}`;
   morph(main, toolbar(), notices(), tabBar(), panes, status());
   morph(editorPane, sheaves[page.editor]);
-  morph(resultsPane, study.job.progress("Working out the odds…"), sheaves[page.view]);
+  morph(
+    resultsPane,
+    study.job.progress("Working out the odds…") || study.checking.progress("Looking for flaws…"),
+    sheaves[page.view],
+  );
   resultsPane.setAttribute("aria-busy", String(isSending() || study.job.busy));
   if (page.view === "charts") drawPart(sheaves.charts, chartsDependOn(), charts);
   else morph(sheaves[page.view], page.view === "trial" ? trialTab() : tuningTab());
@@ -122,9 +126,11 @@ function drawText() {
 /** @param {import("./drafts/store.js").Draft} draft @param {string} [notice] */
 function begin(draft, notice = "") {
   Object.assign(page, { starting: false, editor: "form", view: "charts", viewing: false });
-  Object.assign(bench, { draft, notice });
+  bench.notice = notice;
   for (const memory of [unfolded, drawnFrom]) memory.clear();
-  for (const forget of [forgetStudy, forgetTrial, forgetTuning]) forget();
+  forgetStudy(draft);
+  forgetTrial();
+  forgetTuning();
   open(draft);
   editorPane.scrollTop = resultsPane.scrollTop = 0;
   scrollTo(0, 0);

@@ -100,8 +100,11 @@ def _steps(outline: Outline, change: Change) -> Iterator[tuple[Path, object]]:
             yield from _ending_renamed(outline, name, end, value)
         case ("tracks", str(name), str(end), "text") if end in _ENDS:
             path = outline.place(("endings", outline.file["tracks"][name][end]))
-        case ("moves", str(move), "bands", int(), "name") if now and value and not change.detach:
-            yield from mentions.band_renamed(outline, move, str(now), str(value))
+        case ("moves", str(move), "bands", int(), "name") if now and value:
+            # Where either name is another band's too, as when two swap places, it is still meant.
+            names = [band.get("name") for band in outline.file["moves"][move]["bands"]]
+            if names.count(now) == 1 and value not in names:
+                yield from mentions.band_renamed(outline, move, str(now), str(value))
         case ("score",) | ("moves" | "sheet", _) | ("moves", _, _) if value is None:
             yield from ((place, None) for place in mentions.keys_naming(outline, change.path))
         case ("moves", _, "dice", _) if value is None:

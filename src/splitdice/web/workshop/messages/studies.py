@@ -26,10 +26,24 @@ class Assumptions(Job, frozen=True, kw_only=True):
 
 
 class Inquiry(Assumptions, frozen=True, kw_only=True):
-    """An aim that is not among those of the `Study` gives way to its first."""
+    """An aim that is not among those of the `Study` gives way to its first. Without `findings`,
+    the charts come sooner."""
 
     pinned: str | None = None
     aim: str = ""
+    findings: bool = True
+
+
+class Check(Job, frozen=True, kw_only=True):
+    rules: str
+
+
+class OpenInput(Struct, frozen=True):
+    """An input that `Assumptions` may set: to one of its `tracks`, if it has any."""
+
+    name: str
+    label: str
+    tracks: tuple[Choice, ...]
 
 
 class Remark(Struct, frozen=True):
@@ -73,7 +87,7 @@ class Study(Struct, frozen=True):
     moves: tuple[Choice, ...]
     words: tuple[str, ...]
     best_play: tuple[str, ...]
-    inputs: tuple[Choice, ...]
+    inputs: tuple[OpenInput, ...]
     has_reroll: bool
     measures: tuple[Choice, ...]
     settings: tuple[str, ...]

@@ -58,10 +58,15 @@ def with_shared_lengths(
     width = -(-(last - first + 1) // _SHARED_BARS)
     edges = range((first - 1) // width * width, last + width, width)
 
+    # The first and last bars hold the rest, and are left off where neither version has any.
+    pairs = zip(_bars(now, edges), _bars(before, edges), strict=True)
+    shorter, *_, longer = (one.chance + other.chance > _NOTHING for one, other in pairs)
+    start, stop = 0 if shorter else 1, None if longer else -1
+
     def gathered(chart: Chart, lengths: "Lengths") -> Chart:
         if not isinstance(chart, BarChart) or chart.id != "lengths":
             return chart
-        return replace(chart, bars=_bars(lengths, edges))
+        return replace(chart, bars=_bars(lengths, edges)[start:stop])
 
     return (
         [gathered(chart, now) for chart in charts],
@@ -86,4 +91,4 @@ def _bars(lengths: "Lengths", edges: range) -> tuple[Bar, ...]:
     )
     shorter = Bar(f"under {edges[0] + 1:,}", ended_by(edges[0]))
     longer = Bar(f"over {edges[-1]:,}", sums[-1] + lengths.later - ended_by(edges[-1]))
-    return *[shorter] * (shorter.chance > 0), *bars, *[longer] * (longer.chance > _NOTHING)
+    return shorter, *bars, longer

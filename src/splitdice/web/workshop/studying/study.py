@@ -18,20 +18,24 @@ from splitdice.analysis.solver.lengths import Lengths
 from splitdice.dice.notation import read_notation
 from splitdice.errors import LimitError, SplitdiceError
 from splitdice.games.catalogue import hidden_mistakes, load_rules
+from splitdice.mechanics.tracking import track_label
 from splitdice.reports.charting import arc_charts, best_charts, odds_charts
 from splitdice.reports.charts import Chart
 from splitdice.reports.figures import decimal_text
 from splitdice.reports.wording import move_in_words
+from splitdice.rulebook.moves import Input
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.shorthand import notation_rules
 from splitdice.service.sent_rules import house_rules
 from splitdice.text import percent
 from splitdice.web.workshop.messages.common import Choice
 from splitdice.web.workshop.messages.studies import (
+    Check,
     Figure,
     Inquiry,
     Notation,
     NotationOdds,
+    OpenInput,
     Remark,
     Study,
 )
@@ -53,6 +57,7 @@ class _Part:
     gaps: list[str] = field(default_factory=list)
     lengths: Lengths | None = None
     advice: list[str] = field(default_factory=list)
+    drift: list[str] = field(default_factory=list)
 
     def __add__(self, other: "_Part") -> "_Part":
         return _Part(
@@ -61,6 +66,7 @@ class _Part:
             self.gaps + other.gaps,
             self.lengths or other.lengths,
             self.advice + other.advice,
+            self.drift + other.drift,
         )
 
     @contextmanager
@@ -84,9 +90,9 @@ def study(inquiry: Inquiry) -> Study:
     if now.lengths and before.lengths:
         charts, pinned = comparing.with_shared_lengths(charts, pinned, now.lengths, before.lengths)
     move, moves = rules.move(roll.moves[0]), [rules.move(n) for n in (*roll.moves, *story.moves)]
-    measures = {"rolls": "The length of a story"} if on_offer else {}
-    measures |= {"success": "The chance of success"} if move.can_succeed else {}
-    measures |= {key: f"The chance of {text}" for key, text in on_offer.items() if ":" in key}
+    measures = {"rolls": "Story length"} if on_offer else {}
+    measures |= {"success": "Success"} if move.can_succeed else {}
+    measures |= {key: text[0].upper() + text[1:] for key, text in on_offer.items() if ":" in key}
     return Study(
         strategy=roll.strategy,
         strategies=_choices(strategies(rules)),
@@ -94,17 +100,21 @@ def study(inquiry: Inquiry) -> Study:
         aims=_choices(on_offer),
         figures=tuple(comparing.beside_pinned(one, before.figures) for one in now.figures),
         exhibits=tuple(comparing.exhibit(chart, pinned.get(chart.id)) for chart in charts),
-        findings=_remarks(inquiry.rules),
+        findings=_remarks(inquiry.rules) if inquiry.findings else (),
         gaps=(*now.gaps, *(f"Pinned rules: {gap}" for gap in before.gaps if gap not in now.gaps)),
         move=move.name,
         moves=_choices({name: one.title for name, one in rules.moves.items()}),
-        words=move_in_words(rules, move),
+        words=(*move_in_words(rules, move), *now.drift),
         best_play=tuple(now.advice),
-        inputs=_choices({one.name: one.label for move in moves for one in move.inputs}),
+        inputs=tuple({one.name: _open(rules, one) for m in moves for one in m.inputs}.values()),
         has_reroll=any(move.reroll for move in moves),
         measures=_choices(measures),
         settings=tuple(rules.settings),
     )
+
+
+def check(wish: Check) -> tuple[Remark, ...]:
+    return _remarks(wish.rules)
 
 
 def notation_odds(wish: Notation) -> NotationOdds:
@@ -123,6 +133,11 @@ def notation_odds(wish: Notation) -> NotationOdds:
 
 def _choices(texts: dict[str, str]) -> tuple[Choice, ...]:
     return tuple(Choice(*entry) for entry in texts.items())
+
+
+def _open(rules: Rules, one: Input) -> OpenInput:
+    tracks = {track: track_label(rules, track) for track in one.tracks}
+    return OpenInput(one.name, one.label, _choices(tracks))
 
 
 def _version(source: str, roll: Question, story: Question, aim: str) -> _Part:
@@ -148,7 +163,10 @@ def _remarks(source: str) -> tuple[Remark, ...]:
 def _roll(source: str, question: Question) -> _Part:
     rules, part = _rules(source), _Part()
     with part.unless_too_big("one roll"):
-        part += _one_roll(rules, move_odds(question.playing(rules)))
+        odds = move_odds(question.playing(rules))
+        part += _one_roll(rules, odds)
+        means = [f"{float(n):+.2f} {track_label(rules, t)}" for t, n in odds.changes.items() if n]
+        part.drift += [f"On average, from the start: {', '.join(means)}."] * bool(means)
     return part
 
 

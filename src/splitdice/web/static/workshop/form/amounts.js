@@ -14,8 +14,13 @@ const DIRECTIONS = [
 /** One name, number, call or bracket, to all of which a minus in front applies. */
 const ONE_TERM = /^[$\p{L}\p{N}_.]*(\((?:[^()]|\([^()]*\))*\))?$/u;
 
-/** @param {number | string} amount @returns {{loses: boolean, size: number | string}} */
-function parted(amount) {
+/** The amount last typed. Half an expression may not read back as it was meant. */
+let lastTyped = { key: "", amount: /** @type {unknown} */ (null), loses: false, size: "" };
+
+/** @param {Place} entry @returns {{loses: boolean, size: number | string}} */
+function parted({ key, value }) {
+  if (key === lastTyped.key && value === lastTyped.amount) return lastTyped;
+  const amount = typeof value === "number" ? value : String(value);
   if (typeof amount === "number") return { loses: amount < 0, size: Math.abs(amount) };
   const rest = amount.trim().slice(1);
   if (!amount.trim().startsWith("-") || !ONE_TERM.test(rest)) return { loses: false, size: amount };
@@ -56,9 +61,14 @@ export function amounts(table) {
 
 /** @param {Place} table @param {Place} entry @param {import("../page.js").Choice[]} tracks */
 function sentence(table, entry, tracks) {
-  const { loses, size } = parted(entry.value);
+  const { loses, size } = parted(entry);
   const turn = (/** @type {string} */ name) =>
-    edit([{ path: entry.path, value: joined(name === "lose", size) }]);
+    edit([{ path: entry.path, value: joined(name === "lose", numberOrText(String(size))) }]);
+  function read(/** @type {string} */ typed) {
+    const amount = joined(loses, numberOrText(typed));
+    lastTyped = { key: entry.key, amount, loses, size: typed.trim() };
+    return amount;
+  }
   function retarget(/** @type {string} */ track) {
     const pairs = table.entries.map(({ step, value }) => [
       step === entry.step ? track : step,
@@ -75,7 +85,7 @@ function sentence(table, entry, tracks) {
       label: "Amount",
       help: "",
       value: size,
-      read: (typed) => joined(loses, numberOrText(typed)),
+      read,
       write: (value) => change(entry.path, value),
     }),
     menu(tracks, String(entry.step), retarget, { "aria-label": entry.called("Track") }),

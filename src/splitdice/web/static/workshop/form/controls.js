@@ -111,13 +111,9 @@ export function number(place, box) {
     return textBox(place, "input", { read: Number, props, ...unbounded, ...box });
   }
   const setting = ["settings", tie.name, "default"];
-  const untie = button(
-    "Untie",
-    () => edit([{ path: place.path, value: tie.number, detach: true }]),
-    {
-      "aria-label": `Untie ${place.called(wordingOf(place).label)}`,
-    },
-  );
+  const untie = button("Untie", () => edit([{ path: place.path, value: tie.number }]), {
+    "aria-label": `Untie ${place.called(wordingOf(place).label)}`,
+  });
   const entry = textBox(place, "input", {
     props,
     value: tie.number,

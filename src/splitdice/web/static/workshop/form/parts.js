@@ -116,7 +116,6 @@ const overwriting = (entry, model) =>
     .map((key) => ({
       path: [...entry.path, key],
       value: model.value?.[key] ?? null,
-      detach: true,
     }));
 
 /** @param {Place} place Entries that have names. */

@@ -74,7 +74,7 @@ function trackPart(track) {
     const field = choice(bound, [{ name: "", text: "No setting" }, ...ties], {
       label: `${wordingOf(bound).label} follows`,
       value: own === null ? "" : bound.value,
-      write: (name) => edit([{ path: bound.path, value: name || own, detach: true }]),
+      write: (name) => edit([{ path: bound.path, value: name || own }]),
     });
     delete field.dataset.at;
     return field;
@@ -195,7 +195,7 @@ function readyMade(character) {
         ? number(place, box)
         : scalar(place, { ...box, read: String });
     });
-  return [fields, renamer(parentOf(character), character)];
+  return [renamer(parentOf(character), character), fields];
 }
 
 /** @param {Place} use A move that uses a game has no rules of its own. */

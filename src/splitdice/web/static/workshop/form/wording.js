@@ -201,6 +201,9 @@ const WORDING = {
   "sheet.*.ranks.*": short("Value"),
   ready: { label: "Ready-made characters", noun: "character", help: "", starter: () => ({}) },
   "ready.*.*": { noun: "entry", help: "", starter: () => ({ name: "Something" }) },
+  "ready.*.*.*.name": short("Name"),
+  "ready.*.*.*.rank": short("Rank", "none"),
+  "ready.*.*.*.ticked": short("Ticked"),
   "ready.*.*.*": { rows: [["name", "rank"], ["ticked"]] },
   random: {
     noun: "random table",

@@ -10,12 +10,18 @@ import { ask, study, wishes } from "./study.js";
 /** @import { Study } from "./study.js" */
 
 const OF_STORIES = ["endings", "lengths", "policy"];
+const REROLLS = [
+  { name: "", text: "Never" },
+  { name: "not success", text: "On a failure" },
+  { name: "1", text: "Always" },
+];
 const TYPED = { name: "typed", text: "Type my own…" };
 
 /** All that `charts` reads, by which the page knows when to draw them again. */
 export const chartsDependOn = () => [
   study.found,
   study.job.problem,
+  JSON.stringify([study.findings, study.checking.problem]),
   Boolean(bench.mistake && !study.found),
   bench.draft.pinned,
   bench.draft.pinned === bench.draft.good,
@@ -47,8 +53,7 @@ export function charts() {
     figures(found.figures),
     findings(found),
     h("h2", { key: "roll" }, title ? `One roll of ${title}` : "One roll"),
-    h("p.soft.words", { key: "words" }, found.words.join(" ")),
-    h("div.exhibits", { key: "roll" }, some(false)),
+    h("div.exhibits", { key: "roll" }, some(false), inWords(found)),
     stories.length > 0 && [
       h("h2", { key: "stories" }, "The whole story"),
       h("div.exhibits", { key: "stories" }, stories),
@@ -80,6 +85,7 @@ const refusal = () =>
     "p.notice.refusal",
     { key: "refusal" },
     study.job.problem,
+    JSON.stringify([study.findings, study.checking.problem]),
     study.found && " The charts show the last version that could be worked out.",
     button("Try again", () => ask({}), { class: "small" }),
   );
@@ -145,17 +151,25 @@ export function assumed(found, beside) {
         menu([...cycles, ownCycle], wishes.cycle, (cycle) => ask({ cycle })),
       ),
     isOwnCycle && typedWish("Moves, over and over", wishes.cycle, "", (cycle) => ask({ cycle })),
-    inputs.map(({ name, text }) =>
-      typedWish(text, wishes.inputs[name] ?? "", "usual", (typed) =>
-        ask({ inputs: { ...wishes.inputs, [name]: typed } }),
-      ),
-    ),
-    found.has_reroll &&
-      typedWish("Reroll when", wishes.reroll, "never; try not success", (reroll) =>
-        ask({ reroll }),
-      ),
+    inputs.map(({ name, label, tracks }) => {
+      const set = (/** @type {string} */ to) => ask({ inputs: { ...wishes.inputs, [name]: to } });
+      return tracks.length
+        ? field(label, menu(tracks, wishes.inputs[name] || tracks[0].name, set))
+        : typedWish(label, wishes.inputs[name] ?? "", "usual", set);
+    }),
+    found.has_reroll && rerollRule(),
     beside,
   );
+}
+
+function rerollRule() {
+  const isOwn = !REROLLS.some(({ name }) => name === wishes.reroll);
+  const own = { name: isOwn ? wishes.reroll : "total < 2", text: TYPED.text };
+  const set = (/** @type {string} */ reroll) => ask({ reroll });
+  return [
+    field("Reroll", menu([...REROLLS, own], wishes.reroll, set)),
+    isOwn && typedWish("Reroll when", wishes.reroll, "", set),
+  ];
 }
 
 function pinning() {
@@ -181,16 +195,34 @@ function goBackTo(pinned) {
 }
 
 /** @param {Study} found */
-const findings = ({ findings, gaps }) =>
-  h(
+function findings({ gaps }) {
+  const { findings, checking } = study;
+  const finding = (/** @type {{kind: string, text: string}} */ { kind, text }) =>
+    h("li", { class: kind === "skipped" ? "soft" : "warning" }, inFormWords(text));
+  return h(
     "section.card.findings",
     h("h2", "Findings"),
     h(
       "ul",
-      findings.map(({ kind, text }) =>
-        h("li", { class: kind === "skipped" ? "soft" : "warning" }, inFormWords(text)),
-      ),
-      !findings.length && h("li.fine", "Nothing in these rules looks amiss."),
+      checking.problem
+        ? h("li.soft", `These rules were not checked. ${checking.problem}`)
+        : [
+            findings?.map(finding) ?? h("li.soft", "Looking…"),
+            findings?.length === 0 && h("li.fine", "Nothing in these rules looks amiss."),
+          ],
       gaps.map((gap) => h("li", { class: gap.includes("Too big") ? "warning" : "soft" }, gap)),
+    ),
+  );
+}
+
+/** @param {Study} found */
+const inWords = ({ words }) =>
+  h(
+    "section.card.exhibit.advice",
+    { key: "words", "aria-label": "In plain words" },
+    h("h3", "In plain words"),
+    h(
+      "ul",
+      words.map((sentence) => h("li", sentence)),
     ),
   );

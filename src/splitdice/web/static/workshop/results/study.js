@@ -13,7 +13,7 @@ import { redraw } from "../page.js";
  * @property {Choice[]} moves
  * @property {string[]} words The move in plain words.
  * @property {string[]} best_play
- * @property {Choice[]} inputs
+ * @property {{name: string, label: string, tracks: Choice[]}[]} inputs
  * @property {boolean} has_reroll
  * @property {string} strategy
  * @property {Choice[]} strategies
@@ -23,7 +23,6 @@ import { redraw } from "../page.js";
  * @property {string[]} settings
  * @property {Figure[]} figures
  * @property {Exhibit[]} exhibits
- * @property {{kind: string, text: string}[]} findings
  * @property {string[]} gaps
  */
 
@@ -42,19 +41,24 @@ const usualWishes = () => ({
 
 export const wishes = usualWishes();
 
+const job = new Job("studies");
+
 export const study = {
-  job: new Job("studies"),
+  job,
+  checking: new Job("findings", job.client),
+  /** The latest findings, and the rules that they are of. @type {{kind: string, text: string}[] | null} */
+  findings: null,
+  checked: "",
   /** The latest. @type {Study | null} */
   found: null,
   /** The question that it answers. */
   asked: "",
 };
 
-/** Start afresh, for the draft that is now on the bench. */
-export function forgetStudy() {
-  const { strategy = "total", aim = "", wishes: kept } = bench.draft;
+/** Start afresh, for another draft. @param {import("../drafts/store.js").Draft} draft */
+export function forgetStudy({ strategy = "total", aim = "", wishes: kept }) {
   Object.assign(wishes, usualWishes(), { strategy, aim }, kept);
-  Object.assign(study, { found: null, asked: "" });
+  Object.assign(study, { found: null, asked: "", findings: null, checked: "" });
 }
 
 /** @param {Partial<typeof wishes>} changes */
@@ -70,13 +74,28 @@ export function assumptions() {
   return { rules: bench.draft.good, move, cycle, strategy, typed: typed ?? "", inputs, reroll };
 }
 
+/** The findings can take longer than all the charts, so they come after. */
 async function startStudy() {
   const question = { ...assumptions(), pinned: bench.draft.pinned, aim: wishes.aim };
   const asked = JSON.stringify(question);
-  if (!question.rules || asked === study.asked) return study.job.forget();
-  const found = await study.job.run(question);
-  if (found) Object.assign(study, { found, asked });
+  const { rules } = question;
+  forget();
+  if (!rules) return;
+  if (asked !== study.asked) {
+    const found = await job.run({ ...question, findings: false });
+    if (!found) return redraw();
+    Object.assign(study, { found, asked });
+  }
+  const checking = rules !== study.checked && study.checking.run({ rules });
+  redraw();
+  const findings = await checking;
+  if (findings) Object.assign(study, { findings, checked: rules });
   redraw();
 }
 
-bench.follower = { job: study.job, start: startStudy };
+function forget() {
+  job.forget();
+  study.checking.forget();
+}
+
+bench.follower = { client: job.client, start: startStudy, forget };

@@ -165,7 +165,7 @@ function rerolling({ held, free, pick }, groups) {
   return h(
     "div.row",
     { key: "reroll", role: "group", "aria-label": "Reroll" },
-    pick && free.map(toggle),
+    pick && [h("p.soft.whole", "Tap any dice to roll again."), free.map(toggle)],
     button(pick ? "Roll those again" : "Roll again", () => send(staying, tab.rerolls + 1), {
       class: "once",
       disabled: pick && free.length > 0 && !tab.picked.length,

@@ -125,7 +125,7 @@ function tuner(measures, settings) {
     );
   const { name: measure } = measures.find(({ name }) => name === tab.measure) ?? measures[0];
   const isLength = measure === "rolls";
-  const movable = [{ name: "", text: "Whatever bears on it" }, ...settings];
+  const movable = [{ name: "", text: "Any setting" }, ...settings];
   const moved = movable.some(({ name }) => name === tab.moved) ? tab.moved : "";
   const range = isLength
     ? { min: 1, max: 1000, value: 15 }
@@ -161,7 +161,13 @@ function tuner(measures, settings) {
       ),
       field(
         isLength ? "Rolls" : "Per cent",
-        h("input", { key: isLength, name: "target", type: "number", required: true, ...range }),
+        h("input", {
+          key: isLength ? "rolls" : "chance",
+          name: "target",
+          type: "number",
+          required: true,
+          ...range,
+        }),
       ),
       field(
         "By moving",
