@@ -4,7 +4,7 @@ from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Answer
-from tests.house import HEIST
+from tests.house import EXPEDITION, HEIST
 from tests.playing import Play
 
 ANN = 1
@@ -60,3 +60,11 @@ def test_rules_wait_for_dice_on_the_table_and_no_undo_crosses_them():
     play.say(ANN, "R3 R5").do(GM, "change-setting", setting="goal", value="5")
     with pytest.raises(IllegalMoveError, match="nothing to undo"):
         play.undo()
+
+
+def test_a_setting_of_a_used_game_can_change():
+    play = Play(EXPEDITION).do(GM, "change-setting", setting="attempt.tone", value="grim")
+    play.do(GM, "change-setting", setting="rest.hp_scale", value="2")
+    assert "The setting attempt.tone goes from horror to grim." in play.told()
+    used = play.story.game.rules.used
+    assert (used["attempt"].values["tone"], used["rest"].values["hp_scale"]) == ("grim", 2)

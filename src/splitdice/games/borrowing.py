@@ -7,6 +7,7 @@ from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
 from splitdice.rulebook.borrowing import self_contained, source_with_moves
 from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
 
 
 @cache
@@ -38,3 +39,13 @@ def under_like_settings(source: str, old: Rules) -> Rules:
         name: value for name, value in old.changed_settings.items() if schema_key(name) in known
     }
     return rules_from(source, old.id, chosen, "The new rules")
+
+
+def every_setting(rules: Rules) -> dict[str, SettingValue]:
+    """The table's own settings, and as `MOVE.NAME` the others of the games that its moves use."""
+    return rules.values | {
+        f"{move}.{name}": value
+        for move, game in rules.used.items()
+        for name, value in game.values.items()
+        if rules.values.get(name) != value and name != "procedure"
+    }

@@ -66,6 +66,20 @@ def source_with_moves(rules: Rules, game_ids: list[str]) -> str:
     return tomlkit.dumps(document)
 
 
+def source_with_setting(rules: Rules, move: str, setting: str, value: str) -> str:
+    """The text of the rules, with one setting of a game that a move uses changed."""
+    import tomlkit
+
+    document = tomlkit.parse(rules.source)
+    moves = _table(document, "moves")
+    settings = _table(
+        moves[next(key for key in moves if schema_key(key) == schema_key(move))], "settings"
+    )
+    spelled = next((key for key in settings if schema_key(key) == schema_key(setting)), setting)
+    settings[spelled] = value
+    return tomlkit.dumps(document)
+
+
 def _table(document: Any, key: str) -> Any:
     """The table at `key` in whatever spelling the file gives it, made if there is none."""
     spelled = next((written for written in document if schema_key(written) == key), key)

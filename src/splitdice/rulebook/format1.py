@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.dice.leans import Lean
-from splitdice.dice.split_only import Pool
 from splitdice.errors import RulesError
 from splitdice.rulebook.fitting import Fitter
 from splitdice.rulebook.format2 import BandRule, EffectRule, GroupRule, MoveRule
@@ -30,10 +29,6 @@ class DiceRule(Struct, frozen=True):
     hit: Annotated[
         Positive | None, about("A kept face this high is a hit, and bands then read hits.")
     ] = None
-
-    @property
-    def pool(self) -> Pool:
-        return Pool(self.blue, self.red, self.plain, self.sides)
 
 
 class TotalBand(Struct, frozen=True):
@@ -64,11 +59,6 @@ class Format1(GameFile, frozen=True, kw_only=True):
     bands: Annotated[tuple[TotalBand, ...], about("What totals mean.")] = ()
     leans: Annotated[dict[Lean, Line], about("What each lean means in the story.")] = {}
     lookup: Annotated[dict[Name, dict[int, Line]], about("Named tables read by total.")] = {}
-
-    def lean_effects(self, lean: Lean | None) -> tuple[Changes, ...]:
-        """The effects that a lean offers, of which a player picks one."""
-        choice = self.score.get(lean, {}) if lean else {}
-        return choice if isinstance(choice, tuple) else (choice,)
 
 
 def as_move(file: Format1, fitter: Fitter) -> MoveRule:

@@ -70,8 +70,6 @@ def parse_rules(
         "moves": moves | {name: with_seven(move, seven) for name, move in own_moves.items()},
         "used": {name: replace(rules, tracks=file.tracks) for name, rules in used.items()},
     }
-    if isinstance(written, Format1):
-        settled |= _split_only_fields(written, settled["moves"][format1.MOVE])
     return Rules(**asdict(file) | settled, id=game_id, source=source, values=values)
 
 
@@ -211,29 +209,3 @@ def _moves(
         else:
             moves[name] = compile_move(name, rule, whole, fitter)
     return moves
-
-
-def _split_only_fields(file: Format1, move: Move) -> dict[str, Any]:
-    """For code that does not yet go through `mechanics.resolve`."""
-    spelling = {folded(name): name for name in file.tracks}
-
-    def keyed(changes: Any) -> Any:
-        if isinstance(changes, tuple):
-            return tuple(map(keyed, changes))
-        return {spelling[folded(name)]: n for name, n in changes.items()}
-
-    tables = {
-        table: {key: keyed(changes) for key, changes in getattr(file, table).items()}
-        for table in ("score", "per_die", "per_pip", "per_hit")
-    }
-    bands = tuple(
-        format1.TotalBand(
-            band.name,
-            band.low.value if band.low else -limits.NUMBER,
-            band.high.value if band.high else limits.NUMBER,
-            band.success,
-            band.text,
-        )
-        for band in move.bands
-    )
-    return {"dice": file.dice, "bands": bands, "leans": file.leans, "lookup": file.lookup, **tables}

@@ -2,13 +2,12 @@
 
 from splitdice.errors import NotFoundError
 from splitdice.rulebook.fitting import schema_key
-from splitdice.rulebook.format1 import Format1
 from splitdice.rulebook.moves import Move
-from splitdice.rulebook.schema import SettingValue
+from splitdice.rulebook.schema import GameFile, SettingValue
 from splitdice.text import unknown
 
 
-class Rules(Format1, frozen=True, kw_only=True):
+class Rules(GameFile, frozen=True, kw_only=True):
     """A rules file of any format, with its settings applied and its moves compiled."""
 
     id: str

@@ -11,6 +11,7 @@ from splitdice.engine.sheets import editors
 from splitdice.engine.state import GM, Character, Player, Seat, State, TrackNames
 from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, SplitdiceError
+from splitdice.games.borrowing import every_setting
 from splitdice.games.campaign import carried_flow
 from splitdice.mechanics.tracking import Values, ending_at, track_label
 from splitdice.rulebook.moves import title_of
@@ -63,12 +64,13 @@ def _tell_differences(step: Step[Any], old: Game[Any], new: Game[Any]) -> None:
     def tell(wording: str, **fields: Any) -> None:
         step.tell("rules-differ", wording, GM, kind="table", **fields)
 
-    for name, value in now.values.items():
-        if was.values.get(name, value) != value:
+    old_values = every_setting(was)
+    for name, value in every_setting(now).items():
+        if old_values.get(name, value) != value:
             tell(
                 "The setting {setting} goes from {was} to {now}.",
                 setting=name,
-                was=was.values[name],
+                was=old_values[name],
                 now=value,
             )
     for wording, moves, others in (

@@ -11,16 +11,20 @@ from splitdice.engine.prompts import File, Form, Text
 from splitdice.engine.state import GM, Seat
 from splitdice.engine.tools.forms import Values, one_of, yes_or_no
 from splitdice.errors import IllegalMoveError
-from splitdice.games.borrowing import borrowable_games, under_like_settings, with_moves
+from splitdice.games.borrowing import (
+    borrowable_games,
+    every_setting,
+    under_like_settings,
+    with_moves,
+)
 from splitdice.games.catalogue import rules_from
-from splitdice.rulebook.borrowing import self_contained
+from splitdice.rulebook.borrowing import self_contained, source_with_setting
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
 from splitdice.table.tools.aside import Aside, aside, shared_game
 from splitdice.table.tools.carrying import carry_over
 from splitdice.text import listed
 
-__all__ = ["ACCEPT", "borrowable_games", "rule_tools", "with_moves"]
 ACCEPT = yes_or_no("accept", "Go ahead even if values are lost")
 
 
@@ -29,18 +33,18 @@ def rule_tools(position: Position, seat: Seat) -> Iterator[Form]:
         return
     game, rules = position.game, position.game.rules
     changing = partial(aside, group="Rules", previewed=True)
-    if rules.settings:
+    if settings := every_setting(rules):
         yield changing(
             "change-setting",
             GM,
             "Change a setting",
             _change_setting,
-            one_of("setting", "Setting", {name: name for name in rules.settings}),
+            one_of("setting", "Setting", {name: name for name in settings}),
             Text(
                 id="value",
                 label="New value",
                 follows=("setting",),
-                starts={n: str(v) for n, v in rules.values.items()},
+                starts={name: str(value) for name, value in settings.items()},
             ),
             ACCEPT,
         )
@@ -71,8 +75,12 @@ def _with_copies(rules: Rules, form: Values, _: Random) -> Values:
 
 
 def _change_setting(step: Aside, form: Values) -> None:
-    rules = step.game.rules
-    _change(step, rules.source, rules.values | {form["setting"]: form["value"]}, form)
+    rules, setting = step.game.rules, form["setting"]
+    if setting in rules.values:
+        _change(step, rules.source, rules.values | {setting: form["value"]}, form)
+    else:
+        move, _, name = setting.rpartition(".")
+        _change(step, source_with_setting(rules, move, name, form["value"]), rules.values, form)
 
 
 def _load(field: str, step: Aside, form: Values) -> None:
