@@ -79,7 +79,9 @@ def test_shift_moves_every_starting_target():
 
 
 def test_a_target_off_the_ladder_is_never_or_always():
-    assert targets(staked("Win 1+", "Lose -4-")) == "always never"
+    play = staked("Win 1+", "Lose -4-")
+    assert targets(play) == "always never"
+    assert ladder(play).pawns[1].working == ("Starts at -4 (never)",)
 
 
 def test_two_attempts_are_open_at_once():

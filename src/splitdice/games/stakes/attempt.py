@@ -134,10 +134,13 @@ class Attempt(Struct, frozen=True):
     def working(self, outcome: Outcome) -> tuple[str, ...]:
         """How an outcome's target came to be, line by line."""
         target = self.start(outcome)
-        lines = [f"Starts at {target}" + (", rising with each retry" if outcome.wandering else "")]
+        lines = [
+            f"Starts at {target.in_words}"
+            + (", rising with each retry" if outcome.wandering else "")
+        ]
         for reason, change in self._changes(outcome):
             target = target.moved(change)
-            lines.append(f"{reason}: {change:+}, now {target.label}")
+            lines.append(f"{reason}: {change:+}, now {target.in_words}")
         return tuple(lines)
 
     def happening(self, total: int) -> list[Outcome]:
@@ -168,7 +171,7 @@ class Attempt(Struct, frozen=True):
 
 
 def stakes_text(attempt: Attempt) -> str:
-    return listed(f"{outcome.name} {attempt.target(outcome)}" for outcome in attempt.outcomes)
+    return listed(f"{one.name} {attempt.target(one).in_words}" for one in attempt.outcomes)
 
 
 def effect_text(outcome: Outcome) -> str:

@@ -52,6 +52,11 @@ class Target(NamedTuple):
             return str(self)
         return "always" if self.happens(LADDER[0]) else "never"
 
+    @property
+    def in_words(self) -> str:
+        """As it is written, unless that would take two signs, as `-4-` does."""
+        return str(self) if self.number >= 0 else f"{self.number} ({self.label})"
+
     def happens(self, total: int) -> bool:
         return total >= self.number if self.side == "good" else total <= self.number
 

@@ -143,7 +143,7 @@ def _place(
     placement = Placement(tag.name, outcome, way == "helps", tag.holder)
     attempt = update_attempt(step, roller, placements=(*others, placement))
     verb = "places" if len(others) == len(before) else "moves"
-    target = attempt.target(attempt.outcome(outcome))
+    target = attempt.target(attempt.outcome(outcome)).in_words
     wording = "{name} " + verb + " {tag}, which {way}: {outcome} is now {target}."
     step.tell("tag-placed", wording, seat, tag=tag.name, way=way, outcome=outcome, target=target)
 
@@ -154,6 +154,6 @@ def _lift(roller: Seat, seat: Seat, step: Step[Board], form: dict[str, str]) -> 
     attempt = update_attempt(
         step, roller, placements=tuple(one for one in before if one is not lifted)
     )
-    target = attempt.target(attempt.outcome(lifted.outcome))
+    target = attempt.target(attempt.outcome(lifted.outcome)).in_words
     wording = "{name} takes {tag} off the roll: {outcome} is now {target}."
     step.tell("tag-lifted", wording, seat, tag=lifted.tag, outcome=lifted.outcome, target=target)

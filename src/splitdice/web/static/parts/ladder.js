@@ -36,7 +36,8 @@ export function ladder({ title, pawns, odds, total }) {
 function lane({ name, side, target, label }) {
   // A pawn that is off the ladder waits just past its end.
   const vars = { rung: Math.min(12.5, Math.max(1.5, target)) };
-  return h("div.lane", { key: side + name, class: side, vars }, h("span.pawn", label));
+  const mark = { never: "✕", always: "✓" }[label] ?? label;
+  return h("div.lane", { key: side + name, class: side, vars }, h("span.pawn", mark));
 }
 
 function outcome({ name, side, target, label, chance, working = [] }, total) {
