@@ -7,7 +7,10 @@ import splitdice
 from scripts.write_docs import pages
 from splitdice import limits
 from splitdice.cli.play.commands import COMMANDS
+from splitdice.engine.state import GM
 from splitdice.games.catalogue import FLOWS
+from tests.house import HEIST
+from tests.playing import Play
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -15,6 +18,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 def read(name):
     return (ROOT / name).read_text("utf-8")
+
+
+def tool_ids():
+    play = Play(HEIST, "Ann", "Bo").do(GM, "add-character", name="Spy", hidden="yes")
+    play.do(GM, "add-clock", name="Doom", hidden="yes")
+    return [tool.id.removeprefix("sneak.") for tool in play.story.tools(GM)]
 
 
 def test_the_generated_pages_are_current():
@@ -39,6 +48,7 @@ def test_the_readme_lists_every_page():
         ("docs/terminal.md", [f"`/{name}" for name in COMMANDS]),
         ("docs/api.md", [f"`{name}" for name in splitdice.__all__]),
         ("docs/rules-file.md", [f"`{name}`" for name in FLOWS]),
+        ("docs/campaigns.md", [f"`{name}`" for name in tool_ids()]),
     ],
 )
 def test_nothing_public_goes_undocumented(page, names):
