@@ -60,7 +60,8 @@ export const unrolled = (groups) =>
  * @param {Die[]} dice
  */
 export const needsName = (group, dice) =>
-  !LETTERS.has(group) && (group !== "plain" || dice.some(([other]) => other !== group && !LETTERS.has(other)));
+  !LETTERS.has(group) &&
+  (group !== "plain" || dice.some(([other]) => other !== group && !LETTERS.has(other)));
 
 /** @type {Map<string, {body: string, marks: string}>} */
 const paints = new Map();
