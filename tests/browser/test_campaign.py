@@ -137,3 +137,17 @@ def test_a_correction_starts_at_the_value_and_takes_an_endings_card_away(party):
     gm.confirm()
     ann.sees("Ann", "Village", 0)
     expect(ann.ending).to_have_count(0)
+
+
+def test_a_character_from_other_rules_comes_with_a_list_of_what_does_not_fit(party):
+    (ann,) = party.players(RULES, "Ann")
+    wren = {"kind": "splitdice character", "format": 1, "name": "Wren"}
+    text = json.dumps(wren | {"tracks": {"water": 2, "fame": 3}})
+    ann.press("Fill in your sheet")
+    ann.press("Bring a character from a file")
+    file = {"name": "Wren.json", "mimeType": "application/json", "buffer": text.encode("utf-16")}
+    ann.sheet.get_by_label("Character").set_input_files(file)
+    ann.confirm()
+    expect(ann.sheet.get_by_role("status")).to_contain_text('Left out of Wren: "fame"')
+    ann.confirm()
+    ann.sees("Wren", "Water", 2)

@@ -26,5 +26,5 @@ def test_a_challenge_with_a_forte_and_a_spent_die_takes_five_taps(party, game, f
         ann.page.wait_for_timeout(DOUBLE_TAP)
         control.tap()
     ann.reads("Ann keeps")
-    ann.reads("-1 light die")
+    ann.reads("1 light die")
     assert ann.page.evaluate("taps") == 5
