@@ -9,7 +9,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 from splitdice.errors import NotFoundError, StorageError
-from splitdice.store import backend, schema, upgrading
+from splitdice.store import schema, upgrading
+from splitdice.store.backends import protocol
 from splitdice.store.tables import Store
 from tests.store.samples import PATIENCE, new_table, note, notes, sql
 
@@ -79,7 +80,7 @@ def test_a_schema_that_is_not_ours_is_refused(store, location, change, message):
 
 
 def test_a_locked_table_is_reported_and_can_still_be_read(location, monkeypatch):
-    monkeypatch.setattr(backend, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(protocol, "LOCK_SECONDS", 0.05)
     with Store(location) as holder, Store(location) as store:
         table = store.open(table_id := new_table(store, "before"))
         with holder.database.writing([table_id]):

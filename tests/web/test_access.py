@@ -46,7 +46,7 @@ OPEN = {
     "POST /api/sheets",
     *(
         f"POST /api/workshop/{part}"
-        for part in ("ideas", "edits", "scopes", "studies", "sweeps", "tunings")
+        for part in ("ideas", "edits", "scopes", "studies", "findings", "sweeps", "tunings")
     ),
     *(
         f"POST /api/workshop/{part}"

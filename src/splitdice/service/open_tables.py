@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from time import monotonic
@@ -18,6 +19,7 @@ from splitdice.table.log import is_table_id
 
 IDLE_SECONDS = 300
 IDLE_TABLES = 200
+_TIDY_SECONDS = 5
 _SWEEP_SLICE = 500
 _WRONG_KEY = (
     "This link does not open this table. Open your own link to your seat again, or ask the GM "
@@ -41,6 +43,9 @@ class OpenTables:
         self._replaying = ThreadPoolExecutor(4, "replay")
         self._suspects: set[str | None] = set()
         self._woken = asyncio.Event()
+        self._chores: set[asyncio.Task[None]] = set()
+        self._refreshing: set[OpenTable] = set()
+        """Those with a refresh that has not yet begun to read."""
 
     def __contains__(self, table_id: str) -> bool:
         return table_id in self._open
@@ -87,17 +92,23 @@ class OpenTables:
 
     async def look_after(self) -> None:
         """Follow other processes' changes and let idle tables go, until cancelled."""
+        tidy_at = monotonic()
         try:
             while True:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._woken.wait(), IDLE_SECONDS / 10)
+                    async with asyncio.timeout(_TIDY_SECONDS):
+                        await self._woken.wait()
                 self._woken.clear()
-                await self.let_go(monotonic() - IDLE_SECONDS)
                 suspects, self._suspects = self._suspects, set()
                 # The watcher soon asks for another sweep, which makes up for one that fails.
                 with suppress(StorageError):
                     await self._sweep(suspects)
+                if monotonic() > tidy_at:
+                    tidy_at = monotonic() + _TIDY_SECONDS
+                    self._begin(self.let_go(monotonic() - IDLE_SECONDS))
         finally:
+            for chore in self._chores:
+                chore.cancel()
             self._replaying.shutdown(wait=False, cancel_futures=True)
 
     async def let_go(self, unused_since: float) -> None:
@@ -148,25 +159,38 @@ class OpenTables:
 
     async def _sweep(self, suspects: set[str | None]) -> None:
         """Refresh the watched tables that have moved on. The others catch up when next asked."""
-        tables = [
-            table
-            for table in self._open.values()
-            if table.followers and (None in suspects or table.id in suspects)
-        ]
+        if None not in suspects:
+            for table_id in suspects:
+                if (table := self._open.get(table_id or "")) and table.followers:
+                    self._refresh_soon(table)
+            return
+        tables = [table for table in self._open.values() if table.followers]
         for start in range(0, len(tables), _SWEEP_SLICE):
             some = tables[start : start + _SWEEP_SLICE]
             before = [table.mark for table in some]
             marks = await self._storage.read(self._storage.keys.marks, [table.id for table in some])
             for table, earlier in zip(some, before, strict=True):
                 if marks.get(table.id) not in (earlier, table.mark):
-                    await _refreshed(table)
+                    self._refresh_soon(table)
 
+    def _refresh_soon(self, table: OpenTable) -> None:
+        """Each has a task of its own, so that a busy table keeps no other waiting."""
+        if table not in self._refreshing:
+            self._refreshing.add(table)
+            self._begin(self._refreshed(table))
 
-async def _refreshed(table: OpenTable) -> None:
-    try:
-        await table.refresh()
-    except (NotFoundError, StorageError):
-        pass
-    except Exception:
-        # One table's trouble must not stop the others from being followed.
-        _log.exception("Table %s could not be brought up to date.", table.id)
+    async def _refreshed(self, table: OpenTable) -> None:
+        async with table.lock:
+            self._refreshing.discard(table)
+        with suppress(NotFoundError, StorageError):
+            await table.refresh()
+
+    def _begin(self, work: Coroutine[None, None, None]) -> None:
+        chore = asyncio.create_task(work)
+        self._chores.add(chore)
+        chore.add_done_callback(self._ended)
+
+    def _ended(self, chore: asyncio.Task[None]) -> None:
+        self._chores.discard(chore)
+        if not chore.cancelled() and (error := chore.exception()):
+            _log.error("A table could not be brought up to date.", exc_info=error)

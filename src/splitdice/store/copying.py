@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Table, delete, insert, select, update
 
 from splitdice.errors import StorageError, UnreadableError
-from splitdice.store.backend import ConnectionLostError, DamagedTableError
+from splitdice.store.backends.protocol import ConnectionLostError, DamagedTableError
 from splitdice.store.database import Database
 from splitdice.store.keys import Status
 from splitdice.store.rows import event_row, header_from

@@ -14,8 +14,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from splitdice.errors import NotFoundError, StorageError
 from splitdice.store import upgrading
-from splitdice.store.backend import Backend, EventRow
-from splitdice.store.sqlite import SQLite
+from splitdice.store.backends.protocol import Backend, EventRow
+from splitdice.store.backends.sqlite import SQLite
 
 _LOCATIONS = "Give the path of a SQLite file, or a URL like postgresql://user@host/database."
 
@@ -124,7 +124,7 @@ def _backend_for(location: str) -> tuple[Backend, tuple[type[Exception], ...]]:
                 "PostgreSQL needs splitdice's `postgres` extra. Install splitdice again as "
                 "`splitdice[postgres]`, or add the driver with `pip install 'psycopg[binary]'`."
             ) from None
-        from splitdice.store.postgres import Postgres
+        from splitdice.store.backends.postgres import Postgres
 
         return Postgres(f"postgresql://{url[1]}"), (psycopg.Error,)
     if scheme := re.match(r"\s*([a-z][a-z0-9+.:-]+?)://", location, re.I):

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from splitdice.store.backend import DamagedTableError, EventRow
+from splitdice.store.backends.protocol import DamagedTableError, EventRow
 from splitdice.table.log import Event, Header
 
 _T = TypeVar("_T")

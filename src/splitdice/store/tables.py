@@ -11,7 +11,7 @@ from typing import NamedTuple, Self, TypeVar
 from sqlalchemy import Connection, bindparam, insert, select
 
 from splitdice.errors import NotFoundError, StorageError
-from splitdice.store.backend import ConnectionLostError
+from splitdice.store.backends.protocol import ConnectionLostError
 from splitdice.store.bulk import adding, removing
 from splitdice.store.caches import OPENING, Caches, Opening
 from splitdice.store.database import Database

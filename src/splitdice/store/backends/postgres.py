@@ -12,8 +12,8 @@ from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import Connection, create_engine
 
 from splitdice.errors import StorageError
-from splitdice.store import backend
-from splitdice.store.backend import ConnectionLostError
+from splitdice.store.backends import protocol
+from splitdice.store.backends.protocol import ConnectionLostError
 
 _CHANNEL = "splitdice"
 _SCHEMA_LOCK = int.from_bytes(b"splitdic")
@@ -68,7 +68,7 @@ class Postgres:
     def writing(self) -> AbstractContextManager[Connection]:
         return self._engine.begin()
 
-    def append_at_once(self, rows: Sequence[backend.EventRow]) -> bool:
+    def append_at_once(self, rows: Sequence[protocol.EventRow]) -> bool:
         """There is no shortcut, since a write must lock its tables and announce itself."""
         return False
 
@@ -133,7 +133,7 @@ class Postgres:
         connection = psycopg.connect(**self._parameters)
         # A frozen process must not hold a table for ever, nor a commit return before it is on disk.
         connection.execute(
-            f"SET lock_timeout = {round(backend.LOCK_SECONDS * 1000)};"
+            f"SET lock_timeout = {round(protocol.LOCK_SECONDS * 1000)};"
             "SET idle_in_transaction_session_timeout = '60s';"
             "SELECT set_config('synchronous_commit', 'on', false)"
             " WHERE current_setting('synchronous_commit') = 'off'"

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, NullPool, QueuePool, create_engine
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from splitdice.errors import StorageError
-from splitdice.store import backend
+from splitdice.store.backends import protocol
 
 _POLL_SECONDS = 0.1
 _ROWS_AT_ONCE = 32
@@ -122,7 +122,7 @@ class SQLite:
                     driver.rollback()
             self._checkpoint_if_due(connection)
 
-    def append_at_once(self, rows: Sequence[backend.EventRow]) -> bool:
+    def append_at_once(self, rows: Sequence[protocol.EventRow]) -> bool:
         """One statement is its own transaction. Each more would wait for the interpreter's lock."""
         if len(rows) > _ROWS_AT_ONCE:
             return False
@@ -218,7 +218,7 @@ class SQLite:
 
     @contextmanager
     def _as_writer(self) -> Iterator[Connection]:
-        if not self._turn.acquire(timeout=backend.LOCK_SECONDS):
+        if not self._turn.acquire(timeout=protocol.LOCK_SECONDS):
             raise StorageError(f"The database {self.name} {_LOCKED}")
         try:
             if self._writer is None or self._writer.invalidated:
@@ -229,7 +229,7 @@ class SQLite:
 
     def _new_writer(self) -> Connection:
         """Only a writer turns on the write-ahead log, so someone else's file is never altered."""
-        deadline = time.monotonic() + backend.LOCK_SECONDS
+        deadline = time.monotonic() + protocol.LOCK_SECONDS
         while True:
             connection = self._engine.connect()
             try:
@@ -266,7 +266,7 @@ class SQLite:
         return sqlite3.connect(
             f"{self.path.as_uri()}?{options}",
             uri=True,
-            timeout=backend.LOCK_SECONDS,
+            timeout=protocol.LOCK_SECONDS,
             isolation_level=None,
             check_same_thread=False,
         )

@@ -1,0 +1,1 @@
+"""The kinds of database, and what the store needs from each."""
