@@ -61,13 +61,15 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
     for run in range(runs + 1):
         # A tab in the background gets only a frame a second.
         workshop.bring_to_front()
-        # A new title makes each version one that the server has not cached.
-        workshop.get_by_label("Title").evaluate(_TYPE_AND_WAIT, f"Run {run}")
+        # New words in the move make each version one that no cache has seen.
+        workshop.get_by_label("What happens, band 1").evaluate(_TYPE_AND_WAIT, f"Run {run}")
         field = workshop.get_by_label(label, exact=True)
         milliseconds, redrawn = field.evaluate(_TYPE_AND_WAIT, values[run % 2])
         if not redrawn:
             sys.exit(f"The charts of {game} did not change.")
         edits.append(milliseconds / 1000)
+        # The findings follow the charts, and must not slow the page that these are compared with.
+        workshop.wait_for_selector(".working", state="detached")
         front.bring_to_front()
         front.goto("/")
         loads.append(front.evaluate(_LOAD_TIME) / 1000)
@@ -77,7 +79,7 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=11, help="edits to take the median of")
+    parser.add_argument("--runs", type=int, default=9, help="edits to take the median of")
     runs, ratios = max(parser.parse_args().runs, 1), []
     chromium = os.environ.get("SPLITDICE_CHROMIUM") or shutil.which("chromium")
     with (

@@ -93,7 +93,7 @@ def test_text_typed_in_a_tab_that_slept_keeps_the_other_version(party):
     # A page gets no word of what it stores itself, which is how a frozen tab hears of others.
     gm.page.evaluate("""() => {
         const key = Object.keys(localStorage).find((name) => name.startsWith("splitdice.draft."));
-        localStorage[key] = localStorage[key].replaceAll("max = 4", "max = 9");
+        localStorage[key] = localStorage[key].replaceAll("max = 6", "max = 9");
     }""")
     gm.field("Rules file").fill(FERRY + "# mine\n")
     expect(gm.page.get_by_text("Another tab changed this draft too")).to_be_visible()

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from splitdice.games.stakes.scene_file import parse_scene
@@ -28,6 +30,10 @@ def test_the_calculator_moves_the_pawns_and_saves_a_scene(party):
     gm.page.get_by_label("Retry until something happens").check()
     gm.fill("Retries so far", 2)
     expect(pawns).to_have_text(["5+", "7-", "6-"])
+    gm.press("Start again")
+    expect(pawns).to_have_text(["7+", "6-"])
+    gm.press("Bring the last stakes back")
+    expect(pawns).to_have_text(["5+", "7-", "6-"])
 
 
 def test_odds_that_a_mistake_has_left_behind_say_so(party):
@@ -47,5 +53,5 @@ def test_the_printed_ladder_follows_the_tone_and_the_dice(party):
     gm.menu("Dice").select_option("split")
     with gm.page.context.expect_page() as opened:
         gm.page.get_by_role("link", name="Print the ladder").click()
-    expect(opened.value.locator("main")).to_contain_text("8+")
-    expect(opened.value.locator("main")).to_contain_text("red")
+    # Horror starts at 8+, which the best two of four dice reach 119 times in 144.
+    expect(opened.value.locator("main")).to_contain_text(re.compile(r"8\+\s*\(83%\)\s*start"))

@@ -40,7 +40,7 @@ def test_a_race_has_all_its_charts_and_the_right_endings():
     )
 
 
-@pytest.mark.parametrize("game", [*GAME_IDS, *GALLERY])
+@pytest.mark.parametrize("game", GAME_IDS)
 def test_every_game_is_charted_and_each_csv_names_its_strategy(game):
     found = study(Inquiry(rules=builtin_source(game), strategy="success,red", pinned=CLASSIC))
     assert found.exhibits

@@ -30,7 +30,7 @@ function paired(chart, pinned) {
   return labels.map((label) => ({
     chance: 0,
     ...find(chart, label),
-    label,
+    label: chart.numeric ? label.replace("under ", "<").replace("over ", ">") : label,
     was: pinned && (find(pinned, label)?.chance ?? 0),
   }));
 }

@@ -56,6 +56,11 @@ async function update(target = {}, changes = {}) {
   draw();
 }
 
+function replaceWith(others) {
+  [page.cleared, stakes] = [stakes, others];
+  update();
+}
+
 function draw() {
   const approach = ([name, words]) =>
     button(words, () => update(stakes, { approach: name }), {
@@ -93,7 +98,8 @@ function draw() {
         ),
         h(
           "div.row",
-          button("Start again", () => update((stakes = fresh()))),
+          button("Start again", () => replaceWith(fresh()), { class: "once" }),
+          page.cleared && button("Bring the last stakes back", () => replaceWith(page.cleared)),
           h(
             "a.button",
             {

@@ -190,6 +190,7 @@ function tabBar() {
   function turnTo(facts) {
     show(facts);
     scrollTo(0, 0);
+    (facts.viewing ? resultsPane : editorPane).scrollTop = 0;
   }
   const hidesEditor = isNarrow.matches && page.viewing;
   const hidesResults = isNarrow.matches && !page.viewing;
