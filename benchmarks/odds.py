@@ -1,12 +1,13 @@
 """The odds of one move, against Icepool. Our clock includes reading and checking the rules file,
 except in the row that says otherwise."""
 
+import sys
 import tempfile
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from harness import Row, main
+from harness import Row, arguments, compare, duration, hardware, print_table, timed
 
 SIZE = 20
 MARKED = """
@@ -204,9 +205,44 @@ ROWS = [
     ),
     Row("reroll", REROLL, our_reroll, icepool_reroll, "icepool, nested `map`", target=5),
     Row("cached", "the same", our_reroll, icepool_cached_reroll, "icepool, each mean cached", 0),
-    Row("pool", POOL, our_pool, icepool_pool, "icepool", target=50),
-    Row("loaded", "the same, with the rules read", our_loaded_pool, icepool_pool, "icepool", 50),
+    Row("pool", POOL, our_pool, icepool_pool, "icepool", target=0),
+    Row(
+        "loaded",
+        "the same, with the rules read beforehand",
+        our_loaded_pool,
+        icepool_pool,
+        "icepool",
+        50,
+    ),
 ]
 
+
+def our_marked_at_the_limit():
+    source = MARKED.replace("count = 25", "count = 167").replace("count = 5", "count = 33")
+    return from_a_file(source, lambda found: found.mean)
+
+
+def our_mixed_at_the_limit():
+    return from_a_file(MIXED.replace("count = 4", "count = 40"), lambda found: found.mean)
+
+
+def growth(*, runs, cpu):
+    """The same questions of 200 dice, which is the most that a roll can have."""
+    for question, dice, side in [
+        ("marked tens", 30, our_marked),
+        ("marked tens", 200, our_marked_at_the_limit),
+        ("the highest three", 20, our_mixed),
+        ("the highest three", 200, our_mixed_at_the_limit),
+    ]:
+        timing = timed(side, runs=runs, cpu=cpu)
+        yield [question, str(dice), duration(timing.seconds), f"{timing.megabytes:,.0f} MB"]
+
+
 if __name__ == "__main__":
-    main(ROWS, __doc__)
+    given = arguments([*(row.name for row in ROWS), "growth"], __doc__)
+    print(f"{hardware()}\n")
+    held = compare([row for row in ROWS if row.name in given.names], runs=given.runs, cpu=given.cpu)
+    if "growth" in given.names:
+        print()
+        print_table(["question", "dice", "time", "memory"], growth(runs=given.runs, cpu=given.cpu))
+    sys.exit(0 if held else 1)

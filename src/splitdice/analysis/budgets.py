@@ -4,8 +4,8 @@ from splitdice.errors import LimitError
 
 ROLL_STEPS = 15_000_000
 """The work of weighing one move's rolls, in steps of about a microsecond."""
-ASIDE_STEPS = 4_000_000
-"""The same, for each other strategy in the price of loyalty."""
+ASIDE_STEPS = 12_000_000
+"""The same, for all the other strategies in the price of loyalty."""
 CHOSEN_INPUTS = 1_000
 """The ways to set a move's chosen inputs that best play for one roll compares."""
 SWEEP_POINTS = 1_000

@@ -143,7 +143,7 @@ class Line(Struct, frozen=True):
 class LineChart(_Chart, frozen=True, kw_only=True, tag="lines"):
     axis: str
     across: tuple[int | str, ...]
-    """Numbers are joined by lines. Words are not, and have a row each."""
+    """Numbers are joined by lines. Words have a row of bars each."""
     lines: tuple[Line, ...]
     chances: bool = False
 

@@ -1,7 +1,7 @@
 """What a question about a move can tell apart, worked out from the expressions that it reads."""
 
 from collections.abc import Hashable, Iterable, Iterator, KeysView
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from splitdice.dice.die import Dice, without
@@ -61,7 +61,11 @@ class Sight:
 
     def settled(self, expr: Expr) -> Expr:
         """The expression with what is known before the roll worked in, and its dice spelled out."""
-        return expr.rewritten(self._settled_leaf)
+        known = self._now.known
+        self._followed.update(key for key in expr.names if key in known)
+        meanings = [(key, constant(known[key])) for key in expr.names if key in known]
+        meanings += [(key, self._short[key]) for key in expr.names if key in self._short]
+        return _substituted(expr, frozenset(meanings)) if meanings else expr
 
     def look(self, keep: Dice, dice: Dice) -> Hashable:
         """Equal for keeps that the questions cannot tell apart."""
@@ -85,28 +89,13 @@ class Sight:
                         found.add((ends[0], _HIGHEST_FACE))
         return found
 
-    def _settled_leaf(self, leaf: Expr) -> Expr:
-        if leaf.op != "name":
-            return leaf
-        key = leaf.value
-        if key in self._now.known:
-            self._followed.add(key)
-            return constant(self._now.known[key])
-        return self._short.get(key, leaf)
-
-    def _look_at(self, expr: Expr, cap: int | None = None) -> None:
-        if expr.op == "name":
-            self._follow(expr.value)
-        elif expr.op in ("kept", "left") or _is_feature(expr):
-            earlier = self.caps.get(expr, 0)
-            uncapped = cap is None or earlier is None or expr.op != "count"
-            self.caps[expr] = None if uncapped else max(earlier or 0, cap or 0)
-        else:
-            cap = 1 if expr.op in ("and", "or", "not") else None
-            if expr.op in _COMPARISONS:
-                cap = next((arg.fixed + 1 for arg in expr.args if arg.fixed is not None), None)
-            for arg in expr.args:
-                self._look_at(arg, cap)
+    def _look_at(self, expr: Expr) -> None:
+        for one, cap in _seen_in(expr):
+            if one.op == "name":
+                self._follow(one.value)
+            else:
+                earlier = self.caps.get(one, 0)
+                self.caps[one] = None if cap is None or earlier is None else max(earlier, cap)
 
     def _follow(self, key: str) -> None:
         if key not in self._followed:
@@ -148,6 +137,29 @@ class Sight:
                 self.caps[LEAN] = None
         elif now.keep_count(size) == 2 and any(0 < counts.get(c, 0) < size for c in _FORCES):
             self._look_at(call("count", kept(*_FORCES)))
+
+
+@lru_cache(maxsize=2048)
+def _substituted(expr: Expr, meanings: frozenset[tuple[str, Expr]]) -> Expr:
+    meant = dict(meanings)
+    return expr.rewritten(lambda leaf: meant.get(leaf.value, leaf) if leaf.op == "name" else leaf)
+
+
+@lru_cache(maxsize=2048)
+def _seen_in(expr: Expr) -> tuple[tuple[Expr, int | None], ...]:
+    """Its names and its features, each count with any cap."""
+
+    def within(part: Expr, cap: int | None) -> Iterator[tuple[Expr, int | None]]:
+        if part.op in ("name", "kept", "left") or _is_feature(part):
+            yield part, cap if part.op == "count" else None
+            return
+        cap = 1 if part.op in ("and", "or", "not") else None
+        if part.op in _COMPARISONS:
+            cap = next((arg.fixed + 1 for arg in part.args if arg.fixed is not None), None)
+        for arg in part.args:
+            yield from within(arg, cap)
+
+    return tuple(dict.fromkeys(within(expr, None)))
 
 
 def _is_feature(expr: Expr) -> bool:

@@ -170,7 +170,7 @@ def _parts(grid: Grid, width: int, exact: bool) -> Iterator[Grid]:
     def room(column: int) -> int:
         cells = (row[column] for row in grid.rows)
         sizes = (
-            len(c) if isinstance(c, str) else 9 + exact * _LONGEST_FRACTION_IN_A_TABLE
+            len(c) if isinstance(c, str) else 7 + exact * _LONGEST_FRACTION_IN_A_TABLE
             for c in cells
         )
         return 2 + max(len(grid.columns[column]), *sizes)

@@ -5,48 +5,28 @@ time, and the rest are swept a face at a time from the highest down. Each set of
 roll that shows it, which is what the resolver is then given.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import chain
 from math import comb, prod
-from typing import Any, NamedTuple, TypeAlias
 
 from splitdice.analysis.progress import tracked
 from splitdice.analysis.roll.jobs import Job
+from splitdice.analysis.roll.kernels.faces import (
+    FIELD,
+    FaceSweep,
+    Kind,
+    Part,
+    Tally,
+    Trail,
+    Window,
+    pour,
+)
 from splitdice.analysis.roll.sight import LEAN
 from splitdice.analysis.roll.throws import Faces, Throws
 from splitdice.analysis.roll.weights import Weighted
 from splitdice.dice.die import Dice, Die, ordered
 from splitdice.rulebook.expressions.tree import Expr
-
-_Trail: TypeAlias = tuple[Any, ...]
-"""Dice and the trails before them, nested so that none is ever copied."""
-_Tally: TypeAlias = dict[int, list[Any]]
-"""A weight and a trail for each set of values, which are fields of bits in one number."""
-_FIELD = 32
-
-
-class _Window(NamedTuple):
-    """The dice of some groups from `first` to before `last`, counting from the highest."""
-
-    groups: frozenset[str]
-    first: int
-    last: int
-
-
-class _Part(NamedTuple):
-    window: _Window
-    shift: int
-    worth: Callable[[int], int] | None
-    """What a face adds to the field. Without it, the field is the most dice on one face."""
-
-
-class _Kind(NamedTuple):
-    """Dice that no part tells apart, and the faces that they may still show."""
-
-    parts: tuple[int, ...]
-    faces: tuple[tuple[int, int], ...]
 
 
 class _UnfitError(Exception):
@@ -69,7 +49,7 @@ class _Plan:
         self._keep, self._size = keep, sum(self._counts.values())
         self._lowest = min((own[0][0].face for own in self._faces.values()), default=0)
         self._throws, self._bits = throws, 0
-        self._parts: list[_Part] = []
+        self._parts: list[Part] = []
         self._caps: list[tuple[int, int]] = []
         sight, sets = throws.sights[0], []
         for feature in sight.features:
@@ -81,7 +61,7 @@ class _Plan:
         watching = [*(part.window for part in self._parts), *chain(*(w for _, w in windows))]
         for feature, own in windows:
             if len(own) == 1 and self._become_one_kind(own[0].groups, watching):
-                self._parts.append(_Part(own[0], self._field(), None))
+                self._parts.append(Part(own[0], self._field(), None))
             else:
                 self._add(feature.args[0], None)
 
@@ -104,14 +84,14 @@ class _Plan:
         return 100 + steps + self._throws.look_count() * (3 + self._size // 2)
 
     def rolls(self) -> Weighted[Dice]:
-        tally: _Tally = reduce(_joined, map(self._swept, self._ranked_together()), {0: [1, ()]})
-        dice: list[_Tally] = []
+        tally: Tally = reduce(_joined, map(self._swept, self._ranked_together()), {0: [1, ()]})
+        dice: list[Tally] = []
         # The groups that the fewest parts watch go first, while the tally is small.
         for name in sorted(self._free(), key=lambda name: len(self._watching([name]))):
-            one: _Tally = {}
+            one: Tally = {}
             for die, weight in self._faces[name]:
                 worth = sum(p.worth(die.face) << p.shift for p in self._watching([name]) if p.worth)
-                _pour(one, {worth: [weight, ()]}, 0, 1, (die,))
+                pour(one, {worth: [weight, ()]}, 0, 1, (die,))
             dice += [one] * self._counts[name]
         for one in tracked(dice):
             tally = _joined(tally, one)
@@ -127,27 +107,27 @@ class _Plan:
             if feature.op != "sum":
                 windows = self._end(windows, 1, highest=feature.op == "highest face")
             shift = self._field(2)
-            self._parts += [_Part(one, shift, lambda face: face - lowest) for one in windows]
+            self._parts += [Part(one, shift, lambda face: face - lowest) for one in windows]
         elif feature.op == "count":
             windows, ends = self._windows(feature.args[0]), [arg.value for arg in feature.args[1:]]
             shift, counted = self._field(), range(ends[0], ends[-1] + 1) if ends else range(0)
-            self._parts += [_Part(one, shift, counted.__contains__) for one in windows]
+            self._parts += [Part(one, shift, counted.__contains__) for one in windows]
             self._caps += [(shift, cap)] if cap is not None else []
         elif feature.type == "dice":
             faces = sorted({die.face for own in self._faces.values() for die, _ in own})
-            worth = {face: 1 << place * _FIELD for place, face in enumerate(faces)}
+            worth = {face: 1 << place * FIELD for place, face in enumerate(faces)}
             shift = self._field(len(faces))
-            self._parts += [_Part(one, shift, worth.__getitem__) for one in self._windows(feature)]
+            self._parts += [Part(one, shift, worth.__getitem__) for one in self._windows(feature)]
         else:
             for arg in feature.args:
                 if arg.type == "dice":
                     self._add(arg, None)
 
     def _field(self, widths: int = 1) -> int:
-        self._bits += widths * _FIELD
-        return self._bits - widths * _FIELD
+        self._bits += widths * FIELD
+        return self._bits - widths * FIELD
 
-    def _windows(self, dice: Expr) -> list[_Window]:
+    def _windows(self, dice: Expr) -> list[Window]:
         if dice.op == "together":
             return [window for arg in dice.args for window in self._windows(arg)]
         if dice.op in ("highest", "lowest"):
@@ -159,16 +139,16 @@ class _Plan:
         size = self._count(groups)
         kept = min(size, self._keep)
         first, last = (0, kept) if dice.op == "kept" else (kept, size)
-        return [_Window(groups, first, last)] if first < last else []
+        return [Window(groups, first, last)] if first < last else []
 
     @staticmethod
-    def _end(windows: list[_Window], count: int, *, highest: bool) -> list[_Window]:
+    def _end(windows: list[Window], count: int, *, highest: bool) -> list[Window]:
         if len(windows) > 1:
             raise _UnfitError
         return [
-            _Window(groups, first, min(last, first + count))
+            Window(groups, first, min(last, first + count))
             if highest
-            else _Window(groups, max(first, last - count), last)
+            else Window(groups, max(first, last - count), last)
             for groups, first, last in windows
             if count
         ]
@@ -176,12 +156,12 @@ class _Plan:
     def _count(self, groups: Iterable[str]) -> int:
         return sum(self._counts[name] for name in groups)
 
-    def _watching(self, groups: Iterable[str]) -> list[_Part]:
+    def _watching(self, groups: Iterable[str]) -> list[Part]:
         return [part for part in self._parts if not part.window.groups.isdisjoint(groups)]
 
-    def _kind(self, name: str) -> _Kind:
+    def _kind(self, name: str) -> Kind:
         parts = tuple(n for n, part in enumerate(self._parts) if name in part.window.groups)
-        return _Kind(parts, tuple((die.face, weight) for die, weight in self._faces[name]))
+        return Kind(parts, tuple((die.face, weight) for die, weight in self._faces[name]))
 
     def _shape(self, name: str) -> tuple[int, ...]:
         """Equal for dice that are alike once the sweep is down to the smaller one's faces."""
@@ -190,7 +170,7 @@ class _Plan:
             return ()
         return tuple(chain(*self._kind(name).faces))
 
-    def _become_one_kind(self, groups: frozenset[str], windows: list[_Window]) -> bool:
+    def _become_one_kind(self, groups: frozenset[str], windows: list[Window]) -> bool:
         apart = any(groups & one.groups and not groups <= one.groups for one in windows)
         return not apart and len(set(map(self._shape, groups))) == 1
 
@@ -205,117 +185,28 @@ class _Plan:
     def _free(self) -> list[str]:
         return sorted(set(self._counts).difference(*self._ranked_together()))
 
-    def _swept(self, groups: frozenset[str]) -> _Tally:
+    def _swept(self, groups: frozenset[str]) -> Tally:
         kinds = {self._kind(name): name for name in sorted(groups)}
         counts = [self._count(g for g in groups if self._kind(g) == kind) for kind in kinds]
-        return _Sweep(self._parts, kinds, counts, self._counts, groups).tally()
+        return FaceSweep(self._parts, kinds, counts, self._counts, groups).tally()
 
 
-class _Sweep:
-    """A state is how many dice of each kind are still to show a face, and the largest sets."""
-
-    def __init__(
-        self,
-        parts: list[_Part],
-        kinds: dict[_Kind, str],
-        counts: list[int],
-        sizes: Mapping[str, int],
-        groups: frozenset[str],
-    ) -> None:
-        self._parts, self._kinds, self._names = parts, list(kinds), list(kinds.values())
-        self._sizes = [sum(sizes[name] for name in part.window.groups & groups) for part in parts]
-        self._states: dict[tuple[tuple[int, ...], int], _Tally] = {(tuple(counts), 0): {0: [1, ()]}}
-        self._done: _Tally = {}
-
-    def tally(self) -> _Tally:
-        faces = sorted({face for kind in self._kinds for face, _ in kind.faces}, reverse=True)
-        for face in tracked(faces):
-            for place, kind in enumerate(self._kinds):
-                if kind.faces and kind.faces[-1][0] == face:
-                    self._show(place)
-            self._merge()
-        return self._done
-
-    def _show(self, place: int) -> None:
-        """Let each number of one kind's dice show its highest face."""
-        kind = self._kinds[place]
-        (face, weight), lower = kind.faces[-1], kind.faces[:-1]
-        self._kinds[place] = kind._replace(faces=lower)
-        die, states = Die(self._names[place], face), self._states
-        self._states = defaultdict(dict)
-        spare = [sum(ways for _, ways in one.faces) for one in self._kinds]
-        for (waiting, sets), tally in states.items():
-            seen, count = self._seen(waiting), waiting[place]
-            undecided = (spare[place] + weight) ** count
-            for shown in range(count + 1) if lower else [count]:
-                worth, larger, is_over = 0, sets, True
-                for number, ((_, first, last), shift, value) in enumerate(self._parts):
-                    reached = seen[number] + shown * (number in kind.parts)
-                    is_over &= reached >= min(last, self._sizes[number])
-                    inside = max(0, min(reached, last) - max(seen[number], first))
-                    if value:
-                        worth += inside and inside * value(face) << shift
-                    else:
-                        larger += max(0, inside - (sets >> shift) % 2**_FIELD) << shift
-                later = (*waiting[:place], count - shown, *waiting[place + 1 :])
-                if is_over:
-                    # Every window is full, so more dice on this face come to the same.
-                    others = map(pow, spare, (*waiting[:place], 0, *waiting[place + 1 :]))
-                    dice = (die,) * shown + self._any_dice(later)
-                    _pour(self._done, tally, worth + larger, undecided * prod(others), dice)
-                    break
-                ways = comb(count, shown) * weight**shown
-                undecided -= ways * spare[place] ** (count - shown)
-                _pour(self._states[later, larger], tally, worth, ways, (die,) * shown)
-
-    def _seen(self, waiting: tuple[int, ...]) -> list[int]:
-        seen = self._sizes.copy()
-        for kind, count in zip(self._kinds, waiting, strict=True):
-            for number in kind.parts:
-                seen[number] -= count
-        return seen
-
-    def _any_dice(self, waiting: tuple[int, ...]) -> Dice:
-        named = zip(self._names, self._kinds, waiting, strict=True)
-        return sum(((Die(name, kind.faces[0][0]),) * n for name, kind, n in named if n), ())
-
-    def _merge(self) -> None:
-        """A d8 that shows no 7 or 8 is a d6."""
-        names = dict(zip(self._kinds, self._names, strict=True))
-        if len(names) < len(self._kinds):
-            states, self._states = self._states, defaultdict(dict)
-            for (waiting, sets), tally in states.items():
-                counts = dict.fromkeys(names, 0)
-                for kind, count in zip(self._kinds, waiting, strict=True):
-                    counts[kind] += count
-                _pour(self._states[tuple(counts.values()), sets], tally, 0, 1, ())
-            self._kinds, self._names = list(names), list(names.values())
-
-
-def _pour(into: _Tally, tally: _Tally, worth: int, ways: int, trail: _Trail) -> None:
-    for values, (weight, earlier) in tally.items():
-        if entry := into.get(values + worth):
-            entry[0] += weight * ways
-        else:
-            into[values + worth] = [weight * ways, (earlier, trail)]
-
-
-def _joined(first: _Tally, second: _Tally) -> _Tally:
-    both: _Tally = {}
+def _joined(first: Tally, second: Tally) -> Tally:
+    both: Tally = {}
     for worth, (ways, trail) in second.items():
-        _pour(both, first, worth, ways, trail)
+        pour(both, first, worth, ways, trail)
     return both
 
 
-def _capped(tally: _Tally, shift: int, cap: int) -> _Tally:
-    capped: _Tally = {}
+def _capped(tally: Tally, shift: int, cap: int) -> Tally:
+    capped: Tally = {}
     for values, (weight, trail) in tally.items():
-        excess = max(0, (values >> shift) % 2**_FIELD - cap)
+        excess = max(0, (values >> shift) % 2**FIELD - cap)
         capped.setdefault(values - (excess << shift), [0, trail])[0] += weight
     return capped
 
 
-def _dice_of(trail: _Trail) -> Iterator[Die]:
+def _dice_of(trail: Trail) -> Iterator[Die]:
     due = [trail]
     while due:
         if type(one := due.pop()) is Die:

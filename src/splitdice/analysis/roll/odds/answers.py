@@ -33,6 +33,8 @@ class Answers:
         self.changes = {track: name(f"change.{track}") for track in now.move.tracks_changed}
         self.band_at = self._plain_bands()
         """The band of each measure, unless bands read more than that."""
+        self.spent = 0
+        """The steps taken so far."""
         self._found: dict[Expr, Weighted[Any]] = {}
 
     def __getitem__(self, question: Expr) -> Weighted[Any]:
@@ -47,7 +49,9 @@ class Answers:
         jobs = [job for one in list(asked) if (job := self._closed_form(one, asked))]
         if asked:
             jobs += self._cheapest(asked, self._unanswered(also))
-        budgets.check_roll(sum(job.cost for job in jobs), self._budget)
+        cost = sum(job.cost for job in jobs)
+        budgets.check_roll(cost, self._budget)
+        self.spent += cost
         for job in jobs:
             self._found |= job.work()
         if (band_at := self.band_at) and {BAND, SUCCESS} & set(questions):

@@ -56,15 +56,15 @@ def price_of_loyalty(own: Answers, strategy: str) -> list[Price]:
     if not (counts.get("red") and counts.get("blue")) or move.keep is None or own.tactics.aim:
         return []
     names = [name for name in _RED_TO_BLUE if move.can_succeed or "success" not in name]
+    room = budgets.ASIDE_STEPS
     for name in dict.fromkeys([*names, *(("hits,red", "hits,blue") if move.hit else ()), strategy]):
         answers = own
         if name != strategy:
             liked = tuple(preference_for(word, now.rules, move) for word in name.split(","))
-            answers = Answers(
-                replace(own.tactics, clauses=((ONE, liked),)), now, budgets.ASIDE_STEPS
-            )
+            answers = Answers(replace(own.tactics, clauses=((ONE, liked),)), now, max(1, room // 2))
         with suppress(budgets.TooBigError):
             prices.append(_price(name, answers))
+        room -= 0 if answers is own else answers.spent
     return sorted(prices, key=lambda price: price.drift)
 
 
@@ -75,7 +75,7 @@ def temptation(answers: Answers) -> dict[str, Fraction]:
         return _SIDES.get(option.scope["lean"], "neither") if option.scope["success"] else None
 
     job = menus(answers.now, winning_side, ["lean", "success"], answers.tactics.divider)
-    if job.cost > budgets.ROLL_STEPS:
+    if job.cost > budgets.ROLL_STEPS - answers.spent:
         return {}
     winning = job.work().by(lambda menu: menu - {None}).chances()
     return {

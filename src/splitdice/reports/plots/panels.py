@@ -1,23 +1,16 @@
-"""Charts drawn with Matplotlib. Every colour is backed by a label, a letter or a hatch."""
+"""Each kind of chart, drawn. Every colour is backed by a label, a letter or a hatch."""
 
-import io
-import logging
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from textwrap import fill
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import SubFigure
 from matplotlib.patches import Patch
 
-from splitdice.reports.charting import charts_of
 from splitdice.reports.charts import BarChart, Chart, LineChart, LoyaltyChart, MapChart, Tone
-from splitdice.results import Result
+from splitdice.reports.figures import decimal_text
 from splitdice.text import percent, printable
 
 _COLOURS: dict[Tone, str] = {
@@ -28,120 +21,28 @@ _COLOURS: dict[Tone, str] = {
     "muted": "#cfcabd",
 }
 _NAMED: dict[str, str] = {"red": _COLOURS["red"], "blue": _COLOURS["blue"]}
+_OTHERS = ("#2f8a55", "#d98a1f", "#7a4fb0", "#24211b", "#1b9aaa", "#b0508a", "#8d8779", "#7d5a2b")
 _HATCHES: dict[Tone, str] = {"good": "//"}
-_INK, _FAINT = "#24211b", "#5d584c"
-_STYLE: dict[Any, Any] = {
-    "text.parse_math": False,
-    "font.size": 10,
-    "text.color": _INK,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "grid.color": "#e6e2d8",
-    "hatch.linewidth": 0.6,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "splitdice",
-}
-_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_PANEL_WIDTH = 6.0
-_HALF_WIDTH = (BarChart, LineChart)
+INK, _FAINT = "#24211b", "#5d584c"
 _MARKERS = "osD^vPX"
 _MOST_IN_A_LEGEND = 12
 _LABELLED_BARS = 16
 
 
-class Page(Figure):
-    """A figure of charts. A notebook shows it without pyplot."""
-
-    fonts: list[str]
-
-    def saved(self, file_format: str) -> bytes:
-        file = io.BytesIO()
-        with _styled(self.fonts):
-            self.savefig(file, format=file_format, dpi=130, metadata=_UNDATED.get(file_format))
-        return file.getvalue()
-
-    def _repr_png_(self) -> bytes:
-        return self.saved("png")
-
-
-def drawn(title: str, charts: Sequence[Chart], file_format: str) -> bytes:
-    """One page of charts as a `png`, `svg` or `pdf` file."""
-    return page(title, charts).saved(file_format)
-
-
-def result_figure(result: Result) -> Figure:
-    rules = getattr(result, "_rules", None)
-    return page(rules.title if rules else "", charts_of(result))
-
-
-def page(title: str, charts: Sequence[Chart]) -> Page:
-    rows, fonts = _rows(charts), _fonts(f"{title}{charts}")
-    heights = [max(map(_height, row)) for row in rows]
-    with _styled(fonts):
-        wide = len(rows[0]) > 1 or not isinstance(charts[0], _HALF_WIDTH)
-        figure = Page((_PANEL_WIDTH * (2 if wide else 1.3), sum(heights) + 0.5))
-        figure.fonts = fonts
-        figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.12)
-        figure.suptitle(printable(title), size=15, weight="bold", x=0.01, ha="left")
-        strips = figure.subfigures(len(rows), 1, squeeze=False, height_ratios=heights)[:, 0]
-        for strip, row in zip(strips, rows, strict=True):
-            panels = strip.subfigures(1, len(row), squeeze=False)[0]
-            for panel, chart in zip(panels, row, strict=True):
-                _draw(panel, chart)
-    return figure
-
-
-@contextmanager
-def _styled(fonts: list[str]) -> Iterator[None]:
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
-    style: dict[Any, Any] = {**matplotlib.rcParamsDefault, **_STYLE, "font.family": fonts}
-    del style["backend"]
-    with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        yield
-
-
-def _fonts(text: str) -> list[str]:
-    """The usual font, and then installed ones that have the letters which it lacks."""
-    from matplotlib.font_manager import findfont, fontManager, get_font
-
-    families = ["DejaVu Sans"]
-    missing = set(map(ord, text)) - set(get_font(findfont(families[0])).get_charmap())
-    for font in sorted(fontManager.ttflist, key=lambda font: font.name) if missing else ():
-        if font.weight == 400 and "Last Resort" not in font.name:
-            found = missing & set(get_font(font.fname).get_charmap())
-            families += [font.name] * bool(found)
-            if not (missing := missing - found):
-                break
-    return families
-
-
-def _rows(charts: Sequence[Chart]) -> list[list[Chart]]:
-    """Bars and lines go two to a row, and any other has a row of its own."""
-    rows: list[list[Chart]] = []
-    for chart in charts:
-        beside = rows and len(rows[-1]) == 1 and isinstance(rows[-1][0], _HALF_WIDTH)
-        if beside and isinstance(chart, _HALF_WIDTH):
-            rows[-1].append(chart)
-        else:
-            rows.append([chart])
-    return rows
-
-
-def _height(chart: Chart) -> float:
+def height(chart: Chart) -> float:
     match chart:
         case BarChart():
             return 4.0 if chart.numeric else max(2.6, 1.4 + 0.4 * len(chart.bars))
         case LineChart():
-            return 4.0 if _is_numeric(chart) else min(12, max(3.0, 1.6 + 0.4 * len(chart.across)))
+            bars = len(chart.across) * (1 + len(chart.lines))
+            return 4.0 if _is_numeric(chart) else min(14, max(2.8, 1.4 + 0.2 * bars))
         case LoyaltyChart():
             return 1.6 + 0.32 * len(chart.rows)
         case MapChart():
             return max(2.4 + 0.3 * len(chart.down), 1.6 + 0.42 * len(chart.legend))
 
 
-def _draw(panel: SubFigure, chart: Chart) -> None:
+def draw(panel: SubFigure, chart: Chart) -> None:
     match chart:
         case BarChart():
             axes = panel.subplots()
@@ -195,7 +96,7 @@ def _bars(axes: Axes, chart: BarChart) -> None:
         axes.barh(place, bar.chance, height=0.65, color=_COLOURS[bar.tone])
         low, high = bar.interval or (bar.chance, bar.chance)
         if bar.interval:
-            axes.plot([low, high], [place, place], "|-", color=_INK, linewidth=1)
+            axes.plot([low, high], [place, place], "|-", color=INK, linewidth=1)
         axes.annotate(
             percent(bar.chance, 1), (high, place), (5, 0), "data", "offset points", va="center"
         )
@@ -225,16 +126,25 @@ def _is_numeric(chart: LineChart) -> bool:
 
 
 def _lines(panel: SubFigure, chart: LineChart) -> Axes:
-    axes, numeric, marks = panel.subplots(), _is_numeric(chart), []
+    axes, numeric, marks = panel.subplots(), _is_numeric(chart), list[Any]()
     for place, line in enumerate(chart.lines):
         values, marker = np.array(line.values, float), _MARKERS[place % len(_MARKERS)]
-        style: dict[str, Any] = {"marker": marker, "color": _NAMED.get(line.label)}
+        colour = _NAMED.get(line.label) or _OTHERS[place % len(_OTHERS)]
+        style: dict[str, Any] = {"marker": marker, "color": colour}
         if numeric:
             order = np.argsort(chart.across)
             places = np.array(chart.across)[order]
             marks += axes.plot(places, values[order], markevery=1 + len(order) // 25, ms=4, **style)
         else:
-            marks += axes.plot(values, range(len(values)), linestyle="none", ms=7, **style)
+            thickness = 0.8 / len(chart.lines)
+            rows = np.arange(len(values)) - 0.4 + thickness * (place + 0.5)
+            marks.append(
+                bars := axes.barh(rows, np.nan_to_num(values), 0.9 * thickness, color=colour)
+            )
+            text = percent if chart.chances else decimal_text
+            labels = ["none" if value is None else text(value) for value in line.values]
+            axes.bar_label(bars, labels, padding=3, size=8)
+            axes.margins(x=0.2)
     if numeric:
         axes.set_xlabel(_short(chart.axis, 60))
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
@@ -279,7 +189,7 @@ def _loyalty(panel: SubFigure, chart: LoyaltyChart) -> Axes:
     )
     sides = f"← {red}     {blue} →"
     drift.set(xlim=(-reach, reach), xlabel=f"{chart.drift_label}\n{sides}")
-    drift.axvline(0, color=_INK, linewidth=0.8)
+    drift.axvline(0, color=INK, linewidth=0.8)
     drift.spines["left"].set_visible(False)
     for axes in (*gains, drift):
         axes.tick_params(axis="y", length=0)
