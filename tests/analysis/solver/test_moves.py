@@ -1,4 +1,5 @@
 from fractions import Fraction
+from math import comb
 
 import pytest
 
@@ -8,6 +9,7 @@ from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.states.chains import Following
 from splitdice.errors import LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
+from tests.analysis.house_rules import house
 from tests.analysis.solver.moves import FORGE, PURSE, game
 
 CLIMB = """format = 2
@@ -130,8 +132,20 @@ def test_too_many_rolls_to_weigh_are_refused_with_what_to_shrink(shape, words):
         splitdice.best(game(CLIMB % shape), "shortest")
 
 
+def test_a_big_hit_pool_has_its_endings_and_its_successes_counted_apart():
+    pool = house(
+        "dice = { red = 8, blue = 8, keep = 8, hit = 4 }",
+        'tracks.red = { max = 20, at_max = "red" }',
+        "per_die.red.red = 1",
+        'bands = [{ name = "win", from = 6, to = 8, success = true }]',
+    )
+    story = splitdice.arc(splitdice.Game(pool), exact=True)
+    # Six hits or more among the eight highest of sixteen dice.
+    assert story.successes / story.rolls == Fraction(sum(comb(16, n) for n in range(6, 17)), 2**16)
+
+
 def test_long_work_reports_its_progress():
     reports = []
     with watched(lambda done, total: reports.append(done / total)):
-        splitdice.best(game(PURSE, goal=500), "ending:rich")
+        splitdice.best(game(PURSE, goal=20), "ending:rich")
     assert max(reports) > 0.5

@@ -21,7 +21,7 @@ from splitdice.analysis.solver.earning import Rates, read_earnings
 from splitdice.dice.die import Dice
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.resolve import Situation
-from splitdice.results import Result
+from splitdice.results import Headline, Result
 from splitdice.rulebook.expressions.tree import Expr, constant
 from splitdice.rulebook.moves import Input
 from splitdice.rulebook.rules import Rules
@@ -48,6 +48,9 @@ class Advice(Result):
     note: str
     """What it takes for granted, if anything."""
     _rules: Rules = field(repr=False, compare=False)
+
+    def _headlines(self) -> list[Headline]:
+        return [Headline(one.label, one.worth, self.measure == "chance") for one in self.options]
 
 
 def advice_for(

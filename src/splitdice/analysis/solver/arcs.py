@@ -1,9 +1,9 @@
 """How a story goes under a fixed strategy: its endings, its length and its successes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from math import isclose
+from math import isclose, nan
 from typing import Any
 
 from splitdice.analysis.roll.playing import Playing
@@ -32,7 +32,7 @@ class Arc(Result):
     rolls: Number | None
     """The mean number of rolls, or None if that is infinite."""
     successes: Number | None
-    """The mean number of successes, or None if that is infinite."""
+    """The mean number of successes. None is infinite, and NaN is past the budget."""
     states: int
     note: str
     """What it takes for granted, if anything."""
@@ -79,7 +79,11 @@ def arc_of(
         return flow_of(chain, exact=exact)
 
     flow = solo.widened(solve, lambda found: found.chain.grid, _agree)
-    return told(flow, playing, earnings, str(playing.strategy))
+    arc = told(flow, playing, earnings, str(playing.strategy))
+    if following.weighs_successes:
+        return arc
+    note = f"{arc.note} Successes are not counted, since the roll has too many dice for that."
+    return replace(arc, successes=nan, note=note.strip())
 
 
 def told(flow: Flow, playing: Playing, earnings: Earnings, strategy: str) -> Arc:

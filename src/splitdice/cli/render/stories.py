@@ -88,7 +88,7 @@ def arc_sections(arc: "Arc") -> Iterator[Section]:
         )
         figures |= {"Median": median, "10% to 90%": f"{low} to {high}"}
     yield Figures("Rolls in a story", figures)
-    if arc.successes != 0:
+    if arc.successes is None or arc.successes > 0:
         yield Figures("Successes in a story", {"Mean": finite(arc.successes)})
 
 

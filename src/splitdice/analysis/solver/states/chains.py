@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from splitdice.analysis.budgets import ROLL_STEPS
 from splitdice.analysis.roll.options import Option
 from splitdice.analysis.roll.outcomes import Job, outcomes
 from splitdice.analysis.roll.playing import Tactics
-from splitdice.analysis.roll.weights import Weighted
+from splitdice.analysis.roll.weights import Weighted, mean
 from splitdice.analysis.solver.arithmetic import Arithmetic, Numbers
 from splitdice.analysis.solver.states.axes import Indices
 from splitdice.analysis.solver.states.contexts import Probes
@@ -22,7 +24,12 @@ from splitdice.analysis.solver.states.survey import Surveyor, wishes_of
 from splitdice.mechanics.resolve import Situation
 from splitdice.mechanics.tracking import Values
 
-_Outcomes: TypeAlias = Weighted[tuple[Shift, bool]]
+_NOT_WORTH_SPLITTING = 50_000
+
+
+class _Outcomes(NamedTuple):
+    shifts: Weighted[Shift]
+    success: Fraction
 
 
 @dataclass(frozen=True)
@@ -55,14 +62,17 @@ class Chain:
 class Following(Surveyor[_Outcomes]):
     """A player who follows a strategy."""
 
+    weighs_successes = True
+    """False once a roll has proved too big for that, and its successes have been left out."""
+
     def chain(self, horizon: int) -> Chain:
         grid, contexts, context_of = self.survey(horizon)
         rows = {shift: row for row, shift in enumerate(grid.shifts)}
         chances = np.full((len(rows), len(contexts)), Fraction(0), object)
         successes = np.full(len(contexts), Fraction(0), object)
         for column, (roll, (setting,)) in enumerate(contexts):
-            for (shift, success), chance in self.weighed[roll, setting].chances().items():
-                successes[column] += chance * success
+            shifts, successes[column] = self.weighed[roll, setting]
+            for shift, chance in shifts.chances().items():
                 for gift, share in self.gifts.chances().items():
                     row = rows[shift.then(dict(gift)).only(grid.tracks)]
                     chances[row, column] += chance * share
@@ -81,7 +91,19 @@ class Following(Surveyor[_Outcomes]):
         def key(option: Option) -> tuple[Shift, bool]:
             return self.shift(option), option.resolution.reading.success
 
-        return outcomes(tactics, now, key, [*self.changes_read, "success"])
+        joint = outcomes(tactics, now, key, [*self.changes_read, "success"]).then(
+            lambda found: _Outcomes(found.by(itemgetter(0)), mean(found.by(itemgetter(1))))
+        )
+        if joint.cost < _NOT_WORTH_SPLITTING:
+            return joint
+        # A big pool may be counted for either alone, where the two together must be listed.
+        shifts = outcomes(tactics, now, self.shift, self.changes_read)
+        success = outcomes(tactics, now, lambda one: int(key(one)[1]), ["success"])
+        if min(joint.cost, success.cost) > ROLL_STEPS:
+            self.weighs_successes = False
+            return shifts.then(lambda found: _Outcomes(found, Fraction(0)))
+        apart = shifts.then(lambda found: _Outcomes(found, mean(success.work())), success.cost)
+        return min(joint, apart, key=attrgetter("cost"))
 
     def shifts_in(self, weighed: _Outcomes) -> Iterable[Shift]:
-        return (shift for shift, _ in weighed.weights)
+        return weighed.shifts.weights
