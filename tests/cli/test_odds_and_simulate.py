@@ -7,7 +7,7 @@ import pytest
 
 from splitdice.analysis.simulation.solo import SoloStories
 from splitdice.cli.render.results import Bars, Report, print_report
-from splitdice.games.catalogue import GAME_IDS
+from splitdice.games.catalogue import GAME_IDS, load_rules
 
 AWKWARD = r"""
     format = 1
@@ -36,7 +36,8 @@ def test_every_game_has_odds_and_is_simulated_or_sent_on(run, game):
         assert simulated.exit_code == 2 and "Use stakes" in simulated.stderr
     else:
         assert simulated.exit_code == 0 and "an estimate" in simulated.stdout
-        assert (run("arc", game).exit_code == 0) == (onward == "arc")
+        has_ending = bool(load_rules(game).ending_distances)
+        assert (has_ending and run("arc", game).exit_code == 0) == (onward == "arc")
 
 
 def test_odds_as_json(run):

@@ -117,13 +117,15 @@ def outcome_methods(
 def menu_methods(
     now: Situation, key: Key[K], reads: Reads, divider: Divider | None = None
 ) -> Methods[Weighted[frozenset[K]]]:
-    throws = Throws(now, [*reads, *(DIVIDER_READS if divider else ())], rerolls=False)
+    asked = list(reads)
+    throws = Throws(now, [*asked, *(DIVIDER_READS if divider else ())], rerolls=False)
     yield "general", Job(general.cost(throws), lambda: general.menus(throws, key, divider))
     offers, size = Offers(throws, key), now.pool.size
     if (listing := _listing(throws, divider)) is not None:
         work = partial(listing.menus, lambda k: offers.of_keep(0, k, k), *_cut(now, divider))
         # Where the keys are many, so are the menus, and each is built in Python.
-        building = min(throws.count(), 2 ** min(throws.look_count() // 4, 40)) * 2
+        rest = Throws(now, [one for one in asked if one != "success"], rerolls=False)
+        building = min(throws.count(), 2 ** min(rest.look_count() // 2, 40)) * 2
         yield (
             "listing",
             Job(listing.cost + building + judging_cost(throws, throws.keep_count()), work),

@@ -145,3 +145,5 @@ def _notes(odds: Odds) -> Iterator[str]:
         yield "For whole games, use `splitdice simulate`."
     elif rules.ending_distances:
         yield "For whole stories and their endings, use `splitdice arc`."
+    elif rules.tracks:
+        yield "For where the tracks go over many rolls, use `splitdice simulate`."

@@ -119,9 +119,7 @@ def lean_menus(pool: Alike, *, successes: bool) -> Job[Weighted[frozenset[Dice]]
         return menus.by(lambda menu: frozenset(standing[one] for one in menu))
 
     sides = pool.sides
-    return Job(
-        sides**3 * (pool.red + 1) * (pool.other + 1) * pool.size // 10 + 500 * sides**2, work
-    )
+    return Job(sides**3 * (pool.red + 1) * (pool.other + 1) * pool.size // 10 + 80 * sides**3, work)
 
 
 def _swept_leans(pool: Alike, entry: _Entry) -> Counter[frozenset[_Offer]]:
