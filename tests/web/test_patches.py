@@ -8,9 +8,8 @@ import pytest
 
 from splitdice.errors import SplitdiceError
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
-from splitdice.service.views import TAIL, Views
+from splitdice.service.views import TAIL
 from splitdice.table.log import Note, Undo
-from splitdice.table.snapshots import snapshot_of
 from splitdice.table.table import Table
 from splitdice.table.view import view_of
 from splitdice.web.socket import patches
@@ -41,7 +40,7 @@ def patched(view, push):
 
 
 @pytest.mark.parametrize("game", GAME_IDS)
-def test_patches_and_foreseen_views_are_true_to_the_story(game, monkeypatch):
+def test_patches_are_true_to_the_story(game, monkeypatch):
     monkeypatch.setattr(patches, "_SMALL_BYTES", 0)
     rules, chance = load_rules(game), Random(game)
     table = Table.in_memory(rules, ["Ann", "Bo", "Cy"][: game_for(rules).max_players], Random(1))
@@ -57,13 +56,9 @@ def test_patches_and_foreseen_views_are_true_to_the_story(game, monkeypatch):
             )
         except SplitdiceError:
             continue
-        before = snapshot_of(story)
-        foreseen = Views(story).after(change, seats)
-        assert snapshot_of(story) == before
         story.adopt(change)
         for seat in seats:
             view = view_of(story, seat, TAIL)
-            assert foreseen.get(seat, view) == view
             now = patched(held[str(seat)], plain(patches.patch_between(views[seat], view)))
             views[seat], held[str(seat)] = view, now
             assert now | {"journal": now["journal"][-TAIL:]} == plain(view)

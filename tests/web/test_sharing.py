@@ -13,6 +13,8 @@ from websockets.exceptions import ConnectionClosed
 
 from splitdice.cli.main import main
 from splitdice.games.catalogue import load_rules
+from splitdice.service import open_table, views
+from splitdice.service.followers import Follower
 from splitdice.service.open_tables import OpenTables
 from splitdice.service.refusals import RefusedError
 from splitdice.service.storage import Storage
@@ -154,12 +156,12 @@ def test_only_a_key_brings_a_table_into_memory_and_only_a_socket_keeps_it(tmp_pa
 def test_a_table_that_is_slow_to_open_is_opened_once_and_holds_up_no_other(tmp_path):
     async def scene(rooms, keys, store):
         (long, long_key), other, _ = keys.items()
-        replayed, opened, open_table = threading.Event(), [], store.open
+        replayed, opened, open_stored = threading.Event(), [], store.open
 
         def slowly(table_id):
             opened.append(table_id)
             assert table_id != long or replayed.wait(30)
-            return open_table(table_id)
+            return open_stored(table_id)
 
         store.open = slowly
         arrivals = asyncio.gather(*(rooms.enter(long, long_key) for _ in range(8)))
@@ -197,3 +199,25 @@ def test_moves_that_arrive_during_one_commit_share_the_next(tmp_path):
         assert store.lengths(keys) == dict.fromkeys(keys, 1)
 
     in_process(tmp_path, scene)
+
+
+def test_a_tables_work_leaves_the_event_loop_once_it_proves_heavy(tmp_path, monkeypatch):
+    on_the_loop, clock, cost, view_of = [], [0.0], [0.0], views.view_of
+
+    def watched(*arguments):
+        on_the_loop.append(threading.current_thread() is threading.main_thread())
+        clock[0] += cost[0]
+        return view_of(*arguments)
+
+    monkeypatch.setattr(views, "view_of", watched)
+    monkeypatch.setattr(open_table, "thread_time", lambda: clock[0])
+
+    async def scene(rooms, keys, _):
+        table, grant = await rooms.enter(*next(iter(keys.items())))
+        await table.follow(Follower(grant))
+        for seconds in [0] * 5 + [0.1] * 3:
+            cost[0] = seconds
+            await table.submit(Note(seat=0, text="On it goes."))
+
+    in_process(tmp_path, scene)
+    assert (on_the_loop[0], on_the_loop[-4:]) == (False, [True, True, False, False])

@@ -1,7 +1,7 @@
 """One table held in memory. Its log is the truth, and the copy in memory only follows it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from time import monotonic, thread_time
@@ -89,7 +89,8 @@ class OpenTable:
             if not self._table.knows_every_request:
                 await self._storage.aside(self._table.recall_requests)
             while change := await self._proposed(request, stamp):
-                if not self.gone and await self._adopted(change, seat_key):
+                if not self.gone and await self._kept(change, seat_key):
+                    self.story.adopt(change)
                     await self._tell()
                     if self._table.caches_are_behind:
                         caches = await self._storage.aside(self._table.caches)
@@ -136,23 +137,12 @@ class OpenTable:
             await self._catch_up()
             return await run(lambda: self._table.propose(request, stamp))
 
-    async def _adopted(self, change: Change, seat_key: str) -> bool:
-        """Store a change and take it up, unless another writer has got there first."""
-        storage, row, views = self._storage, (self.id, self.story.length, change.event), {}
-        kept: Awaitable[bool]
+    async def _kept(self, change: Change, seat_key: str) -> bool:
+        storage, row = self._storage, (self.id, self.story.length, change.event)
         if seat_key:
             seat = len(change.position.state.players)
-            kept = storage.write(storage.keys.seat_newcomer, *row, seat, seat_key)
-        else:
-            kept = storage.append(*row)
-            # The views are made while the disk syncs, and nobody sees them until it has.
-            if self.followers and self._seconds < _LIGHT_SECONDS and not _may_be_long(change.event):
-                views = await self._paced(lambda: self._views.after(change, self.followers.seats))
-        if not await kept:
-            return False
-        self.story.adopt(change)
-        self._views.take_up(views)
-        return True
+            return await storage.write(storage.keys.seat_newcomer, *row, seat, seat_key)
+        return await storage.append(*row)
 
     async def _catch_up(self) -> None:
         try:

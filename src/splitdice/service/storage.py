@@ -54,7 +54,7 @@ class Storage:
         return await self.on(self._thinkers, work)
 
     def append(self, table_id: str, number: int, event: Event) -> Awaitable[bool]:
-        """`Store.append`, begun at once. Events that arrive during a commit share the next."""
+        """Like `Store.append`. Events that arrive during a commit share the next."""
         loop = asyncio.get_running_loop()
         kept: asyncio.Future[bool] = loop.create_future()
         self._waiting.append(_Append((table_id, number, event), kept))

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from splitdice.engine.state import Seat
-from splitdice.table.foresight import foreseen
-from splitdice.table.story import Change, Story
+from splitdice.table.story import Story
 from splitdice.table.view import View, view_beside, view_of
 
 OPENING = 30
@@ -26,17 +25,16 @@ class Views:
 
     def work_out(self, seats: Iterable[Seat]) -> None:
         """This is the costly part. It may run on a thread while the story stands still."""
-        known = self._by_seat if self._length == self._story.length else {}
-        self.take_up(_views_of(self._story, seats, known))
-
-    def after(self, change: Change, seats: Iterable[Seat]) -> dict[Seat, View]:
-        """The views that a change will lead to, if they can be told before it is adopted."""
-        ahead = foreseen(self._story, change, TAIL)
-        return _views_of(ahead, seats, {}) if ahead else {}
-
-    def take_up(self, views: dict[Seat, View]) -> None:
+        story = self._story
+        views = dict(self._by_seat) if self._length == story.length else {}
+        for seat in seats:
+            if seat not in views:
+                other = next(iter(views.values()), None)
+                views[seat] = (
+                    view_beside(story, seat, other, TAIL) if other else view_of(story, seat, TAIL)
+                )
         self._by_seat = views
-        self._length = self._story.length
+        self._length = story.length
 
     def of(self, seat: Seat, lines: int = TAIL) -> View:
         """A view that has been worked out, with that many lines of the journal."""
@@ -45,14 +43,3 @@ class Views:
         journal = self._story.journal
         latest = journal.lines(seat, journal.length(seat) - lines)
         return replace(self._by_seat[seat], journal=tuple(latest))
-
-
-def _views_of(story: Story, seats: Iterable[Seat], known: dict[Seat, View]) -> dict[Seat, View]:
-    views = dict(known)
-    for seat in seats:
-        if seat not in views:
-            other = next(iter(views.values()), None)
-            views[seat] = (
-                view_beside(story, seat, other, TAIL) if other else view_of(story, seat, TAIL)
-            )
-    return views
