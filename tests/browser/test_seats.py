@@ -53,14 +53,16 @@ def test_half_a_note_outlasts_a_reload_and_a_change_of_seat(party):
 def test_one_person_alone_starts_in_the_seat_that_has_a_move(party):
     ann = set_up(party, "stakes", "Ann").seated("the GM")
     ann.confirm()
-    ann.seated("Ann").choose("neutral")
-    ann.roll("6 6")
+    ann.seated("Ann").roll("6 6")
     ann.seated("the GM").reads("On 12: Success")
 
 
 def test_secrets_are_put_away_before_the_device_is_passed(party):
     device = set_up(party, "the-village", "Ann", "Bo")
     device.press("I am Ann")
+    device.page.get_by_label("Who").fill("Her brother")
+    device.confirm()
+    device.press("Stay")
     device.play("B4 B6 R1 R2", "B6 R2")
     device.sees("Ann", "Village", 1)
     device.press("Pass to Bo")
