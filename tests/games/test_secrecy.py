@@ -169,3 +169,15 @@ def test_secret_moves_do_not_use_up_anothers_undo():
         plays[0].do(GM, "correct", who="1", track="pressure", value=value % 4)
     assert_alike(plays, [BO])
     assert plays[0].undo(BO).prompt(BO).id == "roll"
+
+
+def test_a_hidden_character_is_cut_by_the_gm_and_ends_unseen():
+    plays = [Play("cut-and-choose", "Ann", "Bo") for _ in range(2)]
+    spy = plays[0].do(GM, "add-character", name="Spy", hidden="yes").number("Spy")
+    plays[0].do(GM, f"roll@{spy}", "B1 B2 R3 R4")
+    assert_alike(plays, [ANN, BO])
+    plays[0].say(GM, "B1 B2 / R3 R4", "R3 R4")
+    for play in plays:
+        play.do(GM, "change-setting", setting="goal", value="2")
+    assert plays[0].ending(spy) == "red"
+    assert_alike(plays, [ANN, BO])

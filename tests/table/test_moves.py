@@ -9,7 +9,7 @@ from splitdice.games.borrowing import borrowable_games, with_moves
 from splitdice.games.catalogue import load_rules, rules_from
 from splitdice.table.story import Story
 from splitdice.table.tools.aside import shared_game
-from tests.house import HEAD, HEIST, JUGGLE, SHOVE
+from tests.house import EXPEDITION, HEAD, HEIST, JUGGLE, SHOVE
 from tests.playing import Play
 
 ANN, BO = 1, 2
@@ -116,3 +116,48 @@ def test_the_journal_tells_what_a_floor_stopped_and_which_force_gained():
     play = Play("horizon", recovery="full").do(GM, "correct", who="1", track="fate", value=3)
     assert "Fate holds at 3" in play.say(ANN, "B1 B2 R3 R4", "B1 B2").told()[-1]
     assert "2 toward Revolt" in Play("mutant-angst").say(ANN, "B1 B2 R3 R4", "R3 R4").told()[-1]
+
+
+@pytest.mark.parametrize("names", [("x", "plain"), ("die", "die-2"), ("d6", "d66"), ("a", "as")])
+def test_the_tables_own_dice_read_back_whatever_their_groups_are_called(names):
+    play = Play(HEAD + "".join(f"moves.go.dice.{name}.count = 9\n" for name in names))
+    assert len(play.say(ANN, "").view().journal[-1].dice) == 18
+
+
+def test_a_move_reads_the_tracks_as_they_stood_at_its_throw():
+    move = 'dice.a.count = 2\nkeep = 1\ntotal = "sum(all) + h"\neffects = [{ change.h = 10 }]'
+    play = Play(
+        f"{HEAD}tracks.h = {{ shared = true, stages.at = [5] }}\n[moves.go]\n{move}", "Ann", "Bo"
+    )
+    play.say(ANN, "1 2").say(BO, "3 3").say(ANN, "a 2")
+    assert play.told()[-1] == "Ann keeps a 2: 2; +10 H."
+    assert sum("new stage" in text for text in play.told()) == 1
+
+
+def test_a_setting_may_be_called_rerolls():
+    rules = HEAD + 'settings.rerolls = 1\n[moves.go]\ndice.a = {}\nreroll.times = "rerolls"'
+    assert Play(rules).say(ANN, "1", "reroll", "2").prompt(ANN).id == "roll"
+
+
+def test_an_input_at_its_default_follows_it_and_a_fixed_one_cannot_be_moved():
+    inputs = 'inputs.a = { max = 9, default = "w" }\ninputs.b.max = "a"\n'
+    inputs += "effects = [{ change.w = 1 }]"
+    play = Play(f"{HEAD}tracks.w.start = 3\n[moves.go]\ndice.d = {{}}\n{inputs}").say(ANN, {}, "1")
+    assert play.prompt(ANN).fields[0].default == 4
+    with pytest.raises(IllegalMoveError, match="can be 0 to 1"):
+        play.do(GM, "ask-move", **{"set-b": "4"}).say(ANN, {"a": 1})
+
+
+def test_a_move_that_is_both_picked_and_asked_for_is_made_once():
+    play = Play(EXPEDITION).say(ANN, "climb").do(GM, "climb.ask-move")
+    assert play.say(ANN, "B1 B2 R3 R4", "B1 B2").prompt(ANN).id == "move"
+
+
+def test_previews_of_countless_ways_are_few_and_say_so():
+    choose = "{ choose = [" + ", ".join(f"{{ n = {n} }}" for n in range(10)) + "] }"
+    move = 'dice.a = { count = 7, sides = 8 }\nkeep = 5\nslots = ["x", "y", "z"]\n'
+    move += f"effects = [{choose}, {choose}, {choose}]"
+    play = Play(f"{HEAD}tracks.n.max = 1\n[moves.go]\n{move}").say(ANN, "1 2 3 4 5 6 7")
+    assert {(len(one.previews), one.more) for one in play.view(ANN).prompts[0].options} == {
+        (2, True)
+    }

@@ -4,7 +4,7 @@ from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Answer
-from tests.house import EXPEDITION, HEIST
+from tests.house import EXPEDITION, HEAD, HEIST
 from tests.playing import Play
 
 ANN = 1
@@ -68,3 +68,17 @@ def test_a_setting_of_a_used_game_can_change():
     assert "The setting attempt.tone goes from horror to grim." in play.told()
     used = play.story.game.rules.used
     assert (used["attempt"].values["tone"], used["rest"].values["hp_scale"]) == ("grim", 2)
+
+
+def test_moves_written_with_dotted_keys_take_another():
+    play = Play(HEAD + 'moves.a.use = "stakes"\nmoves.b.use = "classic"')
+    play.do(GM, "add-move", game="short-rest").do(
+        GM, "change-setting", setting="a.tone", value="grim"
+    )
+    assert list(play.story.game.rules.moves) == ["a", "b", "short-rest"]
+
+
+def test_a_roll_that_was_asked_for_and_a_default_that_was_never_written_are_not_lost_in_silence():
+    play, poorer = Play(HEIST).do(GM, "sneak.ask-move"), HEIST.replace("default = 3", "default = 0")
+    assert "play was waiting for" in dry_run(play, "load-rules", file=poorer)[-1]
+    assert play.do(GM, "load-rules", file=poorer, accept="yes").sheet()["coin"] == 3

@@ -34,6 +34,7 @@ def dice_as_typed(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
     group, faceless, adding = _unnamed_group(pool), False, False
     # Beside plain dice, a letter marks just one die: R5 R6 3.
     letters = {folded(g.letter) for g in pool.groups if pool.counts.get("plain")}
+    letters -= {folded(group.name) for group in pool.groups}
     lettered = False
     for token in _tokens(text, pool):
         if token in names:
@@ -98,7 +99,7 @@ def _names(pool: Pool) -> dict[str, str]:
         lambda group: group.name,
         lambda group: group.letter,
         lambda group: f"{group.name}s",
-        lambda group: re.sub("[-_]", " ", group.name),
+        lambda group: re.sub("[-_](?![0-9])", " ", group.name),
         lambda group: group.colour * (sum(g.colour == group.colour for g in pool.groups) == 1),
     ):
         for group in pool.groups:

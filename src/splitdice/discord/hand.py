@@ -37,11 +37,13 @@ class Hand(NamedTuple):
         view = self.view
         asked = self._asked(prompt, page) if prompt else [plain(self._idle())]
         recent = [
-            clipped(line_text(line), MESSAGE // 8)
+            clipped(line_text(line, view.seat), MESSAGE // 8)
             for line in view.journal[-_RECENT_LINES:]
             if not line.secret
         ]
-        secret = [line_text(line) for line in view.journal if line.secret][-_RECENT_LINES:]
+        secret = [line_text(line, view.seat) for line in view.journal if line.secret][
+            -_RECENT_LINES:
+        ]
         status = list(status_lines(view)) if view.secretive or secret else self._own_status()
         parts = [
             [plain(notice)],

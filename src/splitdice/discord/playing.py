@@ -7,6 +7,7 @@ from typing import Any
 
 import discord
 import msgspec
+from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.dice.die import spelled
@@ -24,6 +25,7 @@ from splitdice.service.refusals import RefusedError, problem_of
 from splitdice.service.requests import Action, AnswerAction, UndoAction
 from splitdice.service.visit import Visit
 from splitdice.table.log import Answer
+from splitdice.table.tools.rule_changes import ACCEPT
 from splitdice.table.typed import typed_choice
 from splitdice.table.view import PromptView, tool_views
 
@@ -201,6 +203,8 @@ class Exchange:
             Answer(seat=visit.grant.seat, prompt=prompt.id, value=value)
         )
         text = "\n".join(["**This is what would happen.**", *(plain(line.text) for line in lines)])
+        if isinstance(value, dict) and any(field.id == ACCEPT.id for field in prompt.fields):
+            value = value | {ACCEPT.id: "yes"}
         go_on = button(order._replace(verb="sure"), "Go ahead", 0, main=True)
         back = button(order._replace(verb="show"), "Leave it", 0)
         await self._draw(
@@ -226,7 +230,14 @@ async def _hand(visit: Visit) -> Hand:
 def _asked(prompt: PromptView) -> Sequence[AnyField]:
     """A form's fields, or one field for an answer in words."""
     if prompt.type == "form":
-        return [field for field in prompt.fields if not field.unasked]
+        asked = [
+            f
+            for f in prompt.fields
+            if not f.unasked and not (prompt.previewed and f.id == ACCEPT.id)
+        ]
+        # What a page would start at its present text opens blank here, and must not be saved so.
+        blanks = prompt.place == "direct"
+        return [replace(f, default=None) if blanks and forms.is_long(f) else f for f in asked]
     example = (
         example_roll(Pool(prompt.groups))
         if prompt.type == "throw"

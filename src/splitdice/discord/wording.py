@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from splitdice.dice.die import spelled
 from splitdice.discord.fitting import plain
 from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
+from splitdice.engine.state import ONLOOKER, Seat
 from splitdice.rulebook.sheets import entry_text
 from splitdice.table.characters import CharacterView
 from splitdice.table.journal import Line
@@ -13,7 +14,7 @@ from splitdice.table.view import OptionView, View
 from splitdice.text import counted
 
 
-def line_text(line: Line) -> str:
+def line_text(line: Line, reader: Seat = ONLOOKER) -> str:
     text = plain(line.text)
     if line.what == "chapter" and text:
         return f"## {text}"
@@ -21,7 +22,7 @@ def line_text(line: Line) -> str:
         text = f"**{plain(line.speaker)}:** {text}"
     elif line.kind == "ending":
         text = f"**{text}**"
-    remarks = [*line.remarks, *[line.writing] * bool(line.secret and line.writing)]
+    remarks = [*line.remarks, *[line.writing] * bool(line.writing and line.seat == reader)]
     return f"{text} *({', '.join(remarks)})*" if remarks else text
 
 

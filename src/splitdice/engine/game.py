@@ -259,6 +259,7 @@ class Game(ABC, Generic[Flow]):
         track = self.rules.tracks[name]
         if not (track.stages.at or track.event_every):
             return
+        peak = before if track.shared else peak
         label, stage_names = self.track_names(step.state, seat, name)
         who = "The table" if track.shared else step.state.name(seat)
         only = self.confidants(step.state, seat) if track.secret else None

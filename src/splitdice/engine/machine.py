@@ -156,10 +156,10 @@ def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
         case Choose() | Form():
             prompt.then(step, value)
     if step.state.cast:
-        step.facts[told:] = [_guarded(step.state, prompt.actor, fact) for fact in step.facts[told:]]
+        step.facts[told:] = [guarded(step.state, prompt.actor, fact) for fact in step.facts[told:]]
 
 
-def _guarded(state: State[Any], actor: Seat, fact: Fact) -> Fact:
+def guarded(state: State[Any], actor: Seat, fact: Fact) -> Fact:
     """What is told of a hidden character is the GM's alone, and keepers hear for their cast."""
     if state.is_hidden(fact.seat) or (state.is_hidden(actor) and not fact.seat):
         return replace(fact, only=(GM,))

@@ -170,7 +170,8 @@ class Campaign(Game[Parts]):
 
         @wraps(prompt.then, assigned=(), updated=())
         def then(step: Step[Parts], answer: Any) -> None:
-            if _begins(prompt):
+            is_called = step.state.flow.called.get(prompt.seat) == name
+            if is_called and (_begins(prompt) or isinstance(prompt, Throw)):
                 _called_off(prompt.seat, step)
             self._within(step, name, lambda own: prompt.then(own, answer))
 

@@ -42,14 +42,20 @@ class InputForm:
             filter(None, (self._field(one, now, answers.get(one.name)) for one in self._inputs))
         )
 
-    def check(self, fixed: Answers, answers: Answers) -> None:
+    def check(self, answers: Answers) -> None:
         """Refuse a number that its range would have to clamp."""
-        wishes, now = self.wishes(answers), self._situation({**answers, **fixed})
+        wishes, now = self.wishes(answers), self._situation(answers)
         for one in self._inputs:
             if not one.tracks and wishes.get(one.name, value := now.inputs[one.name]) != value:
                 low, high = input_range(one, now.known)
                 allowed = f"{quoted(one.label)} can be {low:,} to {high:,} here"
                 raise IllegalMoveError(f"{allowed}, not {wishes[one.name]:,}.")
+
+    def off_their_defaults(self, answers: Answers) -> Answers:
+        """A number that was left at its default goes on following it, as the tracks move."""
+        known = self._situation(answers).known
+        usual = {one.name: one.default.run(known) for one in self._inputs}
+        return {name: answer for name, answer in answers.items() if answer != usual[name]}
 
     def terms(self, answers: Answers) -> tuple[tuple[str, int | str], ...]:
         """Every input with its value, under the name that the story knows it by."""
@@ -93,7 +99,7 @@ class InputForm:
                 raise UnreadableError(
                     f"{quoted(one.label)} takes a whole number, not {quoted(typed)}."
                 )
-        self.check({}, fixed)
+        self.check(fixed)
         return fixed
 
     def _situation(self, answers: Answers) -> Situation:
@@ -137,7 +143,8 @@ class InputForm:
         value = now.inputs[one.name]
         if one.tracks:
             return [(self._label(str(answers.get(one.name, one.tracks[0]))), value)]
-        if one.list and (picked := self._picked(one, answers.get(one.name))):
+        is_open = one.list and not self._game.rules.sheet[one.list].secret
+        if is_open and (picked := self._picked(one, answers.get(one.name))):
             return [(entry.name, f"{_worth(entry):+}") for entry in picked]
         return [(one.label, value)] if value or not (one.list or one.chosen) else []
 

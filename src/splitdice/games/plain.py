@@ -19,7 +19,7 @@ from splitdice.games.inputs import Answers, InputForm
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.reading import Reading
-from splitdice.mechanics.resolve import Wishes
+from splitdice.mechanics.resolve import Situation, Wishes
 
 Frozen: TypeAlias = tuple[tuple[str, Any], ...]
 
@@ -40,6 +40,8 @@ class Inputs(Struct, frozen=True):
     asked: BySeat[Frozen] = BySeat()
     """Who has been asked to roll, with the inputs that are fixed for them."""
     contests: BySeat[Contest] = BySeat()
+    known: BySeat[Frozen] = BySeat()
+    """The tracks and inputs as they stood when each seat's dice were thrown."""
 
 
 class Plain(Rolling[Inputs]):
@@ -88,6 +90,12 @@ class Plain(Rolling[Inputs]):
             else {}
         )
 
+    def situation(self, state: State[Inputs], seat: Seat) -> Situation:
+        now, known = super().situation(state, seat), state.flow.known.get(seat)
+        if known and state.rolls[seat]:
+            return replace(now, known=dict(known, rerolls=now.rerolls))
+        return now
+
     def throw(self, state: State[Inputs], seat: Seat, urgency: Urgency = "open") -> Throw:
         throw = super().throw(state, seat, urgency)
         if contest := state.flow.contests.get(seat):
@@ -103,6 +111,9 @@ class Plain(Rolling[Inputs]):
         )
 
     def thrown(self, seat: Seat, step: Step[Inputs], dice: Dice) -> None:
+        if self.move.inputs or self.move.tracks_read:
+            known = tuple(self.situation(step.state, seat).known.items())
+            step.update(known=step.state.flow.known.put(seat, known))
         self._unready(seat, step)
         super().thrown(seat, step, dice)
 
@@ -183,8 +194,9 @@ class Plain(Rolling[Inputs]):
         answers = {
             name: tuple(value) if isinstance(value, list) else value for name, value in form.items()
         }
-        InputForm(self, step.state, seat).check(dict(flow.asked.get(seat) or ()), answers)
-        last = dict(flow.last.get(seat) or ()) | answers
+        inputs = InputForm(self, step.state, seat)
+        inputs.check(answers | dict(flow.asked.get(seat) or ()))
+        last = inputs.off_their_defaults(dict(flow.last.get(seat) or ()) | answers)
         step.update(last=flow.last.put(seat, tuple(last.items())), ready=flow.ready | {seat})
 
     def _unready(self, seat: Seat, step: Step[Inputs], _: object = None) -> None:

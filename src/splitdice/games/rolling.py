@@ -14,6 +14,7 @@ from splitdice.engine.game import Game
 from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Option, Place, Reroll, Throw, Urgency
 from splitdice.engine.state import Flow, Roll, Seat, State
 from splitdice.engine.step import Step
+from splitdice.errors import LimitError
 from splitdice.games import arranging
 from splitdice.games.effects import effect_options
 from splitdice.mechanics.decision import Decision
@@ -24,7 +25,7 @@ from splitdice.rulebook.moves import Move
 from splitdice.rulebook.schema import Changes
 from splitdice.text import counted, listed
 
-_READINGS_FORESEEN = 60
+_MOST_FORESEEN = 60
 
 
 class Rolling(Game[Flow]):
@@ -122,11 +123,13 @@ class Rolling(Game[Flow]):
         self, state: State[Flow], seat: Seat, roll: Roll, readings: Iterable[Reading]
     ) -> Iterator[State[Flow]]:
         """Where scoring each of these would lead, by the very steps that score it."""
-        for reading in islice(readings, _READINGS_FORESEEN):
-            for changes in reading.alternatives:
-                step = Step(state, unheard=True)
-                self._score(step, seat, roll, reading, changes)
-                yield step.state
+        ways = ((reading, changes) for reading in readings for changes in reading.alternatives)
+        for reading, changes in islice(ways, _MOST_FORESEEN):
+            step = Step(state, unheard=True)
+            self._score(step, seat, roll, reading, changes)
+            yield step.state
+        if next(ways, None):
+            raise LimitError("There are more ways than a preview follows.")
 
     def tell_keep(self, step: Step[Flow], seat: Seat, reading: Reading, changes: Changes) -> None:
         state, only, result = step.state, self.confidants(step.state, seat), result_of(reading)

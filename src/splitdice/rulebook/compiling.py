@@ -41,6 +41,7 @@ class _Compiler:
         self._check_names()
         names.expect_move(rule.inputs, rule.dice, rule.slots, rule.let)
         inputs = tuple(self._input(key, one) for key, one in rule.inputs.items())
+        names.forget("rerolls", "after their number is settled")
         times = self._bounded(
             rule.reroll.times if rule.reroll else 0, "reroll.times", limits.REROLLS
         )

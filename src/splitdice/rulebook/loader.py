@@ -45,6 +45,11 @@ def parse_rules(
     own = {name: _completed(name, track, fitter) for name, track in written.tracks.items()}
     written = replace(written, tracks=own, endings=_respelled(written))
     used = _used_games(written, source, borrow, fitter) if isinstance(written, Format2) else {}
+    for borrowed in (name for rules in used.values() for name in rules.tracks if name not in own):
+        for name in (name for name in own if schema_key(name) == schema_key(borrowed)):
+            fitter.refuse(
+                f"tracks.{name}", f"To share it with the game that is used, spell it {borrowed}."
+            )
     file = _with_borrowed_tracks(written, used)
     validate(file, fitter)
     moves = _moves(written, file, used, fitter)

@@ -72,7 +72,7 @@ class History(Struct):
             positions.append(after)
         return positions
 
-    def forget(self, place: int, restated: tuple[State[Any], ...]) -> Played:
+    def forget(self, place: int, restated: tuple[State[Any], ...]) -> None:
         taken = self.moves[place]
         del self.moves[place]
         self.known.add(taken.knowers, -1)
@@ -80,7 +80,6 @@ class History(Struct):
             later = self.moves[place + offset]
             later.before = state
             later.place -= hears(taken.knowers, later.seat)
-        return taken
 
     def _is_recent(self, move: Played) -> bool:
         return self.known.of(move.seat) - move.place < limits.UNDO_DEPTH

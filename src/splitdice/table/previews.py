@@ -1,7 +1,5 @@
 """What an option would do, found by applying it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -10,8 +8,10 @@ from splitdice.engine import machine
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import Choose, Keep, Option
 from splitdice.engine.state import GM, Seat, State
-from splitdice.errors import SplitdiceError
+from splitdice.errors import LimitError, SplitdiceError
 from splitdice.mechanics import tracking
+
+_MOST = 12
 
 
 class Shift(Struct, frozen=True):
@@ -31,16 +31,21 @@ class Preview(Struct, frozen=True, omit_defaults=True):
     warning: str = ""
 
 
-def previews(position: Position, prompt: Choose | Keep, option: Option) -> Iterator[Preview]:
-    """One preview, or one for each different way that the player could then settle the move."""
-    if prompt.blind or option.barred:
-        return
-    seen = set()
-    with suppress(SplitdiceError):
-        for after in machine.foresee(position, prompt, option):
-            if (preview := _preview(position, after, prompt.actor)) not in seen:
-                seen.add(preview)
-                yield preview
+def previews(
+    position: Position, prompt: Choose | Keep, option: Option
+) -> tuple[tuple[Preview, ...], bool]:
+    """One for each different way to settle the move, and whether there are more."""
+    found: dict[Preview, None] = {}
+    try:
+        for after in (
+            () if prompt.blind or option.barred else machine.foresee(position, prompt, option)
+        ):
+            found[_preview(position, after, prompt.actor)] = None
+            if len(found) > _MOST:
+                return tuple(found)[:_MOST], True
+    except SplitdiceError as error:
+        return tuple(found), isinstance(error, LimitError)
+    return tuple(found), False
 
 
 def _preview(position: Position, after: State[Any], seat: Seat) -> Preview:

@@ -1,7 +1,6 @@
 """All that one seat may see of a table. Nothing leaves this layer with a secret still in it."""
 
 from functools import lru_cache
-from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
@@ -35,7 +34,6 @@ from splitdice.table.previews import Preview, previews
 from splitdice.table.stamps import prompt_stamp, stamp_of_mover
 from splitdice.table.story import Story
 
-_MOST_PREVIEWS = 12
 _LINES = 30
 
 
@@ -294,8 +292,7 @@ def _handler(prompt: AnyPrompt) -> object:
 
 
 def _option_view(story: Story, prompt: Choose | Keep, option: Option) -> OptionView:
-    found = tuple(islice(previews(story.position, prompt, option), _MOST_PREVIEWS + 1))
-    return OptionView(option, found[:_MOST_PREVIEWS], len(found) > _MOST_PREVIEWS)
+    return OptionView(option, *previews(story.position, prompt, option))
 
 
 def _field_view(field: AnyField) -> AnyField:

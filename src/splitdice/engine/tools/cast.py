@@ -15,7 +15,7 @@ from splitdice.engine.state import FIRST_OF_CAST, GM, Player, Seat, State, swapp
 from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, name_field, one_of, tool, whom, yes_or_no
 from splitdice.errors import IllegalMoveError, LimitError
-from splitdice.mechanics.tracking import track_label
+from splitdice.mechanics.tracking import shared_ending, track_label
 from splitdice.text import as_seen, quoted
 
 _NUMBERS = 1_000_000
@@ -72,6 +72,8 @@ def add_character(
     own = [one for one in state.extras if state.keeper(one) == keeper]
     if len(own) >= most:
         raise LimitError(f"One seat can have {most} further characters. Remove one first.")
+    if shared_ending(game.rules, state.shared):
+        raise IllegalMoveError("The story has ended for everyone. The GM can correct the track.")
     name = checked_name(state, name, GM)
     if not as_seen(name) or as_seen(name) in (as_seen(state.name(one)) for one in own):
         raise IllegalMoveError(

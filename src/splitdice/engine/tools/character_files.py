@@ -13,13 +13,14 @@ from splitdice.engine.facts import hears
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, seat_options
 from splitdice.engine.prompts import File, Form, Option, Pick
-from splitdice.engine.state import FIRST_OF_CAST, GM, Seat, State
+from splitdice.engine.state import FIRST_OF_CAST, GM, ONLOOKER, Seat, State
 from splitdice.engine.step import Step
 from splitdice.engine.tools.cast import add_character, may_add
 from splitdice.engine.tools.forms import Values, tool, yes_or_no
 from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.rulebook.files import plain_lines
 from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.moves import title_of
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SheetValue
 from splitdice.rulebook.sheets import checked_value, fields_of
@@ -124,7 +125,7 @@ def import_tools(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[For
 
 def bring_in(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> None:
     """Give a character all of the file's tracks and fields that fit, and tell of the rest."""
-    misfits = [*_set_tracks(game, step, seat, file), *_set_fields(game.rules, step, seat, file)]
+    misfits = [*_set_tracks(game, step, seat, file), *_set_fields(game, step, seat, file)]
     step.tell("imported", "{name} arrives with a sheet.", seat, kind="table")
     only = sheets.editors(game, step.state, seat)
     for part, why in misfits:
@@ -141,6 +142,11 @@ def bring_in(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) 
 
 def _import(game: Game[Any], keeper: Seat, step: Step[Any], form: Values) -> None:
     file = read_character(form["file"])
+    others = (one for one in step.state.known_to(ONLOOKER) if str(one) != form["who"])
+    if folded(file.name) in (folded(step.state.name(one)) for one in others):
+        raise IllegalMoveError(
+            f"{quoted(file.name)} is in play here. Take another, or rename that one."
+        )
     if form["who"] == _NEW:
         seat = add_character(game, step, keeper, file.name, hidden=form.get("hidden") == "yes")
     else:
@@ -193,9 +199,9 @@ def _set_tracks(
 
 
 def _set_fields(
-    rules: Rules, step: Step[Any], seat: Seat, file: CharacterFile
+    game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile
 ) -> Iterator[tuple[str, str]]:
-    fields = fields_of(rules)
+    fields = fields_of(game.rules)
     keys = {schema_key(key): key for key in fields}
     for written, value in file.sheet.items():
         if (key := keys.get(schema_key(written))) is None:
@@ -210,10 +216,24 @@ def _set_fields(
                 except SplitdiceError as error:
                     yield entry.name, str(error)
             value = tuple(fitting)
+        before = dict(step.state.character(seat).sheet).get(key)
         try:
-            step.state = sheets.with_field(rules, step.state, seat, key, value)
+            step.state = sheets.with_field(game.rules, step.state, seat, key, value)
         except SplitdiceError as error:
             yield written, str(error)
+        if before and before != sheets.field_of(game.rules, step.state.character(seat), key):
+            wording, only = (
+                "The file replaces {name}'s {field}.",
+                sheets.editors(game, step.state, seat),
+            )
+            step.tell(
+                "replaced",
+                wording,
+                seat,
+                kind="table",
+                only=only,
+                field=fields[key].label or title_of(key),
+            )
 
 
 def _encoded(file: CharacterFile) -> str:

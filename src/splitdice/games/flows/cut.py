@@ -30,6 +30,7 @@ class Cut(Plain):
             text=f"Divide {state.name(seat)}'s dice into two pairs",
             waiting="to cut",
             stake=roll.dice,
+            character=seat if state.is_hidden(seat) else None,
             blind=True,
             options=tuple(
                 Option(
@@ -44,9 +45,10 @@ class Cut(Plain):
         )
 
     def _divider(self, state: State[Inputs], seat: Seat) -> Seat:
+        keeper = state.keeper(seat)
+        others = (one for one in state.clockwise(keeper) if one in state.seats and one != keeper)
         # Secret dice can be shown only to the GM.
-        others = [other for other in state.clockwise(seat) if other in state.seats]
-        return GM if self.secretive or others[0] == seat else others[0]
+        return next(others, GM) if self.confidants(state, seat) is None else GM
 
     def _divided(
         self,

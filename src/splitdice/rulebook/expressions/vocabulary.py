@@ -54,6 +54,10 @@ class Vocabulary:
     def learn_word(self, key: str, words: Iterable[str]) -> None:
         self.learn(key, Meaning(name(key, "word"), words=tuple(words)))
 
+    def forget(self, full_name: str, until: str) -> None:
+        del self._known[full_name]
+        self.expect([full_name], until)
+
     def expect(self, full_names: Iterable[str], when: str) -> None:
         """Note names that the move has, but that are known only `when`."""
         self._coming |= dict.fromkeys(map(schema_key, full_names), when)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from splitdice.engine.facts import Audience
 from splitdice.engine.game import Game
+from splitdice.engine.machine import guarded, position_at
 from splitdice.engine.sheets import editors
 from splitdice.engine.state import GM, Character, Player, Seat, State, TrackNames
 from splitdice.engine.step import Step
@@ -16,7 +17,7 @@ from splitdice.games.campaign import carried_flow
 from splitdice.mechanics.tracking import Values, ending_at, track_label
 from splitdice.rulebook.moves import title_of
 from splitdice.rulebook.schema import Track
-from splitdice.rulebook.sheets import checked_value, fields_of
+from splitdice.rulebook.sheets import blank, checked_value, fields_of
 from splitdice.text import counted, listed
 
 
@@ -40,11 +41,16 @@ def carry_over(step: Step[Any], old: Game[Any], new: Game[Any]) -> list[str]:
     for seat in before.known_to(GM):
         was = ending_at(old.rules, old.values(before, seat))
         if was != ending_at(new.rules, new.values(step.state, seat)):
+            told = len(step.facts)
             new.corrected(step, seat)
-    losses = carrier.losses + [f"all that {move} has on the table" for move in dropped]
+            step.facts[told:] = [guarded(step.state, seat, fact) for fact in step.facts[told:]]
+    for move in dropped:
+        carrier.lose(f"all that {move} has on the table", (GM,))
+    if len(position_at(new, step.state).due) < len(position_at(old, before).due):
+        carrier.lose("the answers that play was waiting for", (GM,))
     if new.has_gm != old.has_gm:
-        losses.append("the host's blindness to secrets" if new.has_gm else "the GM's seat")
-    return losses
+        carrier.lose("the host's blindness to secrets" if new.has_gm else "the GM's seat", None)
+    return carrier.losses
 
 
 def _check_fit(state: State[Any], new: Game[Any]) -> None:
@@ -139,11 +145,11 @@ class _Carrier:
             if fits:
                 carried[name] = _clamped(new.tracks[name], value)
                 if carried[name] != value:
-                    self._lose(f"{who}'s {label} of {value}, which becomes {carried[name]}", only)
+                    self.lose(f"{who}'s {label} of {value}, which becomes {carried[name]}", only)
                 if track.secret and not new.tracks[name].secret:
-                    self._lose(f"the secrecy of {who}'s {label}", only)
+                    self.lose(f"the secrecy of {who}'s {label}", only)
             elif value != track.start:
-                self._lose(f"{who}'s {label} of {value}", only)
+                self.lose(f"{who}'s {label} of {value}", only)
         return tuple(carried.values())
 
     def _track_names(self, character: Character) -> Iterator[TrackNames]:
@@ -157,20 +163,22 @@ class _Carrier:
     def _sheet(self, character: Character) -> Iterator[tuple[str, Any]]:
         old, new = fields_of(self._old.rules), fields_of(self._new.rules)
         only = editors(self._old, self._step.state, character.seat)
-        for key, value in character.sheet:
+        # A field that nobody has written keeps its value too, when the default changes.
+        unwritten = {k: blank(old[k]) for k in old if k in new and blank(old[k]) != blank(new[k])}
+        for key, value in (unwritten | dict(character.sheet)).items():
             label = f"{character.name}'s {old[key].label or title_of(key)}"
             try:
                 kept = checked_value(key, new[key], value) if key in new else None
             except SplitdiceError:
                 kept = None
             if kept is None and value:
-                self._lose(label, only)
+                self.lose(label, only)
             elif kept is not None:
                 if value and old[key].secret and not new[key].secret:
-                    self._lose(f"the secrecy of {label}", only)
+                    self.lose(f"the secrecy of {label}", only)
                 yield key, kept
 
-    def _lose(self, what: str, only: Audience) -> None:
+    def lose(self, what: str, only: Audience) -> None:
         self.losses.append(what)
         self._step.tell(
             "lost", "Lost in the change: {lost}.", GM, kind="table", only=only, lost=what

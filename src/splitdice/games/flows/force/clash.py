@@ -213,7 +213,7 @@ class Clash(Saga[Duels]):
             for one in self.move.inputs
             if one.name in given
         }
-        InputForm(self, step.state, seat).check({}, inputs)
+        InputForm(self, step.state, seat).check(inputs)
         declared = Declaration(form["attack"], attack, defend, dice, tuple(inputs.items()))
         update(step, seat, last=declared, declared=True)
         wording, only = (
