@@ -104,7 +104,7 @@ ROWS = [
         partial(our_best, SPELLED_OUT, "successes", goal=600),
         partial(our_best, MACHINE, "successes", goal=600),
         "the built-in game",
-        target=1 / 1.5,
+        target=0.67,
     ),
 ]
 

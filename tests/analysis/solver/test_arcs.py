@@ -24,6 +24,21 @@ def test_a_race_exactly():
     assert (story.never, story.strategy, story.method) == (0, "total,blue", "solved")
 
 
+@pytest.mark.parametrize("steps", [(2, 3), (4, 6), (1, 90_000)])
+def test_uneven_steps_are_swept_exactly(steps):
+    rules = house(
+        'tracks.a = { max = 23, at_max = "a" }',
+        'tracks.b = { start = 17, at_min = "b", stages = { at = [0, 20], floor = true } }',
+        f"score.red-high.a = {steps[0]}",
+        f"score.blue-high.b = -{steps[1]}",
+        "score.tie = { a = 6, b = -6 }",
+    )
+    exact, rounded = arc(rules, exact=True), arc(rules)
+    assert sum(exact.endings.values()) == 1
+    assert rounded.endings == pytest.approx(exact.endings, rel=1e-12)
+    assert rounded.rolls == pytest.approx(exact.rolls, rel=1e-12)
+
+
 def test_a_two_way_track_exactly():
     story = arc(current(), exact=True)
     whole = 4023121175085674003144687181425511246400123

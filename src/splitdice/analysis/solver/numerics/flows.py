@@ -1,6 +1,7 @@
 """Where the chance that starts a story ends up, and what it passes on the way."""
 
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -70,8 +71,7 @@ def _swept(chain: Chain, moving: Mask) -> Flow:
 
 
 def _swept_exactly(chain: Chain, moving: Mask) -> Flow:
-    """The same where all states are alike, in whole numbers over one denominator, which spares
-    every gcd."""
+    """The same where all states are alike, in whole numbers, which spares every gcd."""
     grid, chances = chain.grid, chain.chances[moving, 0]
     scale = lcm(*(chance.denominator for chance in chances))
     weights = np.array([int(chance * scale) for chance in chances], object)
@@ -79,20 +79,36 @@ def _swept_exactly(chain: Chain, moving: Mask) -> Flow:
     bits = grid.most_rolls * total.bit_length()
     held = grid.size // max(grid.shape) * 2 * sum(axis.stride for axis in grid.axes)
     budgets.check_exact(bits, held, grid.size * (len(weights) * 2 + 6) * (bits // 30 + 50))
-    whole, visits = total**grid.most_rolls, 0
-    targets = grid.targets if moving.all() else grid.targets[moving]
-    mass = np.zeros(grid.nodes, object)
-    mass[grid.start] = whole
-    for states in tracked(grid.layers()):
+    # The chance at a level is over `total` to the power of the most rolls that can lead there.
+    climbs = np.array(grid.climbs)[moving]
+    landings = np.arange(grid.depth)[:, None] + climbs
+    powers, landed = np.arange(grid.depth) // climbs.min(), landings // climbs.min()
+    raised = np.frompyfunc(cache(lambda power: total**power), 1, 1)
+    padding, growth = (
+        raised(landed - powers[:, None] - 1),
+        raised(np.diff(landed, axis=0, prepend=0)),
+    )
+    targets = grid.targets[moving].astype(np.intp)
+    # Shifts land at different powers, so each has its own slots for the endings.
+    targets += (targets >= grid.size) * np.arange(len(weights))[:, None] * len(grid.endings)
+    mass = np.zeros(grid.size + len(weights) * len(grid.endings), object)
+    mass[grid.start], ended, visits = 1, mass[grid.size :].reshape(len(weights), -1), 0
+    rises = raised(np.diff(powers, prepend=0))
+    for level, states in enumerate(tracked(grid.layers())):
         here = mass[states]
         mass[states] = 0
-        visits += here.sum()
-        np.add.at(
-            mass, targets[:, states].ravel(), np.multiply.outer(weights, here // total).ravel()
-        )
-    ended = zip(grid.endings, mass[grid.size :].tolist(), strict=True)
-    endings = {name: Fraction(count, whole) for name, count in ended if name and count}
-    rolls = Fraction(visits * scale, whole * total)
+        visits = visits * rises[level] + here.sum()
+        ended *= growth[level, :, None]
+        leaving = np.multiply.outer(weights * padding[level], here)
+        np.add.at(mass, targets[:, states].ravel(), leaving.ravel())
+    last = int(landed[-1].max())
+    counts = (ended * raised(last - landed[-1])[:, None]).sum(axis=0).tolist()
+    endings = {
+        name: Fraction(count, total**last)
+        for name, count in zip(grid.endings, counts, strict=True)
+        if name and count
+    }
+    rolls = Fraction(visits * scale, total ** (int(powers[-1]) + 1))
     return Flow(chain, endings, Fraction(0), 0, rolls, rolls * chain.successes[0])
 
 

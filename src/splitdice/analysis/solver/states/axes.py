@@ -48,6 +48,8 @@ class Axis:
         )
         runs = [np.arange(first, high + 1, self.step) for first in firsts]
         self.values: NDArray[np.int64] = np.sort(np.concatenate(runs))
+        self.runs = len(firsts)
+        """How many of `values` there are to each `step`."""
         self.cut_short = (falls and track.min is None and floor is None) or (
             rises and track.max is None
         )

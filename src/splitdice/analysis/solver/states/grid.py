@@ -146,14 +146,19 @@ class Grid:
                 found.swapaxes(0, place)[::step][:-1] = states.swapaxes(0, place)[::step][1:]
         return found.ravel()
 
+    @cached_property
+    def climbs(self) -> list[int]:
+        """How many levels each shift goes up, if the grid is one-way."""
+        climbs = (
+            sum(abs(axis.changes[shift]) // axis.step * axis.runs for axis in self.axes)
+            for shift in range(len(self.shifts))
+        )
+        return [min(climb, self.depth) for climb in climbs]
+
     @property
     def most_rolls(self) -> int:
         """No story has more rolls that move a track, if the grid is one-way."""
-        climbs = (
-            sum(abs(axis.changes[shift]) // axis.step for axis in self.axes)
-            for shift in range(len(self.shifts))
-        )
-        return (self.depth - 1) // min(filter(None, climbs), default=1) + 1
+        return (self.depth - 1) // min(filter(None, self.climbs), default=1) + 1
 
     @cached_property
     def block(self) -> int:
