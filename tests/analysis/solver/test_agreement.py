@@ -22,6 +22,7 @@ from tests.analysis.solver.test_any_move import generated
 from tests.games.random_play import random_answer
 from tests.playing import Play
 
+ENOUGH = 25
 SETTLING = ("keep", "place", "effect")
 
 
@@ -35,7 +36,7 @@ def test_generated_rules(source, seed):
 @pytest.mark.parametrize("game", GAME_IDS)
 def test_built_in_games(game):
     players = ["Ann", "Bo", "Cy"][: max(2, game_for(rules := load_rules(game)).min_players)]
-    compared = play_and_compare(Play(game, *players), Random(1), 150)
+    compared = play_and_compare(Play(game, *players), Random(1), 600)
     if game_for(rules).solo_arc or rules.procedure != "plain":
         assert compared >= 3
 
@@ -46,7 +47,7 @@ def play_and_compare(play, chance, steps):
     for _ in range(steps):
         prompts = [one for one in play.story.position.prompts if not one.barred]
         main = [one for one in prompts if one.urgency != "side"]
-        if not main:
+        if not main or compared == ENOUGH:
             break
         prompt = chance.choice(prompts if chance.random() < 0.3 else main)
         if prompt.decision and prompt.decision.about in SETTLING:
