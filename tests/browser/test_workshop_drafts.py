@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from splitdice.games.catalogue import builtin_source
 from tests.browser.designer import Designer
 from tests.browser.people import PHONE
+from tests.serving import Serving
 from tests.web.workshop.released import FORMAT_1
 
 FERRY = builtin_source("night-ferry")
@@ -123,3 +124,16 @@ def test_a_browser_with_no_room_says_so_and_goes_on(party):
     gm.fill("Top, Alarm", 9)
     expect(gm.page.get_by_role("alert")).to_have_text(re.compile("no room"))
     assert gm.rules()["tracks"]["alarm"]["max"] == 9
+
+
+def test_the_owner_of_a_closed_server_under_a_sub_path_keeps_and_deletes_drafts(party, tmp_path):
+    options = ("--closed", "--public-url", "https://example.org/dice")
+    with Serving(tmp_path / "tables.db", *options, limits=True) as server:
+        gm = Designer.at(party, f"{server.url}/dice/#owner={server.owner_key}")
+        expect(gm.page).to_have_url(f"{server.url}/dice/")
+        gm.page.get_by_role("link", name="Workshop", exact=True).click()
+        gm.start_from("Night Ferry").field("Title").press_sequentially("The Last ", delay=30)
+        assert gm.rules()["title"] == "The Last Night Ferry"
+        gm.press("Drafts")
+        gm.press("Delete The Last Night Ferry")
+        expect(gm.drafts()).to_have_count(0)

@@ -224,7 +224,8 @@ async function sendEdits() {
 async function refused({ status, message }, sent) {
   unread = true;
   if (status === 409) return;
-  if (status === 0 || status === 429 || status > 500) {
+  // None of these is the fault of the changes, so they are kept and sent again.
+  if ([0, 401, 403, 429].includes(status) || status > 500) {
     bench.problem = message;
     redraw();
     await new Promise((resume) => setTimeout(resume, RETRY_MS));

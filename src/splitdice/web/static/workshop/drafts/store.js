@@ -2,6 +2,7 @@
 
 import { requestId } from "../../lib/api.js";
 import { recall, remember } from "../../lib/keys.js";
+import { ROOT } from "../../lib/site.js";
 
 /**
  * @typedef {(string | number)[]} Path Keys, and places in lists from 0.
@@ -29,7 +30,7 @@ import { recall, remember } from "../../lib/keys.js";
  * @property {number} [downloaded] When it was last saved as a file.
  */
 
-const PREFIX = "splitdice.draft.";
+const PREFIX = `splitdice${ROOT}.draft.`;
 const BACKUP = "splitdice drafts";
 
 /** Drafts that the browser would not store. They last as long as the page. @type {Map<string, string>} */

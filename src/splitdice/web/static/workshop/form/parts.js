@@ -144,7 +144,11 @@ function table(place) {
 /** The key for a name as it is typed, which no other entry has. @param {Place} place @param {string} typed */
 export function keyFor(place, typed) {
   if (!wordingOf(place).keyed) return typed.trim();
-  const words = typed.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words =
+    typed
+      .toLowerCase()
+      .replace(/['’]/g, "")
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   // A setting is written as $name in texts, where a hyphen would end it.
   const joiner = place.pattern === "settings" ? "_" : "-";
   const stem = (/^\p{L}/u.test(words[0] ?? "") ? words : ["the", ...words]).join(joiner);
