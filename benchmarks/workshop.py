@@ -69,7 +69,7 @@ def timed(context: BrowserContext, game: str, runs: int) -> tuple[float, float]:
             sys.exit(f"The charts of {game} did not change.")
         edits.append(milliseconds / 1000)
         # The findings follow the charts, and must not slow the page that these are compared with.
-        workshop.wait_for_selector(".working", state="detached")
+        workshop.wait_for_selector(".in-progress", state="detached")
         front.bring_to_front()
         front.goto("/")
         loads.append(front.evaluate(_LOAD_TIME) / 1000)

@@ -54,7 +54,7 @@ class Designer:
 
     def check_page(self):
         """Charts are dimmed while newer ones are on their way."""
-        expect(self.page.locator(".results[aria-busy=true], .working")).to_have_count(0)
+        expect(self.page.locator(".results[aria-busy=true], .in-progress")).to_have_count(0)
         self.person.check_page()
 
     def chart(self, title):

@@ -58,7 +58,7 @@ export class Job {
     };
     return (
       this.busy &&
-      h("p.working.row", { key: "working" }, doing, button("Cancel", stop, { class: "small" }))
+      h("p.in-progress.row", { key: "working" }, doing, button("Cancel", stop, { class: "small" }))
     );
   }
 }
