@@ -1,7 +1,7 @@
 """What each released format stored must open whole for ever. Add folders here, but edit none.
 
-A folder holds an export of every game, one database with all of those tables, a rules file, a
-scene file, and `expected.json`: where each story stood, and a GM key that opened it.
+A folder holds exports, one database with all of those tables, the other kinds of file that were
+new in it, and `expected.json`: where each story stood, and a GM key that opened it.
 """
 
 import json
@@ -14,6 +14,7 @@ import pytest
 import splitdice
 from splitdice.games.catalogue import GAME_IDS
 from splitdice.store.keys import Keys, digest_of
+from splitdice.store.places import Member, Places
 from splitdice.store.tables import Store
 
 FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
@@ -58,5 +59,16 @@ def test_the_first_formats_files_load():
     assert list(hack.targets.values()) == ["5+", "8-"]
 
 
+def test_the_second_formats_files_load(tmp_path):
+    second = FOLDERS[1]
+    table = splitdice.Table(second / "rules.toml", ["Cy"])
+    table.answer({"file": second / "character.json"}, player="Cy", action="import-character")
+    (magpie,) = table.characters
+    assert (magpie.name, magpie.sheet["skills"][0]["rank"]) == ("Magpie", 2)
+    with Store(shutil.copy(second / "tables.db", tmp_path)) as store:
+        places = Places(store.database, "discord")
+        assert places.members(places.find("1").table_id) == {"7": Member("7", 1, ping=True)}
+
+
 def test_every_released_game_is_still_here():
-    assert {story.values[1] for story in STORIES} <= set(GAME_IDS)
+    assert set(json.loads((FOLDERS[0] / "expected.json").read_text("utf-8"))) <= set(GAME_IDS)
