@@ -7,8 +7,7 @@ from discord import app_commands
 
 from splitdice.discord.commands import COMMANDS, NEEDED
 from splitdice.discord.controls import Button, Menu, Order
-from splitdice.discord.desk import Desk
-from splitdice.discord.launch import Link
+from splitdice.discord.desk import Desk, Link
 from splitdice.discord.playing import Exchange
 from splitdice.service.service import Service
 

@@ -1,15 +1,19 @@
 """All that the bot holds: the service, who sits where, and a feed for each channel."""
 
 import logging
+from collections.abc import Callable
+from typing import TypeAlias
 
 import discord
 
 from splitdice.discord.feed import Feed
-from splitdice.discord.launch import Link
 from splitdice.discord.seats import Seats
 from splitdice.engine.state import ONLOOKER, Seat
 from splitdice.errors import SplitdiceError
 from splitdice.service.service import Service
+
+Link: TypeAlias = Callable[[str, str], str]
+"""The address at which a browser opens a table with a key."""
 
 _log = logging.getLogger("splitdice")
 

@@ -6,13 +6,9 @@ import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
-from typing import TypeAlias
 
 from splitdice.errors import NotFoundError, UnreadableError
 from splitdice.service.service import Service
-
-Link: TypeAlias = Callable[[str, str], str]
-"""The address at which a browser opens a table with a key."""
 
 TOKEN = "SPLITDICE_DISCORD_TOKEN"
 _WHERE = "Make one on your application's Bot page, at discord.com/developers/applications."
@@ -28,8 +24,8 @@ def check() -> None:
 
 
 @asynccontextmanager
-async def running(service: Service, link: Link) -> AsyncIterator[str]:
-    """Run the bot, and give the address that invites it to a Discord server."""
+async def running(service: Service, link: Callable[[str, str], str]) -> AsyncIterator[str]:
+    """Run the bot, and give the address that invites it. `link` makes a table's browser link."""
     import discord
 
     from splitdice.discord.bot import Bot
