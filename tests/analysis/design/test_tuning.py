@@ -81,7 +81,7 @@ def test_a_success_rate_finds_the_setting_that_matters_and_the_least_change(want
 
 
 def test_a_rate_between_two_values_is_owned_up_to():
-    tuning = tune(climb(), success=0.52)
+    tuning = tune(climb(), success=0.52, setting="need")
     assert not tuning.reached
     assert (
         tuning.text
@@ -108,6 +108,7 @@ def test_a_length_that_levels_off_gives_a_modest_value_and_says_so():
 def test_a_length_past_what_can_be_solved_gives_the_nearest():
     tuning = tune(load_rules("classic"), 900_000)
     assert not tuning.reached and "quick enough to solve" in tuning.text
+    assert tuning.goal > 100 and "it would take about" in tuning.text
 
 
 def test_a_long_story_is_reached_by_its_trend_and_a_huge_game_is_shortened():
@@ -150,3 +151,10 @@ def test_the_command_takes_chances_either_way(run, tmp_path):
 def test_the_command_refuses_a_muddled_aim(run, words, cause):
     done = run("tune", "classic", *words.split())
     assert (done.exit_code, done.stdout) == (2, "") and cause in done.stderr
+
+
+def test_a_setting_that_cannot_get_there_gives_way_to_one_that_can():
+    rules = rules_from(
+        CLIMB.replace("plain.count = 2", 'plain.count = "2 + (flavour > 5)"'), "climb"
+    )
+    assert tune(rules, success=0.28).changes == {"need": 9}

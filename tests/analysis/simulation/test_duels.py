@@ -66,3 +66,8 @@ def test_the_command_names_the_winner_the_rounds_and_what_was_left_out(run, tmp_
 def test_refusals(game, given, error, words):
     with pytest.raises(error, match=words):
         simulate(game, **{"duel": ("sword", "seer"), "stories": 1, **given})
+
+
+def test_a_file_that_cannot_be_used_is_named(tmp_path):
+    with pytest.raises(UnreadableError, match=r"long\.json: A name"):
+        simulate("force-saga", duel=("seer", written(tmp_path / "long.json", "x" * 99)))

@@ -173,3 +173,34 @@ def test_a_sweep_has_a_row_for_each_value_and_one_seed(run):
         (6, 1, 3),
     ]
     assert found["method"] == "simulated" and "Seed: " in run(*words).stdout
+
+
+SANITY = """
+format = 2
+title = "Sanity"
+tracks.sanity = { start = 60, max = 99, at_min = "mad" }
+[moves.check]
+dice = { pc.sides = 100, loss.sides = 6 }
+total = "sum(pc)"
+bands = [{ name = "pass", to = "sanity", success = true }, { name = "fail" }]
+effects = [{ if = "not success", change = { sanity = "-sum(loss)" } }]
+"""
+
+
+def test_stories_go_on_with_real_dice_once_the_tables_are_used_up():
+    found = simulate_stories(
+        rules_from(SANITY, "sanity"), stories=200, seed=1, effort=500_000, max_rolls=999
+    )
+    rolls = dict.fromkeys(range(-5, 1), 0)
+    for n in range(1, 61):
+        rolls[n] = 100 / (100 - n) + sum(rolls[n - loss] for loss in range(1, 7)) / 6
+    assert not found.never.value and abs(found.rolls.value - rolls[60]) <= 2 * found.rolls.margin
+
+
+def test_dice_are_spent_at_a_table_as_they_are_alone():
+    how = {"inputs": {"dark": 1}, "start": {"dark_dice": 3}, "stories": 5, "max_rolls": 4}
+    assert simulate_stories(load_rules("force-dice"), players=2, **how).values["dark_dice"] == {
+        1: 1
+    }
+    with pytest.raises(UnreadableError, match='input "forte"'):
+        simulate_stories(load_rules("force-dice"), players=2, **how | {"inputs": {"forte": 2}})

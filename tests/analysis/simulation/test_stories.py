@@ -19,7 +19,7 @@ from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, Unread
 from splitdice.games.catalogue import load_rules, rules_from
 from splitdice.mechanics.tracking import moved
 from splitdice.rulebook.schema import Stages, Track
-from tests.analysis.brute_keeps import pool_rules
+from tests.analysis.pools import pool_rules
 
 TANGLED = rules_from(
     """
@@ -218,6 +218,7 @@ def test_costly_rolls_shorten_the_default_limit():
     rules = pool_rules(20, 20, 20, success=(80, 120), extra=scoring)
     found = simulate(Game(rules), "success", stories=2, seed=1)
     assert found.never.value == 1 and found.max_rolls < 1_000
+    assert f"stopped at roll {found.max_rolls}" in found.assumptions[0]
 
 
 def test_a_story_that_never_ends_is_stopped():

@@ -67,9 +67,9 @@ def of_parts(survey: Survey, states: Sequence[Values], *, all_states: bool) -> I
     bearing = bearing_on(move, [named("band", "word"), *effect_expressions(move)])
     varied = [one for one in move.inputs if f"input.{one.name}" in bearing]
     read = [n for n, name in enumerate(rules.tracks) if name in move.tracks_read]
-    distinct = {tuple(state[n] for n in read): state for state in reversed(states)}
+    distinct = {tuple(state[n] for n in read): state for state in states}
     with suppress(LimitError):
-        for offer in chain.from_iterable(survey.offers(s, varied) for s in distinct.values()):
+        for offer in chain(survey.listed, *(survey.offers(s, varied) for s in distinct.values())):
             if not offer.seen:
                 raise LimitError
             sightings.add(offer)

@@ -16,6 +16,8 @@ Measure = Callable[[Rules, int | None], float]
 _FEW_VALUES = 24
 _STATES_EXPLORED = 60_000
 _USUAL_TRIALS = 20
+_STILL_GROWING = 1.001
+_NEARLY_STRAIGHT = 0.2
 
 
 class Search:
@@ -31,6 +33,8 @@ class Search:
         self.refusals: dict[int, SplitdiceError] = {}
         self.cut_short = False
         """Whether values that might have come nearer were too big to solve, or too slow."""
+        self.trend: float | None = None
+        """The value that the largest games solved point to."""
 
     def run(self, *, by_trend: bool) -> None:
         """With `by_trend`, follow a measure that grows as a power out to games that are slow."""
@@ -51,7 +55,7 @@ class Search:
         if self._close_in():
             self.cut_short = False
 
-    def nearest(self, tolerance: float) -> int | None:
+    def nearest(self, tolerance: Callable[[float], float]) -> int | None:
         """Where no value gets there, the least change that comes within `tolerance` of the best."""
         misses = {
             p: abs(found - self._wanted) for p, found in self.found.items() if isfinite(found)
@@ -59,7 +63,8 @@ class Search:
         if not misses:
             return None
         least = min(misses.values())
-        enough = least + (0 if self._bracket() or misses.get(0) == least else tolerance) + 1e-12
+        slack = tolerance(self.found[min(misses, key=misses.__getitem__)])
+        enough = least + (0 if self._bracket() or misses.get(0) == least else slack) + 1e-12
         here = self.knob.here
         best = min((p for p, miss in misses.items() if miss <= enough), key=lambda p: abs(p - here))
         short = [
@@ -148,15 +153,16 @@ class Search:
         for _ in range(3):
             if len(self.found) < 2 or self._bracket():
                 return
-            places = sorted(self.found)[-2:]
-            (near, far), (less, more) = (
-                (int(self.knob.values[p]) for p in places),
-                map(self.found.__getitem__, places),
-            )
-            if not (near > 0 and 0 < less < more < self._wanted):
+            lower, upper = sorted(self.found)[-2:]
+            near, far = int(self.knob.values[lower]), int(self.knob.values[upper])
+            less, more = self.found[lower], self.found[upper]
+            if not (near > 0 and 0 < less * _STILL_GROWING < more < self._wanted):
                 return
-            reach = log(self._wanted / more) * log(far / near) / log(more / less)
-            place = places[-1] + ceil(far * (exp(min(reach, 20)) * 1.01 - 1))
+            power = log(more / less) / log(far / near)
+            self.trend = far * exp(min(log(self._wanted / more) / power, 20))
+            if abs(power - 1) < _NEARLY_STRAIGHT:
+                self.trend = far + (self._wanted - more) * (far - near) / (more - less)
+            place = upper + ceil(self.trend * 1.01) - far
             if self._try(min(place, len(self.knob.values) - 1), None) is None:
                 return
 

@@ -24,6 +24,8 @@ from splitdice.rulebook.moves import Input, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
 
+_LISTING = 200_000
+
 
 class Allowance:
     """Work that may still be done, in steps of about a microsecond."""
@@ -97,6 +99,11 @@ class Survey:
         ways *= max((len(effect.ways) for effect in move.effects if effect.lean), default=1)
         self._reading_cost = 10 + terms // 3 + ways * (1 + len(rules.tracks) // 2)
 
+    @property
+    def listed(self) -> list[Offer]:
+        """The offers so far whose rolls were listed."""
+        return [offer for offer in self._offers.values() if offer.seen]
+
     def offers(self, values: Values, varied: Iterable[Input]) -> Iterator[Offer]:
         """One for each way to set the `varied` inputs, starting with their defaults."""
         for now in self._situations(values, {}, tuple(varied)):
@@ -130,7 +137,11 @@ class Survey:
             * (stage.pool.size + throws.keeps_a_roll(n) + 25 * bool(self.move.reroll))
             for n, stage in enumerate(throws.stages)
         ]
-        if sum(costs) > self._allowance.left // 3 and not self.move.reroll:
+        # Listing is for the first situations, which show most of what a move does.
+        costly = sum(costs) + throws.keep_count() * self._reading_cost
+        if (
+            costly > self._allowance.left // 2 or costly * len(self._offers) > _LISTING
+        ) and not self.move.reroll:
             with suppress(LimitError):
                 return self._counted_offer(now)
         self._allowance.spend(sum(costs))

@@ -28,8 +28,11 @@ from splitdice.rulebook.schema import SettingValue
 from splitdice.text import listed, percent, quoted
 
 LONGEST = 1_000_000
-_SECONDS_EXPLORING = 0.8
+_SECONDS_EXPLORING = 1.0
 _STEPS_A_STATE = 5
+_SLOW_REFUSAL = 0.25
+"""Seconds. A game that takes this long just to size up will not be solved at any value."""
+_QUICK_ROLL = 200_000
 
 
 class Trial(NamedTuple):
@@ -78,6 +81,10 @@ class Target(NamedTuple):
     def leeway(self) -> float:
         return max(0.5, self.wanted / 20) if self.kind == "rolls" else 0.02
 
+    def hair(self, value: float) -> float:
+        """A difference from `value` that is too small to be worth a larger change."""
+        return value / 200 if self.kind == "rolls" else 0.0005
+
     @property
     def subject(self) -> str:
         ending = f"the chance of the ending {quoted(self.ending)}"
@@ -117,39 +124,48 @@ def tune(
     target = _target(playing_of(rules), rolls, success, ending)
 
     def measure(turned: Rules, most_states: int | None) -> float:
-        if turned is not rules:
-            return target.measure(playing_of(turned), most_states)
         if isinstance(as_it_is, LimitError):
-            raise as_it_is
-        return as_it_is
+            # Another value may be small enough to solve, but is worth trying only if it is quick.
+            if turned is rules or _roll_cost(playing_of(turned)) > _QUICK_ROLL:
+                raise as_it_is
+        elif turned is rules:
+            return as_it_is
+        return target.measure(playing_of(turned), most_states)
 
     # The first answer pays for the solver's imports, so the clock starts after it.
     as_it_is: float | LimitError
+    began = process_time()
     try:
         as_it_is = target.measure(playing_of(rules), None)
     except LimitError as refusal:
+        if process_time() - began > _SLOW_REFUSAL:
+            raise
         as_it_is = refusal
-    deadline = process_time() + _SECONDS_EXPLORING
+    deadline = process_time() + _SECONDS_EXPLORING / (4 if isinstance(as_it_is, LimitError) else 1)
     searches: list[Search] = []
     tunings: list[tuple[float, Search, int]] = []
-    for knob in (
-        [setting_knob(rules, setting)] if setting is not None else _knobs(rules, target, deadline)
-    ):
-        if searches and process_time() > deadline and (tunings or knob.setting):
+    knobs = _knobs(rules, target, deadline) if setting is None else [setting_knob(rules, setting)]
+    for knob in knobs:
+        now, got_there = process_time(), any(miss <= target.leeway for miss, _, _ in tunings)
+        if (got_there and not knob.setting) or (searches and knob.setting and now > deadline):
             continue
-        searches.append(search := Search(knob, measure, target.wanted, deadline))
+        # One slow setting must leave time for the next.
+        until = deadline if setting else now + max((deadline - now) / 2, _SECONDS_EXPLORING / 4)
+        searches.append(search := Search(knob, measure, target.wanted, until))
         search.run(by_trend=target.kind == "rolls")
-        place = None if search.is_flat else search.nearest(target.leeway / 40)
+        place = None if search.is_flat else search.nearest(target.hair)
         if place is not None:
             tunings.append((abs(search.found[place] - target.wanted), search, place))
-            if tunings[-1][0] <= target.leeway:
+            if tunings[-1][0] <= target.leeway and (
+                target.kind != "rolls" or knob.setting == "goal"
+            ):
                 break
         elif not search.found:
             raise search.refusals[knob.here]
     if not tunings:
         raise _nothing_to_turn(rules, target, searches, str(strategy or "total"))
     _, search, place = min(tunings, key=lambda tuning: tuning[0])
-    return _tuning(rules, target, search, place, playing_of)
+    return _tuning(rules, target, search, place, playing_of, only=len(searches) == 1)
 
 
 def _target(
@@ -190,6 +206,12 @@ def _success_rate(playing: Playing, most_states: int | None) -> float:
     return fmean([rates[t.move.name] for t in playing.cycle if t.move.name in rates] or [0])
 
 
+def _roll_cost(playing: Playing) -> int:
+    reads = ["success", *(f"change.{track}" for track in playing.rules.tracks)]
+    moves = {tactics.move.name: tactics for tactics in playing.cycle}.values()
+    return sum(outcomes(one, one.situation(playing.start), id, reads).cost for one in moves)
+
+
 def _knobs(rules: Rules, target: Target, deadline: float) -> Iterator[Knob]:
     """Numbers before words, and for a length those that move the endings before all others."""
     knobs = [setting_knob(rules, name) for name in rules.settings if name != "procedure"]
@@ -225,11 +247,19 @@ def _nothing_to_turn(
     return IllegalMoveError(
         f"{tried} changes {target.subject}{stays}. Tune a setting that bears on it, or make one: "
         'declare it under [settings], and write "$name" in place of a number.'
+        + " To vary an input, use --sweep."
+        * any(move.inputs for move in rules.moves.values())
     )
 
 
 def _tuning(
-    rules: Rules, target: Target, search: Search, place: int, playing_of: Callable[[Rules], Playing]
+    rules: Rules,
+    target: Target,
+    search: Search,
+    place: int,
+    playing_of: Callable[[Rules], Playing],
+    *,
+    only: bool,
 ) -> Tuning:
     knob, value = search.knob, search.found[place]
     goal, reached = knob.values[place], abs(value - target.wanted) <= target.leeway
@@ -244,11 +274,14 @@ def _tuning(
     text = f"{edits or 'The file as it is'} gives {target.text(value)}."
     if not reached:
         what = f"value of {knob.setting}" if knob.setting else "length of the tracks"
+        others = "" if only else ", nor any other that was tried,"
         solved = " that is quick enough to solve" * search.cut_short
         text = (
-            f"No {what}{solved} gives {target.text(target.wanted)}. The nearest is "
+            f"No {what}{solved}{others} gives {target.text(target.wanted)}. The nearest is "
             f"{edits or 'the file as it is'}, with {target.text(value)}."
         )
+        if search.cut_short and search.trend:
+            text += f" Going by the trend, it would take about {float(f'{search.trend:.2g}'):,.0f}."
     trial = Trial if target.kind == "rolls" else ChanceTrial
     return Tuning(
         aim=f"ending:{target.ending}" if target.ending else target.kind,

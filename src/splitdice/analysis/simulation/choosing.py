@@ -21,7 +21,7 @@ from splitdice.mechanics.resolve import Situation, track_scope
 from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.expressions.tree import Expr
 
-_FEW_KEEPS = 100
+_FEW_KEEPS = 30
 _STEPS_A_CHOICE = 25_000
 """The most work that goes into weighing every option of one roll."""
 _STEPS_REMEMBERED = 5_000_000

@@ -6,6 +6,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
+from splitdice import limits
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.stories import USUAL_WORK, Stories
 from splitdice.analysis.simulation.tables import count_characters, seated
@@ -32,13 +35,13 @@ from splitdice.engine.tools.character_files import (
     read_character,
     ready_characters,
 )
-from splitdice.errors import IllegalMoveError, NotFoundError, UnreadableError
+from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.games.catalogue import game_for, part_of
 from splitdice.games.flows.force.duellists import usual_declaration
 from splitdice.games.flows.force.fortes import Sheet, named
 from splitdice.rulebook.files import read_file
 from splitdice.rulebook.rules import Rules
-from splitdice.text import folded, quoted, unknown, whole_number
+from splitdice.text import checked, folded, quoted, unknown, whole_number
 
 HABITS = (
     "Each round a duellist attacks with most of the dice and the best Forte, defends with the next "
@@ -65,7 +68,13 @@ def duellist(rules: Rules, given: str | Path) -> CharacterFile:
     if isinstance(given, str) and not any(mark in given for mark in "./\\"):
         problem = unknown("ready character", given, rules.ready)
         raise NotFoundError(f"{problem} A file needs its extension or its folder.")
-    return read_character(read_file(Path(given)))
+    text = read_file(Path(given))
+    try:
+        file = read_character(text)
+        name = checked(file.name, "A name", limits.NAME_LENGTH)
+    except SplitdiceError as error:
+        raise UnreadableError(f"{given}: {error}") from None
+    return replace(file, name=name or Path(given).stem)
 
 
 class DuelStories(Stories):

@@ -11,6 +11,7 @@ from splitdice.analysis.roll.outcomes import outcomes
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.simulation.choosing import Chooser, Pick
 from splitdice.dice.die import Dice, ordered, spelled
+from splitdice.engine.machine import Position
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
@@ -70,7 +71,7 @@ class Players:
     def choosers(self) -> list[Chooser]:
         return list(self._choosers.values())
 
-    def answer(self, prompt: AnyPrompt) -> Value:
+    def answer(self, prompt: AnyPrompt, position: Position) -> Value:
         match prompt:
             case Throw():
                 self._meant.clear()
@@ -80,7 +81,7 @@ class Players:
             case Choose():
                 return self._choose(prompt)
             case Form():
-                inputs = self._inputs(prompt)
+                inputs = self._inputs(prompt, position)
                 return {
                     f.id: inputs[f.id] if f.id in inputs else self.fill(f) for f in prompt.fields
                 }
@@ -100,28 +101,27 @@ class Players:
                     raise UnreadableError(f"The question {name} was never answered so. {problem}")
         for name in sorted(self._unset):
             raise UnreadableError(
-                f"At a table of this game, nobody is asked for the input {quoted(name)}. "
-                "Use --action or --answer in its place."
+                f"At a table of this game, nobody is asked for the input {quoted(name)} as a "
+                "number. Simulate one player with no --action or --answer, or set it with those."
             )
 
     def _chooser(self, seat: Seat) -> Chooser:
         return self._choosers[self._seats[seat].strategy, self.move]
 
-    def _inputs(self, form: Form) -> dict[str, FieldValue]:
+    def _inputs(self, form: Form, position: Position) -> dict[str, FieldValue]:
         """The inputs as the tactics have them, and not as they were last left."""
-        if form.decision is None or form.decision.about != "inputs":
-            return {}
-        tactics, values = self._chooser(form.seat).tactics, form.decision.situation.values
+        tactics, fields = self._chooser(form.seat).tactics, {f.id: f for f in form.fields}
+        values = position.game.values(position.state, form.seat)
         wishes, numbers = tactics.wishes(values), tactics.situation(values).inputs
         found: dict[str, FieldValue] = {}
-        # A flow may let a side action set an input, which then stands unless it was given.
-        asked = (
-            one for one in tactics.move.inputs if tactics.move.flow == "split" or one.name in wishes
-        )
-        for one in (one for one in asked if not one.list):
-            found[one.name] = (
-                wishes.get(one.name, one.tracks[0]) if one.tracks else numbers[one.name]
-            )
+        for one in tactics.move.inputs if form.leads_to_throw else ():
+            # A flow may let a side action set an input, which then stands unless it was given.
+            if one.name not in fields or not (tactics.move.flow == "split" or one.name in wishes):
+                continue
+            if one.tracks:
+                found[one.name] = wishes.get(one.name, one.tracks[0])
+            elif isinstance(fields[one.name], Number):
+                found[one.name] = numbers[one.name]
         self._unset -= found.keys()
         return found
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any, Unpack
 
+from splitdice.analysis.budgets import ROLL_STEPS
 from splitdice.analysis.roll.cutting import DIVIDER_TEXTS
 from splitdice.analysis.roll.playing import How, Playing, parse_playing
 from splitdice.analysis.simulation import duels
@@ -37,6 +38,7 @@ MOST_ROLLS = 1_000_000
 SESSION_ROLLS = 20
 """The length of a story in a game that has no ending."""
 _DUEL_ROLLS = 200
+_TABLE_STEPS_A_STORY = 100
 
 
 def simulate_stories(
@@ -65,11 +67,13 @@ def simulate_stories(
     chance, habits = Random(seed), list(map(read_action, actions))
     alone = seats == 1 and not (answers or actions) and _is_solo(first)
     limit = _limit(game, max_rolls, seats, alone=alone)
+    # The more stories there are to be, the more a table of odds is worth making.
+    tables = min(max(TABLE_STEPS, _TABLE_STEPS_A_STORY * (stories or 0)), ROLL_STEPS)
     source: Stories
     if alone:
         table, source = (
             None,
-            SoloStories(first, limit, chance, TABLE_STEPS if effort is None else effort),
+            SoloStories(first, limit, chance, tables if effort is None else effort),
         )
     else:
         table = Players(playings, answers or {}, chance)
@@ -110,7 +114,12 @@ def simulate_duel(
     source = duels.DuelStories(game, files, answers or {}, limit, Random(seed))
     tallies = source.run(stories, may_shorten=max_rolls is None)
     fixed = listed(f"{name}={text}" for name, text in (answers or {}).items())
-    assumptions = [duels.HABITS, *[f"But they declare {fixed}."] * bool(fixed), *source.left_out]
+    assumptions = [
+        duels.HABITS,
+        *[f"But they declare {fixed}."] * bool(fixed),
+        *source.left_out,
+        *_shortening(source),
+    ]
     found = estimated(
         game.rules, tallies, ["total"] * 2, seed, source.limit, assumptions, own_result=True
     )
@@ -158,10 +167,19 @@ def _assumed(playing: Playing, source: Stories) -> Iterator[str]:
     plain = (tactics for tactics in moves if tactics.move.flow == "split")
     if unset := dict.fromkeys(one.name for tactics in plain for one in tactics.open_inputs):
         yield f"Players leave {listed(unset)} at the default."
+    yield from _shortening(source)
     if any(chooser.guessed for chooser in source.choosers):
         yield (
             "Some rolls had too many options to weigh. There, players take the best that they find "
             "by trying the highest and lowest dice and then swapping some."
+        )
+
+
+def _shortening(source: Stories) -> Iterator[str]:
+    if source.shortened:
+        yield (
+            f"To answer quickly, stories were stopped at roll {source.limit:,}. Those counted as "
+            "never ending may only be longer than that: --max-rolls follows them further."
         )
 
 

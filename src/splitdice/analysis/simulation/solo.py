@@ -56,8 +56,12 @@ class SoloStories(Stories):
 
     @property
     def work(self) -> float:
-        tabling = sum(steps.tabling for steps in self._steps.values())
-        return self._step_work + tabling + self._work_of_stories
+        overhead = sum(steps.overhead for steps in self._steps.values())
+        return self._step_work + overhead + self._work_of_stories
+
+    @property
+    def tabling(self) -> float:
+        return sum(steps.tabling for steps in self._steps.values())
 
     @property
     def recurring_work(self) -> float:
@@ -103,7 +107,7 @@ class SoloStories(Stories):
                 columns = [column.take(going) for column in columns]
             if self.is_trial and len(columns[0]):
                 self.watch(rolls, self.work - began)
-            if rolls % _STEPS_BETWEEN_REPORTS == 0 or self._batch == _ROLLED_BATCH:
+            if rolls % _STEPS_BETWEEN_REPORTS == 0 or any(one.work for one in self.choosers):
                 self.report(tallies.stories + count - playing * (1 - rolls / self.limit))
         self._count(
             [np.concatenate(parts) for parts in zip(*finished, columns, strict=True)], tallies

@@ -24,8 +24,9 @@ from splitdice.mechanics.tracking import Values
 Columns: TypeAlias = list[NDArray[Any]]
 Row: TypeAlias = tuple[int, ...]
 
-TABLE_STEPS = 600_000
-"""The work that may go into the tables of a run, in steps of about a microsecond."""
+TABLE_STEPS = 2_400_000
+"""The work that may go into the tables of a run, which is a second or so."""
+_MOST_SIZING = 100_000
 _MOST_TICKETS = 2**15
 _TICKETS = 2**12
 _MOST_PLACES = 2**21
@@ -122,8 +123,8 @@ class Steps:
         self._by_values: dict[Values, int] = {}
         self._box = [range(0) for _ in self._read]
         self._places = np.zeros(0, np.intp)
-        self.tabling = self._finding = 0.0
-        """The work of making tables, and of finding each story's."""
+        self.tabling = self.overhead = self._finding = 0.0
+        """The work of making tables, of what else is done once, and of finding each story's."""
         self.starts_rolled = self._table_at(tuple(start[n] for n in self._read)) == _ROLLED
 
     @property
@@ -142,7 +143,7 @@ class Steps:
             return self._tables.draw(count, None, chance)
         read = [values[n] for n in self._read]
         tables = self._tables_at(read) if read else np.full(count, _ROLLED)
-        self.tabling += 30
+        self.overhead += 30
         self._finding += count * 0.004 * (1 + len(read))
         if tables.min() > _ROLLED:
             return self._tables.draw(count, tables, chance)
@@ -168,7 +169,7 @@ class Steps:
                 stories = zip(*(column.tolist() for column in read), strict=True)
                 return np.array(list(map(self._table_at, stories)), np.intp)
             self._box, self._places = box, np.full(prod(map(len, box)), _UNSEEN, np.intp)
-            self.tabling += len(self._places) / 500
+            self.overhead += len(self._places) / 500
         places = read[0].astype(np.intp) - self._box[0].start
         for column, side in zip(read[1:], self._box[1:], strict=True):
             places = places * len(side) + column - side.start
@@ -187,7 +188,7 @@ class Steps:
                 self._by_values.clear()
             now = self._tactics.situation(self._values(read))
             key = self._telling.key(track_scope(now.rules, now.values) | now.known)
-            self.tabling += 30 + self._telling.terms + len(self._start)
+            self.overhead += 30 + self._telling.terms + len(self._start)
             if key not in self._by_situation and self._spare > 0:
                 self._by_situation[key] = self._new_table(now)
             self._by_values[read] = self._by_situation.get(key, _ROLLED)
@@ -198,11 +199,10 @@ class Steps:
         rule = self._tactics.reroll and now.move.reroll
         sizing = 2 * sizing_cost(now) * (1 + max(0, rule.times.run(now.known)) if rule else 1)
         self._spare -= sizing
-        if self._spare < sizing:
+        if self._spare < 0 or sizing > _MOST_SIZING:
             return _ROLLED
         reads = ["success", *(f"change.{self._names[n]}" for n in self.changed)]
         job = outcomes(self._tactics, now, self._row, reads)
-        self.tabling += sizing
         if job.cost > self._spare:
             return _ROLLED
         self._spare, self.tabling = self._spare - job.cost, self.tabling + job.cost

@@ -25,7 +25,7 @@ class Stories(ABC):
 
     def __init__(self, seats: int, limit: int) -> None:
         self.seats, self.limit = seats, limit
-        self.is_trial = False
+        self.is_trial = self.shortened = False
         self._may_shorten, self.patience, self._total = False, 0.0, 1
 
     @property
@@ -34,8 +34,13 @@ class Stories(ABC):
         """The steps so far. They are counted and not timed, so that a seed repeats a run."""
 
     @property
+    def tabling(self) -> float:
+        """Further steps that went into tables of odds, and that no story is cut short for."""
+        return 0
+
+    @property
     def recurring_work(self) -> float:
-        """The part of them that as many stories again would take."""
+        """The part of the work that as many stories again would take."""
         return self.work
 
     @abstractmethod
@@ -59,7 +64,8 @@ class Stories(ABC):
         self.is_trial = False
         for stop in (_STORIES_TO_MEET_EVERY_QUESTION, inf):
             each = max(self.recurring_work / tallies.stories, 0.01)
-            affordable = _rounded(tallies.stories + max(0, effort - self.work) / each)
+            left = max(effort - self.tabling, effort / 3) - self.work
+            affordable = _rounded(tallies.stories + max(0, left) / each)
             self._total = stories or max(tallies.stories, min(self.usual, affordable))
             if self._total * each > BUDGET:
                 raise LimitError(
@@ -76,6 +82,7 @@ class Stories(ABC):
         if work < self.patience:
             return
         if self._may_shorten:
+            self.shortened |= rolls < self.limit
             self.limit = min(self.limit, max(1, rolls))
         elif work * self.limit > BUDGET / 4 * max(1, rolls):
             raise LimitError(

@@ -96,7 +96,7 @@ class TableStories(Stories):
                 if answer is None:
                     break
             else:
-                answer = self._players.answer(prompt)
+                answer = self._players.answer(prompt, position)
             position, facts = machine.apply(position, prompt, answer)
             unscored.add(prompt.seat)
             _count_successes(facts, unscored, successes)
@@ -161,7 +161,8 @@ def _next_prompt(position: Position, opener: Seat) -> AnyPrompt | None:
         return due[0]
     free = [p for p in position.prompts if p.urgency == "open" and not p.barred]
     order = (*position.state.clockwise(opener), GM)
-    return min(free, key=lambda prompt: order.index(prompt.seat), default=None)
+    # Where the dice can be thrown at once, the form that sets their inputs still comes first.
+    return min(free, key=lambda p: (order.index(p.seat), isinstance(p, Throw)), default=None)
 
 
 def _is_a_fresh_throw(position: Position, prompt: AnyPrompt) -> bool:

@@ -1,1 +1,0 @@
-from tests.analysis.pools import pool_rules as pool_rules
