@@ -207,9 +207,11 @@ def test_assaults_break_every_prisoner_who_keeps_pairs():
     assert found.endings["confessed"].value == 1
 
 
-def test_a_roll_too_big_for_odds_is_estimated():
+def test_a_big_pool_agrees_with_its_odds():
     found = simulate("classic", "success,blue", pool="7B7R", max_rolls=1, stories=5_000, seed=1)
-    assert near(found.seats[0].successes, odds("classic", pool="7B7R").success)
+    exact, (seat,) = odds("classic", "success,blue", pool="7B7R"), found.seats
+    assert near(share(seat.successes.value, found.stories), exact.success)
+    assert near(seat.tracks["blue"], exact.changes["blue"])
     assert found.assumptions == ["Each roll is 7B7R, keeping 2."]
 
 
