@@ -10,11 +10,6 @@ from splitdice.mechanics.tracking import ending_at
 from splitdice.table.story import Story
 
 
-def can_advise(story: Story, seat: Seat) -> bool:
-    """Whether `seat` has a decision that can be weighed, if the GM allows it."""
-    return any(_is_weighable(decision) for decision in _decisions(story, seat))
-
-
 def decision_of(story: Story, seat: Seat, prompt_id: str | None = None) -> Decision:
     """The decision that `seat` has to make, at that prompt or else at its most pressing."""
     if not story.advice_allowed:

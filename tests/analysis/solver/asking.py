@@ -5,6 +5,7 @@ from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.advice import advice_for
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.resolve import situation
+from splitdice.table.advising import decision_of
 
 
 def arc(rules, strategy="total", start=None, **how):
@@ -18,3 +19,10 @@ def best(rules, aim, start=None, **how):
 def keep_advice(rules, values, dice, aim=None):
     playing = parse_playing(rules, start=dict(zip(rules.tracks, values, strict=True)))
     return advice_for(Decision("keep", situation(rules, values=values), dice), playing, aim)
+
+
+def can_advise(story, seat, prompt_id=None):
+    try:
+        return bool(decision_of(story, seat, prompt_id))
+    except splitdice.IllegalMoveError:
+        return False

@@ -7,7 +7,8 @@ import splitdice
 from splitdice.analysis.solver.advice import advise_on
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.table.advising import can_advise, decision_of
+from splitdice.table.advising import decision_of
+from tests.analysis.solver.asking import can_advise
 from tests.analysis.solver.moves import FORGE, GAMBLE, PURSE, game
 from tests.playing import Play
 

@@ -14,10 +14,11 @@ from splitdice.errors import SplitdiceError
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules
 from splitdice.mechanics import tracking
 from splitdice.mechanics.resolve import resolve
-from splitdice.table.advising import can_advise, decision_of
+from splitdice.table.advising import decision_of
 from splitdice.table.log import Answer
 from splitdice.table.previews import previews
 from tests.analysis.generated import rules_files
+from tests.analysis.solver.asking import can_advise
 from tests.analysis.solver.test_any_move import generated
 from tests.games.random_play import random_answer
 from tests.playing import Play
@@ -72,18 +73,17 @@ def compare(play, prompt, chance):
         and one.reading.keep in (decision.pairs or [one.reading.keep])
     ]
     before = story.game.values(story.state, actor)
-    shown = {
-        option.key: {
-            landed(now.rules, before, one) for one in previews(story.position, prompt, option)
-        }
-        for option in prompt.options
-    }
-    scores_alone = can_advise(story, prompt.seat)
+    shown, cut_short = {}, set()
+    for option in prompt.options:
+        listed, more = previews(story.position, prompt, option)
+        shown[option.key] = {landed(now.rules, before, one) for one in listed}
+        cut_short |= {option.key} if more else set()
+    scores_alone = can_advise(story, prompt.seat, prompt.id)
     if scores_alone:
         for key, afters in shown.items() if decision.about == "keep" else ():
-            assert afters == {one.after for one in offered if spelled(one.reading.keep) == key}
+            resolved = {one.after for one in offered if spelled(one.reading.keep) == key}
+            assert afters <= resolved if key in cut_short else afters == resolved
         check_menu(now, dice)
-    if scores_alone and not tracking.ending_at(now.rules, now.values):
         check_advice(decision_of(story, prompt.seat, prompt.id), offered)
     answer = chance.choice([option for option in prompt.options if not option.barred]).key
     play.table.submit(Answer(seat=prompt.seat, prompt=prompt.id, value=answer))
