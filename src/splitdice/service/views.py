@@ -33,6 +33,9 @@ class Views:
                 views[seat] = (
                     view_beside(story, seat, other, TAIL) if other else view_of(story, seat, TAIL)
                 )
+                # Prompts can be large, and one and the same object is compared at no cost.
+                if (old := self._by_seat.get(seat)) and old.prompts == views[seat].prompts:
+                    views[seat] = replace(views[seat], prompts=old.prompts)
         self._by_seat = views
         self._length = story.length
 
