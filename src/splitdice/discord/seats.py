@@ -58,7 +58,8 @@ class Seats:
     async def give(self, table_id: str, person: int, seat: Seat, ping: bool | None = None) -> None:
         before = (await self._members(table_id)).get(str(person))
         ping = bool(before and before.ping) if ping is None else ping
-        for key in (f"{person}/{seat}", str(person)):
+        # In this order, so that whoever holds a seat always has a current one.
+        for key in (str(person), f"{person}/{seat}"):
             await self._storage.write(self._places.seat, table_id, Member(key, seat, ping))
 
     async def join(self, interaction: discord.Interaction[Any], name: str | None) -> str:
