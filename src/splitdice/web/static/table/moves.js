@@ -32,6 +32,8 @@ addEventListener(
   },
   true,
 );
+// A move that is made by keyboard has no second half.
+addEventListener("keydown", () => (lastTap = undefined), true);
 
 /** @param {string} problem */
 export function report(problem) {
