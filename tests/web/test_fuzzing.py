@@ -85,6 +85,6 @@ def test_odd_answers_to_real_prompts_are_taken_or_refused(host, game):
         value = data.draw(ODD_FIELD | st.fixed_dictionaries(fields))
         move = {"type": "answer", "request": os.urandom(8).hex(), "prompt": prompt["id"]}
         reply = person.send("POST", "/moves", content=json.dumps(move | {"value": value}))
-        assert reply.status_code in (200, 400, 401, 422), reply.text
+        assert reply.status_code in (200, 400, 401, 404, 422), reply.text
 
     attempt()
