@@ -32,6 +32,17 @@ def test_a_double_tap_acts_once(party):
     expect(ann.journal.get_by_text("Ann rolls")).to_have_count(2)
 
 
+def test_a_tap_after_a_move_by_keyboard_is_no_double_tap(party):
+    (ann,) = party.players("classic", "Ann")
+    # However slowly this runs, every tap comes at the same moment.
+    ann.page.evaluate("Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 })")
+    ann.narration.click()
+    ann.tell("By keyboard.")
+    ann.narration.evaluate("box => (box.onclick = () => (window.tapped = true), null)")
+    ann.narration.click()
+    assert ann.page.evaluate("window.tapped")
+
+
 def test_a_move_whose_reply_is_lost_is_retried_and_acts_once(party):
     (ann,) = party.players("classic", "Ann")
 
