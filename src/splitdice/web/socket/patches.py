@@ -5,21 +5,32 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from splitdice.table.view import View
 from splitdice.web.socket.messages import Operation, PatchPush
 
 _SMALL_BYTES = 1000
 """A part this small is sent whole, which costs less than looking inside it."""
+_latest: dict[str, tuple[object, object, list[Operation]]] = {}
+"""Each part's last comparison. A table's seats share most parts, and are patched in a row."""
 
 
 def patch_between(old: View, new: View) -> PatchPush:
     operations: list[Operation] = []
-    before = _members(old)
-    for name, part in _members(new).items():
-        if name != "journal":
-            _member(before, name, part, "", operations)
+    for name, before, after in zip(View.__struct_fields__, astuple(old), astuple(new), strict=True):
+        if before is not after and name != "journal":
+            operations += _part_changes(name, before, after)
     return PatchPush(operations, [line for line in new.journal if line not in old.journal])
+
+
+def _part_changes(name: str, old: object, new: object) -> list[Operation]:
+    latest = _latest.get(name)
+    if latest is None or latest[0] is not old or latest[1] is not new:
+        _latest[name] = latest = old, new, []
+        if old != new:
+            _compare(old, new, f"/{name}", latest[2])
+    return latest[2]
 
 
 def _compare(old: Any, new: Any, path: str, operations: list[Operation]) -> None:
@@ -69,9 +80,7 @@ def _members(struct: Struct) -> dict[str, Any]:
     """A struct's fields as its JSON has them."""
     return {
         name: value
-        for (name, omitted), value in zip(
-            _shape(type(struct)), msgspec.structs.astuple(struct), strict=True
-        )
+        for (name, omitted), value in zip(_shape(type(struct)), astuple(struct), strict=True)
         if value is not msgspec.UNSET and not (type(value) is type(omitted) and value == omitted)
     }
 
