@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.analysis.simulation.estimates import Tallies
-from splitdice.analysis.simulation.stories import USUAL_WORK, Stories
+from splitdice.analysis.simulation.stories import USUAL_WORK, StoriesInTurn
 from splitdice.analysis.simulation.tables import count_characters, seated
 from splitdice.dice.die import spelled
 from splitdice.engine import machine
@@ -77,7 +77,7 @@ def duellist(rules: Rules, given: str | Path) -> CharacterFile:
     return replace(file, name=name or Path(given).stem)
 
 
-class DuelStories(Stories):
+class DuelStories(StoriesInTurn):
     trial = 10
     usual = 10_000
     usual_work = 4 * USUAL_WORK
@@ -119,14 +119,7 @@ class DuelStories(Stories):
     def work(self) -> float:
         return self._work
 
-    def play(self, count: int, tallies: Tallies) -> None:
-        for _ in range(count):
-            self._play_one(tallies)
-            self.report(tallies.stories)
-            if self.is_trial and self.work > self.patience:
-                return
-
-    def _play_one(self, tallies: Tallies) -> None:
+    def play_one(self, tallies: Tallies) -> None:
         position, rolls, began, ended = self._start, 0, self.work, None
         while ended is None:
             prompt = position.due[0]

@@ -94,6 +94,20 @@ class Stories(ABC):
         progress.report(done, self._total)
 
 
+class StoriesInTurn(Stories):
+    """Stories that are played one after another, through the engine."""
+
+    @abstractmethod
+    def play_one(self, tallies: Tallies) -> None: ...
+
+    def play(self, count: int, tallies: Tallies) -> None:
+        for _ in range(count):
+            self.play_one(tallies)
+            self.report(tallies.stories)
+            if self.is_trial and self.work > self.patience:
+                return
+
+
 def _rounded(count: float) -> int:
     """Down to one significant digit."""
     scale: int = 10 ** (len(str(int(count))) - 1)

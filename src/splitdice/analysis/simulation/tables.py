@@ -6,7 +6,7 @@ from typing import Any
 from splitdice.analysis.simulation.actions import Routine
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.players import Players
-from splitdice.analysis.simulation.stories import Stories
+from splitdice.analysis.simulation.stories import StoriesInTurn
 from splitdice.analysis.simulation.swaps import reading_cost
 from splitdice.engine import machine
 from splitdice.engine.facts import Fact, Result
@@ -24,7 +24,7 @@ _ANSWERS_FOR_EACH_ROLL = 60
 _ORDINARY_ANSWER = 500
 
 
-class TableStories(Stories):
+class TableStories(StoriesInTurn):
     trial = 10
     usual = 2_000
 
@@ -61,14 +61,7 @@ class TableStories(Stories):
         self._players.check()
         self._routine.check()
 
-    def play(self, count: int, tallies: Tallies) -> None:
-        for _ in range(count):
-            self._play_one(tallies)
-            self.report(tallies.stories)
-            if self.is_trial and self.work > self.patience:
-                return
-
-    def _play_one(self, tallies: Tallies) -> None:
+    def play_one(self, tallies: Tallies) -> None:
         position, opener, rolls, began = self._start, GM, 0, self.work
         successes: Counter[Seat] = Counter()
         calls: Counter[Seat] = Counter()
