@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
-from splitdice.engine.housekeeping import side_action, way_back
+from splitdice.engine.housekeeping import way_back
 from splitdice.engine.prompts import AnyPrompt, Form, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
@@ -62,7 +62,7 @@ class Plain(Rolling[Inputs]):
                 yield from self._before_the_roll(state, seat, "open")
             else:
                 yield from self._before_the_roll(state, seat, "due")
-                yield side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
+                yield self.declining(seat)
 
     def tools(self, state: State[Inputs], seat: Seat) -> Iterator[Form]:
         free = [s for s in state.rollers if not state.rolls[s] and state.flow.asked.get(s) is None]
@@ -236,10 +236,6 @@ class Plain(Rolling[Inputs]):
             contests=flow.contests.put(seat, Contest(rival)).put(rival, Contest(seat)),
         )
         step.tell("opposed", "{name} opposes {rival}.", seat, rival=state.name(rival))
-
-    def _declined(self, seat: Seat, step: Step[Inputs], _: object) -> None:
-        self.left(step, seat)
-        step.tell("declined", "{name} declines to roll.", seat)
 
 
 def _tell_result(step: Step[Inputs], *sides: tuple[int, Seat]) -> None:

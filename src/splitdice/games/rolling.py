@@ -11,7 +11,18 @@ from splitdice.dice.die import Dice, ordered, spelled, without
 from splitdice.dice.pool import Group, Pool
 from splitdice.engine.facts import Audience, Result, Series
 from splitdice.engine.game import Game
-from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Option, Place, Reroll, Throw, Urgency
+from splitdice.engine.housekeeping import side_action
+from splitdice.engine.prompts import (
+    AnyPrompt,
+    Choose,
+    Form,
+    Keep,
+    Option,
+    Place,
+    Reroll,
+    Throw,
+    Urgency,
+)
 from splitdice.engine.state import Flow, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.errors import LimitError
@@ -114,6 +125,14 @@ class Rolling(Game[Flow]):
         step.state = step.state.with_roll(seat, roll)
         if not self.move.slots:
             self._placed(step, seat, roll, self.situation(step.state, seat).read(roll.dice, keep))
+
+    def declining(self, seat: Seat) -> Form:
+        """The way out of a roll that someone else has asked for."""
+        return side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
+
+    def _declined(self, seat: Seat, step: Step[Flow], _: object) -> None:
+        self.left(step, seat)
+        step.tell("declined", "{name} declines to roll.", seat)
 
     def describe(self, state: State[Flow], seat: Seat, reading: Reading) -> Option:
         """A keep as a list of options shows it."""

@@ -92,7 +92,7 @@ class Challenge(Saga[Challenges]):
             else:
                 yield self._making.question(state, seat) or self._form(state, seat, demand)
             if demand and not state.rolls[seat]:
-                yield side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
+                yield self.declining(seat)
         if state.active:
             free = [s for s in state.active if self._is_free(state, s)]
             yield targets.aiming(state, free, _aimed)
@@ -229,10 +229,6 @@ class Challenge(Saga[Challenges]):
             step.tell("training", "{name} earns a training point.", loser)
             self.change(step, loser, {"training": 1})
             self.check_endings(step, loser)
-
-    def _declined(self, seat: Seat, step: Step[Challenges], _: object) -> None:
-        self.left(step, seat)
-        step.tell("declined", "{name} declines to roll.", seat)
 
 
 def _against(state: State[Challenges], demand: Demand) -> str:
