@@ -42,12 +42,12 @@ def spelled(dice: Iterable[Die]) -> str:
     'B2 dark 1 5 plain 3'
     """
     words, group = [], "plain"
-    for die in dice:
-        if LETTERS.get(die.colour):
-            words.append(str(die))
+    for colour, face in dice:
+        if letter := LETTERS.get(colour):
+            words.append(f"{letter}{face}")
         else:
-            words.append(str(die.face) if die.colour == group else f"{die.colour} {die.face}")
-        group = die.colour
+            words.append(str(face) if colour == group else f"{colour} {face}")
+        group = colour
     return " ".join(words)
 
 

@@ -54,15 +54,16 @@ class Pool(Struct, frozen=True, cache_hash=True, dict=True):
 
     groups: tuple[Group, ...]
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
+        """It is shared, so copy it before changing it."""
         return {group.name: group.count for group in self.groups}
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(group.count for group in self.groups)
 
-    @property
+    @cached_property
     def sides(self) -> int:
         """The most faces on any of its dice."""
         return max(len(group.faces) for group in self.groups)

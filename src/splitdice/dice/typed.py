@@ -1,7 +1,6 @@
 """Real dice as people type them: `B2 B3 R3 R5`, `light 2 3 dark 5`, or bare faces."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from splitdice import limits
@@ -13,6 +12,7 @@ from splitdice.text import folded, listed, quoted
 _SPLIT_ROLL = split_pool(blue=2, red=2)
 _SEPARATORS = frozenset(",;:.+/|&-_=()[]'\"“”‘’–—·、。") | {"and"}
 _SIGNS = {"+": "1", "-": "-1", "0": "0"}
+_FACE = re.compile("-?[0-9]{1,9}")
 _LONGEST = limits.DICE * (limits.NAME_LENGTH // 3)
 
 
@@ -32,10 +32,7 @@ def dice_as_typed(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
         raise LimitError(f"That is too long for dice: a roll has at most {limits.DICE}.")
     names, dice = _names(pool), list[Die]()
     group, faceless, adding = _unnamed_group(pool), False, False
-    # Beside plain dice, a letter marks just one die: R5 R6 3.
-    letters = {folded(g.letter) for g in pool.groups if pool.counts.get("plain")}
-    letters -= {folded(group.name) for group in pool.groups}
-    lettered = False
+    letters, lettered = _single_letters(pool), False
     for token in _tokens(text, pool):
         if token in names:
             if faceless:
@@ -43,7 +40,7 @@ def dice_as_typed(text: str, pool: Pool = _SPLIT_ROLL) -> Dice:
             group, faceless, adding, lettered = names[token], True, False, token in letters
         elif token in _SEPARATORS:
             adding = token == "+" and not faceless and bool(dice) and _exploded(dice[-1], pool)
-        elif re.fullmatch("-?[0-9]{1,9}", token) and (token[0] != "-" or _has_negatives(pool)):
+        elif _FACE.fullmatch(token) and (token[0] != "-" or _has_negatives(pool)):
             group = "plain" if lettered and not (faceless or adding) else group
             dice.append(Die(group, int(token) + (dice.pop().face if adding else 0)))
             faceless = adding = False
@@ -72,9 +69,10 @@ def read_roll(text: str, pool: Pool) -> Dice:
             raise IllegalMoveError(
                 f"{die} cannot be rolled: {_faces_text(groups[die.colour])}, not {die.face}."
             )
-    if (given := pool.holding(dice)) != pool:
+    colours = [die.colour for die in dice]
+    if list(map(colours.count, groups)) != list(pool.counts.values()):
         raise IllegalMoveError(
-            f"This roll takes {pool}, but {spelled(dice)} is {given}. {_how(pool)}"
+            f"This roll takes {pool}, but {spelled(dice)} is {pool.holding(dice)}. {_how(pool)}"
         )
     return dice
 
@@ -92,6 +90,7 @@ def _how(pool: Pool) -> str:
     return f"Write it like {example_roll(pool)}." if pool.size else "Leave it empty."
 
 
+@lru_cache(maxsize=256)
 def _names(pool: Pool) -> dict[str, str]:
     """Each way to name a group. A group's own name outranks another's letter or colour."""
     names: dict[str, str] = {}
@@ -107,25 +106,35 @@ def _names(pool: Pool) -> dict[str, str]:
     return {word: name for word, name in names.items() if word}
 
 
+@lru_cache(maxsize=256)
+def _single_letters(pool: Pool) -> set[str]:
+    """Beside plain dice, a letter marks just one die: R5 R6 3."""
+    letters = {folded(group.letter) for group in pool.groups if pool.counts.get("plain")}
+    return letters - {folded(group.name) for group in pool.groups}
+
+
 def _unnamed_group(pool: Pool) -> str:
     """Whose a bare face is: the only group that is rolled, if there is just one."""
     rolled = [group.name for group in pool.groups if group.count] or list(pool.counts)
     return rolled[0] if len(rolled) == 1 else "plain"
 
 
-def _tokens(text: str, pool: Pool) -> Iterator[str]:
+def _tokens(text: str, pool: Pool) -> list[str]:
     text = folded(text).replace("\u2212", "-")
-    negatives = _has_negatives(pool)
-    if negatives and re.fullmatch(r"[-+0 ,]+", text):
+    if re.fullmatch(r"[-+0 ,]+", text) and _has_negatives(pool):
         text = " ".join(_SIGNS.get(sign, "") for sign in text)
+    return _token_pattern(pool).findall(text)
+
+
+@lru_cache(maxsize=256)
+def _token_pattern(pool: Pool) -> re.Pattern[str]:
     names = [
         re.escape(name) + (r"(?![0-9])" if name[-1].isdigit() else r"(?![^\W\d_])")
         for name in sorted(_names(pool), key=len, reverse=True)
     ]
     # A sign or a decimal point belongs to its number, so that "R-5" and "2.5" are never misread.
-    negative = "-[0-9]+" if negatives else "(?<![0-9])-[0-9]+"
-    pattern = "|".join([*names, negative, r"[0-9]+(?:\.[0-9]+)?", r"[^\W\d_]+", r"\S"])
-    return (found[0] for found in re.finditer(pattern, text))
+    negative = "-[0-9]+" if _has_negatives(pool) else "(?<![0-9])-[0-9]+"
+    return re.compile("|".join([*names, negative, r"[0-9]+(?:\.[0-9]+)?", r"[^\W\d_]+", r"\S"]))
 
 
 def _has_negatives(pool: Pool) -> bool:
