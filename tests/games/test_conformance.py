@@ -12,13 +12,15 @@ from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import SplitdiceError
 from splitdice.games.borrowing import borrowable_games
 from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
+from splitdice.games.plain import Plain
 from splitdice.reports.journal import journal_markdown
+from splitdice.service.views import TAIL, Views
 from splitdice.table.archive import export_text, read_export
 from splitdice.table.log import Join, Note, Undo
 from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.story import Story
 from splitdice.table.table import Table
-from splitdice.table.view import view_beside, view_of
+from splitdice.table.view import view_of
 from tests import house
 from tests.games.random_play import open_keys, random_answer
 
@@ -63,11 +65,36 @@ def check_position(story):
                 assert len(set(keys)) == len(keys) > 0
                 for option in prompt.options:
                     if not option.barred:
-                        machine.apply(position, prompt, option.key)
-    views = [view_of(story, viewer, lines=3) for viewer in everyone(story)]
-    msgspec.json.encode(views)
-    assert [view_beside(story, view.seat, views[-1], 3) for view in views] == views
+                        check_option(position, prompt, option)
+    msgspec.json.encode([view_of(story, viewer, lines=3) for viewer in everyone(story)])
     return main
+
+
+def check_option(position, prompt, option):
+    after = machine.apply(position, prompt, option.key).position.state
+    # A flow may go on from a score by itself, but without one the score is the last word.
+    if isinstance(position.game, Plain) and not (prompt.blind or after.rolls[prompt.actor]):
+        foreseen = machine.foresee(position, prompt, option)
+        assert position.game.standing(after, prompt.actor) in foreseen
+
+
+class ViewedTable(Table):
+    """It builds views as the server does, ahead of each change and from the views before."""
+
+    views = None
+
+    def submit(self, request, stamp=None):
+        story, change = self.story, self.propose(request, stamp)
+        self.views = self.views or Views(story)
+        self.views.work_out(seats := everyone(story))
+        ahead = self.views.after(change, seats)
+        assert bool(ahead) != bool(change.afterwards)
+        assert view_of(story, GM, TAIL) == self.views.of(GM)
+        self.log.append(story.length, change.event)
+        story.adopt(change)
+        self.views.take(ahead)
+        self.views.work_out(seats)
+        assert [*map(self.views.of, seats)] == [view_of(story, seat, TAIL) for seat in seats]
 
 
 def answer_validly(table, prompt, chance):
@@ -120,7 +147,7 @@ def test_random_play(game_id, settings, meddling):
     chance = Random(f"{game_id}{settings}{meddling}")
     game = game_for(rules)
     count = chance.randint(game.min_players, min(game.max_players, len(NAMES)))
-    table = Table.in_memory(rules, NAMES[:count], chance)
+    table = ViewedTable.in_memory(rules, NAMES[:count], chance)
     play_at_random(table, chance, meddling)
     story, events = table.story, table.log.read()
     assert any(line.kind == "roll" for line in story.journal.lines(GM)) or meddling > 0.1

@@ -12,7 +12,7 @@ from splitdice.errors import IllegalMoveError
 from splitdice.reports.journal import journal_markdown
 from splitdice.table.characters import standings
 from splitdice.table.log import Join
-from splitdice.table.view import tool_views
+from splitdice.table.prompt_views import tool_views
 from tests.house import HEIST
 from tests.playing import Play
 

@@ -10,6 +10,7 @@ from splitdice.service.views import TAIL, Views
 from splitdice.store.keys import Grant
 from splitdice.table.log import Note
 from splitdice.table.table import Table
+from splitdice.web.socket.messages import Pong
 from splitdice.web.socket.outbox import FINAL, Outbox
 
 
@@ -93,7 +94,7 @@ def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
 
         async def stall(message):
             await awake.wait()
-            slow.append(json.loads(message["text"])["view"]["journal"])
+            slow.append(json.loads(message["text"]))
 
         stalled = Outbox(stall, Grant("", "seat", 1, "held"))
         followers.add(stalled)
@@ -104,8 +105,9 @@ def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
             views.work_out([1])
             followers.publish()
         awake.set()
-        await stalled.flushed()
-        return quick, slow
+        await stalled.reply(Pong())
+        assert slow.pop() == {"type": "pong"}
+        return quick, [push["view"]["journal"] for push in slow]
 
     quick, slow = asyncio.run(scene())
     assert (len(quick), len(slow)) == (201, 2)

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from websockets.exceptions import ConnectionClosed
 
 from splitdice.cli.main import main
+from splitdice.errors import StorageError
 from splitdice.games.catalogue import load_rules
 from splitdice.service import open_table, views
 from splitdice.service.followers import Follower
@@ -199,6 +200,29 @@ def test_moves_that_arrive_during_one_commit_share_the_next(tmp_path):
         assert store.lengths(keys) == dict.fromkeys(keys, 1)
 
     in_process(tmp_path, scene)
+
+
+def test_views_that_were_made_ready_for_a_move_go_unseen_if_it_is_not_kept(tmp_path):
+    class Reader(Follower):
+        def view_changed(self, view):
+            seen.append([line.text for line in view.journal])
+
+    def full(_):
+        raise StorageError("The disk is full.")
+
+    async def scene(rooms, keys, store):
+        table, grant = await rooms.enter(*next(iter(keys.items())))
+        await table.follow(Reader(grant))
+        store.append_many = full
+        with pytest.raises(StorageError):
+            await table.submit(Note(seat=0, text="Lost."))
+        del store.append_many
+        store.open(table.id).submit(Note(seat=0, text="A rival's."))
+        await table.submit(Note(seat=0, text="Ours."))
+
+    seen = []
+    in_process(tmp_path, scene)
+    assert seen == [[], ["A rival's."], ["A rival's.", "Ours."]]
 
 
 def test_a_tables_work_leaves_the_event_loop_once_it_proves_heavy(tmp_path, monkeypatch):

@@ -9,7 +9,8 @@ from splitdice.dice.die import spelled
 from splitdice.discord.controls import Button, Menu, Order, Verb, button, choice, mark, menu
 from splitdice.discord.fitting import MENU, MESSAGE, ROW, clipped, plain
 from splitdice.discord.wording import line_text, option_text, status_lines
-from splitdice.table.view import OptionView, PromptView, View
+from splitdice.table.prompt_views import OptionView, PromptView
+from splitdice.table.view import View
 from splitdice.text import counted
 
 _AS_BUTTONS = 2 * ROW

@@ -25,9 +25,9 @@ from splitdice.service.refusals import RefusedError, problem_of
 from splitdice.service.requests import Action, AnswerAction, UndoAction
 from splitdice.service.visit import Visit
 from splitdice.table.log import Answer
+from splitdice.table.prompt_views import PromptView, tool_views
 from splitdice.table.tools.rule_changes import ACCEPT
 from splitdice.table.typed import typed_choice
-from splitdice.table.view import PromptView, tool_views
 
 _STALE = "The table has moved on since that was asked. This is where it stands now."
 _PENDING = "answer.json"

@@ -10,7 +10,8 @@ from splitdice.rulebook.sheets import entry_text
 from splitdice.table.characters import CharacterView
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
-from splitdice.table.view import OptionView, View
+from splitdice.table.prompt_views import OptionView
+from splitdice.table.view import View
 from splitdice.text import counted
 
 

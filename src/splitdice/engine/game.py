@@ -2,22 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Generic
+from functools import lru_cache
+from typing import Any, Generic
 
 from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.dice.pool import Group
 from splitdice.engine.facts import Audience, Shift, Shifts
+from splitdice.engine.labels import Labels
 from splitdice.engine.panels import Panel
-from splitdice.engine.prompts import AnyPrompt, Form
-from splitdice.engine.state import GM, Flow, Seat, State, swapped
+from splitdice.engine.prompts import AnyPrompt, Form, Prospect
+from splitdice.engine.state import GM, Flow, Seat, State, TrackNames, swapped
 from splitdice.engine.step import Step
 from splitdice.mechanics import tracking
 from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.moves import Move
 from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import Changes
+from splitdice.rulebook.schema import Changes, Forces
 
 
 class Game(ABC, Generic[Flow]):
@@ -59,6 +61,13 @@ class Game(ABC, Generic[Flow]):
         self._places = {name: place for place, name in enumerate(rules.tracks)}
         self._shares_an_ending = any(t.shared and t.endings for t in rules.tracks.values())
         self._shared = tuple(track.shared for track in rules.tracks.values())
+        self._shares = any(self._shared)
+        self._tops = tuple(track.max for track in rules.tracks.values())
+        self._with_milestones = [
+            (place, name)
+            for place, (name, track) in enumerate(rules.tracks.items())
+            if track.stages.at or track.event_every
+        ]
 
     @abstractmethod
     def opening(self) -> Flow:
@@ -154,9 +163,9 @@ class Game(ABC, Generic[Flow]):
             return (GM,)
         return (GM, state.keeper(seat)) if self.secretive else None
 
-    def top(self, state: State[Flow], seat: Seat, track: str) -> int | None:
-        """Where a track's meter ends for this seat."""
-        return self.rules.tracks[track].max
+    def tops(self, state: State[Flow], seat: Seat) -> tuple[int | None, ...]:
+        """Where each track's meter ends for this seat."""
+        return self._tops
 
     @abstractmethod
     def groups_in_hand(self, state: State[Flow], seat: Seat) -> tuple[Group, ...]:
@@ -167,23 +176,30 @@ class Game(ABC, Generic[Flow]):
         if seat == GM:
             return state.shared
         own = state.character(seat).tracks
-        if not any(self._shared):
+        if not self._shares:
             return own
         return tuple(state.shared[n] if shared else own[n] for n, shared in enumerate(self._shared))
 
     def value(self, state: State[Flow], seat: Seat, track: str) -> int:
         return self.values(state, seat)[self._places[track]]
 
+    def standing(self, state: State[Flow], seat: Seat) -> Prospect:
+        """Where `state` leaves a seat."""
+        if seat == GM:
+            return Prospect(state.shared)
+        character = state.character(seat)
+        return Prospect(self.values(state, seat), character.ending, character.retired)
+
     def set_values(self, step: Step[Flow], seat: Seat, values: Values) -> None:
         """Put `values` on the tracks, and tell of the stages and events that they reach."""
         state, before = step.state, self.values(step.state, seat)
-        if any(self._shared):
+        if self._shares:
             step.state = replace(state, shared=values)
         peaks = before if seat == GM else state.character(seat).peaks
         if seat != GM:
             highest = tuple(map(max, peaks, values))
             step.state = step.state.with_character(seat, tracks=values, peaks=highest)
-        for index, name in enumerate(self.rules.tracks):
+        for index, name in self._with_milestones:
             if values[index] > before[index]:
                 self._tell_milestones(step, seat, name, before[index], peaks[index], values[index])
 
@@ -215,50 +231,34 @@ class Game(ABC, Generic[Flow]):
         step.tell("ended", wording, seat, kind="ending", ending=ending, story=story)
         self.retired(step, seat)
 
+    def labels(self, state: State[Flow], seat: Seat) -> Labels:
+        return _labels(self, state.forces, () if seat == GM else state.character(seat).names)
+
     def track_names(self, state: State[Flow], seat: Seat, name: str) -> tuple[str, tuple[str, ...]]:
         """What a seat calls a track and its stages."""
-        for names in () if seat == GM else state.character(seat).names:
-            if names.track == name:
-                return names.label, names.stages
-        label = tracking.track_label(self.rules, name, state.forces)
-        return label, self.rules.tracks[name].stages.names
+        return self.labels(state, seat).names[name]
 
     def shifts(self, state: State[Flow], seat: Seat, changes: Changes) -> Shifts:
         """Changes as they are written, for a price or a label."""
-        return Shifts(tuple(Shift(self._unit(state, seat, t, n), n) for t, n in changes.items()))
+        labels = self.labels(state, seat)
+        return Shifts(tuple(Shift(labels.unit(name, n), n) for name, n in changes.items()))
 
     def happening(self, state: State[Flow], seat: Seat, changes: Changes) -> Shifts:
         """What `changes` come to where the tracks now stand, for the journal."""
-        found = []
-        for name, change in changes.items():
-            track, before = self.rules.tracks[name], self.value(state, seat, name)
-            after, toward = tracking.moved(track, before, change), ""
-            if track.colour and (track.min is None or track.min < 0):
-                gains_red = (track.colour == "red") == (change > 0)
-                toward = state.forces.red if gains_red else state.forces.blue
-            stops_at = None if after == before + change else after
-            found.append(
-                Shift(
-                    self._unit(state, seat, name, after - before), after - before, toward, stops_at
-                )
-            )
-        return Shifts(tuple(found))
+        labels, values = self.labels(state, seat), self.values(state, seat)
+        return Shifts(
+            tuple(labels.shift(name, values[self._places[name]], n) for name, n in changes.items())
+        )
 
     def ending_text(self, state: State[Flow], seat: Seat, ending: str) -> str:
         """In the character's own words, or else the table's, or else the rules'."""
         reworded = (*state.endings, *state.character(seat).endings)
         return tracking.ending_text(self.rules, ending, reworded)
 
-    def _unit(self, state: State[Flow], seat: Seat, name: str, count: int) -> str:
-        one = self.rules.tracks[name].one
-        return one if one and abs(count) == 1 else self.track_names(state, seat, name)[0]
-
     def _tell_milestones(
         self, step: Step[Flow], seat: Seat, name: str, before: int, peak: int, value: int
     ) -> None:
         track = self.rules.tracks[name]
-        if not (track.stages.at or track.event_every):
-            return
         peak = before if track.shared else peak
         label, stage_names = self.track_names(step.state, seat, name)
         who = "The table" if track.shared else step.state.name(seat)
@@ -272,3 +272,8 @@ class Game(ABC, Generic[Flow]):
             for at in passed[: limits.STAGES]:
                 wording = "{name} reaches {at} {track}: an event falls due."
                 step.tell("event-due", wording, seat, only=only, name=who, track=label, at=at)
+
+
+@lru_cache(maxsize=1024)
+def _labels(game: Game[Any], forces: Forces, own: tuple[TrackNames, ...]) -> Labels:
+    return Labels(game.rules, forces, own)

@@ -72,7 +72,7 @@ def check_new_names(before: State[Any], after: State[Any]) -> None:
         seats = state.known_to(ONLOOKER)
         return {(s, name) for s in seats for name in (state.player(s).name, state.name(s))}
 
-    if (before.players, before.cast) == (after.players, after.cast):
+    if _spellings(before) == _spellings(after):
         return
     for seat, name in (everyone := names(after)) - names(before):
         if not as_seen(name):
@@ -83,6 +83,13 @@ def check_new_names(before: State[Any], after: State[Any]) -> None:
             if other != seat and as_seen(taken) == as_seen(name):
                 problem = f"{quoted(name)} looks just like {quoted(taken)}, who is at the table."
                 raise IllegalMoveError(f"{problem} {_IF_IT_IS_YOU}")
+
+
+def _spellings(state: State[Any]) -> list[object]:
+    return [
+        (one.name, one.character.name, one.present, one.hidden, one.keeper)
+        for one in state.players + state.cast
+    ]
 
 
 def new_character(game: Game[Any], name: str, seat: Seat) -> Character:

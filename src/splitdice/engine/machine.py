@@ -12,7 +12,7 @@ from splitdice.engine.answers import checked_answer
 from splitdice.engine.facts import Fact, Series
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
-from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Option, Throw, Value
+from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Option, Prospect, Throw, Value
 from splitdice.engine.state import FIRST_OF_CAST, GM, Player, Seat, State
 from splitdice.engine.step import Step
 from splitdice.engine.tools.offering import table_tools
@@ -32,7 +32,7 @@ class Position(NamedTuple):
 
     def offered(self, seat: Seat) -> list[AnyPrompt]:
         """What `seat` may do now, the most pressing first."""
-        if seat != GM and seat not in self.state.seats:
+        if not self.state.is_seated(seat):
             return []
         own = [prompt for prompt in self.prompts if prompt.seat == seat and not prompt.barred]
         own.sort(key=lambda prompt: _URGENCY[prompt.urgency])
@@ -40,7 +40,7 @@ class Position(NamedTuple):
 
     def tools(self, seat: Seat) -> Iterator[Form]:
         """What `seat` may do besides, which no screen shows until it is asked for."""
-        if seat == GM or seat in self.state.seats:
+        if self.state.is_seated(seat):
             yield from table_tools(self.game, self.state, seat)
             if not self.seats_to_fill:
                 yield from self.game.tools(self.state, seat)
@@ -135,13 +135,13 @@ def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
     return _settled(position.game, step)
 
 
-def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterable[State[Any]]:
-    """Each state that an option can lead to. No prompt is built and no fact is told."""
+def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterable[Prospect]:
+    """Where an option can lead. No prompt is built and no fact is told."""
     if prompt.foresee:
         return prompt.foresee(option)
     step = Step(position.state, unheard=True)
     _handle(step, prompt, option.key)
-    return (step.state,)
+    return (position.game.standing(step.state, prompt.actor),)
 
 
 def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:

@@ -11,9 +11,10 @@ from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean
 from splitdice.dice.pool import Pool
 from splitdice.engine.facts import Audience
-from splitdice.engine.state import Seat, State
+from splitdice.engine.state import Seat
 from splitdice.engine.step import Step
 from splitdice.mechanics.decision import Decision
+from splitdice.mechanics.tracking import Values
 
 Urgency: TypeAlias = Literal["due", "open", "side"]
 """`due`: play waits for it. `open`: the seat's main move, whenever the story calls for it.
@@ -139,8 +140,16 @@ class Throw(Prompt, frozen=True, kw_only=True):
     """The inputs that it is made with, by their labels."""
 
 
-Foresight: TypeAlias = Callable[[Option], Iterable[State[Any]]]
-"""Each state that an option can lead to, once the rest of its move is settled."""
+class Prospect(Struct, frozen=True):
+    """Where an option would leave its character."""
+
+    values: Values
+    ending: str | None = None
+    retired: bool = False
+
+
+Foresight: TypeAlias = Callable[[Option], Iterable[Prospect]]
+"""Each that an option can lead to, once the rest of its move is settled."""
 
 
 class Choose(Prompt, frozen=True, kw_only=True):

@@ -143,6 +143,10 @@ class State(Struct, Generic[Flow], frozen=True):
         """The seats of the players who are at the table."""
         return [seat for seat, player in enumerate(self.players, 1) if player.present]
 
+    def is_seated(self, seat: Seat) -> bool:
+        """Whether it is the GM's seat, or that of a player who is at the table."""
+        return seat == GM or (0 < seat <= len(self.players) and self.players[seat - 1].present)
+
     @property
     def active(self) -> list[Seat]:
         """The players' characters that still roll."""

@@ -113,9 +113,12 @@ class Campaign(Game[Parts]):
                 return audience
         return super().confidants(state, seat)
 
-    def top(self, state: State[Parts], seat: Seat, track: str) -> int | None:
-        tops = (part.top(self._as_part(state, n), seat, track) for n, part in self.parts.items())
-        return min((top for top in tops if top is not None), default=None)
+    def tops(self, state: State[Parts], seat: Seat) -> tuple[int | None, ...]:
+        each = (part.tops(self._as_part(state, name), seat) for name, part in self.parts.items())
+        return tuple(
+            min((top for top in tops if top is not None), default=None)
+            for tops in zip(*each, strict=True)
+        )
 
     def groups_in_hand(self, state: State[Parts], seat: Seat) -> tuple[Group, ...]:
         name = state.flow.rolling.get(seat)

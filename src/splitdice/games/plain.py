@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import way_back
-from splitdice.engine.prompts import AnyPrompt, Form, Throw, Urgency
+from splitdice.engine.prompts import AnyPrompt, Form, Prospect, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, tool, whom
@@ -20,6 +20,8 @@ from splitdice.games.rolling import Rolling
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Situation, Wishes
+from splitdice.mechanics.tracking import ending_at
+from splitdice.rulebook.schema import Changes
 
 Frozen: TypeAlias = tuple[tuple[str, Any], ...]
 
@@ -131,6 +133,14 @@ class Plain(Rolling[Inputs]):
                 _tell_result(step, (measure, seat), (contest.to_beat, contest.opponent))
         super().scored(step, seat, roll, reading)
 
+    def prospect(
+        self, state: State[Inputs], seat: Seat, roll: Roll, reading: Reading, changes: Changes
+    ) -> Prospect:
+        """No flow adds to the score, so the reading says it all."""
+        values = reading.after(self.rules, self.values(state, seat), changes)
+        ending = ending_at(self.rules, values)
+        return Prospect(values, ending, bool(ending))
+
     def arrived(self, step: Step[Inputs], seat: Seat) -> None:
         step.update(last=step.state.flow.last.drop(seat))
 
@@ -159,13 +169,12 @@ class Plain(Rolling[Inputs]):
     def _before_the_roll(
         self, state: State[Inputs], seat: Seat, urgency: Urgency
     ) -> Iterator[AnyPrompt]:
+        if not self.move.inputs:
+            yield self.throw(state, seat, urgency)
+            return
         fixed = dict(state.flow.asked.get(seat) or ())
-        fields = (
-            InputForm(self, state, seat).fields(self._answers(state, seat))
-            if self.move.inputs
-            else ()
-        )
-        fields = tuple(field for field in fields if field.id not in fixed)
+        asked = InputForm(self, state, seat).fields(self._answers(state, seat))
+        fields = tuple(field for field in asked if field.id not in fixed)
         if not fields:
             yield self.throw(state, seat, urgency)
         elif seat in state.flow.ready:

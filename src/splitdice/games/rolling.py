@@ -19,6 +19,7 @@ from splitdice.engine.prompts import (
     Keep,
     Option,
     Place,
+    Prospect,
     Reroll,
     Throw,
     Urgency,
@@ -140,15 +141,21 @@ class Rolling(Game[Flow]):
 
     def foreseen(
         self, state: State[Flow], seat: Seat, roll: Roll, readings: Iterable[Reading]
-    ) -> Iterator[State[Flow]]:
-        """Where scoring each of these would lead, by the very steps that score it."""
+    ) -> Iterator[Prospect]:
+        """Where scoring each of these would lead."""
         ways = ((reading, changes) for reading in readings for changes in reading.alternatives)
-        for reading, changes in islice(ways, _MOST_FORESEEN):
-            step = Step(state, unheard=True)
-            self._score(step, seat, roll, reading, changes)
-            yield step.state
-        if next(ways, None):
-            raise LimitError("There are more ways than a preview follows.")
+        for count, (reading, changes) in enumerate(ways):
+            if count == _MOST_FORESEEN:
+                raise LimitError("There are more ways than a preview follows.")
+            yield self.prospect(state, seat, roll, reading, changes)
+
+    def prospect(
+        self, state: State[Flow], seat: Seat, roll: Roll, reading: Reading, changes: Changes
+    ) -> Prospect:
+        """A flow may add to a score, so this takes the very steps that score it."""
+        step = Step(state, unheard=True)
+        self._score(step, seat, roll, reading, changes)
+        return self.standing(step.state, seat)
 
     def tell_keep(self, step: Step[Flow], seat: Seat, reading: Reading, changes: Changes) -> None:
         state, only, result = step.state, self.confidants(step.state, seat), result_of(reading)
@@ -309,6 +316,7 @@ class Rolling(Game[Flow]):
             follows_keep=True,
             decision=Decision("effect", now, roll.dice, keep=roll.keep, placed=roll.placed),
             options=tuple(option for option, _ in choices),
+            foresee=lambda one: [self.prospect(state, seat, roll, reading, by_key[one.key])],
             then=lambda step, key: self._score(step, seat, roll, reading, by_key[key]),
         )
 

@@ -81,6 +81,8 @@ def check_keep(keep: Dice, dice: Dice, count: int) -> None:
 
 def placements(keep: Dice, slots: int) -> Iterator[Placed]:
     """Every way to put a different die on each slot, highest first. Equal faces come once."""
+    if not slots:
+        return iter([()])
     faces: list[int | None] = [*sorted((die.face for die in keep), reverse=True)]
     return _arranged(faces + [None] * (slots - len(faces)), slots)
 

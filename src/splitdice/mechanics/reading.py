@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean, lean_of
+from splitdice.mechanics import tracking
 from splitdice.mechanics.keeps import Placed
-from splitdice.mechanics.tracking import combined
+from splitdice.mechanics.tracking import Values, combined
 from splitdice.rulebook.expressions.tree import Scope
 from splitdice.rulebook.moves import Amounts, Band, Move
+from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
 
 Known = tuple[tuple[str, int], ...]
@@ -42,6 +44,11 @@ class Reading(Struct, frozen=True):
     @property
     def success(self) -> bool:
         return self.band is not None and self.band.success
+
+    def after(self, rules: Rules, values: Values, changes: Changes) -> Values:
+        """Where one of its alternatives, and then its `afterwards`, take the tracks."""
+        values = tracking.after(rules, values, changes)
+        return tracking.after(rules, values, self.afterwards) if self.afterwards else values
 
 
 @lru_cache(maxsize=8192)

@@ -101,10 +101,7 @@ class Situation(Struct, frozen=True):
 
     def resolutions(self, reading: Reading) -> Iterator[Resolution]:
         for changes in reading.alternatives:
-            after = tracking.after(self.rules, self.values, changes)
-            if reading.afterwards:
-                after = tracking.after(self.rules, after, reading.afterwards)
-            yield Resolution(reading, changes, after)
+            yield Resolution(reading, changes, reading.after(self.rules, self.values, changes))
 
     def scope(self, dice: Dice, resolution: Resolution) -> Scope:
         """Every name that a question about an option may use."""

@@ -67,10 +67,11 @@ def moved(track: Track, value: int, change: int) -> int:
 
 def after(rules: Rules, values: Values, changes: Changes) -> Values:
     """The tracks once all of the changes have applied together."""
-    return tuple(
-        moved(track, value, changes[name]) if name in changes else value
-        for (name, track), value in zip(rules.tracks.items(), values, strict=True)
-    )
+    found = list(values)
+    for place, (name, track) in enumerate(rules.tracks.items()):
+        if name in changes:
+            found[place] = moved(track, found[place], changes[name])
+    return tuple(found)
 
 
 def ending_at(rules: Rules, values: Values) -> str | None:
@@ -81,7 +82,7 @@ def ending_at(rules: Rules, values: Values) -> str | None:
             reached.add(track.at_min)
         if track.at_max and value == track.max:
             reached.add(track.at_max)
-    return "+".join(sorted(reached, key=lambda name: (name.casefold(), name))) or None
+    return "+".join(sorted(reached, key=lambda name: (name.casefold(), name))) if reached else None
 
 
 def shared_ending(rules: Rules, values: Values) -> bool:

@@ -1,7 +1,7 @@
 """One table held in memory. Its log is the truth, and the copy in memory only follows it."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 from time import monotonic, thread_time
@@ -54,7 +54,7 @@ class OpenTable:
             return RefusedError("unauthorized", DELETED)
         if grant.digest and self.grants[grant.digest].status == "revoked":
             return RefusedError("unauthorized", _REPLACED)
-        if grant.role == "seat" and grant.seat not in self.story.state.seats:
+        if grant.role == "seat" and not self.story.state.is_seated(grant.seat):
             return RefusedError("unauthorized", _REMOVED, removed=True)
         return None
 
@@ -89,8 +89,7 @@ class OpenTable:
             if not self._table.knows_every_request:
                 await self._storage.aside(self._table.recall_requests)
             while change := await self._proposed(request, stamp):
-                if not self.gone and await self._kept(change, seat_key):
-                    self.story.adopt(change)
+                if not self.gone and await self._adopted(change, seat_key):
                     await self._tell()
                     if self._table.caches_are_behind:
                         caches = await self._storage.aside(self._table.caches)
@@ -137,12 +136,21 @@ class OpenTable:
             await self._catch_up()
             return await run(lambda: self._table.propose(request, stamp))
 
-    async def _kept(self, change: Change, seat_key: str) -> bool:
+    async def _adopted(self, change: Change, seat_key: str) -> bool:
+        """Whether the log took the change. Its views are worked out while the disk syncs."""
         storage, row = self._storage, (self.id, self.story.length, change.event)
+        kept: Awaitable[bool]
         if seat_key:
             seat = len(change.position.state.players)
-            return await storage.write(storage.keys.seat_newcomer, *row, seat, seat_key)
-        return await storage.append(*row)
+            kept = storage.write(storage.keys.seat_newcomer, *row, seat, seat_key)
+        else:
+            kept = storage.append(*row)
+        views = await self._paced(partial(self._views.after, change, self.followers.seats))
+        if not await kept:
+            return False
+        self.story.adopt(change)
+        self._views.take(views)
+        return True
 
     async def _catch_up(self) -> None:
         try:

@@ -20,7 +20,8 @@ from splitdice.table.log import is_table_id
 IDLE_SECONDS = 300
 IDLE_TABLES = 200
 _TIDY_SECONDS = 5
-_SWEEP_SLICE = 500
+_SWEEP_SLICE = 25
+_SWEEP_PAUSE_SECONDS = 0.01
 _WRONG_KEY = (
     "This link does not open this table. Open your own link to your seat again, or ask the GM "
     "to make you a new one from the table's menu."
@@ -172,6 +173,8 @@ class OpenTables:
             for table, earlier in zip(some, before, strict=True):
                 if marks.get(table.id) not in (earlier, table.mark):
                     self._refresh_soon(table)
+            # Reading takes turns with the event loop row by row, which moves would notice.
+            await asyncio.sleep(_SWEEP_PAUSE_SECONDS)
 
     def _refresh_soon(self, table: OpenTable) -> None:
         """Each has a task of its own, so that a busy table keeps no other waiting."""

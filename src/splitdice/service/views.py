@@ -1,11 +1,11 @@
 """Each seat's view of one table, worked out once however many ask for it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
 from splitdice.engine.state import Seat
-from splitdice.table.story import Story
+from splitdice.table.story import Change, Story
 from splitdice.table.view import View, view_beside, view_of
 
 OPENING = 30
@@ -25,24 +25,39 @@ class Views:
 
     def work_out(self, seats: Iterable[Seat]) -> None:
         """This is the costly part. It may run on a thread while the story stands still."""
-        story = self._story
-        views = dict(self._by_seat) if self._length == story.length else {}
-        for seat in seats:
-            if seat not in views:
-                other = next(iter(views.values()), None)
-                views[seat] = (
-                    view_beside(story, seat, other, TAIL) if other else view_of(story, seat, TAIL)
-                )
-                # Prompts can be large, and one and the same object is compared at no cost.
-                if (old := self._by_seat.get(seat)) and old.prompts == views[seat].prompts:
-                    views[seat] = replace(views[seat], prompts=old.prompts)
-        self._by_seat = views
-        self._length = story.length
+        current = self._by_seat if self._length == self._story.length else {}
+        self.take(self._completed(dict(current), self._story, seats))
+
+    def after(self, change: Change, seats: Collection[Seat]) -> dict[Seat, View]:
+        """The views to `take` once a change is adopted, if they can be worked out before then."""
+        if change.afterwards or not (seats and all(map(self.has, seats))):
+            return {}
+        return self._completed({}, self._story.after(change), seats)
+
+    def take(self, views: dict[Seat, View]) -> None:
+        if views:
+            self._by_seat = views
+            self._length = self._story.length
 
     def of(self, seat: Seat, lines: int = TAIL) -> View:
         """A view that has been worked out, with that many lines of the journal."""
         if lines == TAIL:
             return self._by_seat[seat]
-        journal = self._story.journal
-        latest = journal.lines(seat, journal.length(seat) - lines)
-        return replace(self._by_seat[seat], journal=tuple(latest))
+        return replace(self._by_seat[seat], journal=self._story.journal.latest(seat, lines))
+
+    def _completed(
+        self, views: dict[Seat, View], story: Story, seats: Iterable[Seat]
+    ) -> dict[Seat, View]:
+        alike = not story.has_secrets
+        for seat in seats:
+            if seat not in views:
+                old = self._by_seat.get(seat)
+                if alike and views:
+                    view = view_beside(story, seat, next(iter(views.values())))
+                else:
+                    view = view_of(story, seat, TAIL, old)
+                # Prompts can be large, and one and the same object is compared at no cost.
+                if old and old.prompts == view.prompts:
+                    view = replace(view, prompts=old.prompts)
+                views[seat] = view
+        return views

@@ -1,11 +1,14 @@
 """Characters and their meters, as one seat may see them."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
 from splitdice.engine import sheets
 from splitdice.engine.facts import hears
+from splitdice.engine.game import Game
+from splitdice.engine.labels import Labels
 from splitdice.engine.machine import Position
 from splitdice.engine.panels import Meter, Panel, Stage
 from splitdice.engine.state import GM, Character, Seat, State
@@ -65,11 +68,9 @@ def character_views(position: Position, viewer: Seat) -> tuple[CharacterView, ..
     for seat in state.known_to(viewer):
         character = state.character(seat)
         confided = _confided(position, character, viewer)
-        meters = [
-            _meter(position, seat, name, character.tracks, character.peaks)
-            for name in _readable_tracks(position, confided)
-            if name not in game.draws_tracks
-        ]
+        drawn = _drawn_tracks(game, confided)
+        labels, tops = game.labels(state, seat), game.tops(state, seat)
+        meters = _meters(labels, drawn, character.tracks, character.peaks, tops)
         sheet = () if position.seats_to_fill else game.sheet(state, seat, viewer)
         ending = character.ending if confided else None
         views.append(
@@ -99,7 +100,7 @@ def standings(position: Position, viewer: Seat = GM) -> list[Standing]:
     for character in cast:
         confided = _confided(position, character, viewer)
         values = dict(zip(game.rules.tracks, character.tracks, strict=True))
-        tracks = {name: values[name] for name in _readable_tracks(position, confided)}
+        tracks = {name: values[name] for name in _readable_tracks(game, confided)}
         ending = character.ending if confided else None
         player = _player_name(state, character.seat)
         sheet = {field.id: field.value for field in _sheet(position, character, viewer)}
@@ -111,10 +112,12 @@ def standings(position: Position, viewer: Seat = GM) -> list[Standing]:
     return found
 
 
-def shared_meters(position: Position) -> list[Meter]:
-    values = position.state.shared
-    shared = [name for name, track in position.game.rules.tracks.items() if track.shared]
-    return [_meter(position, GM, name, values, values) for name in shared]
+def shared_meters(position: Position) -> tuple[Meter, ...]:
+    game, state, _ = position
+    drawn = tuple(name for name, track in game.rules.tracks.items() if track.shared)
+    if not drawn:
+        return ()
+    return _meters(game.labels(state, GM), drawn, state.shared, state.shared, game.tops(state, GM))
 
 
 def clock_meters(position: Position, viewer: Seat) -> list[Meter]:
@@ -155,33 +158,37 @@ def _confided(position: Position, character: Character, viewer: Seat) -> bool:
     return character.retired or hears(game.confidants(state, character.seat), viewer)
 
 
-def _readable_tracks(position: Position, confided: bool) -> list[str]:
-    tracks = position.game.rules.tracks.items()
+def _readable_tracks(game: Game[Any], confided: bool) -> list[str]:
+    tracks = game.rules.tracks.items()
     return [name for name, track in tracks if not track.shared and (confided or not track.secret)]
 
 
-def _meter(position: Position, seat: Seat, name: str, values: Values, peaks: Values) -> Meter:
-    game, state, _ = position
-    track, index = game.rules.tracks[name], list(game.rules.tracks).index(name)
-    label, stage_names = game.track_names(state, seat, name)
+@lru_cache(maxsize=128)
+def _drawn_tracks(game: Game[Any], confided: bool) -> tuple[str, ...]:
+    return tuple(name for name in _readable_tracks(game, confided) if name not in game.draws_tracks)
+
+
+@lru_cache(maxsize=4096)
+def _meters(
+    labels: Labels,
+    drawn: tuple[str, ...],
+    values: Values,
+    peaks: Values,
+    tops: tuple[int | None, ...],
+) -> tuple[Meter, ...]:
+    """Cached because a move leaves most characters as they were."""
+    each = zip(labels.tracks, values, peaks, tops, strict=True)
+    return tuple(_meter(labels, *one) for one in each if one[0] in drawn)
+
+
+def _meter(labels: Labels, name: str, value: int, peak: int, top: int | None) -> Meter:
+    track, (label, stage_names) = labels.tracks[name], labels.names[name]
     stages = tuple(
-        Stage(at, stage, peaks[index] >= at)
-        for at, stage in zip(track.stages.at, stage_names, strict=True)
+        Stage(at, stage, peak >= at) for at, stage in zip(track.stages.at, stage_names, strict=True)
     )
     low, high = "", ""
     if track.min is None or track.min < 0:
-        red, blue = state.forces.red, state.forces.blue
+        red, blue = labels.forces.red, labels.forces.blue
         ends = {"red": (blue, red), "blue": (red, blue)}
         low, high = ends.get(track.colour or "", (track.at_min or "", track.at_max or ""))
-    return Meter(
-        name,
-        label,
-        values[index],
-        track.min,
-        game.top(state, seat, name),
-        track.colour,
-        low,
-        high,
-        stages,
-        track.secret,
-    )
+    return Meter(name, label, value, track.min, top, track.colour, low, high, stages, track.secret)

@@ -23,6 +23,8 @@ class Played(Struct):
     """A recent answer or arrival, with what undoing it takes."""
 
     event: Answer | Join
+    seat: Seat
+    """The GM's, for an arrival."""
     before: State[Any]
     entries: list[Entry]
     knowers: Audience = None
@@ -32,10 +34,6 @@ class Played(Struct):
     """Whether it began something, rather than answering what play waited for."""
     place: int = 0
     """How many moves its own seat had known of by then."""
-
-    @property
-    def seat(self) -> Seat:
-        return self.event.seat if isinstance(self.event, Answer) else GM
 
 
 class History(Struct):
@@ -52,7 +50,7 @@ class History(Struct):
     def last_of(self, seat: Seat) -> int | None:
         """The place of the move that `seat` would take back. The GM takes back anyone's."""
         for back, move in enumerate(reversed(self.moves), 1):
-            if isinstance(move.event, Answer) and seat in (GM, move.event.seat):
+            if seat in (GM, move.seat) and isinstance(move.event, Answer):
                 return len(self.moves) - back if self._is_recent(move) else None
         return None
 
@@ -94,7 +92,7 @@ def played(position: Position, event: Answer, prompt: AnyPrompt, entries: list[E
         None if None in audiences else tuple(sorted({s for one in audiences for s in one or ()}))
     )
     opens = prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
-    return Played(event, state, entries, knowers, _name_of(prompt), opens)
+    return Played(event, event.seat, state, entries, knowers, _name_of(prompt), opens)
 
 
 def _repeated(position: Position, move: Played, logged: bool) -> Position | None:

@@ -1,6 +1,6 @@
 """The running journal, and the part of it that each seat may read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -91,6 +91,9 @@ class Tally(Struct):
     def of(self, viewer: Seat) -> int:
         return self.public + self.secret.get(viewer, 0)
 
+    def copy(self) -> "Tally":
+        return Tally(self.public, self.secret.copy())
+
 
 class Ledger(Struct):
     """All of a journal but its oldest entries, which a snapshot leaves to the log."""
@@ -132,6 +135,12 @@ class Journal:
             ledger.entries.append(entry)
             ledger.lengths.add(fact.only)
 
+    def continued(self) -> "Journal":
+        """One that goes on from here without changing this one. Only its new lines can be read."""
+        old = self._ledger
+        missing = old.missing + len(old.entries)
+        return Journal(Ledger([], old.lengths.copy(), old.revisions, old.written.copy(), missing))
+
     def revise(self, entry: Entry, **changes: object) -> None:
         """Change an entry that has been read already."""
         for name, value in changes.items():
@@ -152,6 +161,11 @@ class Journal:
         first = self.length(viewer) - len(self._for(viewer))
         wanted = self._for(viewer)[start - first : None if stop is None else max(stop - first, 0)]
         return [_line(n, entry, viewer) for n, entry in enumerate(wanted, start)]
+
+    def latest(self, viewer: Seat, count: int, known: Sequence[Line] = ()) -> tuple[Line, ...]:
+        """The viewer's last lines. `known` is an earlier answer, from since the last revision."""
+        start = known[-1].number + 1 if known else 0
+        return (*known, *self.lines(viewer, max(start, self.length(viewer) - count)))[-count:]
 
     def search(self, viewer: Seat, words: str = "", *, story_only: bool = False) -> list[Line]:
         """The viewer's lines that hold all of `words`, in their text or their speaker's name."""

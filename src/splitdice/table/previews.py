@@ -1,15 +1,16 @@
 """What an option would do, found by applying it."""
 
-from typing import Any
+from functools import lru_cache
 
 from msgspec import Struct
 
 from splitdice.engine import machine
+from splitdice.engine.labels import Labels
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import Choose, Keep, Option
-from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.prompts import Choose, Keep, Option, Prospect
+from splitdice.engine.state import GM, Seat
 from splitdice.errors import LimitError, SplitdiceError
-from splitdice.mechanics import tracking
+from splitdice.mechanics.tracking import Values, ending_at
 
 _MOST = 12
 
@@ -37,10 +38,10 @@ def previews(
     """One for each different way to settle the move, and whether there are more."""
     found: dict[Preview, None] = {}
     try:
-        for after in (
+        for prospect in (
             () if prompt.blind or option.barred else machine.foresee(position, prompt, option)
         ):
-            found[_preview(position, after, prompt.actor)] = None
+            found[_preview(position, prospect, prompt.actor)] = None
             if len(found) > _MOST:
                 return tuple(found)[:_MOST], True
     except SplitdiceError as error:
@@ -48,26 +49,25 @@ def previews(
     return tuple(found), False
 
 
-def _preview(position: Position, after: State[Any], seat: Seat) -> Preview:
-    game, before = position.game, position.state
-    old, new = game.values(before, seat), game.values(after, seat)
-    shifts = tuple(
-        Shift(
-            name,
-            game.track_names(before, seat, name)[0],
-            old[index],
-            new[index],
-            str(game.happening(before, seat, {name: new[index] - old[index]})),
-        )
-        for index, name in enumerate(game.rules.tracks)
-        if old[index] != new[index]
-    )
+def _preview(position: Position, prospect: Prospect, seat: Seat) -> Preview:
+    game, state, _ = position
+    shifts = _shifts(game.labels(state, seat), game.values(state, seat), prospect.values)
     if seat == GM:
         return Preview(shifts)
-    was, character = before.character(seat), after.character(seat)
-    if character.ending != was.ending:
-        verb = "Retires" if character.retired else "Changes the story of"
-        return Preview(shifts, character.ending, f"{verb} {character.name}: {character.ending}")
-    if shifts and not was.ending and (ending := tracking.ending_at(game.rules, new)):
+    character = state.character(seat)
+    if prospect.ending != character.ending:
+        verb = "Retires" if prospect.retired else "Changes the story of"
+        return Preview(shifts, prospect.ending, f"{verb} {character.name}: {prospect.ending}")
+    if shifts and not character.ending and (ending := ending_at(game.rules, prospect.values)):
         return Preview(shifts, ending, f"May retire {character.name}: {ending}")
     return Preview(shifts)
+
+
+@lru_cache(maxsize=4096)
+def _shifts(labels: Labels, old: Values, new: Values) -> tuple[Shift, ...]:
+    """Cached because keeps often move the tracks alike, and an open choice is in every view."""
+    return tuple(
+        Shift(name, labels.names[name][0], was, now, str(labels.shift(name, was, now - was)))
+        for name, was, now in zip(labels.tracks, old, new, strict=True)
+        if was != now
+    )

@@ -2,6 +2,8 @@
 
 from zlib import crc32
 
+import msgspec
+
 from splitdice.engine.prompts import AnyPrompt, Arrange, Choose, Keep, Throw
 from splitdice.engine.state import Seat
 from splitdice.table.story import Story
@@ -19,7 +21,7 @@ def prompt_stamp(story: Story, prompt: AnyPrompt) -> str:
             about = prompt.dice
         case Choose():
             about = [option.key for option in prompt.options]
-    return _stamp(story.moves_made[prompt.seat], prompt.id, prompt.stake, about)
+    return _stamp(story.moves_made[prompt.seat], prompt.id, repr(prompt.stake), about)
 
 
 def undo_stamp(story: Story, seat: Seat) -> str | None:
@@ -33,4 +35,4 @@ def stamp_of_mover(story: Story, mover: Seat) -> str:
 
 
 def _stamp(moves: int, *about: object) -> str:
-    return f"{moves}-{crc32(repr(about).encode()):08x}"
+    return f"{moves}-{crc32(msgspec.json.encode(about)):08x}"

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.dice.die import spelled
@@ -138,7 +139,7 @@ class Story:
             case Join():
                 position, facts = machine.join(self.position, event.name)
                 entries = [Entry(fact, event.at) for fact in facts]
-                change = Change(event, position, entries, Played(event, self.state, entries))
+                change = Change(event, position, entries, Played(event, GM, self.state, entries))
             case Answer():
                 change = self._answer(event)
             case Undo():
@@ -173,6 +174,21 @@ class Story:
             change.afterwards()
         self.journal.extend(change.entries)
 
+    def after(self, change: Change) -> "Story":
+        """The story as it will be, to build views from. This one is left as it is.
+
+        The change must do nothing `afterwards`.
+        """
+        story, memory = object.__new__(Story), self.memory
+        story.header, story.position = self.header, self.position
+        history = History(memory.history.moves.copy(), memory.history.known.copy())
+        story.memory = replace(
+            memory, moves_made=memory.moves_made.copy(), history=history, keys={}
+        )
+        story.journal = self.journal.continued()
+        story.adopt(change)
+        return story
+
     def last_move(self, seat: Seat) -> Played | None:
         """The move that `seat` would take back."""
         place = self.memory.history.last_of(seat)
@@ -180,7 +196,7 @@ class Story:
         return None if move is None or self._is_final(move, seat) else move
 
     def _asides(self, seat: Seat) -> Iterator[Form]:
-        if seat == GM or seat in self.state.seats:
+        if self.state.is_seated(seat):
             yield from writing_tools(self.position, self.journal, seat)
             yield from chance_tools(self.position, seat)
             yield from rule_tools(self.position, seat)
@@ -245,7 +261,7 @@ class Story:
         return self.state.name(fact.seat) if fact.kind == "note" and fact.seat is not None else ""
 
     def _note_text(self, note: Note) -> str:
-        if note.seat != GM and note.seat not in self.state.seats:
+        if not self.state.is_seated(note.seat):
             raise IllegalMoveError("Only someone at the table can add to the story.")
         if text := checked(note.text, "A note", limits.NOTE_LENGTH, lines=True):
             return text

@@ -1,7 +1,6 @@
 """A table in play: it rolls the dice, and keeps each event before the story takes it up."""
 
 from collections.abc import Sequence
-from itertools import chain
 from random import Random
 
 from msgspec.structs import replace
@@ -89,16 +88,14 @@ class Table:
 
     def _completed(self, answer: Answer, stamp: str | None) -> Answer:
         """The answer as the log stores it, with real faces where dice were due."""
-        position = self.story.position
-        if stamp is not None:
-            offered = (
-                p
-                for p in chain(position.offered(answer.seat), self.story.tools(answer.seat))
-                if p.id == answer.prompt
-            )
-            if not any(prompt_stamp(self.story, prompt) == stamp for prompt in offered):
-                raise StaleMoveError(_STALE)
-        prompt = self.story.find(answer.seat, answer.prompt)
+        try:
+            prompt = self.story.find(answer.seat, answer.prompt)
+        except IllegalMoveError:
+            if stamp is None:
+                raise
+            raise StaleMoveError(_STALE) from None
+        if stamp is not None and stamp != prompt_stamp(self.story, prompt):
+            raise StaleMoveError(_STALE)
         if isinstance(prompt, Throw) and not answer.value:
             return replace(answer, value=spelled(prompt.pool.roll(self._dice)), typed=False)
         value = checked_answer(prompt, answer.value)

@@ -19,7 +19,7 @@ from splitdice.web.http.connection import Connection
 from splitdice.web.quotas import MESSAGE_BYTES
 from splitdice.web.site import Site
 
-_SWITCH_SECONDS = 0.0002
+_SWITCH_SECONDS = 0.00005
 
 
 def listen(host: str, port: int) -> socket.socket:

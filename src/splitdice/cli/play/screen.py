@@ -23,7 +23,8 @@ from splitdice.mechanics.reading import Reading
 from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
-from splitdice.table.view import OptionView, PromptView, View
+from splitdice.table.prompt_views import OptionView, PromptView
+from splitdice.table.view import View
 
 _WIDEST = 110
 _LINE_STYLES = {"roll": "dim", "table": "dim", "event": "yellow"}

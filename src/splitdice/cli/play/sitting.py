@@ -29,10 +29,11 @@ from splitdice.engine.prompts import (
 from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, SplitdiceError, StaleMoveError, StorageError
 from splitdice.table.log import Answer
+from splitdice.table.prompt_views import prompt_view
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.table import Table
 from splitdice.table.typed import typed_choice
-from splitdice.table.view import prompt_view, view_of
+from splitdice.table.view import view_of
 from splitdice.text import folded
 
 # A second slash makes it a path, which a form may be asking for. So does a dot, in no action's id.

@@ -113,7 +113,7 @@ class Lesson(Rolling[Turn]):
             foresee=lambda option: (
                 self.foreseen(accepted, seat, Roll(lesson), [reading])
                 if option is accept
-                else [state]
+                else [self.standing(state, seat)]
             ),
             then=partial(self._answered, seat),
         )

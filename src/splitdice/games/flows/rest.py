@@ -61,10 +61,9 @@ class Rest(Rolling[Camp]):
             yield replace(throw, text=f"The party rests. {throw.text}", label="Roll for a rest")
         yield from self._gm_actions(state, party)
 
-    def top(self, state: State[Camp], seat: Seat, track: str) -> int | None:
-        return (
-            self.value(state, seat, "max_hp") if track == "hp" else super().top(state, seat, track)
-        )
+    def tops(self, state: State[Camp], seat: Seat) -> tuple[int | None, ...]:
+        most = self.value(state, seat, "max_hp")
+        return tuple(most if name == "hp" else t.max for name, t in self.rules.tracks.items())
 
     def thrown(self, seat: Seat, step: Step[Camp], dice: Dice) -> None:
         self.set_value(step, GM, "guards", 0)

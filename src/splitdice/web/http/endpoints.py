@@ -8,9 +8,9 @@ name in the path. It returns a message, a `Download`, or None.
 import asyncio
 import hmac
 from collections.abc import AsyncIterator, Awaitable, Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, get_type_hints
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast, get_type_hints
 
 import msgspec
 from starlette.requests import ClientDisconnect, Request
@@ -163,9 +163,12 @@ async def _receive(
         raise RefusedError("too-large", f"That is larger than the limit of {most}.")
 
 
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
+
+
 def decoded(message: bytes | str, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(message, type=kind)
+        return cast(T, _decoder(kind).decode(message))
     except msgspec.ValidationError as error:
         raise UnreadableError(f"The request does not fit the API: {error}.") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

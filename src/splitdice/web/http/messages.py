@@ -10,7 +10,8 @@ from splitdice.engine.state import Seat
 from splitdice.rulebook.schema import Forces, Setting, SettingValue
 from splitdice.service.requests import AsSeat, SeatNumber, Sent
 from splitdice.table.journal import Line
-from splitdice.table.view import PromptView, View
+from splitdice.table.prompt_views import PromptView
+from splitdice.table.view import View
 
 Role: TypeAlias = Literal["gm", "seat", "invite", "watch", "owner"]
 

@@ -75,9 +75,7 @@ async def _attend(socket: WebSocket, visit: Visit, hello: Hello) -> None:
         while True:
             message = await _next_message(socket)
             if not outbox.closed and (reply := await _answer(visit, outbox, rate, message)):
-                outbox.post("reply", reply)
-                # Reading no further until the reply is out makes a deaf client wait for itself.
-                await outbox.flushed()
+                await outbox.reply(reply)
     finally:
         visit.table.followers.remove(outbox)
         outbox.abandon()

@@ -20,6 +20,8 @@ from splitdice.web.socket.patches import patch_between
 FINAL = 4000
 """The close code that tells a client not to connect again."""
 TRY_AGAIN = 1013
+_PEER_GONE = OSError, RuntimeError
+"""The task that reads the socket hears of it too, and tidies up."""
 
 
 def encoded(message: FromServer) -> str:
@@ -71,9 +73,13 @@ class Outbox(Follower):
             if self._sending is None:
                 self._sending = asyncio.create_task(self._drain())
 
-    async def flushed(self) -> None:
+    async def reply(self, message: FromServer) -> None:
+        """It follows the pushes. Waiting for it makes a deaf client wait for itself."""
         if self._sending:
             await self._sending
+        if not self.closed:
+            with suppress(*_PEER_GONE):
+                await self._send(self._frame(message))
 
     def abandon(self) -> None:
         self.closed = True
@@ -81,8 +87,7 @@ class Outbox(Follower):
             self._sending.cancel()
 
     async def _drain(self) -> None:
-        # If the peer has gone, the task that reads its socket hears of it and tidies up.
-        with suppress(OSError, RuntimeError):
+        with suppress(*_PEER_GONE):
             while self._waiting:
                 await self._send(self._frame(self._waiting.pop(next(iter(self._waiting)))))
         self._sending = None

@@ -1,6 +1,8 @@
 """What differs between two views, as a JSON Patch."""
 
 from functools import cache
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 import msgspec
@@ -18,8 +20,10 @@ _latest: dict[str, tuple[object, object, list[Operation]]] = {}
 
 def patch_between(old: View, new: View) -> PatchPush:
     operations: list[Operation] = []
-    for name, before, after in zip(View.__struct_fields__, astuple(old), astuple(new), strict=True):
-        if before is not after and name != "journal":
+    olds, news = astuple(old), astuple(new)
+    parts = zip(View.__struct_fields__, olds, news, strict=True)
+    for name, before, after in compress(parts, map(is_not, olds, news)):
+        if name != "journal":
             operations += _part_changes(name, before, after)
     return PatchPush(operations, [line for line in new.journal if line not in old.journal])
 
@@ -36,7 +40,9 @@ def _part_changes(name: str, old: object, new: object) -> list[Operation]:
 def _compare(old: Any, new: Any, path: str, operations: list[Operation]) -> None:
     """Add the operations that turn `old` into `new`, which differs from it."""
     encoded = msgspec.json.encode(new)
-    if len(encoded) > _SMALL_BYTES and type(old) is type(new):
+    # A prompt with another id is another question, which has little in common with the last.
+    alike = type(old) is type(new) and getattr(old, "id", None) == getattr(new, "id", None)
+    if alike and len(encoded) > _SMALL_BYTES:
         if isinstance(new, Struct) and not new.__struct_config__.array_like:
             return _objects(_members(old), _members(new), path, operations)
         if isinstance(new, dict):

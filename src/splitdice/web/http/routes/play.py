@@ -9,7 +9,7 @@ from splitdice.reports.manual import manual_page
 from splitdice.service.advice import KeepAdvice, advise
 from splitdice.service.requests import Action, AsSeat
 from splitdice.service.visit import Visit
-from splitdice.table.view import OptionView, answer_view
+from splitdice.table.prompt_views import OptionView, answer_view
 from splitdice.text import quoted
 from splitdice.web.http.endpoints import PLAYERS, READERS, Endpoints
 from splitdice.web.http.messages import Asking, Moved, Seen, Trial

@@ -6,7 +6,7 @@ from splitdice.reports.character import character_markup
 from splitdice.service.requests import AsSeat
 from splitdice.service.visit import Visit
 from splitdice.table.log import Answer
-from splitdice.table.view import tool_views
+from splitdice.table.prompt_views import tool_views
 from splitdice.web.http.endpoints import PLAYERS, READERS, Download, Endpoints
 from splitdice.web.http.messages import DryRun, JournalPage, Sheet, Tools
 

@@ -1,0 +1,160 @@
+"""Prompts as a screen gets them: with their stamps and previews, and without their handlers."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from splitdice.dice.die import Dice
+from splitdice.dice.pool import Group, Pool
+from splitdice.engine.answers import checked_option
+from splitdice.engine.prompts import (
+    AnyField,
+    AnyPrompt,
+    Choose,
+    File,
+    Form,
+    Keep,
+    Option,
+    Place,
+    Reroll,
+    Throw,
+    Urgency,
+)
+from splitdice.engine.state import Seat
+from splitdice.table.previews import Preview, previews
+from splitdice.table.stamps import prompt_stamp
+from splitdice.table.story import Story
+
+
+class SplitPool(NamedTuple):
+    """How many of a pool's dice are blue, red and neither, and the most sides that any has."""
+
+    blue: int
+    red: int
+    plain: int
+    sides: int
+
+
+class OptionView(Struct, frozen=True, omit_defaults=True):
+    option: Option
+    previews: tuple[Preview, ...]
+    more: bool = False
+    """Whether it can lead to more than these previews show."""
+
+
+class PromptView(Struct, frozen=True, omit_defaults=True):
+    type: Literal["throw", "keep", "choose", "form", "reroll", "place"]
+    id: str
+    stamp: str
+    """Send it back with the answer."""
+    text: str
+    label: str
+    urgency: Urgency
+    move: str = ""
+    """The move that it belongs to, at a table that has several."""
+    character: Seat | None = None
+    """Which of the seat's further characters it is for. The seat still answers it."""
+    place: str = ""
+    """`menu`, `ending`, or `direct` for a tool that opens from what it works on. Else with play."""
+    group: str = ""
+    """The heading that a tool goes under."""
+    screen: str = ""
+    """A screen of its own, such as `ladder`."""
+    at_once: bool = False
+    """Whether it may be answered without asking twice."""
+    advisable: bool = False
+    """Whether advice can weigh it, at a table where advice is possible."""
+    previewed: bool = False
+    """Whether to show its dry run before answering."""
+    pool: SplitPool | None = None
+    groups: tuple[Group, ...] = ()
+    """The dice to throw, or the kinds of those in `dice`."""
+    dice: Dice = ()
+    count: int = 0
+    listed_only: bool = False
+    """Whether a keep must be one of `options`, rather than any `count` of `dice`."""
+    free: Dice = ()
+    """The dice that a reroll takes up."""
+    picks: bool = False
+    """Whether it may take up only some: answer `reroll` and those dice."""
+    slots: tuple[str, ...] = ()
+    """What to place `dice` on: answer like `goal 5, guard 3`."""
+    leads_to_throw: bool = False
+    """Whether the seat's throw comes next, so that a screen may make both one action."""
+    options: tuple[OptionView, ...] = ()
+    fields: tuple[AnyField, ...] = ()
+
+
+def prompt_views(story: Story, seat: Seat) -> tuple[PromptView, ...]:
+    return tuple([prompt_view(story, prompt) for prompt in story.position.offered(seat)])
+
+
+def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
+    label = prompt.label or prompt.text
+    stamp = prompt_stamp(story, prompt)
+    view = PromptView(
+        "form",
+        prompt.id,
+        stamp,
+        prompt.text,
+        label,
+        prompt.urgency,
+        prompt.move,
+        prompt.character,
+        prompt.place,
+        prompt.group,
+        prompt.screen,
+        prompt.at_once,
+        bool(prompt.decision and prompt.decision.is_open),
+    )
+    match prompt:
+        case Throw():
+            return replace(view, type="throw", pool=_split(prompt.pool), groups=prompt.pool.groups)
+        case Form():
+            fields = tuple(map(_field_view, prompt.fields))
+            return replace(
+                view,
+                fields=fields,
+                leads_to_throw=prompt.leads_to_throw,
+                previewed=prompt.previewed,
+            )
+        case Keep():
+            view = replace(view, type="keep", count=prompt.count, listed_only=prompt.listed_only)
+        case Reroll():
+            view = replace(view, type="reroll", free=prompt.free, picks=prompt.picks)
+        case Place():
+            view = replace(view, type="place", slots=prompt.slots)
+        case Choose():
+            view = replace(view, type="choose")
+    if isinstance(prompt, Keep | Reroll | Place):
+        view = replace(view, dice=prompt.dice, groups=prompt.pool.groups)
+    return replace(view, options=tuple(_option_view(story, prompt, o) for o in prompt.options))
+
+
+def tool_views(story: Story, seat: Seat) -> tuple[PromptView, ...]:
+    """All that `seat` may do beside its prompts. Each is a form, answered like any other."""
+    return tuple(prompt_view(story, tool) for tool in story.tools(seat))
+
+
+def answer_view(story: Story, prompt: Choose | Keep, answer: str) -> OptionView:
+    """An answer that a player put together die by die, shown like a listed one."""
+    return _option_view(story, prompt, checked_option(prompt, answer))
+
+
+@lru_cache(maxsize=256)
+def _split(pool: Pool) -> SplitPool:
+    blue, red = pool.counts.get("blue", 0), pool.counts.get("red", 0)
+    return SplitPool(blue, red, pool.size - blue - red, pool.sides)
+
+
+def _option_view(story: Story, prompt: Choose | Keep, option: Option) -> OptionView:
+    return OptionView(option, *previews(story.position, prompt, option))
+
+
+def _field_view(field: AnyField) -> AnyField:
+    """Samples go by their names alone, which are enough to answer with."""
+    if isinstance(field, File):
+        return replace(field, samples=dict.fromkeys(field.samples, ""))
+    return field
