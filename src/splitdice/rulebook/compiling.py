@@ -6,6 +6,7 @@ from math import prod
 from typing import NoReturn
 
 from splitdice import limits
+from splitdice.courtesy import give_way
 from splitdice.dice.die import LETTERS
 from splitdice.dice.leans import LEANS
 from splitdice.rulebook import format2
@@ -249,6 +250,7 @@ class _Compiler:
         return Effect(tuple(change + way for way in ways or [()]), test, text=rule.text)
 
     def _amounts(self, written: format2.Amounts, key: str) -> Amounts:
+        give_way()
         amounts = tuple(
             (self._track(name, f"{key}.{name}"), self._number(amount, f"{key}.{name}"))
             for name, amount in written.items()

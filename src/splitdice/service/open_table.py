@@ -7,6 +7,7 @@ from functools import partial
 from time import monotonic, thread_time
 from typing import TypeVar
 
+from splitdice.courtesy import hurry
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError
 from splitdice.service.followers import Follower, Followers
@@ -121,7 +122,10 @@ class OpenTable:
             finally:
                 self._seconds = max(thread_time() - start, self._seconds * 0.8)
 
-        return timed() if self._seconds < _LIGHT_SECONDS else await self._storage.aside(timed)
+        if self._seconds < _LIGHT_SECONDS:
+            hurry()
+            return timed()
+        return await self._storage.aside(timed)
 
     async def _work_out(self, seats: Collection[Seat]) -> None:
         if not all(map(self._views.has, seats)):

@@ -1,6 +1,5 @@
 """Whole tables: made, imported, exported and deleted."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +24,6 @@ from splitdice.table.log import Answer
 from splitdice.table.table import Table
 
 IMPORT_SECONDS = 600
-_PAUSE_SECONDS = 0.002
 _SMALL_IMPORT_BYTES = 100_000
 """It is quicker to check so small a file on a thread than to start a process for it."""
 
@@ -84,8 +82,6 @@ async def export_table(service: Service, visit: Visit) -> AsyncIterator[bytes]:
     async def each() -> AsyncIterator[bytes]:
         while part := await storage.aside(lambda: next(parts, b"")):
             yield part
-            # A thread that reads without a pause keeps the interpreter from other tables.
-            await asyncio.sleep(_PAUSE_SECONDS)
 
     return each()
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from sqlalchemy import Connection, bindparam, insert, select
 
+from splitdice.courtesy import give_way
 from splitdice.errors import NotFoundError, StorageError
 from splitdice.store.backends.protocol import ConnectionLostError
 from splitdice.store.bulk import adding, removing
@@ -30,7 +31,7 @@ RECONNECT_SECONDS = 5.0
 
 GONE = "There is no such table. It may have been deleted."
 _IDS_AT_ONCE = 500
-_EVENTS_AT_ONCE = 1000
+_EVENTS_AT_ONCE = 200
 # Anything else cannot be an id, and may not even be text that a database accepts.
 _ID = re.compile(r"[!-~]{1,32}")
 
@@ -109,6 +110,7 @@ class Store:
     def events(self, table_id: str, length: int) -> Iterator[Event]:
         """The first `length` events, read a few at a time."""
         for start in range(0, length, _EVENTS_AT_ONCE):
+            give_way()
             count = min(_EVENTS_AT_ONCE, length - start)
             with self.database.reading() as connection:
                 query = _EVENTS_FROM.limit(count)

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.courtesy import give_way
 from splitdice.errors import LimitError, SplitdiceError, UnreadableError
 from splitdice.rulebook.files import plain_lines
 from splitdice.table.log import FORMAT, TIME_FORMAT, Event, Header, is_table_id
@@ -77,6 +78,7 @@ def export_parts(header: Header, events: Iterable[Event]) -> Iterator[bytes]:
     yield opening.removesuffix(b"]\n}")
     # Request keys mean nothing to another database.
     while part := [replace(event, key="") for event in islice(rest, _PART)]:
+        give_way()
         checksum.add(msgspec.to_builtins(part))
         yield joint + _indented({"": part}).removeprefix(b'{\n "": [').removesuffix(b"\n ]\n}")
         joint = b","

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from splitdice.courtesy import give_way
 from splitdice.dice.die import Dice
 from splitdice.dice.pool import Pool
 from splitdice.engine.facts import Audience, Fact, FactKind, hears
@@ -236,6 +237,7 @@ class Journal:
 
 
 def _line(number: int, entry: Entry, viewer: Seat) -> Line:
+    give_way()
     fact, secret = entry.fact, entry.fact.only is not None
     text = "" if entry.removed else fact.text
     line = Line(

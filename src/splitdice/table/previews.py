@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from splitdice.courtesy import give_way
 from splitdice.engine import machine
 from splitdice.engine.labels import Labels
 from splitdice.engine.machine import Position
@@ -41,6 +42,7 @@ def previews(
         for prospect in (
             () if prompt.blind or option.barred else machine.foresee(position, prompt, option)
         ):
+            give_way()
             found[_preview(position, prospect, prompt.actor)] = None
             if len(found) > _MOST:
                 return tuple(found)[:_MOST], True

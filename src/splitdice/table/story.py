@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.courtesy import give_way
 from splitdice.dice.die import spelled
 from splitdice.engine import machine
 from splitdice.engine.answers import checked_answer
@@ -122,6 +123,7 @@ class Story:
 
     def replay(self, events: Iterable[Event]) -> None:
         for event in events:
+            give_way()
             try:
                 self.adopt(self.prepare(event, logged=True))
             except SplitdiceError as error:

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import logging
 import os
 import socket
@@ -16,10 +15,9 @@ from splitdice.errors import SplitdiceError, UnreadableError
 from splitdice.text import quoted
 from splitdice.web.app import create_app
 from splitdice.web.http.connection import Connection
+from splitdice.web.interpreter import keep_responsive
 from splitdice.web.quotas import MESSAGE_BYTES
 from splitdice.web.site import Site
-
-_SWITCH_SECONDS = 0.00005
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -66,11 +64,6 @@ def serve(site: Site, listener: socket.socket, beside: AbstractAsyncContextManag
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
-    # A thread with long work must hand the interpreter back to other tables' moves promptly.
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    # With 500 tables open, the usual thresholds stop everything for 0.3 s every two seconds, since
-    # views live just long enough to count as old. These keep such full passes rare.
-    gc.set_threshold(50, 0, 50_000)
     _allow_many_sockets()
     server = _Server(config, listener, beside)
     server.run([])
@@ -91,7 +84,8 @@ class _Server(uvicorn.Server):
         self.refusal: SplitdiceError | None = None
 
     async def main_loop(self) -> None:
-        accepting = asyncio.create_task(accept_for_ever(self._listener, self._connection))
+        works = accept_for_ever(self._listener, self._connection), keep_responsive()
+        chores = [asyncio.create_task(work) for work in works]
         try:
             async with self._beside:
                 await super().main_loop()
@@ -99,8 +93,9 @@ class _Server(uvicorn.Server):
             # It is raised once the server has shut down in good order.
             self.refusal = error
         finally:
-            accepting.cancel()
-            await asyncio.wait([accepting])
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait(chores)
             self._listener.close()
 
     def _connection(self) -> Connection:

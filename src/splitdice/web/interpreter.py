@@ -1,0 +1,21 @@
+"""The interpreter's settings for a server. benchmarks/load misses a target without either."""
+
+import asyncio
+import gc
+import sys
+
+_SWITCH_SECONDS = 0.00005
+_COLLECT_SECONDS = 600
+_NEVER = 2**31 - 1
+
+
+async def keep_responsive() -> None:
+    """Run it for as long as the process serves."""
+    # A thread with long work must hand the interpreter back to other tables' moves promptly.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Views live just long enough to count as old, so with 500 tables open the usual thresholds
+    # stop everything for a full pass every few seconds. Only closed sockets leave cycles behind.
+    gc.set_threshold(50, 0, _NEVER)
+    while True:
+        await asyncio.sleep(_COLLECT_SECONDS)
+        gc.collect()

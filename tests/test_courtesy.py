@@ -1,0 +1,46 @@
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+from splitdice import courtesy
+from splitdice.games.catalogue import load_rules
+from splitdice.table.log import Answer
+from splitdice.table.table import Table
+from splitdice.table.view import view_of
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=1.0, waits=0)
+
+    def sleep(seconds):
+        clock.now += seconds
+        clock.waits += 1
+
+    monkeypatch.setattr(courtesy, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=sleep))
+    monkeypatch.setattr(courtesy, "_hurry_until", 0.0)
+    return clock
+
+
+@pytest.mark.parametrize(("patient", "hurried", "waits"), [(1, 1, 1), (1, 0, 0), (0, 1, 0)])
+def test_only_long_work_waits_and_only_for_a_move(clock, patient, hurried, waits):
+    table = Table.in_memory(load_rules("classic"), ["Ann"])
+    table.submit(Answer(seat=1, prompt="roll", value="B1 B2 R3 R4"))
+    if hurried:
+        courtesy.hurry()
+    with ThreadPoolExecutor(1, initializer=courtesy.be_patient if patient else None) as thread:
+        thread.submit(view_of, table.story, 1, 0).result()
+    assert clock.waits == waits
+
+
+def test_long_work_gets_a_share_of_a_server_that_is_always_busy(clock):
+    def work():
+        for _ in range(1000):
+            courtesy.hurry()
+            courtesy.give_way()
+            clock.now += 0.0001
+
+    with ThreadPoolExecutor(1, initializer=courtesy.be_patient) as thread:
+        thread.submit(work).result()
+    assert 0.1 / (clock.now - 1) == pytest.approx(0.2, abs=0.05)
