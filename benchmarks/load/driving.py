@@ -36,7 +36,8 @@ def baseline(*folder):
 def driven(processes, **plan):
     """The client plays while the block lasts. The dictionary given then holds its results."""
     plan = {"server": "splitdice", "setUp": SET_UP, "onSocket": True} | plan
-    command = ["node", HERE / "client.js", json.dumps(plan)]
+    # A full collection in the client would take both cores from whichever server is being timed.
+    command = ["node", "--initial-old-space-size=1024", HERE / "client.js", json.dumps(plan)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as client:
         client.stdout.readline()
