@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, islice
+from math import comb
 from typing import TypeAlias
 
 from splitdice.dice.die import Dice, ordered, spelled, without
@@ -20,8 +21,8 @@ _SPREAD_OF_BIG_POOLS = 6
 
 def distinct_keeps(dice: Dice, count: int) -> Iterator[Dice]:
     """Every way to keep `count` of the ordered `dice`. Keeps that look alike come once."""
-    if count == 0:
-        yield ()
+    if comb(len(dice), count) <= LONGEST_LIST:
+        yield from dict.fromkeys(combinations(dice, count))
         return
     for index in range(len(dice) - count + 1):
         if index == 0 or dice[index] != dice[index - 1]:

@@ -149,11 +149,14 @@ class OpenTable:
             kept = storage.write(storage.keys.seat_newcomer, *row, seat, seat_key)
         else:
             kept = storage.append(*row)
+        unseats = self.story.state.seats != change.position.state.seats
         views = await self._paced(partial(self._views.after, change, self.followers.seats))
         if not await kept:
             return False
         self.story.adopt(change)
         self._views.take(views)
+        if unseats:
+            self.followers.dismiss(self.objection)
         return True
 
     async def _catch_up(self) -> None:
@@ -178,6 +181,7 @@ class OpenTable:
                 await asyncio.sleep(0)
                 pause_at = monotonic() + _LIGHT_SECONDS / 5
         if events:
+            self.followers.dismiss(self.objection)
             await self._tell()
 
     def _news(self) -> tuple[dict[str, Grant], list[Event]] | None:
@@ -192,7 +196,6 @@ class OpenTable:
 
     async def _tell(self) -> None:
         self.used = monotonic()
-        self.followers.dismiss(self.objection)
         if seats := self.followers.seats:
             await self._work_out(seats)
             self.followers.publish()

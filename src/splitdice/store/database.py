@@ -32,7 +32,8 @@ class Database:
     def __init__(self, location: str | Path | None = None, *, create: bool = True) -> None:
         self.location = str(location or default_location())
         """It may hold a password. Messages use `name`."""
-        self._backend, self._failures = _backend_for(self.location)
+        self._backend, failures = _backend_for(self.location)
+        self._failures: tuple[type[Exception], ...] = (DBAPIError, PoolTimeoutError, *failures)
         self.name, self.address = self._backend.name, self._backend.address
         try:
             self._prepare(create)
@@ -65,8 +66,10 @@ class Database:
 
     def append_at_once(self, rows: Sequence[EventRow]) -> bool:
         """Whether a shortcut has added all of these events. If not, it has added none."""
-        with self._explained():
+        try:
             return self._backend.append_at_once(rows)
+        except self._failures as error:
+            raise self._explanation(error) from error
 
     def add_events(
         self, connection: Connection, table_id: str, start: int, batch: Sequence[tuple[str, str]]
@@ -90,12 +93,14 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            raise self._backend.explain(error.orig or error) from error
-        except PoolTimeoutError as error:
-            raise StorageError(f"The database {self.name} is too busy. Try again.") from error
         except self._failures as error:
-            raise self._backend.explain(error) from error
+            raise self._explanation(error) from error
+
+    def _explanation(self, error: Exception) -> StorageError:
+        if isinstance(error, PoolTimeoutError):
+            return StorageError(f"The database {self.name} is too busy. Try again.")
+        cause = error.orig if isinstance(error, DBAPIError) else None
+        return self._backend.explain(cause or error)
 
     def _prepare(self, create: bool) -> None:
         missing = NotFoundError(f"There is no splitdice database at {self.name}. Check the name.")
