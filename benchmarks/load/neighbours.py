@@ -29,7 +29,8 @@ def disturb(seconds, megabytes, scratch):
         host.http.timeout, imported, spans = 900, [], []
         works = {
             "nothing else": lambda: time.sleep(seconds) or "",
-            "the heaviest table": lambda: play_heavily(host, seconds),
+            "the heaviest table of format 1": lambda: play_heavily(host, seconds, widest_list()),
+            "the heaviest of format 2": lambda: play_heavily(host, seconds, widest_product()),
             f"an import of {file.stat().st_size >> 20} MB": lambda: upload(host, file, imported),
             "its export": lambda: download(*imported),
         }
@@ -51,7 +52,7 @@ def disturb(seconds, megabytes, scratch):
         )
 
 
-def widest_rules():
+def widest_list():
     """The most tracks, and the most alternatives to one lean's effect."""
     chance, tracks = Random(1), [f"t{n}" for n in range(limits.TRACKS)]
     ways = (
@@ -68,10 +69,28 @@ def widest_rules():
     )
 
 
-def play_heavily(host, seconds):
+def widest_product():
+    """Three choices that combine in the most ways, each of which moves every track."""
+    tracks, count = [f"t{n}" for n in range(limits.TRACKS)], round(limits.ALTERNATIVES ** (1 / 3))
+
+    def choice(some):
+        ways = (", ".join(f"{track} = {way + 1}" for track in some) for way in range(count))
+        return f"{{ choose = [{', '.join(f'{{ {way} }}' for way in ways)}] }}"
+
+    return "\n".join(
+        [
+            'format = 2\ntitle = "Wider"',
+            *(f"[tracks.{track}]\nmax = {limits.NUMBER}" for track in tracks),
+            "[moves.roll]\ndice.blue.count = 2\ndice.red.count = 2\nkeep = 2",
+            f"effects = [{', '.join(choice(tracks[n::3]) for n in range(3))}]",
+        ]
+    )
+
+
+def play_heavily(host, seconds, rules):
     """Twelve seats keep a red pair and leave its effect unchosen, and play on without a pause."""
     names = [f"Player {n}" for n in range(limits.PLAYERS)]
-    _, *people = host.table(None, names, rules=widest_rules())
+    _, *people = host.table(None, names, rules=rules)
     for person in people:
         socket = person.connect()
         socket.send(key=person.key, patches=True)

@@ -7,8 +7,11 @@ from splitdice.errors import IllegalMoveError, SplitdiceError
 from splitdice.games import catalogue
 from splitdice.games.borrowing import borrowable_games, with_moves
 from splitdice.games.catalogue import load_rules, rules_from
+from splitdice.table.log import Answer
 from splitdice.table.story import Story
+from splitdice.table.table import Table
 from splitdice.table.tools.aside import shared_game
+from splitdice.table.view import view_of
 from tests.house import EXPEDITION, HEAD, HEIST, JUGGLE, SHOVE
 from tests.playing import Play
 
@@ -161,3 +164,18 @@ def test_previews_of_countless_ways_are_few_and_say_so():
     assert {(len(one.previews), one.more) for one in play.view(ANN).prompts[0].options} == {
         (2, True)
     }
+
+
+def test_a_seat_with_countless_ways_to_choose_from_gets_its_choices_a_few_at_a_time():
+    ways = ", ".join(f"{{ luck = {n} }}" for n in range(1, 201))
+    move = f"[tracks.luck]\n[moves.roll]\ndice.plain.count = 1\neffects = [{{ choose = [{ways}] }}]"
+    table = Table.in_memory(rules_from(HEAD + move, "house"), ["Ann"])
+    for n in range(7):
+        table.submit(Answer(seat=1, prompt="add-character", value={"name": f"Twin {n}"}))
+    for prompt in table.story.position.offered(1):
+        table.submit(Answer(seat=1, prompt=prompt.id, value="3"))
+    shown = []
+    while due := [one for one in view_of(table.story, 1).prompts if one.urgency == "due"]:
+        shown.append(len(due))
+        table.submit(Answer(seat=1, prompt=due[0].id, value=due[0].options[0].option.key))
+    assert shown == [5, 5, 5, 5, 4, 3, 2, 1]

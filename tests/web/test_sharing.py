@@ -6,11 +6,13 @@ import sqlite3
 import threading
 from contextlib import closing, contextmanager
 from time import monotonic
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 from websockets.exceptions import ConnectionClosed
 
+from splitdice import courtesy
 from splitdice.cli.main import main
 from splitdice.errors import StorageError
 from splitdice.games.catalogue import load_rules
@@ -235,13 +237,16 @@ def test_a_tables_work_leaves_the_event_loop_once_it_proves_heavy(tmp_path, monk
 
     monkeypatch.setattr(views, "view_of", watched)
     monkeypatch.setattr(open_table, "thread_time", lambda: clock[0])
+    monkeypatch.setattr(courtesy, "time", SimpleNamespace(monotonic=lambda: clock[0], sleep=abs))
 
     async def scene(rooms, keys, _):
         table, grant = await rooms.enter(*next(iter(keys.items())))
         await table.follow(Follower(grant))
-        for seconds in [0] * 5 + [0.1] * 3:
+        for seconds in [0] * 5 + [0.1] * 2:
             cost[0] = seconds
             await table.submit(Note(seat=0, text="On it goes."))
 
     in_process(tmp_path, scene)
+    # The first heavy view begins on the loop, is cut short, and is worked out again off it.
     assert (on_the_loop[0], on_the_loop[-4:]) == (False, [True, True, False, False])
+    assert len(on_the_loop) == 9

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
+from splitdice.courtesy import give_way
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import Option
 from splitdice.engine.state import Seat, State
@@ -26,6 +27,7 @@ def effect_options(
 
     Each of `choices` is another way to name its effect.
     """
+    give_way()
     names = game.rules.tracks
     labels = tuple((name, game.track_names(state, seat, name)[0]) for name in names)
     return _options(
@@ -51,6 +53,7 @@ def _options(
     signs = [_spelled(difference, {}, _sign) for difference in differences]
     by_result: dict[Values, tuple[Option, Changes]] = {}
     for effect, difference, alias, sign in zip(effects, differences, aliases, signs, strict=True):
+        give_way()
         key = _spelled(difference, {}, _brief)
         # A bare sign names an effect only where no other has the same signs.
         amounts = [_brief, _full, *[_sign] * (signs.count(sign) == 1)]

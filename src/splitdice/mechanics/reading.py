@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from splitdice.courtesy import give_way
 from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean, lean_of
 from splitdice.mechanics import tracking
@@ -53,6 +54,7 @@ class Reading(Struct, frozen=True):
 
 @lru_cache(maxsize=8192)
 def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Reading:
+    give_way()
     lean = lean_of(keep)
     scope: dict[str, Any] = dict(known, kept=keep, left=left, lean=lean or "")
     scope |= {f"slot.{slot}": face or 0 for slot, face in zip(move.slots, placed, strict=True)}

@@ -7,9 +7,9 @@ from functools import partial
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from splitdice.courtesy import hurry
+from splitdice.courtesy import TooLongError, briefly
 from splitdice.engine.state import Seat
-from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError
+from splitdice.errors import IllegalMoveError, NotFoundError
 from splitdice.service.followers import Follower, Followers
 from splitdice.service.refusals import RefusedError
 from splitdice.service.storage import Storage
@@ -113,7 +113,7 @@ class OpenTable:
         self.followers.disperse(RefusedError("unauthorized", message) if message else None)
 
     async def _paced(self, work: Callable[[], T]) -> T:
-        """Work with the lock held: at once if this table is light, and on a thread if not."""
+        """Work with the lock held: at once if it proves light, and on a thread if not."""
 
         def timed() -> T:
             start = thread_time()
@@ -123,22 +123,29 @@ class OpenTable:
                 self._seconds = max(thread_time() - start, self._seconds * 0.8)
 
         if self._seconds < _LIGHT_SECONDS:
-            hurry()
-            return timed()
+            with suppress(TooLongError):
+                return briefly(timed, _LIGHT_SECONDS)
         return await self._storage.aside(timed)
+
+    def _prepared(self, event: Event, work: Callable[[], T]) -> Awaitable[T]:
+        """A form may bring new rules or edit an old line, and an undo replays later moves."""
+        long = isinstance(event, Undo) or (
+            isinstance(event, Answer) and isinstance(event.value, dict)
+        )
+        return self._storage.aside(work) if long else self._paced(work)
 
     async def _work_out(self, seats: Collection[Seat]) -> None:
         if not all(map(self._views.has, seats)):
             await self._paced(lambda: self._views.work_out(seats))
 
     async def _proposed(self, request: Event, stamp: str | None) -> Change | None:
-        run = self._storage.aside if _may_be_long(request) else self._paced
+        propose = partial(self._table.propose, request, stamp)
         try:
-            return await run(lambda: self._table.propose(request, stamp))
+            return await self._prepared(request, propose)
         except IllegalMoveError:
             # It may follow from an event that another server has only just stored.
             await self._catch_up()
-            return await run(lambda: self._table.propose(request, stamp))
+            return await self._prepared(request, propose)
 
     async def _adopted(self, change: Change, seat_key: str) -> bool:
         """Whether the log took the change. Its views are worked out while the disk syncs."""
@@ -172,11 +179,7 @@ class OpenTable:
         self.followers.dismiss(self.objection)
         pause_at = monotonic() + _LIGHT_SECONDS / 5
         for event in events:
-            if _may_be_long(event):
-                # What is long the first time, such as reading rules, is then at hand.
-                with suppress(SplitdiceError):
-                    await self._storage.aside(partial(self.story.prepare, event, logged=True))
-            self.story.replay([event])
+            self.story.adopt(await self._prepared(event, partial(self.story.replayed, event)))
             if monotonic() > pause_at:
                 await asyncio.sleep(0)
                 pause_at = monotonic() + _LIGHT_SECONDS / 5
@@ -199,8 +202,3 @@ class OpenTable:
         if seats := self.followers.seats:
             await self._work_out(seats)
             self.followers.publish()
-
-
-def _may_be_long(event: Event) -> bool:
-    """A form may bring new rules or edit an old line, and an undo replays the moves after it."""
-    return isinstance(event, Undo) or (isinstance(event, Answer) and isinstance(event.value, dict))

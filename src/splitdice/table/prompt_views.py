@@ -27,6 +27,8 @@ from splitdice.table.previews import Preview, previews
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.story import Story
 
+_PREVIEWS_AT_ONCE = 1_000
+
 
 class SplitPool(NamedTuple):
     """How many of a pool's dice are blue, red and neither, and the most sides that any has."""
@@ -88,7 +90,14 @@ class PromptView(Struct, frozen=True, omit_defaults=True):
 
 
 def prompt_views(story: Story, seat: Seat) -> tuple[PromptView, ...]:
-    return tuple([prompt_view(story, prompt) for prompt in story.position.offered(seat)])
+    """A seat with many characters to choose for is shown the rest once it has answered some."""
+    views, previewed = [], 0
+    for prompt in story.position.offered(seat):
+        if previewed < _PREVIEWS_AT_ONCE or prompt.urgency != "due":
+            views.append(view := prompt_view(story, prompt))
+            for option in view.options:
+                previewed += len(option.previews)
+    return tuple(views)
 
 
 def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:

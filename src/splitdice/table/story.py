@@ -123,14 +123,18 @@ class Story:
 
     def replay(self, events: Iterable[Event]) -> None:
         for event in events:
-            give_way()
-            try:
-                self.adopt(self.prepare(event, logged=True))
-            except SplitdiceError as error:
-                raise UnreadableError(
-                    f"Event {self.length + 1} of table {self.header.id} does not fit the story "
-                    f"before it: {error}"
-                ) from None
+            self.adopt(self.replayed(event))
+
+    def replayed(self, event: Event) -> Change:
+        """`prepare`, for the next event of the log."""
+        give_way()
+        try:
+            return self.prepare(event, logged=True)
+        except SplitdiceError as error:
+            raise UnreadableError(
+                f"Event {self.length + 1} of table {self.header.id} does not fit the story "
+                f"before it: {error}"
+            ) from None
 
     def prepare(self, event: Event, *, logged: bool = False) -> Change:
         """Work out what `event` does, or refuse it. Nothing changes until it is adopted.

@@ -32,7 +32,9 @@ def _part_changes(name: str, old: object, new: object) -> list[Operation]:
     latest = _latest.get(name)
     if latest is None or latest[0] is not old or latest[1] is not new:
         _latest[name] = latest = old, new, []
-        if old != new:
+        if isinstance(old, tuple) and isinstance(new, tuple):
+            _arrays(old, new, f"/{name}", latest[2])
+        elif old != new:
             _compare(old, new, f"/{name}", latest[2])
     return latest[2]
 
