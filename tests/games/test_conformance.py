@@ -15,7 +15,7 @@ from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
 from splitdice.games.plain import Plain
 from splitdice.reports.journal import journal_markdown
 from splitdice.service.views import TAIL, Views
-from splitdice.table.archive import export_text, read_export
+from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Join, Note, Undo
 from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.story import Story
@@ -152,7 +152,7 @@ def test_random_play(game_id, settings, meddling):
     story, events = table.story, table.log.read()
     assert any(line.kind == "roll" for line in story.journal.lines(GM)) or meddling > 0.1
 
-    archive = read_export(export_text(table.header, events), "export")
+    archive, _ = replay_export(export_text(table.header, events), "export")
     assert (archive.table, archive.events) == (table.header, events)
     replayed = Story(archive.table, archive.events)
     assert replayed.state == story.state

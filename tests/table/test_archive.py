@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from splitdice.errors import UnreadableError
-from splitdice.table.archive import export_text, read_export
+from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Advice, Answer, Join, Note, Undo
 from splitdice.table.story import Story
 from splitdice.table.view import view_of
@@ -23,7 +23,7 @@ TEXT = export_text(HEADER, EVENTS)
     ids=["windows", "reformatted"],
 )
 def test_saving_it_another_way_is_not_an_edit(text):
-    assert read_export(text, "t.json").events == EVENTS
+    assert replay_export(text, "t.json")[0].events == EVENTS
 
 
 @pytest.mark.parametrize(
@@ -46,13 +46,13 @@ def test_saving_it_another_way_is_not_an_edit(text):
 )
 def test_a_bad_export_is_refused_whole(text, cause):
     with pytest.raises(UnreadableError, match=f"t.json was not imported.*{cause}"):
-        read_export(text, "t.json")
+        replay_export(text, "t.json")
 
 
 @given(st.integers(0, len(TEXT)), st.integers(0, 9), st.text(max_size=5))
 def test_damage_is_refused_or_harmless(start, cut, noise):
     try:
-        archive = read_export(TEXT[:start] + noise + TEXT[start + cut :], "t.json")
+        archive, _ = replay_export(TEXT[:start] + noise + TEXT[start + cut :], "t.json")
     except UnreadableError as error:
         assert "not imported" in str(error)
     else:
@@ -77,7 +77,7 @@ ANY_EVENT = st.one_of(
 def test_events_under_a_redone_checksum_are_still_replayed(extra):
     events = [*EVENTS, *(replace(event, at=HEADER.created) for event in extra)]
     try:
-        archive = read_export(export_text(HEADER, events), "t.json")
+        archive, _ = replay_export(export_text(HEADER, events), "t.json")
     except UnreadableError as error:
         assert "does not fit" in str(error)
     else:

@@ -145,13 +145,8 @@ class Export:
         raise UnreadableError(f"{self._origin} was not imported. {cause}")
 
 
-def read_export(text: str, origin: str) -> Archive:
-    """The table in an export, once all of it has been checked and replayed."""
-    return replay_export(text, origin)[0]
-
-
 def replay_export(text: str, origin: str) -> tuple[Archive, Story]:
-    """`read_export`, with the story that checking it has replayed."""
+    """The table in an export, once all of it has been checked, and the story that it tells."""
     export = Export(text, origin)
     story, header = export.replayed(), export.header
     return Archive(_KIND, header.format, header, list(export), export.sha256), story
