@@ -113,6 +113,27 @@ def test_a_new_name_reaches_every_use_and_changes_no_rule(source, path, old):
     assert comments(after) == comments(source)
 
 
+def test_a_renamed_setting_is_told_from_the_other_names_of_each_move():
+    source = """format = 2
+title = "Namesakes"
+settings.size = 2
+tracks.luck = { max = 5 }
+moves.plain.dice.d = { count = "size" }
+moves.asked = { inputs.size = { max = 3 }, dice.d = { count = "size + $size" } }
+moves.placed = { dice.d = { count = 2 }, slots = ["size"], total = "size" }
+"""
+    for name, bare in (("pool", "pool"), ("luck", "$luck")):
+        moves = tomllib.loads(renamed(source, "settings", "size", name))["moves"]
+        assert moves["plain"]["dice"]["d"]["count"] == bare
+        assert moves["asked"]["dice"]["d"]["count"] == f"size + ${name}"
+        assert moves["placed"]["total"] == "size"
+
+
+def test_a_suggestion_follows_the_renamed_setting_that_it_depends_on():
+    after = renamed(builtin_source("stakes"), "settings", "dice", "kind")
+    assert tomllib.loads(after)["settings"]["shift"]["suggested_with"] == {"kind": "split"}
+
+
 def test_a_name_that_is_taken_is_refused():
     with pytest.raises(UnreadableError, match="taken"):
         renamed(STORM, "tracks", "vigour", "Storm")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.naming import RESERVED
 from splitdice.text import folded
 from splitdice.web.workshop.editing.outline import Outline
 from splitdice.web.workshop.editing.toml_text import Path
@@ -54,6 +55,7 @@ def keys_naming(outline: Outline, path: Path) -> list[Path]:
             keys += amounts_of(outline, name)
         case ("settings", name):
             keys += outline.below((), "when", name)
+            keys += outline.matching("settings", "*", "suggested_with", name)
         case ("sheet", name):
             keys += outline.matching("ready", "*", name)
         case ("moves", move, "dice", name):
@@ -68,7 +70,7 @@ def texts_naming(outline: Outline, path: Path, new: str) -> Iterator[Rewriting]:
             yield from ((place, new) for place in picks_of(outline, old))
             yield from _renamed_in_formulas(outline, "*", "track", old, new)
         case ("settings", str(old)):
-            formulas = dict(_renamed_in_formulas(outline, "*", "setting", old, new))
+            formulas = dict(_setting_renamed(outline, old, new))
             yield from (dict(_references_renamed(outline, (), old, new)) | formulas).items()
         case ("sheet", old):
             lists = _in_moves(outline, "*", ("inputs.*.list",))
@@ -92,12 +94,28 @@ def _renamed_in_formulas(
 ) -> Iterator[Rewriting]:
     old, new = schema_key(old), schema_key(new)
     spellings = {old: new, f"{kind}.{old}": f"{kind}.{new}"}
-    if kind == "setting":
-        spellings[f"${old}"] = f"${new}"
-        # A bare name means a setting only where it means nothing else.
-        others = [*outline.matching("tracks", old), *outline.matching("moves", "*", "*", old)]
-        if others:
-            del spellings[old]
+    return _respelled(outline, move, spellings)
+
+
+def _setting_renamed(outline: Outline, old: str, new: str) -> Iterator[Rewriting]:
+    """A bare name means a setting only in a move where it means nothing else."""
+    old, new = schema_key(old), schema_key(new)
+    for move in dict.fromkeys(str(path[-1]) for path in outline.matching("moves", "*")):
+        spellings = {f"${old}": f"${new}", f"setting.{old}": f"setting.{new}"}
+        if old not in (others := _other_names(outline, move)):
+            spellings[old] = f"${new}" if new in others else new
+        yield from _respelled(outline, move, spellings)
+
+
+def _other_names(outline: Outline, move: str) -> set[str]:
+    """The names in a move that a setting's gives way to."""
+    keys = [*outline.matching("tracks", "*")]
+    keys += _in_moves(outline, move, tuple(f"{part}.*" for part in _KINDS))
+    slots = map(outline.at, _in_moves(outline, move, ("slots.*",)))
+    return {schema_key(str(name)) for name in (*(key[-1] for key in keys), *slots, *RESERVED)}
+
+
+def _respelled(outline: Outline, move: str, spellings: dict[str, str]) -> Iterator[Rewriting]:
     return _rewritten(outline, move, lambda token: spellings.get(schema_key(token), token))
 
 
