@@ -198,3 +198,13 @@ def test_format_1_takes_its_bands_in_any_order(order):
 def test_an_empty_table_of_format_1_scores_nothing():
     game = load_game('format = 1\ntitle = "T"\n[per_pip.blue]')
     assert game.roll("B1 B3 R5 R6").options[0].effects == ({},)
+
+
+def test_a_face_that_can_be_too_low_is_told_to_take_a_min():
+    source = """format = 2
+title = "Debt"
+tracks.debt = { min = "none", max = 3 }
+moves.roll.dice.d = { faces = ["debt", 1] }
+"""
+    with pytest.raises(RulesError, match=r"-100,000. .* a min, or write max\(debt, -100000\)"):
+        rules_from(source, "debt")

@@ -21,12 +21,7 @@ from splitdice.rulebook.schema import GameFile
 from splitdice.text import folded, quoted, unknown
 
 
-def compile_move(
-    name: str,
-    rule: MoveRule,
-    file: GameFile,
-    fitter: Fitter,
-) -> Move:
+def compile_move(name: str, rule: MoveRule, file: GameFile, fitter: Fitter) -> Move:
     return _Compiler(name, rule, file, fitter).move()
 
 
@@ -269,10 +264,14 @@ class _Compiler:
     def _bounded(self, text: Formula, key: str, most: int, least: int | None = None) -> Expr:
         expr = self._number(text, key)
         span = self._names.span(expr)
-        if span.high > most or (least is not None and span.low < least):
+        if span.high > most:
             fix = f"Give what it reads a max, or write min({text}, {most})"
             fix = "Use less" if expr.fixed is not None else fix
             self._refuse(key, f"This can pass the limit of {most:,}. {fix}.")
+        if least is not None and span.low < least:
+            fix = f"Give what it reads a min, or write max({text}, {least})"
+            fix = "Use more" if expr.fixed is not None else fix
+            self._refuse(key, f"This can pass the limit of {least:,}. {fix}.")
         return expr
 
     def _optional(self, text: Formula | None, key: str) -> Expr | None:
