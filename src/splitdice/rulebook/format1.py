@@ -67,14 +67,9 @@ def as_move(file: Format1, fitter: Fitter) -> MoveRule:
         fitter.refuse(key, problem)
     rule = file.dice
     counts = {"plain": rule.plain} if rule.plain else {"blue": rule.blue, "red": rule.red}
-    amounts = {
-        "per_die": "count(dice.{force})",
-        "per_pip": "sum(dice.{force})",
-        "per_hit": f"count(dice.{{force}}, {rule.hit}, {rule.sides})",
-    }
     counted = [
-        EffectRule(change={t: f"{n} * {amount.format(force=force)}" for t, n in changes.items()})
-        for table, amount in amounts.items()
+        EffectRule(change={t: f"{n} * {amount.format(force)}" for t, n in changes.items()})
+        for table, amount in counted_amounts(rule.hit, rule.sides).items()
         for force, changes in getattr(file, table).items()
         if force in counts and changes
     ]
@@ -97,6 +92,15 @@ def as_move(file: Format1, fitter: Fitter) -> MoveRule:
         leans=file.leans,
         lookup=file.lookup,
     )
+
+
+def counted_amounts(hit: int | str | None, sides: int | str) -> dict[str, str]:
+    """What each of these tables counts, as an expression with `{}` for the force."""
+    return {
+        "per_die": "count(dice.{})",
+        "per_pip": "sum(dice.{})",
+        "per_hit": f"count(dice.{{}}, {hit}, {sides})",
+    }
 
 
 def closed(bands: tuple[TotalBand, ...], fitter: Fitter) -> tuple[TotalBand, ...]:

@@ -33,15 +33,17 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, SettingValue]:
     return chosen
 
 
-def declared_settings(written: object, fitter: Fitter) -> dict[str, Setting]:
-    """The `[settings]` table, where a bare value is a default and a bare list is the choices."""
+def setting_table(written: object) -> dict[str, Any]:
+    """A setting as a table: a bare value is its default, and a bare list is its choices."""
     if isinstance(written, dict):
-        written = {
-            name: spec
-            if isinstance(spec, dict)
-            else {"choices" if isinstance(spec, list) else "default": spec}
-            for name, spec in written.items()
-        }
+        return written
+    return {"choices" if isinstance(written, list) else "default": written}
+
+
+def declared_settings(written: object, fitter: Fitter) -> dict[str, Setting]:
+    """The `[settings]` table, with every default filled in and checked."""
+    if isinstance(written, dict):
+        written = {name: setting_table(spec) for name, spec in written.items()}
     settings = {}
     for name, setting in fitter.build(written, dict[Name, Setting], "settings").items():
         key = f"settings.{name}"

@@ -18,9 +18,8 @@ def _mistakes(file: GameFile) -> Iterator[tuple[str, str]]:
     if len(file.tracks) > limits.TRACKS:
         yield "tracks", f"There are {len(file.tracks)} tracks, and the limit is {limits.TRACKS}."
     # Format 1 has no expressions, in which a hyphen and an underscore are the same.
-    if len({(folded if file.format == 1 else schema_key)(n) for n in file.tracks}) < len(
-        file.tracks
-    ):
+    spelling = folded if file.format == 1 else schema_key
+    if len(set(map(spelling, file.tracks))) < len(file.tracks):
         yield "tracks", "Two tracks have the same name but for letter case or a hyphen. Rename one."
     for name, track in file.tracks.items():
         for key, problem in _track_mistakes(track, file):

@@ -8,6 +8,7 @@ from tomlkit.exceptions import TOMLKitError
 from splitdice.errors import RulesError, UnreadableError
 from splitdice.rulebook.files import plain_lines
 from splitdice.rulebook.fitting import schema_key
+from splitdice.rulebook.settings import setting_table
 from splitdice.text import folded, quoted
 from splitdice.web.workshop.editing import copying, mentions, toml_text
 from splitdice.web.workshop.editing.converting import as_format_2
@@ -136,7 +137,7 @@ def _setting_changed(
     elif key == "default" and not isinstance(now, list):
         yield setting, value
     else:
-        full = {"choices" if isinstance(now, list) else "default": now} | {key: value}
+        full = setting_table(now) | {key: value}
         yield setting, {part: given for part, given in full.items() if given is not None}
 
 

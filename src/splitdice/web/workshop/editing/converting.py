@@ -3,7 +3,7 @@
 from typing import Any
 
 from splitdice import limits
-from splitdice.rulebook.format1 import MOVE, Format1
+from splitdice.rulebook.format1 import MOVE, Format1, counted_amounts
 from splitdice.rulebook.loader import read_as_written
 from splitdice.rulebook.settings import overlaid
 from splitdice.service.sent_rules import ORIGIN, house_rules
@@ -40,11 +40,7 @@ def _move(file: Table, loaded: Format1) -> Table:
     dice = {"red": 2, "blue": 2, "keep": 2} | file.get("dice", {})
     sides = {"sides": dice["sides"]} if dice.get("sides", 6) != 6 else {}
     groups = ("plain",) if loaded.dice.plain else ("blue", "red")
-    counted = {
-        "per_die": "count(dice.{})",
-        "per_pip": "sum(dice.{})",
-        "per_hit": f"count(dice.{{}}, {dice.get('hit')}, {dice.get('sides', 6)})",
-    }
+    counted = counted_amounts(dice.get("hit"), dice.get("sides", 6))
     move = {
         "flow": file.get("flow") != "split" and file.get("flow"),
         "dice": {name: {"count": dice[name], **sides} for name in groups},
@@ -63,7 +59,9 @@ def _move(file: Table, loaded: Format1) -> Table:
 
 
 def _times(factor: int | str, amount: str) -> str:
-    return {1: amount, -1: f"-{amount}"}.get(factor, f"{factor} * {amount}")  # type: ignore[arg-type]
+    if factor == 1:
+        return amount
+    return f"-{amount}" if factor == -1 else f"{factor} * {amount}"
 
 
 def _bands(written: list[Table], loaded: Format1) -> list[Table]:

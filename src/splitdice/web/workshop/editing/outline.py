@@ -14,7 +14,7 @@ from splitdice.rulebook.fitting import Fitter, schema_key
 from splitdice.rulebook.format1 import Format1
 from splitdice.rulebook.format2 import Format2
 from splitdice.rulebook.schema import Setting
-from splitdice.rulebook.settings import overlaid
+from splitdice.rulebook.settings import overlaid, setting_table
 from splitdice.service.sent_rules import ORIGIN
 from splitdice.text import folded
 from splitdice.web.workshop.editing.toml_text import Path
@@ -145,10 +145,8 @@ class _Forgiving(Fitter):
         return {name: self._fit(known[name], types[name], key) for name in types if name in known}
 
     def _setting_in_full(self, value: object) -> dict[str, Any]:
-        if not isinstance(value, dict):
-            value = {"choices" if isinstance(value, list) else "default": value}
         assert isinstance(_SETTING, kinds.StructType)
-        given = self._fit(value, replace(_SETTING, cls=object), "") or {}
+        given = self._fit(setting_table(value), replace(_SETTING, cls=object), "") or {}
         choices = given.get("choices", [])
         return {"default": next(iter(choices), None), "choices": choices, "help": None} | given
 
