@@ -2,6 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { field, h } from "../lib/dom.js";
+import { LINE_LENGTH, NAME_LENGTH } from "../lib/limits.js";
 import { ownerKey } from "./owner.js";
 
 /**
@@ -13,8 +14,6 @@ import { ownerKey } from "./owner.js";
  * @property {Record<string, string>} [endings]
  */
 
-const NAME_LENGTH = 60;
-const LINE_LENGTH = 300;
 const SETTLING = 300;
 
 /** @type {(title: string, ...body: unknown[]) => unknown} */

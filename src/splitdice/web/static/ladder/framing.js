@@ -1,5 +1,6 @@
 // The GM's part: setting the stakes, saying what outcomes do, and keeping scenes.
 
+import { saveBlob } from "../lib/api.js";
 import { button, field, h, submitted } from "../lib/dom.js";
 import { openSheet } from "../parts/sheet.js";
 import { sideButton } from "../table/prompt.js";
@@ -158,7 +159,5 @@ export function openScenes() {
  * @param {string} file
  */
 function download(title, file) {
-  const href = URL.createObjectURL(new Blob([file], { type: "application/toml" }));
-  h("a", { href, download: `${title}.toml` }).click();
-  URL.revokeObjectURL(href);
+  saveBlob(`${title}.toml`, new Blob([file], { type: "application/toml" }));
 }

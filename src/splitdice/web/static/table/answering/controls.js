@@ -2,13 +2,13 @@
 
 import { button, field as labelled, h } from "../../lib/dom.js";
 import { fileText } from "../../lib/files.js";
+import { LINE_LENGTH } from "../../lib/limits.js";
 import { report } from "../moves.js";
 
 /** @import { Field, FieldValue, Option } from "../../lib/types.js" */
 /** @typedef {(field: Field, value: FieldValue, set: (value: FieldValue) => void) => unknown} Control */
 /** @typedef {{target: HTMLInputElement}} Input */
 
-const LINE_LENGTH = 300;
 const MOST_CHIPS = 8;
 const MOST_NUMBER_CHIPS = 6;
 const MOST_STEPPED = 200;

@@ -2,6 +2,7 @@
 
 import { download } from "../../lib/api.js";
 import { button, h } from "../../lib/dom.js";
+import { NAME_LENGTH, NOTE_LENGTH } from "../../lib/limits.js";
 import { siteUrl } from "../../lib/site.js";
 import { openSheet } from "../../parts/sheet.js";
 import { amendDraft } from "../answering/forms.js";
@@ -12,8 +13,6 @@ import { listedTools, openForm, toolsFor } from "./tools.js";
 
 /** @import { Character, Entry, Field, Prompt, SheetField, Values } from "../../lib/types.js" */
 
-const NAME_LENGTH = 60;
-const NOTE_LENGTH = 4000;
 const MOST = 1_000_000;
 /** The version of a field or an entry that is not yet written. */
 const NEW = "new";

@@ -44,9 +44,8 @@ export function openForm(title, form, send, extras) {
 /**
  * @param {Prompt} tool
  * @param {Values} [fixed] What it is used on, if that is settled.
- * @param {() => void} [then] Where to go afterwards, if not back to the table.
  */
-export function openTool(tool, fixed, then = closeSheet) {
+function openTool(tool, fixed) {
   /** @type {Line[] | null} */
   let foreseen = null;
   const texts = (/** @type {Line[] | null} */ lines) => lines?.map(({ text }) => text).join("\n");
@@ -72,7 +71,7 @@ export function openTool(tool, fixed, then = closeSheet) {
     if (tool.previewed && !(await isAsForeseen(value))) return false;
     const view = await useTool(tool.id, value);
     if (!view) return false;
-    then();
+    closeSheet();
     // Dice and events show on the felt.
     if (["roll", "event"].includes(view.journal.at(-1)?.kind ?? "")) scrollTo(0, 0);
     follow();

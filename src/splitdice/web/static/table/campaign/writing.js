@@ -1,6 +1,7 @@
 // Second thoughts about a line of one's own.
 
 import { button, h } from "../../lib/dom.js";
+import { NOTE_LENGTH } from "../../lib/limits.js";
 import { closeSheet, openSheet } from "../../parts/sheet.js";
 import { entryText } from "../journal/entries.js";
 import { useTool } from "../moves.js";
@@ -8,8 +9,6 @@ import { keyTo, table } from "../state.js";
 import { openForm } from "./tools.js";
 
 /** @import { Field, Line, Values } from "../../lib/types.js" */
-
-const NOTE_LENGTH = 4000;
 
 /** @param {Line} line */
 export function openLine(line) {

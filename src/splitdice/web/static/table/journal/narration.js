@@ -2,12 +2,12 @@
 
 import { h, submitted } from "../../lib/dom.js";
 import { recall, remember } from "../../lib/keys.js";
+import { NOTE_LENGTH } from "../../lib/limits.js";
 import { move } from "../moves.js";
 import { deliver, leftOver } from "../network/outbox.js";
 import { changed, isShared, keyTo, seatKeys, seatName, table } from "../state.js";
 import { actor } from "../seat/undoing.js";
 
-const NOTE_LENGTH = 4000;
 const DRAFT = `note.${table.id}`;
 
 /** @type {{text: string, seat?: number}} `seat` is the teller, once one is picked or has begun. */

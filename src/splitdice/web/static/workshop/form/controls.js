@@ -206,7 +206,7 @@ export const remover = (what, place) =>
     "quiet danger",
   );
 
-/** What the designer has folded or unfolded, by draft and key. @type {Map<string, boolean>} */
+/** What the designer has folded or unfolded in this draft, by key. @type {Map<string, boolean>} */
 export const unfolded = new Map();
 export const looks = { changed: 0 };
 
