@@ -149,3 +149,8 @@ def test_long_work_reports_its_progress():
     with watched(lambda done, total: reports.append(done / total)):
         splitdice.best(game(PURSE, goal=20), "ending:rich")
     assert max(reports) > 0.5
+
+
+def test_a_float_that_prints_with_an_exponent_is_a_rate():
+    story = splitdice.arc("force-dice", earn={"light_dice": 0.00001})
+    assert "gains 1/100000 after each roll" in story.note

@@ -36,7 +36,7 @@ def read_earnings(playing: Playing, rates: Rates | None) -> Earnings:
     for given, rate in (rates or {}).items():
         if schema_key(given) not in keys:
             raise NotFoundError(unknown("track", given, rules.tracks))
-        earnings[keys[schema_key(given)]] = _rate(given, str(rate))
+        earnings[keys[schema_key(given)]] = _rate(given, rate)
     return {name: rate for name, rate in earnings.items() if rate}
 
 
@@ -60,10 +60,8 @@ def gifts(earnings: Earnings) -> Weighted[tuple[tuple[str, int], ...]]:
 
 def tops(playing: Playing, earnings: Earnings) -> dict[str, int]:
     """A top for each earned track that has none, since a hoard could grow without end."""
-    tracks, start = (
-        playing.rules.tracks,
-        dict(zip(playing.rules.tracks, playing.start, strict=True)),
-    )
+    tracks = playing.rules.tracks
+    start = dict(zip(tracks, playing.start, strict=True))
     return {
         name: max(_MOST_SAVED, start[name], floor(rate) + 1)
         for name, rate in earnings.items()
@@ -86,10 +84,12 @@ def earnings_text(playing: Playing, earnings: Earnings) -> str:
     )
 
 
-def _rate(track: str, text: str) -> Fraction:
+def _rate(track: str, written: float | str | Fraction) -> Fraction:
+    text = str(written)
+    # An exponent could ask for a number of any length, unless it is a float's own.
+    unbounded = "e" in text.lower() and not isinstance(written, float)
     try:
-        # An exponent could ask for a number of any length.
-        rate = None if "e" in text.lower() else Fraction(text.replace(" ", ""))
+        rate = None if unbounded else Fraction(text.replace(" ", ""))
     except (ValueError, ZeroDivisionError):
         rate = None
     if rate is None or abs(rate) > limits.NUMBER:
