@@ -79,9 +79,9 @@ def advice_for(
     )
     weighed = weighed_answers(decision, wished, future)
     weighed.sort(key=lambda one: (*one.merit, one.answer.total or 0), reverse=True)
-    best, sign = _best_of(weighed, wanted), -1 if wanted.kind == "shortest" else 1
+    best = _best_of(weighed, wanted)
     options = tuple(
-        changed(one.answer, worth=_reported(sign * one.merit.worth), best=place < len(best))
+        changed(one.answer, worth=_reported(wanted.sign * one.merit.worth), best=place < len(best))
         for place, one in enumerate(best + [one for one in weighed if one not in best])
     )
     measure = "chance" if future.this_roll_only else wanted.measure

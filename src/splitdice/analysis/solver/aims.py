@@ -30,6 +30,16 @@ class Aim:
         """What its value counts."""
         return {"ending": "chance", "successes": "successes"}.get(self.kind, "rolls")
 
+    @property
+    def sign(self) -> int:
+        """What turns its value into one of which more is better, and back."""
+        return -1 if self.kind == "shortest" else 1
+
+    @property
+    def each_roll(self) -> int:
+        """What any roll is worth, where more is better."""
+        return self.sign if self.measure == "rolls" else 0
+
 
 def ending_names(rules: Rules) -> list[str]:
     """The endings that the tracks bring, each once."""

@@ -182,10 +182,8 @@ class _Walk:
         band = grid.size // max(grid.shape) * max((one.stride for one in grid.axes), default=1)
         if len(states) > _KRYLOV_STATES or grid.size * band**2 > budgets.ELIMINATION:
             return None
-        targets, chances = (
-            self._chain.targets[:, states],
-            self._chain.at(self._chain.chances, states),
-        )
+        targets = self._chain.targets[:, states]
+        chances = self._chain.at(self._chain.chances, states)
         inside = linear.within(targets, states, linear.nowhere(grid))
         try:
             equations = SparseLU(inside, np.broadcast_to(chances, targets.shape))

@@ -1,6 +1,6 @@
 """The story that arcs follow: one character, from given track values, rolling until it ends."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
 from splitdice.analysis.roll.playing import Playing
@@ -27,11 +27,11 @@ def solvable(playing: Playing) -> bool:
 def check_solvable(playing: Playing, *, lesson: bool = False) -> None:
     """Refuse a story that is more than its moves, and say which command answers it. With
     `lesson`, the Lesson's rolls are taken as fresh ones."""
-    for problem in _unsolved(playing, lesson):
+    if problem := next(_unsolved(playing, lesson), None):
         raise IllegalMoveError(problem)
 
 
-def _unsolved(playing: Playing, lesson: bool = False) -> Iterable[str]:
+def _unsolved(playing: Playing, lesson: bool = False) -> Iterator[str]:
     rules = playing.rules
     for name, tactics in {one.move.name: one for one in playing.cycle}.items():
         part, flow = part_of(rules, name), tactics.move.flow

@@ -87,23 +87,17 @@ def _keeps(decision: Decision) -> list[Dice]:
 
 def _resolutions(decision: Decision) -> list[Resolution]:
     """The options still open. Alternatives that leave the tracks alike are one."""
-    now, dice, keeps, found = (
-        decision.situation,
-        decision.dice,
-        _keeps(decision),
-        list[Resolution](),
-    )
-    if decision.placed is None:
+    now, dice, placed = decision.situation, decision.dice, decision.placed
+    keeps, found = _keeps(decision), list[Resolution]()
+    if placed is None:
         slots, faces = len(now.move.slots), len({die.face for die in dice}) + 1
         placings = min(perm(max(len(keeps[0]), slots), slots), faces**slots)
         check_size(
             len(keeps) * placings, _OPTIONS_WEIGHED * 5, "options", "Use fewer dice or slots"
         )
     for keep in keeps:
-        placed = decision.placed
-        for reading in (
-            now.readings(dice, keep) if placed is None else [now.read(dice, keep, placed)]
-        ):
+        readings = now.readings(dice, keep) if placed is None else [now.read(dice, keep, placed)]
+        for reading in readings:
             by_result: dict[Values, Resolution] = {}
             for resolution in now.resolutions(reading):
                 by_result.setdefault(resolution.after, resolution)

@@ -62,6 +62,7 @@ class Future:
 
     def __init__(self, playing: Playing, aim: Aim, earnings: earning.Earnings, exact: bool) -> None:
         self._playing, self._aim, self._earnings, self._exact = playing, aim, earnings, exact
+        self._number = Fraction if exact else float
         self._rules = earning.with_tops(playing.rules, earning.tops(playing, earnings))
         self._gifts = earning.gifts(earnings).chances()
         self._merits: dict[tuple[Values, Shift | None, bool], Merit] = {}
@@ -77,11 +78,11 @@ class Future:
         """A roll that leaves the tracks at `values`. `shift` finds it in the policy."""
         success = success and self._aim.kind == "successes"
         if self.this_roll_only:
-            return Merit(Fraction(success) if self._exact else float(success), 0)
+            return Merit(self._number(success), 0)
         if self._aim.ending and tracking.ending_at(self._rules, values) == self._aim.ending:
             return Merit(self._worth(values), inf)
         if (values, shift, success) not in self._merits:
-            gain = success + {"longest": 1, "shortest": -1}.get(self._aim.kind, 0)
+            gain = success + self._aim.each_roll
             self._merits[values, shift, success] = mean(
                 (
                     Merit(
@@ -142,18 +143,14 @@ class Future:
 
     def _worth(self, values: Values) -> Any:
         if ending := tracking.ending_at(self._rules, values):
-            return (
-                Fraction(ending == self._aim.ending)
-                if self._exact
-                else float(ending == self._aim.ending)
-            )
+            return self._number(ending == self._aim.ending)
         solved, cycle = self._here[0], self._playing.cycle
         state = solved.choices.state_at(values, 1 % len(cycle))
         if state is None:
             onward = replace(self._playing, start=values, cycle=cycle[1:] + cycle[:1])
             solved, state = _solution(onward, self._aim, self._earnings, self._exact)
         value = solved.value(state)
-        return (-1 if self._aim.kind == "shortest" else 1) * (inf if value is None else value)
+        return self._aim.sign * (inf if value is None else value)
 
     def _wish(self, shift: Shift, success: bool) -> Any:
         solved, state = self._here

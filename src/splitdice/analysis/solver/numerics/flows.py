@@ -84,10 +84,8 @@ def _swept_exactly(chain: Chain, moving: Mask) -> Flow:
     landings = np.arange(grid.depth)[:, None] + climbs
     powers, landed = np.arange(grid.depth) // climbs.min(), landings // climbs.min()
     raised = np.frompyfunc(cache(lambda power: total**power), 1, 1)
-    padding, growth = (
-        raised(landed - powers[:, None] - 1),
-        raised(np.diff(landed, axis=0, prepend=0)),
-    )
+    padding = raised(landed - powers[:, None] - 1)
+    growth = raised(np.diff(landed, axis=0, prepend=0))
     targets = grid.targets[moving].astype(np.intp)
     # Shifts land at different powers, so each has its own slots for the endings.
     targets += (targets >= grid.size) * np.arange(len(weights))[:, None] * len(grid.endings)

@@ -26,10 +26,8 @@ _ROUNDING = 1e-13
 
 def in_floats(choices: Choices, gains: Numbers, prizes: list[int]) -> Numbers:
     """The value of each state and ending, where an option adds its gain and an ending its prize."""
-    values, (stage,) = (
-        np.concatenate([np.zeros(choices.grid.size), prizes]),
-        choices.turns[0].stages,
-    )
+    (stage,) = choices.turns[0].stages
+    values = np.concatenate([np.zeros(choices.grid.size), prizes])
     gains, columns, (chances,) = gains.astype(float), stage.menus, stage.chances(FLOATS)
     waiting = np.where(choices.still[:, None], gains, -np.inf)[columns].max(axis=0)
     gains[choices.still], can_wait = -np.inf, choices.still.any()

@@ -46,7 +46,7 @@ class Optimum:
         if self.endless[state]:
             return None
         value = Fraction(self.values[state], self.scale) if self.scale else self.values[state]
-        return plain(-value if self.aim.kind == "shortest" else value)
+        return plain(self.aim.sign * value)
 
     @cached_property
     def tie_breaks(self) -> Numbers | None:
@@ -109,8 +109,7 @@ def optimum(choices: Choices, aim: Aim, *, exact: bool = False, beyond: int = 0)
 
 def _gains(choices: Choices, aim: Aim) -> Numbers:
     """What taking each option adds at once, as a column."""
-    each_roll = {"longest": 1, "shortest": -1}.get(aim.kind, 0)
-    return (choices.successes.astype(np.int64) + each_roll)[:, None]
+    return (choices.successes.astype(np.int64) + aim.each_roll)[:, None]
 
 
 def _prizes(grid: Grid, aim: Aim, beyond: int) -> list[int]:

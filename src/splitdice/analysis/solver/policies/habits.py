@@ -104,10 +104,9 @@ def _rerolls(choices: Choices, move: Move, turn: Turn, play: Play) -> list[str]:
             * again[stage.menus.T].any(axis=1, keepdims=True)
         )
         for success in (0, 1):
-            offered[success] += (mass * (standing % 2 == success)).sum(axis=0)
-            made[success] += (mass * (standing % 2 == success) * (first < standing // 2)).sum(
-                axis=0
-            )
+            share = mass * (standing % 2 == success)
+            offered[success] += share.sum(axis=0)
+            made[success] += (share * (first < standing // 2)).sum(axis=0)
     return [_reroll_words(move, *pair) for pair in zip(offered.T, made.T, strict=True)]
 
 
@@ -120,17 +119,14 @@ def _reroll_words(move: Move, offered: Numbers, made: Numbers) -> str:
         return "reroll whenever you may"
     if not move.can_succeed:
         return "reroll only the worse rolls"
-    failures, successes = (
-        f"no {one}"
-        if some < _ROUNDING
-        else f"every {one}"
-        if every - some < _ROUNDING
-        else f"some {many}"
-        for every, some, one, many in zip(
-            offered, made, ("failure", "success"), ("failures", "successes"), strict=True
-        )
-    )
-    return f"reroll {failures}, and {successes}"
+    failures = _how_many(made[0], offered[0], "failure", "failures")
+    return f"reroll {failures}, and {_how_many(made[1], offered[1], 'success', 'successes')}"
+
+
+def _how_many(part: float, whole: float, one: str, many: str) -> str:
+    if part < _ROUNDING:
+        return f"no {one}"
+    return f"every {one}" if whole - part < _ROUNDING else f"some {many}"
 
 
 def _options(choices: Choices, turn: Turn, play: Play) -> list[str]:

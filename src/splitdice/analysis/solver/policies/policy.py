@@ -202,11 +202,11 @@ class Policy:
     def _inputs(self, states: Indices) -> list[dict[str, int]]:
         choices, found = self._choices, [dict[str, int]() for _ in states]
         tactics = choices.choosing.playing.cycle[0]
-        inputs, wishes = (
-            choices.choosing.probes[tactics.move.name].open,
-            self._conduct.wishes(choices, states),
-        )
-        for turn, columns, allowed in choices.parts(states) if tactics.open_inputs else ():
+        if not tactics.open_inputs:
+            return found
+        inputs = choices.choosing.probes[tactics.move.name].open
+        wishes = self._conduct.wishes(choices, states)
+        for turn, columns, allowed in choices.parts(states):
             settings = choices.settings[choices.turns.index(turn)]
             openings = turn.play(wishes[:, columns], allowed, FLOATS).opening
             for place, opening in zip(np.arange(len(states))[columns], openings, strict=True):

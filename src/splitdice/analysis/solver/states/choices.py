@@ -149,9 +149,8 @@ class Choices:
         """The chance that each option is taken, by a player who decides for the most `wishes`."""
         found = arithmetic.zeros(wishes.shape)
         for turn, columns, allowed in self.parts(states):
-            found[:, columns] = turn.play(wishes[:, columns], allowed, arithmetic).mass[
-                : len(found)
-            ]
+            play = turn.play(wishes[:, columns], allowed, arithmetic)
+            found[:, columns] = play.mass[: len(found)]
         return found
 
     def safe(self, fine: Mask, states: Indices) -> Mask:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from splitdice.analysis.solver.states.axes import Indices
@@ -52,7 +53,7 @@ class Probes:
                 ranges += [value, one.low, one.high, *(name(f"track.{t}") for t in one.tracks)]
             else:
                 self._settled[f"input.{one.name}"] = value
-        bare = [expr for expr in _without_inputs(move) if expr.names]
+        bare = [expr for expr in replace(move, inputs=()).expressions() if expr.names]
         self.of_roll = self._probes([*bare, *questions])
         """With the open inputs, these settle what is rolled and what it comes to."""
         self.of_ranges = self._probes(ranges)
@@ -126,11 +127,6 @@ class Probes:
 def _is_probe(expr: Expr) -> bool:
     only_tracks = all(key.startswith("track.") for key in expr.names)
     return expr.type == "number" and bool(expr.names) and only_tracks
-
-
-def _without_inputs(move: Move) -> list[Expr]:
-    """The move's expressions, but for the three that each input begins them with."""
-    return list(move.expressions())[3 * len(move.inputs) :]
 
 
 def _value_of(one: Input, wish: Expr | None) -> Expr:

@@ -107,10 +107,8 @@ class Surveyor(ABC, Generic[T]):
         if len(contexts) == 1:
             return Survey(grid, contexts, None)
         counts = np.cumsum([0, *(len(examples) for _, examples in labelled.values())])
-        firsts, context_of = (
-            dict(zip(labelled, counts, strict=False)),
-            np.empty(grid.shape, np.intp),
-        )
+        firsts = dict(zip(labelled, counts, strict=False))
+        context_of = np.empty(grid.shape, np.intp)
         for phase, tactics in enumerate(self.playing.cycle):
             context_of[..., phase] = labelled[tactics.move.name][0] + firsts[tactics.move.name]
         return Survey(grid, contexts, context_of.ravel())
