@@ -120,18 +120,11 @@ class _Weigher:
             self.work += self._sums.cost + self._cost
             return _running(self.judge.taken(dice, [self._sums.keep(dice, self._chance)]))
         if offered * self._cost > _STEPS_A_CHOICE:
-            self.work, self.guessed = (
-                self.work + max(_STEPS_A_CHOICE, reading_cost(self._now, 1)),
-                True,
-            )
-            among = (self._chance.choice(keeps),) if keeps else ()
+            self.work += max(_STEPS_A_CHOICE, reading_cost(self._now, 1))
+            self.guessed = True
+            keep = self._chance.choice(keeps) if keeps else None
             found = best_by_swaps(
-                self._now,
-                self._preferences,
-                dice,
-                *among,
-                chance=self._chance,
-                steps=_STEPS_A_CHOICE,
+                self._now, self._preferences, dice, keep, chance=self._chance, steps=_STEPS_A_CHOICE
             )
             return [self._pick(found)], [1]
         self.work += self._cost + offered * (self._cost + count) // 2

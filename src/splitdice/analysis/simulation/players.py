@@ -99,7 +99,8 @@ class Players:
                 if (name, key) not in self._fitted:
                     problem = unknown("answer", key, self._offered[name])
                     raise UnreadableError(f"The question {name} was never answered so. {problem}")
-        for name in sorted(self._unset):
+        if self._unset:
+            name = min(self._unset)
             raise UnreadableError(
                 f"At a table of this game, nobody is asked for the input {quoted(name)} as a "
                 "number. Simulate one player with no --action or --answer, or set it with those."
@@ -209,10 +210,10 @@ class Players:
         if isinstance(field, Number):
             return self._chance.randint(field.min, field.max)
         keys = [option.key for option in field.options if not option.barred]
-        if not keys and not isinstance(field, PickMany):
-            raise IllegalMoveError(f"{quoted(field.label)} has no answer that is allowed.")
         if isinstance(field, PickMany):
             return self._chance.sample(keys, field.min)
+        if not keys:
+            raise IllegalMoveError(f"{quoted(field.label)} has no answer that is allowed.")
         return self._chance.choice(keys)
 
     def _assume(self, name: str, habit: str) -> None:

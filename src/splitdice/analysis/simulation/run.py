@@ -64,20 +64,18 @@ def simulate_stories(
         _check_other_dice(first)
     game = game_for(first.rules)
     seed = new_seed() if seed is None else seed
-    chance, habits = Random(seed), list(map(read_action, actions))
+    chance, side_actions = Random(seed), list(map(read_action, actions))
     alone = seats == 1 and not (answers or actions) and _is_solo(first)
     limit = _limit(game, max_rolls, seats, alone=alone)
     # The more stories there are to be, the more a table of odds is worth making.
-    tables = min(max(TABLE_STEPS, _TABLE_STEPS_A_STORY * (stories or 0)), ROLL_STEPS)
+    tabling = min(max(TABLE_STEPS, _TABLE_STEPS_A_STORY * (stories or 0)), ROLL_STEPS)
     source: Stories
+    table = None
     if alone:
-        table, source = (
-            None,
-            SoloStories(first, limit, chance, tables if effort is None else effort),
-        )
+        source = SoloStories(first, limit, chance, tabling if effort is None else effort)
     else:
         table = Players(playings, answers or {}, chance)
-        source = TableStories(game, table, Routine(habits, table), seats, first.start, limit)
+        source = TableStories(game, table, Routine(side_actions, table), seats, first.start, limit)
     tallies = source.run(stories, may_shorten=max_rolls is None, effort=effort)
 
     assumptions = [*_assumed(first, source), *(table.assumptions() if table else ())]
@@ -85,8 +83,9 @@ def simulate_stories(
         now = first.cycle[0].situation(first.start)
         dice = " ".join(str(how.get("pool") or now.pool).split())
         assumptions.append(f"Each roll is {dice}, keeping {now.keep_count(now.pool.size)}.")
-    if habits:
-        assumptions.append(f"Before each roll, where allowed: {', then '.join(map(str, habits))}.")
+    if side_actions:
+        in_order = ", then ".join(map(str, side_actions))
+        assumptions.append(f"Before each roll, where allowed: {in_order}.")
     elif any(tactics.move.flow != "split" for tactics in first.cycle):
         stop = ", and a story stops at its first ending" if alone else ""
         assumptions.append(f"Nobody takes a side action{stop}.")

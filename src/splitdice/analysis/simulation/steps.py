@@ -53,10 +53,8 @@ class Tables:
         if only and odds.denominator <= _MOST_TICKETS:
             self._tickets = odds.denominator
         running = np.cumsum([odds.weights[row] for row in rows], dtype=object)
-        stops, beyond = (
-            running * self._tickets // odds.denominator,
-            running * self._tickets % odds.denominator,
-        )
+        scaled = running * self._tickets
+        stops, beyond = scaled // odds.denominator, scaled % odds.denominator
         cells = np.repeat(
             len(self.rows) + np.arange(len(rows)), np.diff(stops.astype(np.intp), prepend=0)
         )

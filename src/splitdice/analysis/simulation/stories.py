@@ -1,4 +1,4 @@
-"""What the two ways of playing stories share: how long a story may run, and how many are played."""
+"""What all ways of playing stories share: how long a story may run, and how many are played."""
 
 from abc import ABC, abstractmethod
 from math import inf
@@ -18,8 +18,9 @@ class Stories(ABC):
     """A run begins with a trial of a few stories, whose cost sizes the rest."""
 
     trial: int
+    """The most stories in the trial."""
     usual: int
-    """The most stories in the trial, and in a run of no stated size."""
+    """The most stories in a run of no stated size."""
     usual_work = USUAL_WORK
     choosers: list[Chooser]
 
