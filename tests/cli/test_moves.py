@@ -95,6 +95,8 @@ def test_a_file_named_like_dice_is_a_file(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run("new", "classic", "-o", "2d6")
     assert len(json.loads(run("roll", "2d6", "--json").stdout)["dice"]) == 4
+    odds = (json.loads(run("odds", game, "--json").stdout) for game in ("2d6", "classic"))
+    assert next(odds)["total"] == next(odds)["total"]
 
 
 def test_roll_takes_a_move_its_inputs_and_where_the_tracks_stand(run):

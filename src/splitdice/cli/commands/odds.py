@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from splitdice.cli.dice_or_game import rules_of
 from splitdice.cli.options import (
     game_argument,
     json_option,
@@ -14,11 +15,7 @@ from splitdice.cli.render.plotting import plot_option, write_plot
 from splitdice.cli.render.progress import progress_bar
 from splitdice.cli.render.results import check_format, csv_option, exact_option, print_report
 from splitdice.cli.render.sweeping import print_sweep, sweep_option
-from splitdice.dice.notation import is_notation
-from splitdice.errors import UnreadableError
-from splitdice.games.catalogue import load_rules
 from splitdice.rulebook.schema import SettingValue
-from splitdice.rulebook.shorthand import notation_rules
 
 
 @click.command()
@@ -54,9 +51,7 @@ def command(
     from splitdice.cli.render.odds import odds_report
 
     check_format(as_json=as_json, as_csv=as_csv)
-    if is_notation(game) and settings:
-        raise UnreadableError("Dice on their own have no settings. Leave out --set.")
-    rules = notation_rules(game) if is_notation(game) else load_rules(game, settings)
+    rules = rules_of(game, settings)
     if sweeps or len(strategies) > 1:
         form: dict[str, Any] = {"as_json": as_json, "as_csv": as_csv, "exact": exact, "plot": plot}
         return print_sweep(odds, rules, sweeps, strategies, **form, **asked)

@@ -2,12 +2,12 @@ import os
 import sys
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import click
 from msgspec.structs import replace
 
+from splitdice.cli.dice_or_game import rules_of
 from splitdice.cli.options import (
     game_argument,
     json_option,
@@ -17,10 +17,8 @@ from splitdice.cli.options import (
 )
 from splitdice.cli.output import print_json
 from splitdice.dice.die import Dice, generator, spelled
-from splitdice.dice.notation import is_notation
 from splitdice.dice.typed import read_roll
 from splitdice.errors import UnreadableError
-from splitdice.games.catalogue import load_rules
 from splitdice.mechanics import tracking
 from splitdice.mechanics.keeps import LONGEST_LIST
 from splitdice.mechanics.resolve import Situation, situation
@@ -52,27 +50,12 @@ def command(
       splitdice roll 2d20kl1+10
       splitdice roll mine.toml --move venture --with bonus=2 --from anger=4
     """
-    bare = is_notation(game) and not _is_a_file(game)
-    now = _situation(_notation_rules(game, settings) if bare else load_rules(game, settings), how)
+    now = _situation(rules_of(game, settings), how)
     rolled = now.pool.roll(generator(seed)) if dice is None else read_roll(dice, now.pool)
     if as_json:
         print_json(_document(now, rolled))
     else:
         _show(now, rolled)
-
-
-def _is_a_file(name: str) -> bool:
-    with suppress(OSError, ValueError):
-        return Path(name).is_file()
-    return False
-
-
-def _notation_rules(text: str, settings: dict[str, SettingValue]) -> Rules:
-    from splitdice.rulebook.shorthand import notation_rules
-
-    if settings:
-        raise UnreadableError("Bare dice have no settings. Leave out --set, or name a game.")
-    return notation_rules(text)
 
 
 def _situation(rules: Rules, how: dict[str, Any]) -> Situation:

@@ -1,0 +1,28 @@
+"""The argument of `roll` and `odds`, which is a game or bare dice such as `4d6kh3`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from splitdice.dice.notation import is_notation
+from splitdice.errors import UnreadableError
+from splitdice.games.catalogue import load_rules
+from splitdice.rulebook.rules import Rules
+from splitdice.rulebook.schema import SettingValue
+
+
+def rules_of(name: str, settings: dict[str, SettingValue]) -> Rules:
+    """A file is read as rules even if its name looks like dice."""
+    if not is_notation(name) or _is_a_file(name):
+        return load_rules(name, settings)
+    if settings:
+        raise UnreadableError("Bare dice have no settings. Leave out --set, or name a game.")
+
+    from splitdice.rulebook.shorthand import notation_rules
+
+    return notation_rules(name)
+
+
+def _is_a_file(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(name).is_file()
+    return False
