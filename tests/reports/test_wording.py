@@ -28,6 +28,7 @@ def parsed(text):
         ("-heat", "minus Heat"),
         ("2 * (heat + 1)", "2 × (Heat + 1)"),
         ("1 + heat // 4", "1 + (Heat ÷ 4, rounded down)"),
+        ("2 * -(heat + loot)", "2 × (minus Heat - Loot)"),
         ("min(heat + 1, 5)", "Heat + 1, but at most 5"),
         ("max(heat, loot)", "the greatest of Heat and Loot"),
         ("sum(lowest(all, 2))", "the sum of the lowest 2 of the dice"),

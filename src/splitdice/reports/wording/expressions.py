@@ -5,7 +5,7 @@ from itertools import groupby
 
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.expressions.functions import FUNCTIONS
-from splitdice.rulebook.expressions.tree import ONE, ZERO, Expr, call
+from splitdice.rulebook.expressions.tree import ONE, ZERO, Expr
 from splitdice.rulebook.moves import Move, title_of
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed
@@ -70,7 +70,9 @@ class Phrases:
 
     def term(self, expr: Expr) -> str:
         """`value`, in brackets if it would run into the words round it."""
-        return f"({self.value(expr)})" if expr.op in _LOOSE else self.value(expr)
+        # The minus of a negated sum is spread over its terms, so that is a sum too.
+        loose = expr.op in _LOOSE or (expr.op == "negative" and len(_terms(expr)) > 1)
+        return f"({self.value(expr)})" if loose else self.value(expr)
 
     def test(self, expr: Expr, *, holds: bool = True) -> str:
         """A condition as a clause, such as `the total is at least Difficulty`."""
@@ -217,7 +219,7 @@ def _terms(expr: Expr, sign: int = 1) -> "Counter[Expr]":
     if expr.fixed is not None:
         terms[ONE] = sign * expr.fixed
     elif expr.op == "negative":
-        terms.update(_terms(call("-", 0, expr.args[0]), sign))
+        terms.update(_terms(expr.args[0], -sign))
     elif expr.op in ("+", "-"):
         if expr.args[0].fixed != 0:
             terms.update(_terms(expr.args[0], sign))
