@@ -1,1 +1,1 @@
-"""The terminal front end, one module to a command."""
+"""The terminal front end."""

@@ -1,6 +1,6 @@
 """Arguments and options that mean the same in every command."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,7 +44,10 @@ force_option = click.option("--force", is_flag=True, help="Replace the file if i
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _assignments(texts: Iterable[str], example: str) -> dict[str, str]:
+def _assignments(texts: Sequence[str], example: str) -> dict[str, str]:
+    if not texts:
+        return {}
+    # Only now, so that a plain roll loads no analysis.
     from splitdice.analysis.roll.strategies import split_list
 
     found: dict[str, str] = {}
@@ -58,13 +61,17 @@ def _assignments(texts: Iterable[str], example: str) -> dict[str, str]:
     return found
 
 
-def _inputs(_context: object, _option: object, texts: Iterable[str]) -> dict[str, str]:
-    return _assignments(texts, "an input as NAME=VALUE, such as bonus=2") if texts else {}
+def _inputs(_context: object, _option: object, texts: Sequence[str]) -> dict[str, str]:
+    return _assignments(texts, "an input as NAME=VALUE, such as bonus=2")
 
 
-def _start(_context: object, _option: object, texts: Iterable[str]) -> dict[str, int]:
+def _rates(_context: object, _option: object, texts: Sequence[str]) -> dict[str, str]:
+    return _assignments(texts, "earnings as TRACK=RATE, such as light_dice=1/4")
+
+
+def _start(_context: object, _option: object, texts: Sequence[str]) -> dict[str, int]:
     example, start = "a start as TRACK=NUMBER, such as red=3,blue=4", {}
-    for name, text in _assignments(texts, example).items() if texts else ():
+    for name, text in _assignments(texts, example).items():
         if (value := whole_number(text)) is None:
             raise UnreadableError(f"Write {example}, not {quoted(f'{name}={text}')}.")
         start[name] = value
@@ -117,6 +124,14 @@ def playing_options(*names: str) -> Callable[[Command], Command]:
 
     return decorated
 
+
+earn_option = click.option(
+    "--earn",
+    multiple=True,
+    metavar="TRACK=RATE,...",
+    callback=_rates,
+    help="What the table hands out after each roll, on average, such as light_dice=1/4.",
+)
 
 strategies_option = click.option(
     "--strategy",

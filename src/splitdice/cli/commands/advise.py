@@ -2,7 +2,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from splitdice.cli.options import game_argument, json_option, playing_options, settings_option
+from splitdice.cli.options import (
+    earn_option,
+    game_argument,
+    json_option,
+    playing_options,
+    settings_option,
+)
 from splitdice.cli.render import stories
 from splitdice.cli.render.progress import progress_bar
 from splitdice.cli.render.results import (
@@ -32,7 +38,7 @@ if TYPE_CHECKING:
 @click.option("--best", "aim", metavar="AIM", help=f"Play for {stories.AIMS}. Default: successes.")
 @click.option("--rerolls", type=int, default=0, help="How many rerolls have been made already.")
 @playing_options("move", "inputs", "start", "divider")
-@stories.earn_option
+@earn_option
 @settings_option
 @exact_option
 @json_option

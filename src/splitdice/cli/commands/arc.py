@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from splitdice.cli.options import (
+    earn_option,
     game_argument,
     json_option,
     playing_options,
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 @strategies_option
 @click.option("--best", "aim", metavar="AIM", help=f"Find the best play for {stories.AIMS}.")
 @playing_options()
-@stories.earn_option
+@earn_option
 @sweep_option
 @settings_option
 @exact_option
@@ -61,9 +62,11 @@ def command(
     from splitdice.reports.charting import arc_charts, best_charts
 
     check_format(as_json=as_json, as_csv=as_csv)
-    if aim is not None and (strategies or how.pop("reroll") is not None):
-        other = "--strategy" if strategies else "--reroll"
-        raise UnreadableError(f"--best decides for itself. Give --best or {other}, not both.")
+    if aim is not None:
+        reroll = how.pop("reroll")
+        if strategies or reroll is not None:
+            other = "--strategy" if strategies else "--reroll"
+            raise UnreadableError(f"--best decides for itself. Give --best or {other}, not both.")
     rules = load_rules(game, settings)
     if sweeps or len(strategies) > 1:
         formats = {"as_json": as_json, "as_csv": as_csv, "exact": exact, "plot": plot}

@@ -21,6 +21,8 @@ from splitdice.text import quoted
 if TYPE_CHECKING:
     from splitdice.analysis.design.tuning import Tuning
 
+_JSON_KEYS = ("aim", "wanted", "value", "reached", "setting", "goal", "changes", "text")
+
 
 @click.command()
 @game_argument
@@ -73,15 +75,12 @@ def command(
         ],
         {
             "game": rules.id,
-            **{key: getattr(tuning, key) for key in _KEYS},
+            **{key: getattr(tuning, key) for key in _JSON_KEYS},
             **(stories.arc_document(arc) if arc else {}),
             "nearby": [trial._asdict() for trial in tuning.nearby],
         },
     )
     print_report(report, as_json=as_json, as_csv=as_csv)
-
-
-_KEYS = ("aim", "wanted", "value", "reached", "setting", "goal", "changes", "text")
 
 
 def _chance(text: str) -> float:

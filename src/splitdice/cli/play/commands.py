@@ -57,7 +57,7 @@ def _note(sitting: Sitting, text: str) -> None:
 
 
 def _undo(sitting: Sitting, _: str) -> None:
-    """In a script it passes over notes, as it always has."""
+    """In a script it passes over notes, which existing scripts rely on."""
     if sitting.keyboard.has_person and rereading.withdraw_note(sitting):
         return
     undone = sitting.story.last_move(GM)
@@ -139,9 +139,11 @@ def _tools(sitting: Sitting, every: str) -> None:
         sitting.screen.say("/tools all lists every tool by its full name.", "dim")
         return
     listed = (tool for tool in actions.tools(sitting.hotseat) if tool.place != "direct")
-    for group, run in groupby(sorted(listed, key=lambda tool: tool.group), lambda tool: tool.group):
+    for group, members in groupby(
+        sorted(listed, key=lambda tool: tool.group), lambda tool: tool.group
+    ):
         sitting.screen.say(f"\n{group or 'Table'}", "underline")
-        _show_usage(sitting, map(_usage, run))
+        _show_usage(sitting, map(_usage, members))
     sitting.screen.say("\nA tool given alone asks for the rest. NAME=VALUE sets any field.", "dim")
 
 

@@ -134,8 +134,8 @@ class Screen:
             case File():
                 how = ", ".join(["the path of a file", *field.samples])
             case PickMany():
-                span = field.min if field.min == field.max else f"{field.min} to {field.max}"
-                how = f"pick {span}, with commas between"
+                count = field.min if field.min == field.max else f"{field.min} to {field.max}"
+                how = f"pick {count}, with commas between"
         hints = [how, f"Enter for {default}" if (default := start or _default(field)) else ""]
         hint = "; ".join(filter(None, hints))
         self.show(plain(field.label) + plain(f"  ({hint})" if hint else "", "dim"))

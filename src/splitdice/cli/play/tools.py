@@ -65,9 +65,9 @@ def _agreed(sitting: Sitting, answer: Answer) -> bool:
     return False
 
 
-def leading(names: Mapping[str, Seat], words: str) -> tuple[Seat | None, str]:
-    """Whom the longest run of words at the start names, and the words after it."""
-    known = {as_seen(name): seat for name, seat in names.items()}
+def leading(names: Mapping[str, int], words: str) -> tuple[int | None, str]:
+    """The seat or place that the longest run of words at the start names, and the words left."""
+    known = {as_seen(name): number for name, number in names.items()}
     for word in reversed(list(re.finditer(r"\S+", words))):
         name = as_seen(words[: word.end()].strip('"“”'))
         if name in known:
@@ -120,14 +120,15 @@ def roll(sitting: Sitting, words: str) -> None:
     """A free roll, unless the words are nothing or real dice for the game's own."""
     own, throw = actions.called(actions.reachable(sitting.hotseat), "roll"), sitting.throw()
     secret = re.match(r"secret(ly)?\s+", words, re.IGNORECASE)
-    pool, comment = _leading_pool(words[secret.end() :] if secret else words)
+    rest = words[secret.end() :] if secret else words
+    pool, comment = _leading_pool(rest)
     if own and (not words or (throw and is_dice(words, throw.pool, bare=True))):
         sitting.act(own, words)
     if not words:
         return use(sitting, "free-roll")
     if re.match(r"[-+*/×]|[0-9]|d[0-9]", comment) or not pool:
         # What follows was meant as more dice, so it must not pass for a comment.
-        pool, comment = words[secret.end() :] if secret else words, ""
+        pool, comment = rest, ""
     comment = re.sub(r"^(for|#)\s+", "", comment)
     use(sitting, "free-roll", dice=pool, comment=comment, secret="yes" if secret else "no")
 

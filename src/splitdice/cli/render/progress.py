@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
 
-from splitdice.analysis.progress import Watcher, watched
+from splitdice.analysis.progress import watched
 from splitdice.cli.output import console
 
 _SECONDS_UNSEEN = 0.5
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Watcher | None]:
+def progress_bar(label: str) -> Iterator[None]:
     """Show what the work within reports, once it has proved long. The bar goes when that ends."""
     if not sys.stderr.isatty():
-        yield None
+        yield
         return
     from rich.progress import Progress
 
@@ -28,7 +28,7 @@ def progress_bar(label: str) -> Iterator[Watcher | None]:
     timer.start()
     try:
         with watched(show):
-            yield show
+            yield
     finally:
         timer.cancel()
         timer.join()

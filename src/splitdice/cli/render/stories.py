@@ -1,15 +1,11 @@
-"""What `arc`, `advise` and `tune` share: their options, and the report of an arc."""
+"""What `arc`, `advise` and `tune` share: the head of a report, and the report of an arc."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-import click
-
 from splitdice.cli.render.results import Bars, Figures, Section, changed_settings
-from splitdice.errors import UnreadableError
 from splitdice.reports.figures import Cell
 from splitdice.rulebook.rules import Rules
-from splitdice.text import quoted
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.arcs import Arc
@@ -17,40 +13,18 @@ if TYPE_CHECKING:
 
 AIMS = "longest, shortest, successes or ending:NAME"
 
-earn_option = click.option(
-    "--earn",
-    multiple=True,
-    metavar="TRACK=RATE,...",
-    callback=lambda _context, _option, texts: _rates(texts),
-    help="What the table hands out after each roll, on average, such as light_dice=1/4.",
-)
-
-
-def _rates(texts: tuple[str, ...]) -> dict[str, str]:
-    rates: dict[str, str] = {}
-    for part in filter(str.strip, ",".join(texts).split(",")):
-        track, _, rate = (side.strip() for side in part.partition("="))
-        if not (track and rate) or track in rates:
-            raise UnreadableError(
-                "Write each track's earnings once, as TRACK=RATE, such as light_dice=1/4, "
-                f"not {quoted(part.strip())}."
-            )
-        rates[track] = rate
-    return rates
-
 
 def about(
     rules: Rules,
     strategy: str,
     start: Mapping[str, int],
-    note: str = "",
-    how: Mapping[str, Any] | None = None,
+    note: str,
+    how: Mapping[str, Any],
 ) -> dict[str, str]:
     """The head of a report: the strategy, `how` the moves are made, the start and any settings
     that were changed."""
     from splitdice.analysis.solver.solo import position_text
 
-    how = how or {}
     lines = {
         "Strategy": strategy,
         "Moves": how.get("move") or (rules.move().name if len(rules.moves) > 1 else ""),
