@@ -42,16 +42,14 @@ class Hand(NamedTuple):
             for line in view.journal[-_RECENT_LINES:]
             if not line.secret
         ]
-        secret = [line_text(line, view.seat) for line in view.journal if line.secret][
-            -_RECENT_LINES:
-        ]
+        secret = [line_text(line, view.seat) for line in view.journal if line.secret]
         status = list(status_lines(view)) if view.secretive or secret else self._own_status()
         parts = [
             [plain(notice)],
             asked,
             status,
-            [f"-# {line.replace(chr(10), ' ')}" for line in recent],
-            secret,
+            ["-# " + line.replace("\n", " ") for line in recent],
+            secret[-_RECENT_LINES:],
         ]
         return "\n\n".join(filter(None, map("\n".join, parts)))
 

@@ -15,8 +15,6 @@ from splitdice.store.keys import new_key
 from splitdice.store.places import Member, Place, Places
 from splitdice.text import as_seen
 
-_NO_TABLE = "There is no table in this channel. Begin one with /start."
-
 
 class Seats:
     """A person may hold several seats, as a host who also plays does, and speaks from one."""
@@ -42,14 +40,11 @@ class Seats:
 
     async def visit(self, interaction: discord.Interaction[Any], *, seated: bool = True) -> Visit:
         """The channel's table, from the seat of whoever is asking, or else as an onlooker."""
-        if (place := await self.place(interaction.channel_id)) is None:
-            raise NotFoundError(_NO_TABLE)
-        member = (await self._members(place.table_id)).get(str(interaction.user.id))
+        table_id = await self._table_in(interaction.channel_id)
+        member = (await self._members(table_id)).get(str(interaction.user.id))
         if member is None and seated:
             raise RefusedError("forbidden", "You have no seat at this table. Take one with /join.")
-        return await self._service.tables.enter_as(
-            place.table_id, member.seat if member else ONLOOKER
-        )
+        return await self._service.tables.enter_as(table_id, member.seat if member else ONLOOKER)
 
     async def held(self, table_id: str, person: int) -> set[Seat]:
         members = await self._members(table_id)
@@ -64,9 +59,8 @@ class Seats:
 
     async def join(self, interaction: discord.Interaction[Any], name: str | None) -> str:
         """Go back to a seat of one's own, claim one that nobody has, or sit down anew."""
-        if (place := await self.place(interaction.channel_id)) is None:
-            raise NotFoundError(_NO_TABLE)
-        table = (await self._service.tables.enter_as(place.table_id, ONLOOKER)).table
+        table_id = await self._table_in(interaction.channel_id)
+        table = (await self._service.tables.enter_as(table_id, ONLOOKER)).table
         state, person = table.story.state, interaction.user.id
         own = await self.held(table.id, person) & {GM, *state.seats}
         called = {as_seen(state.player(seat).name): seat for seat in state.seats} | {"gm": GM}
@@ -87,6 +81,11 @@ class Seats:
         members = await self._members(table_id)
         holders = {key.partition("/")[0] for key, one in members.items() if one.seat in seats}
         return sorted(int(person) for person in holders if members[person].ping)
+
+    async def _table_in(self, channel: int | None) -> str:
+        if (place := await self.place(channel)) is None:
+            raise NotFoundError("There is no table in this channel. Begin one with /start.")
+        return place.table_id
 
     async def _members(self, table_id: str) -> dict[str, Member]:
         return await self._storage.read(self._places.members, table_id)
