@@ -15,6 +15,7 @@ from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, tool, whom
 from splitdice.errors import IllegalMoveError
+from splitdice.games.contests import Contest, tell_winner
 from splitdice.games.inputs import Answers, InputForm
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.decision import Decision
@@ -24,14 +25,6 @@ from splitdice.mechanics.tracking import ending_at
 from splitdice.rulebook.schema import Changes
 
 Frozen: TypeAlias = tuple[tuple[str, Any], ...]
-
-
-class Contest(Struct, frozen=True):
-    """One side of an opposed roll."""
-
-    opponent: Seat
-    to_beat: int | None = None
-    """The opponent's total or hits, once they have kept."""
 
 
 class Inputs(Struct, frozen=True):
@@ -130,7 +123,7 @@ class Plain(Rolling[Inputs]):
                     contests=step.state.flow.contests.put(contest.opponent, Contest(seat, measure))
                 )
             else:
-                _tell_result(step, (measure, seat), (contest.to_beat, contest.opponent))
+                tell_winner(step, (measure, seat), (contest.to_beat, contest.opponent))
         super().scored(step, seat, roll, reading)
 
     def prospect(
@@ -228,11 +221,8 @@ class Plain(Rolling[Inputs]):
         )
 
     def _oppose(self, step: Step[Inputs], form: Values) -> None:
-        state, flow, (seat, rival) = (
-            step.state,
-            step.state.flow,
-            map(int, (form["who"], form["against"])),
-        )
+        state, flow = step.state, step.state.flow
+        seat, rival = int(form["who"]), int(form["against"])
         if seat == rival:
             raise IllegalMoveError("Nobody can oppose themselves. Pick another character.")
         for one in (seat, rival):
@@ -245,13 +235,3 @@ class Plain(Rolling[Inputs]):
             contests=flow.contests.put(seat, Contest(rival)).put(rival, Contest(seat)),
         )
         step.tell("opposed", "{name} opposes {rival}.", seat, rival=state.name(rival))
-
-
-def _tell_result(step: Step[Inputs], *sides: tuple[int, Seat]) -> None:
-    (less, loser), (more, winner) = sorted(sides)
-    wording = (
-        "{name} beats {rival} by {more} to {less}."
-        if more > less
-        else "{name} draws with {rival}, at {more} each."
-    )
-    step.tell("contest", wording, winner, rival=step.state.name(loser), more=more, less=less)

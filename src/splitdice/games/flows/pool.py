@@ -14,19 +14,12 @@ from splitdice.engine.housekeeping import seat_options, side_action
 from splitdice.engine.prompts import AnyPrompt, Form, Number, Option, Pick, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
+from splitdice.games.contests import Contest, as_opposed
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.reading import Reading, hits_among
 from splitdice.rulebook.expressions.tree import constant
 from splitdice.rulebook.moves import Band, Move
 from splitdice.text import counted
-
-
-class Contest(Struct, frozen=True):
-    """One side of an opposed roll."""
-
-    opponent: Seat
-    to_beat: int | None = None
-    """The opponent's hits, once they have kept. They are then free to do other things."""
 
 
 class Reckoning(Struct, frozen=True):
@@ -71,7 +64,7 @@ class HitPool(Rolling[Conflicts]):
         for seat, _ in flow.contests.items:
             if not state.rolls[seat]:
                 yield side_action(
-                    "decline", seat, "Decline the opposed roll", partial(self._declined, seat)
+                    "decline", seat, "Decline the opposed roll", partial(self._backed_out, seat)
                 )
 
     def throw(self, state: State[Conflicts], seat: Seat, urgency: Urgency = "open") -> Throw:
@@ -95,7 +88,7 @@ class HitPool(Rolling[Conflicts]):
     def move_for(self, state: State[Conflicts], seat: Seat) -> Move:
         move = _without_effects(self.move) if seat == GM else self.move
         if contest := state.flow.contests.get(seat):
-            return _against(move, contest.to_beat)
+            return as_opposed(move, contest.to_beat, "win", "loss")
         target = state.flow.targets.get(seat)
         return _aiming_at(move, target) if target else move
 
@@ -126,7 +119,7 @@ class HitPool(Rolling[Conflicts]):
             step.state = step.state.with_roll(contest.opponent, None)
             step.tell("contest-off", "The opposed roll is called off.", contest.opponent)
 
-    def _declined(self, seat: Seat, step: Step[Conflicts], _: object) -> None:
+    def _backed_out(self, seat: Seat, step: Step[Conflicts], _: object) -> None:
         step.tell("declined", "{name} declines the opposed roll.", seat)
         self.left(step, seat)
 
@@ -261,12 +254,3 @@ def _without_effects(move: Move) -> Move:
 @lru_cache(maxsize=256)
 def _aiming_at(move: Move, hits: int) -> Move:
     return replace(move, bands=(Band("success", constant(hits), success=True), Band("failure")))
-
-
-@lru_cache(maxsize=256)
-def _against(move: Move, hits: int | None) -> Move:
-    """Whoever keeps first has nothing to beat yet, and so no band."""
-    if hits is None:
-        return replace(move, bands=())
-    win = Band("win", constant(hits + 1), success=True)
-    return replace(move, bands=(win, Band("draw", constant(hits)), Band("loss")))

@@ -14,6 +14,7 @@ from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values
 from splitdice.errors import IllegalMoveError
+from splitdice.games.contests import as_opposed, tell_winner
 from splitdice.games.flows.force import targets
 from splitdice.games.flows.force.earning import AWARDS, Award, Earning, Temptations
 from splitdice.games.flows.force.fortes import named
@@ -22,7 +23,7 @@ from splitdice.games.flows.force.saga import Saga
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Wishes, input_range
 from splitdice.rulebook.expressions.tree import constant
-from splitdice.rulebook.moves import Band, Effect, Move
+from splitdice.rulebook.moves import Effect, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed, quoted
 
@@ -110,7 +111,9 @@ class Challenge(Saga[Challenges]):
         if (declared := flow.declared.get(seat)) and declared.flat:
             move = _costing(move, declared.flat)
         demand = flow.demands.get(seat)
-        return _opposed(move, demand.to_beat) if demand and demand.rival else move
+        if demand and demand.rival:
+            return as_opposed(move, demand.to_beat, "success", "failure")
+        return move
 
     def throw(self, state: State[Challenges], seat: Seat, urgency: Urgency = "open") -> Throw:
         throw, declared = super().throw(state, seat, urgency), state.flow.declared.get(seat)
@@ -217,15 +220,10 @@ class Challenge(Saga[Challenges]):
     def _settle(
         self, step: Step[Challenges], second: tuple[int, Seat], first: tuple[int, Seat]
     ) -> None:
-        (less, loser), (more, winner) = sorted([first, second])
-        wording = (
-            "{name} beats {rival} by {more} to {less}."
-            if more > less
-            else "{name} draws with {rival}, at {more} each."
-        )
-        step.tell("contest", wording, winner, rival=step.state.name(loser), more=more, less=less)
+        tell_winner(step, first, second)
+        (beating, _), (total, loser) = second, first
         # The second to keep had bands to read, and so has been scored in full.
-        if more > less and loser == first[1] and loser in step.state.rollers:
+        if beating > total and loser in step.state.rollers:
             step.tell("training", "{name} earns a training point.", loser)
             self.change(step, loser, {"training": 1})
             self.check_endings(step, loser)
@@ -252,12 +250,3 @@ def _aimed(step: Step[Challenges], seat: Seat, target: int) -> None:
 def _costing(move: Move, light_dice: int) -> Move:
     cost = Effect(((("light_dice", constant(-light_dice)),),))
     return replace(move, effects=(*move.effects, cost))
-
-
-@lru_cache(maxsize=256)
-def _opposed(move: Move, to_beat: int | None) -> Move:
-    """Whoever keeps first has nothing to beat yet, and so no band."""
-    if to_beat is None:
-        return replace(move, bands=())
-    success = Band("success", constant(to_beat + 1), success=True)
-    return replace(move, bands=(success, Band("draw", constant(to_beat)), Band("failure")))
