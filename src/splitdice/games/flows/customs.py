@@ -16,7 +16,7 @@ from splitdice.games.rolling import Rolling
 from splitdice.mechanics.reading import Reading
 from splitdice.rulebook.expressions.tree import call, constant
 from splitdice.rulebook.expressions.tree import name as named
-from splitdice.rulebook.moves import Band, Effect, Move
+from splitdice.rulebook.moves import Effect, Move
 from splitdice.rulebook.schema import Changes
 from splitdice.text import folded
 
@@ -95,7 +95,7 @@ class Customs(Rolling[Mission]):
         if band is None or band.name == _UNDECIDED:
             step.update(doubts=mission.doubts.put(seat, custom))
         else:
-            self._record(step, seat, replace(custom, verdict=band.name, forbidden=_forbids(band)))
+            self._record(step, seat, replace(custom, verdict=band.name, forbidden=not band.success))
 
     def arrived(self, step: Step[Mission], seat: Seat) -> None:
         self.left(step, seat)
@@ -228,10 +228,6 @@ def _custom_stated(step: Step[Mission], form: dict[str, str]) -> None:
     recent = (Page(page.number, tuple(map(stated, page.customs))) for page in pages[-2:])
     step.update(pages=(*pages[:-2], *recent))
     step.tell("custom-stated", "The custom here: {rule}", rule=form["rule"])
-
-
-def _forbids(band: Band | None) -> bool:
-    return band is not None and band.name != _UNDECIDED and not band.success
 
 
 def _spelling(action: str) -> str:

@@ -151,8 +151,8 @@ class Duel(Rolling[Round]):
 
     def sheet(self, state: State[Round], seat: Seat, viewer: Seat) -> Iterator[Panel]:
         if (roll := state.rolls[seat]) and roll.keep:
-            kept = f"{spelled(roll.keep)}: {self._hits_text(state, seat, roll.keep or ())}"
-            yield Notebook("Keep", (), empty=kept if viewer == seat else "made, and secret")
+            shown = f"{spelled(roll.keep)}: {self._hits_text(state, seat, roll.keep)}"
+            yield Notebook("Keep", (), empty=shown if viewer == seat else "made, and secret")
 
     def _split(self, state: State[Round], seat: Seat) -> Choose:
         size, forces = self.rules.number("size"), state.forces

@@ -98,12 +98,11 @@ class Supply(Rolling[Supplies]):
             )
             for side in _SIDES.values()
         ]
-        modifiers = map(constant, (min(RANKS.values()), max(RANKS.values()), 0))
-        targets = map(constant, (1, limits.NUMBER, AVERAGE_TARGET))
-        (poor, master, average), (least, most, usual) = modifiers, targets
+        poor, master = constant(min(RANKS.values())), constant(max(RANKS.values()))
+        highest, usual = constant(limits.NUMBER), constant(AVERAGE_TARGET)
         inputs += [
-            Input("forte", "Forte", poor, master, average),
-            Input("target", "Target", least, most, usual),
+            Input("forte", "Forte", poor, master, constant(0)),
+            Input("target", "Target", constant(1), highest, usual),
         ]
         # The bands are written for Average against Average.
         shift = call("-", call("-", named("input.target"), AVERAGE_TARGET), named("input.forte"))
