@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from splitdice.analysis.design import tuning
-from splitdice.analysis.design.findings import Finding
+from splitdice.analysis.design.finding import Finding
 from splitdice.analysis.design.findings import findings as findings_of
 from splitdice.api.game import Game, rules_of
 from splitdice.results import html_table, plain_data

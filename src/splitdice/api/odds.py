@@ -1,10 +1,11 @@
 """The exact odds of one roll."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from splitdice.analysis.roll.odds import Odds, move_odds
-from splitdice.analysis.roll.playing import How, parse_playing
+from splitdice.analysis.roll.playing import parse_playing
 from splitdice.api.game import Game, rules_of
 from splitdice.dice.notation import is_notation
 from splitdice.errors import UnreadableError
@@ -44,12 +45,14 @@ def odds(
     ('blue,total', '2')
     """
     rules = rules_or_dice(game)
-    how = How(move=move, inputs=inputs, start=start, reroll=reroll, divider=divider)
-    playing = parse_playing(rules, strategy, **how | How(pool=pool, keep=keep))
+    played = partial(
+        parse_playing, rules, move=move, inputs=inputs, start=start, reroll=reroll, divider=divider
+    )
+    playing = played(strategy, pool=pool, keep=keep)
     if against is None and against_strategy is not None:
         raise UnreadableError("The opponent has a strategy but no dice. Give its pool too.")
     theirs = strategy if against_strategy is None else against_strategy
-    opponent = None if against is None else parse_playing(rules, theirs, **how | How(pool=against))
+    opponent = None if against is None else played(theirs, pool=against)
     return move_odds(playing, of=of, best=best, against=opponent)
 
 

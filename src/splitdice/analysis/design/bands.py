@@ -20,14 +20,14 @@ _GAPS_LISTED = 10
 
 
 class Sightings:
-    """What has come up so far, of all that a move describes."""
+    """The `bands`, `effects` and `reroll` of a move that have yet to come up, and the totals or
+    hits that have."""
 
     def __init__(self, move: Move) -> None:
         # A flow adds dice and effects by rules of its own.
         plain = move.flow == "split"
         self.bands, self.effects = list(move.bands), list(enumerate(move.effects)) * plain
         self.reroll = plain and move.reroll is not None
-        """The parts that have not."""
         self._bands_seen: set[Band | None] = set()
         self.measures: set[int] = set()
         self.unbanded: set[int] = set()

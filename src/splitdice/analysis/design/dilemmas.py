@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from splitdice.analysis.design.bands import applies
 from splitdice.analysis.design.finding import Finding, of_move
-from splitdice.analysis.design.survey import Offer, bearing_on, effect_expressions
+from splitdice.analysis.design.survey import Offer, band_expressions, bearing_on, effect_expressions
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.tracking import combined, effect_text, track_label
 from splitdice.rulebook.expressions.tree import name as named
@@ -187,11 +187,10 @@ def _free_inputs(move: Move) -> Iterator[tuple[str, str]]:
     """An input is paid for if an effect or a band reads it, or if effects read the dice."""
     leaves = (part for expr in effect_expressions(move) for part in expr.parts() if not part.args)
     results = (named("success"), named("band", "word"), named("total"))
-    bands = [part for band in move.bands for part in (band.low, band.high, band.test) if part]
     priced = bearing_on(move, [leaf for leaf in leaves if leaf not in results], dice=False)
     if priced & {"kept", "left", "lean"} or any(effect.lean for effect in move.effects):
         return
-    priced |= {name for band in bands for name in band.names}
+    priced |= {name for part in band_expressions(move) for name in part.names}
     for one in move.inputs:
         if one.chosen and f"input.{one.name}" not in priced:
             yield (

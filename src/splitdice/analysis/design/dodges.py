@@ -24,7 +24,7 @@ def blind_dodge(reach: Reach, move: Move) -> str | None:
     sides = [(list(rules.tracks).index(name), sign) for name, sign in sides_with_endings(rules)]
 
     def harmless(way: Way) -> bool:
-        return not any(sign * part[n] > 0 for part in way[:2] for n, sign in sides)
+        return not any(sign * part[n] > 0 for part in way.steps for n, sign in sides)
 
     @cache
     def safe(offer: Offer) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from splitdice.analysis.design.dodges import blind_dodge, steered_dodge
 from splitdice.analysis.design.finding import Finding
-from splitdice.analysis.design.reach import Reach, sides_with_endings, varied_inputs
+from splitdice.analysis.design.reach import Reach, has_flows, sides_with_endings, varied_inputs
 from splitdice.analysis.design.survey import Allowance, Survey
 from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.arcs import arc_of
@@ -28,7 +28,7 @@ _TOO_BIG = Finding(
 def of_endings(reach: Reach, surveys: Sequence[Survey], allowance: Allowance) -> Iterator[Finding]:
     """`surveys` are those of the moves that one character makes alone, which `reach` followed."""
     rules, endings = reach.rules, set(sides_with_endings(reach.rules).values())
-    flows = any(move.flow != "split" for move in rules.moves.values())
+    flows = has_flows(rules)
     if not endings:
         if not flows and rules.tracks:
             text = "No track has an ending, so no story ends. Give one an at_max or an at_min."
@@ -72,8 +72,7 @@ def of_endings(reach: Reach, surveys: Sequence[Survey], allowance: Allowance) ->
 
 def _dodge(reach: Reach, surveys: Sequence[Survey]) -> Finding | None:
     rules = reach.rules
-    flows = any(move.flow != "split" for move in rules.moves.values())
-    caveat = " This leaves out what the GM and the other players can do." * flows
+    caveat = " This leaves out what the GM and the other players can do." * has_flows(rules)
     for move in (survey.move for survey in surveys):
         if text := blind_dodge(reach, move):
             key = f"moves.{move.name}" if rules.format > 1 else "score"
@@ -88,7 +87,7 @@ def _unreachable(reach: Reach, possible: set[str]) -> Iterator[Finding]:
     neared = set(reach.approachable)
     if reach.complete or (reach.turns and not any(move.tracks_read for move in moves)):
         ways = (way for offer in reach.offers for way in offer.ways)
-        changes = {c for way in ways for part in way[:2] for c in enumerate(part)}
+        changes = {c for way in ways for part in way.steps for c in enumerate(part)}
         names = list(rules.tracks)
         neared &= {(names[n], 1 if change > 0 else -1) for n, change in changes if change}
     for ending in dict.fromkeys(name for name in sides.values() if name not in possible):

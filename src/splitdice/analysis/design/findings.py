@@ -6,13 +6,11 @@ from splitdice.analysis.design.bands import of_parts
 from splitdice.analysis.design.dilemmas import Tastes, of_choices
 from splitdice.analysis.design.endings import of_endings
 from splitdice.analysis.design.finding import Finding
-from splitdice.analysis.design.reach import Reach, sides_with_endings
+from splitdice.analysis.design.reach import Reach, has_flows, sides_with_endings
 from splitdice.analysis.design.survey import Allowance, Survey
 from splitdice.analysis.simulation.run import is_made_alone
 from splitdice.rulebook.rules import Rules
 from splitdice.text import quoted
-
-__all__ = ["Finding", "findings"]
 
 ROLL_STEPS = 600_000
 STORY_STEPS = 300_000
@@ -29,7 +27,7 @@ def findings(rules: Rules) -> list[Finding]:
     found = list(of_endings(reach, alone, following))
     tastes = Tastes(rules, reach.offers)
     # Where others move the tracks too, a move meets more states than the search did.
-    all_states = reach.complete and all(move.flow == "split" for move in rules.moves.values())
+    all_states = reach.complete and not has_flows(rules)
     for survey in (survey for name, survey in surveys.items() if name not in rules.used):
         move = survey.move
         found += of_parts(survey, [*reach.turns] or [reach.start], all_states=all_states)
@@ -46,7 +44,7 @@ def _of_the_file(rules: Rules) -> Iterator[Finding]:
     for key, reason in rules.ignored:
         yield Finding("ignored", f"The key {key} is passed over. {reason}", key=key)
     # Other flows bring endings by rules of their own.
-    if all(move.flow == "split" for move in rules.moves.values()):
+    if not has_flows(rules):
         for name in rules.endings:
             if name not in sides_with_endings(rules).values():
                 text = f"The ending {quoted(name)} cannot be reached: no at_min or at_max names it."

@@ -35,7 +35,8 @@ def play_time(rules: Rules, players: int | None = None) -> PlayTime:
     an_hour = f"An hour holds about {60 / minutes:.0f} rolls."
     if not can_end(game):
         return PlayTime(None, None, f"This game has no set ending. {an_hour}", f"At {pace}.")
-    unsettled = f"The players' choices decide when this game ends. {an_hour}"
+    choices = f"The players' choices decide when this game ends. {an_hour}"
+    unsettled = PlayTime(None, None, choices, f"At {pace}.")
     # Where characters do not affect each other, one story says how long all of them take.
     alone = [name for name in rules.moves if is_made_alone(rules, name)]
     apart = bool(alone) and rules.procedure != "lesson"
@@ -44,12 +45,12 @@ def play_time(rules: Rules, players: int | None = None) -> PlayTime:
             rules, players=1 if apart else seats, move=alone or None, seed=0, effort=_EFFORT
         )
     except SplitdiceError:
-        return PlayTime(None, None, unsettled, f"At {pace}.")
+        return unsettled
     shared = all(track.shared for track in rules.tracks.values() if track.endings)
     times = seats if apart and not shared else 1
     ending = {name: track.start for name, track in rules.tracks.items() if track.endings}
     if apart and all([*found.values[name]] == [start] for name, start in ending.items()):
-        return PlayTime(None, None, unsettled, f"At {pace}.")
+        return unsettled
     usual = found.rolls.value if found.rolls and found.never.value < _FEW else found.ended_by(0.5)
     rolls, opening = _rough((usual or found.max_rolls) * times), "About" if usual else "More than"
     in_all, duration = _duration(rolls * minutes)

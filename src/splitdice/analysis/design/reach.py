@@ -131,7 +131,7 @@ class Reach:
         sides = sides_with_endings(self.rules)
         ways = [way for offer in self._offers(self.start) for way in offer.ways]
         moves = {
-            (n, part[n] > 0) for w in ways for part in w[:2] for n in self._followed if part[n]
+            (n, part[n] > 0) for w in ways for part in w.steps for n in self._followed if part[n]
         }
         one_way = len(moves) == len({n for n, _ in moves})
         return one_way and all((self._names[n], 1 if up else -1) in sides for n, up in moves)
@@ -196,6 +196,11 @@ def varied_inputs(move: Move, *, any_inputs: bool) -> tuple[Input, ...]:
     return tuple(
         one for one in move.inputs if one.chosen or one.tracks or f"input.{one.name}" in bearing
     )
+
+
+def has_flows(rules: Rules) -> bool:
+    """Whether some move has an order of play, which can move tracks by rules of its own."""
+    return any(move.flow != "split" for move in rules.moves.values())
 
 
 def sides_with_endings(rules: Rules) -> dict[tuple[str, int], str]:

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from math import perm, prod
+from math import perm
 from typing import NamedTuple
 
 from splitdice.analysis.progress import watched
+from splitdice.analysis.roll.options import Option, alternative_count, keeps_of
 from splitdice.analysis.roll.outcomes import menus
 from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.simulation.telling import Telling, sizing_cost
 from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean
 from splitdice.errors import LimitError
-from splitdice.mechanics.keeps import distinct_keeps
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Situation, input_range, situation
 from splitdice.mechanics.tracking import Values
@@ -25,6 +25,7 @@ from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
 
 _LISTING = 200_000
+"""About the steps that one move may spend on listing rolls, before it turns to counting them."""
 
 
 class Allowance:
@@ -53,6 +54,10 @@ class Way(NamedTuple):
     changes: Values
     afterwards: Values
     lean: Lean | None
+
+    @property
+    def steps(self) -> tuple[Values, Values]:
+        return self.changes, self.afterwards
 
 
 @dataclass(eq=False)
@@ -95,8 +100,7 @@ class Survey:
         self._telling = Telling(move)
         self._offers: dict[object, Offer] = {}
         terms = sum(expr.terms for expr in move.reading_expressions())
-        ways = prod(len(effect.ways) for effect in move.effects if effect.lean is None)
-        ways *= max((len(effect.ways) for effect in move.effects if effect.lean), default=1)
+        ways = alternative_count(move)
         self._reading_cost = 10 + terms // 3 + ways * (1 + len(rules.tracks) // 2)
 
     @property
@@ -161,8 +165,12 @@ class Survey:
 
     def _counted_offer(self, now: Situation) -> Offer:
         """Just what the rolls do to the tracks, which can be had without listing them."""
+
+        def way_of(option: Option) -> Way:
+            return _way(self.rules, option.resolution.reading, option.resolution.changes)
+
         reads = ["lean", *(f"change.{track}" for track in self.move.tracks_changed)]
-        job = menus(now, lambda option: _way(self.rules, *option.resolution[:2]), reads)
+        job = menus(now, way_of, reads)
         self._allowance.spend(job.cost)
         with watched(None):
             found = job.work().weights
@@ -178,10 +186,10 @@ class Survey:
         places: dict[object, range] = {}
         for dice in rolls:
             menu: list[int] = []
-            count = now.keep_count(len(dice))
-            for keep in distinct_keeps(dice, count) if count < len(dice) else (dice,):
+            for keep in keeps_of(now, dice):
                 key = (keep, dice) if reads_left else keep
                 if key not in places:
+                    count = len(keep)
                     placings = perm(count, min(count, len(self.move.slots)))
                     self._allowance.spend(placings * (self._reading_cost + count))
                     first = len(seen)
@@ -202,10 +210,9 @@ def _way(rules: Rules, reading: Reading, changes: Changes) -> Way:
 def bearing_on(move: Move, expressions: Iterable[Expr], *, dice: bool = True) -> set[str]:
     """The keys of the scope that these depend on, through lets, the total and the bands, and
     through what is rolled and kept unless `dice` is false."""
-    bands = [part for b in move.bands for part in (b.low, b.high, b.test) if part]
     sources: dict[str, Iterable[Expr | None]] = {f"let.{n}": [expr] for n, expr in move.lets}
     sources |= {"total": [move.total], "hits": [move.hit]}
-    sources["band"] = sources["success"] = [*bands, move.hit or move.total]
+    sources["band"] = sources["success"] = [*band_expressions(move), move.hit or move.total]
     rolled: list[Expr | None] = [*move.pool_expressions(), move.keep]
     if move.reroll:
         rolled += [move.reroll.times, move.reroll.test]
@@ -221,6 +228,10 @@ def bearing_on(move: Move, expressions: Iterable[Expr], *, dice: bool = True) ->
                 waiting += sources.get(name, ())
     picked = (one for one in move.inputs if f"input.{one.name}" in found)
     return found | {f"track.{track}" for one in picked for track in one.tracks}
+
+
+def band_expressions(move: Move) -> Iterator[Expr]:
+    return (part for band in move.bands for part in (band.low, band.high, band.test) if part)
 
 
 def effect_expressions(move: Move) -> Iterator[Expr]:

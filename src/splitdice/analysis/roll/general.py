@@ -14,6 +14,7 @@ from splitdice.analysis.roll.options import (
     Option,
     Remembered,
     alternative_count,
+    keeps_of,
     options_of,
 )
 from splitdice.analysis.roll.rerolls import BestRerolls
@@ -21,7 +22,6 @@ from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.throws import Throws, hand_count
 from splitdice.analysis.roll.weights import Mixture, Weighted
 from splitdice.dice.die import Dice
-from splitdice.mechanics.keeps import distinct_keeps
 from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.expressions.tree import Expr
 
@@ -123,8 +123,7 @@ class Offers(Generic[K]):
     def menu(self, stage: int, dice: Dice, keeps: Iterable[Dice] | None = None) -> frozenset[K]:
         """All that the roll offers if it stands, or all that these `keeps` of it do."""
         if keeps is None:
-            count = self._throws.stages[stage].keep_count(len(dice))
-            keeps = [dice] if count == len(dice) else distinct_keeps(dice, count)
+            keeps = keeps_of(self._throws.stages[stage], dice)
         return frozenset([key for keep in keeps for key in self.of_keep(stage, keep, dice)])
 
     def of_keep(self, stage: int, keep: Dice, dice: Dice) -> list[K]:

@@ -28,8 +28,17 @@ Key: TypeAlias = Callable[[Option], K]
 """What a question makes of an option. Options with one key count as the same."""
 
 
+def keeps_of(now: Situation, dice: Dice) -> Iterable[Dice]:
+    """The distinct keeps of a roll. Many moves keep every die, which needs no search."""
+    count = now.keep_count(len(dice))
+    return (dice,) if count == len(dice) else distinct_keeps(dice, count)
+
+
 def options_of(now: Situation, dice: Dice, keep: Dice) -> Iterator[tuple[Option, int]]:
-    """Each option of one keep, and the physical ways to put its dice on the slots."""
+    """Each option of one keep, and the physical ways to put its dice on the slots.
+
+    This is `resolve` a keep at a time, so that rolls which share a keep can share the work.
+    """
     for reading in now.readings(dice, keep):
         ways = 1
         for face in set(reading.placed) - {None} if reading.placed else ():
@@ -100,9 +109,7 @@ class Judge(Generic[K]):
         return self._verdicts.of(keep, keep if dice is None else dice)
 
     def top_rank(self, dice: Dice) -> Rank:
-        count = self.now.keep_count(len(dice))
-        keeps = [dice] if count == len(dice) else distinct_keeps(dice, count)
-        return max([self.verdict(keep, dice).rank for keep in keeps])
+        return max([self.verdict(keep, dice).rank for keep in keeps_of(self.now, dice)])
 
     def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
         """How often each key is taken from a roll. `keeps` are the physical pairs of a cut."""

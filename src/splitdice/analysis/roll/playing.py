@@ -76,7 +76,7 @@ class Tactics(Struct, frozen=True, dict=True):
         return self._choosing(values, self.wishes(values), self.open_inputs)
 
     def preferences(self, values: Values) -> tuple[Preference, ...]:
-        """Those of the first clause that holds. With none, every option is as good."""
+        """Those of the first clause that holds, or the highest total if none does."""
         tracks = self._before(values)
         return next((liked for when, liked in self.clauses if when.run(tracks)), _BY_TOTAL)
 
