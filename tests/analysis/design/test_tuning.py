@@ -50,6 +50,10 @@ def test_a_file_with_no_goal_is_told_which_keys_to_change(rules, source):
     assert edited.rolls == tuning.arc.rolls == pytest.approx(25, abs=1.5)
 
 
+def test_a_story_of_one_roll_is_not_called_rolls():
+    assert tune(load_rules("classic"), 1).text == "goal=1 gives 1 roll."
+
+
 def test_any_setting_can_be_tuned_even_one_that_shortens_stories():
     assert tune(load_rules("horizon"), 32, setting="pace").changes == {"pace": 6}
     rules = house(

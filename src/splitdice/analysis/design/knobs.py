@@ -15,7 +15,7 @@ from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue, Track
 from splitdice.text import quoted, unknown
 
-Changes: TypeAlias = dict[str, SettingValue | tuple[int, ...]]
+Edits: TypeAlias = dict[str, SettingValue | tuple[int, ...]]
 
 
 class Knob(NamedTuple):
@@ -92,8 +92,8 @@ def _stretched(rules: Rules, endings: Collection[str], goal: SettingValue) -> Ru
     return replace(rules, tracks={name: stretch(track) for name, track in rules.tracks.items()})
 
 
-def track_changes(before: Rules, after: Rules) -> Changes:
-    changes: Changes = {}
+def track_edits(before: Rules, after: Rules) -> Edits:
+    edits: Edits = {}
     for (name, old), new in zip(before.tracks.items(), after.tracks.values(), strict=True):
         for key, was, now in (
             ("min", old.min, new.min),
@@ -101,5 +101,5 @@ def track_changes(before: Rules, after: Rules) -> Changes:
             ("stages.at", old.stages.at, new.stages.at),
         ):
             if now != was and now is not None:
-                changes[f"tracks.{name}.{key}"] = now
-    return changes
+                edits[f"tracks.{name}.{key}"] = now
+    return edits

@@ -181,15 +181,9 @@ class Search:
             if not any(self._try(place, None) is not None for place in between):
                 break
             if straight:
-                self._try(
-                    guess
-                    + (
-                        1
-                        if (self.found.get(guess, below) < self._wanted) == (below < self._wanted)
-                        else -1
-                    ),
-                    None,
-                )
+                # A good guess is next to the crossing, so its neighbour may close the bracket.
+                short = (self.found.get(guess, below) < self._wanted) == (below < self._wanted)
+                self._try(guess + 1 if short else guess - 1, None)
         for place in (bracket[0] - 1, bracket[1] + 1) if bracket else ():
             if 0 <= place < len(self.knob.values):
                 self._try(place, None)

@@ -8,12 +8,12 @@ from time import process_time
 from typing import Literal, NamedTuple, Unpack
 
 from splitdice.analysis.design.knobs import (
-    Changes,
+    Edits,
     Knob,
     moves_endings,
     setting_knob,
     stretching_knob,
-    track_changes,
+    track_edits,
 )
 from splitdice.analysis.design.seeking import Search
 from splitdice.analysis.roll.outcomes import outcomes
@@ -58,7 +58,7 @@ class Tuning(Result):
     """The setting that was tuned. None if tracks were stretched instead, in proportion."""
     goal: SettingValue
     """The setting's value, or else the distance from the start to the furthest ending."""
-    changes: Changes
+    changes: Edits
     """What to change: the setting, or keys of the rules file such as `tracks.doom.max`."""
     text: str
     arc: Arc | None
@@ -94,7 +94,8 @@ class Target(NamedTuple):
 
     def text(self, value: float) -> str:
         if self.kind == "rolls":
-            return f"{value:,.1f} rolls".replace(".0 ", " ")
+            number = f"{value:,.1f}".removesuffix(".0")
+            return f"{number} roll{'s' * (number != '1')}"
         what = "success" if self.kind == "success" else quoted(self.ending)
         return f"{percent(value, 1)} {what}".replace(".0%", "%")
 
@@ -108,7 +109,7 @@ class Target(NamedTuple):
 def tune(
     rules: Rules,
     rolls: float | None = None,
-    strategy: object = "total",
+    strategy: str = "total",
     setting: str | None = None,
     *,
     success: float | None = None,
@@ -117,9 +118,10 @@ def tune(
 ) -> Tuning:
     """Turn `setting`, or else the first that gets there, or else the one that comes nearest.
     Where no setting moves a length or an ending, stretch the tracks themselves."""
+    strategy = strategy or "total"
 
     def playing_of(turned: Rules) -> Playing:
-        return parse_playing(turned, str(strategy or "total"), **how)
+        return parse_playing(turned, strategy, **how)
 
     target = _target(playing_of(rules), rolls, success, ending)
 
@@ -163,7 +165,7 @@ def tune(
         elif not search.found:
             raise search.refusals[knob.here]
     if not tunings:
-        raise _nothing_to_turn(rules, target, searches, str(strategy or "total"))
+        raise _nothing_to_turn(rules, target, searches, strategy)
     _, search, place = min(tunings, key=lambda tuning: tuning[0])
     return _tuning(rules, target, search, place, playing_of, only=len(searches) == 1)
 
@@ -264,7 +266,7 @@ def _tuning(
     knob, value = search.knob, search.found[place]
     goal, reached = knob.values[place], abs(value - target.wanted) <= target.leeway
     tuned = knob.turned(goal)
-    changes: Changes = {knob.setting: goal} if knob.setting else track_changes(rules, tuned)
+    changes: Edits = {knob.setting: goal} if knob.setting else track_edits(rules, tuned)
     if knob.setting:
         edits = f"{knob.setting}={goal}"
     else:
