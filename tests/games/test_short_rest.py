@@ -27,6 +27,14 @@ def action_points(play):
     return play.story.game.value(play.story.state, GM, "action_points")
 
 
+def test_each_keeper_is_shown_their_own_healing():
+    play = wounded("Ann", "Bo").do(GM, "damage", who="2", amount=3).say(GM, "B2 B3 R3 R5")
+    for seat, hp in ((1, (5, 13)), (2, (2, 10))):
+        [pair] = [one for one in play.view(seat).prompts[0].options if one.option.key == "R3 R5"]
+        shifts = {shift.track: (shift.before, shift.after) for shift in pair.previews[0].shifts}
+        assert shifts == {"hp": hp, "action_points": (0, 2)}
+
+
 @pytest.mark.parametrize(
     ("lean", "points", "guards"),
     [

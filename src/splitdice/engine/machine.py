@@ -1,6 +1,6 @@
 """Drive any game: start it, ask what it needs, and apply an answer. All of it is pure."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -135,13 +135,16 @@ def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
     return _settled(position.game, step)
 
 
-def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterable[Prospect]:
-    """Where an option can lead. No prompt is built and no fact is told."""
+def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterator[Prospect]:
+    """Where an option can leave whoever picks it. No prompt is built and no fact is told."""
     if prompt.foresee:
-        return prompt.foresee(option)
-    step = Step(position.state, unheard=True)
-    _handle(step, prompt, option.key)
-    return (position.game.standing(step.state, prompt.actor),)
+        ways = prompt.foresee(option)
+    else:
+        step = Step(position.state, unheard=True)
+        _handle(step, prompt, option.key)
+        ways = (step.state,)
+    for way in ways:
+        yield way if isinstance(way, Prospect) else position.game.standing(way, prompt.actor)
 
 
 def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:

@@ -11,7 +11,7 @@ from splitdice.dice.die import Dice
 from splitdice.dice.leans import Lean
 from splitdice.dice.pool import Pool
 from splitdice.engine.facts import Audience
-from splitdice.engine.state import Seat
+from splitdice.engine.state import Seat, State
 from splitdice.engine.step import Step
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.tracking import Values
@@ -148,8 +148,10 @@ class Prospect(Struct, frozen=True):
     retired: bool = False
 
 
-Foresight: TypeAlias = Callable[[Option], Iterable[Prospect]]
-"""Each that an option can lead to, once the rest of its move is settled."""
+Foreseen: TypeAlias = State[Any] | Prospect
+"""The state that an option leads to, or just its character's part where that costs less."""
+Foresight: TypeAlias = Callable[[Option], Iterable[Foreseen]]
+"""All that an option can lead to, once the rest of its move is settled."""
 
 
 class Choose(Prompt, frozen=True, kw_only=True):

@@ -15,11 +15,11 @@ from splitdice.engine.housekeeping import side_action
 from splitdice.engine.prompts import (
     AnyPrompt,
     Choose,
+    Foreseen,
     Form,
     Keep,
     Option,
     Place,
-    Prospect,
     Reroll,
     Throw,
     Urgency,
@@ -141,7 +141,7 @@ class Rolling(Game[Flow]):
 
     def foreseen(
         self, state: State[Flow], seat: Seat, roll: Roll, readings: Iterable[Reading]
-    ) -> Iterator[Prospect]:
+    ) -> Iterator[Foreseen]:
         """Where scoring each of these would lead."""
         ways = ((reading, changes) for reading in readings for changes in reading.alternatives)
         for count, (reading, changes) in enumerate(ways):
@@ -151,11 +151,11 @@ class Rolling(Game[Flow]):
 
     def prospect(
         self, state: State[Flow], seat: Seat, roll: Roll, reading: Reading, changes: Changes
-    ) -> Prospect:
+    ) -> Foreseen:
         """A flow may add to a score, so this takes the very steps that score it."""
         step = Step(state, unheard=True)
         self._score(step, seat, roll, reading, changes)
-        return self.standing(step.state, seat)
+        return step.state
 
     def tell_keep(self, step: Step[Flow], seat: Seat, reading: Reading, changes: Changes) -> None:
         state, only, result = step.state, self.confidants(step.state, seat), result_of(reading)

@@ -113,7 +113,7 @@ class Lesson(Rolling[Turn]):
             foresee=lambda option: (
                 self.foreseen(accepted, seat, Roll(lesson), [reading])
                 if option is accept
-                else [self.standing(state, seat)]
+                else [state]
             ),
             then=partial(self._answered, seat),
         )
