@@ -1,6 +1,8 @@
 """Write the parts of the manual that come from the code: game pages, commands and file keys."""
 
+from inspect import cleandoc
 from pathlib import Path
+from textwrap import dedent
 
 import click
 from msgspec import NODEFAULT
@@ -59,11 +61,19 @@ def commands() -> str:
             context = click.Context(main.get_command(click.Context(main), name))
             command = context.command
             usage = " ".join(["splitdice", name, *command.collect_usage_pieces(context)[1:]])
-            summary = " ".join((command.help or "").replace("\b", "").split())
-            records = [param.get_help_record(context) for param in command.params]
-            rows = [[f"`{flag}`", text] for flag, text in filter(None, records)]
-            parts += [f"### `{usage}`\n", f"{summary}\n", table(["option", "meaning"], rows)]
+            records = filter(None, (param.get_help_record(context) for param in command.params))
+            rows = [[f"`{flag}`", text] for flag, text in records if text]
+            parts.append(f"### `{usage}`\n")
+            parts += map(help_paragraph, cleandoc(command.help or "").split("\n\n"))
+            parts.append(table(["option", "meaning"], rows))
     return "\n".join(parts)
+
+
+def help_paragraph(text: str) -> str:
+    """Click's mark for lines that it must not rewrap stands before each list of examples."""
+    if text.startswith("\b"):
+        return f"```sh{dedent(text[1:])}\n```\n"
+    return " ".join(text.split()) + "\n"
 
 
 def keys() -> str:
