@@ -47,5 +47,5 @@ def give_way() -> None:
     if _work.deadline and time.monotonic() > _work.deadline:
         raise TooLongError
     if _work.is_patient and _work.next_wait < (now := time.monotonic()) < _hurry_until:
-        time.sleep(_hurry_until - now)
+        time.sleep(min(_hurry_until - now, _HURRY_SECONDS))
         _work.next_wait = time.monotonic() + _SHARE_SECONDS
