@@ -38,6 +38,7 @@ def test_inputs_tracks_and_options_can_be_swept():
     assert [row["mean"] for row in found] == [8, 12, 12, 16]
     assert [row["mean"] for row in sweep(odds, "classic", {"pool": "2d6, 2d6+1"})] == [7, 8]
     assert sweep(odds, "classic", {"seven": ""})[0]["seven"] == "edge"
+    assert [row["goal"] for row in sweep(arc, "classic", {"goal": 5})] == [5]
 
 
 def test_a_point_past_the_budget_is_noted_and_the_rest_are_answered():

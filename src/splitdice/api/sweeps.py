@@ -14,7 +14,7 @@ from splitdice.rulebook.rules import Rules
 def sweep(
     question: Callable[..., Result],
     game: Game | str | Path,
-    over: Mapping[str, Iterable[int | str] | str] | None = None,
+    over: Mapping[str, Iterable[int | str] | int | str] | None = None,
     *,
     strategies: Sequence[str] = (),
     **keywords: Any,

@@ -75,7 +75,7 @@ class Sweep(Result, Sequence[Row]):
 def run_sweep(
     answer: Callable[..., Result],
     rules: Rules,
-    over: Mapping[str, Iterable[Value] | str],
+    over: Mapping[str, Iterable[Value] | Value],
     strategies: Sequence[str],
     keywords: Mapping[str, Any],
 ) -> Sweep:
@@ -130,7 +130,7 @@ def read_values(text: str) -> Iterator[Value]:
         yield from range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
 
 
-def _axis(rules: Rules, written: str, values: Iterable[Value] | str) -> _Axis:
+def _axis(rules: Rules, written: str, values: Iterable[Value] | Value) -> _Axis:
     names = {
         "setting": list(rules.settings),
         "input": [one.name for move in rules.moves.values() for one in move.inputs],
@@ -153,6 +153,8 @@ def _axis(rules: Rules, written: str, values: Iterable[Value] | str) -> _Axis:
     if isinstance(values, str):
         every_choice = kind == "setting" and not values and rules.settings[name].choices
         values = every_choice or read_values(values)
+    elif not isinstance(values, Iterable):
+        values = [values]
     given = [_plain(one) for one in islice(values, budgets.SWEEP_POINTS + 1)]
     if not given:
         raise UnreadableError(f"Say which values {name} takes, as in {name}=6..14 or {name}=2,4,8.")
