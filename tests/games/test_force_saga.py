@@ -200,11 +200,12 @@ def test_house_rules_use_the_duel_flow():
         ("keep = 3", 'keep = "1 + light"', "moves.duel.keep"),
         ("keep = 3", "keep = 3\nreroll = { times = 1 }", "moves.duel.reroll"),
         ("ranked = true, max = -1", "ranked = true, max = 3", "sheet.damage"),
+        ("\nfoible = { help", '\nfoible = { type = "number", help', "sheet.foible.type"),
     ],
 )
 def test_house_rules_that_do_not_suit_the_flows(old, new, key):
     source = builtin_source("force-saga").replace(old, new)
-    if key is None:
+    if key in (None, "sheet.foible.type"):
         source = source[: source.index("# A new player is offered")]
     with pytest.raises(RulesError) as refusal:
         rules_from(source, "house")

@@ -12,7 +12,14 @@ from splitdice.engine.step import Step
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Entry, SheetValue
 
-_KINDS = {"techniques": "list", "hooks": "list", "squad": "number", "standing": "text"}
+_KINDS = {
+    "techniques": "list",
+    "hooks": "list",
+    "squad": "number",
+    "standing": "text",
+    "foible": "text",
+}
+_MAY_BE_SECRET = ("hooks", "foible")
 
 
 class Sheet:
@@ -100,7 +107,7 @@ def sheet_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:
         if key in rules.sheet and rules.sheet[key].type != kind:
             yield f"sheet.{key}.type", f"{needs} this to be {kind}."
     for key in ("fortes", "damage", *_KINDS):
-        if key in rules.sheet and rules.sheet[key].secret and key != "hooks":
+        if key in rules.sheet and rules.sheet[key].secret and key not in _MAY_BE_SECRET:
             yield f"sheet.{key}.secret", f"{needs} this in the open. Remove this key."
 
 
