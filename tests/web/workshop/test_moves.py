@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from splitdice import Game, odds
 from splitdice.dice.die import generator
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import GAME_IDS, builtin_source
@@ -127,6 +128,35 @@ moves.placed = { dice.d = { count = 2 }, slots = ["size"], total = "size" }
         assert moves["plain"]["dice"]["d"]["count"] == bare
         assert moves["asked"]["dice"]["d"]["count"] == f"size + ${name}"
         assert moves["placed"]["total"] == "size"
+
+
+NAMESAKES = """format = 2
+title = "Namesakes"
+settings = { pool = 2, bonus = 1 }
+tracks.luck = { max = 5 }
+[moves.try]
+inputs.risk = { max = "bonus" }
+dice.pool = { count = "pool" }
+let = { first = "sum(pool) + bonus", extra = "luck + risk", last = "first + extra + bonus" }
+total = "last"
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "new"),
+    [
+        (("settings", "pool"), "size"),
+        (("settings", "bonus"), "extra"),
+        (("tracks", "luck"), "bonus"),
+        (("moves", "try", "inputs", "risk"), "bonus"),
+        (("moves", "try", "dice", "pool"), "hand"),
+        (("moves", "try", "dice", "pool"), "bonus"),
+        (("moves", "try", "let", "extra"), "bonus"),
+    ],
+)
+def test_a_name_shared_with_a_setting_keeps_its_meaning_at_each_place(path, new):
+    after = renamed(NAMESAKES, *path, new)
+    assert odds(Game(house_rules(after))).mean == 9
 
 
 def test_a_suggestion_follows_the_renamed_setting_that_it_depends_on():

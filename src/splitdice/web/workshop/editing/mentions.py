@@ -70,7 +70,7 @@ def texts_naming(outline: Outline, path: Path, new: str) -> Iterator[Rewriting]:
             yield from ((place, new) for place in picks_of(outline, old))
             yield from _renamed_in_formulas(outline, "*", "track", old, new)
         case ("settings", str(old)):
-            formulas = dict(_setting_renamed(outline, old, new))
+            formulas = dict(_renamed_in_formulas(outline, "*", "setting", old, new))
             yield from (dict(_references_renamed(outline, (), old, new)) | formulas).items()
         case ("sheet", old):
             lists = _in_moves(outline, "*", ("inputs.*.list",))
@@ -82,7 +82,7 @@ def texts_naming(outline: Outline, path: Path, new: str) -> Iterator[Rewriting]:
 def band_renamed(outline: Outline, move: str, old: str, new: str) -> Iterator[Rewriting]:
     quote = '"' if "'" in new else "'"
 
-    def renamed(token: str) -> str:
+    def renamed(_: Path, token: str) -> str:
         is_old = token[0] in "'\"" and schema_key(token[1:-1]) == schema_key(old)
         return quote + new + quote if is_old else token
 
@@ -92,37 +92,53 @@ def band_renamed(outline: Outline, move: str, old: str, new: str) -> Iterator[Re
 def _renamed_in_formulas(
     outline: Outline, move: str, kind: str, old: str, new: str
 ) -> Iterator[Rewriting]:
+    """A bare name means a setting only at a place where it means nothing else."""
     old, new = schema_key(old), schema_key(new)
-    spellings = {old: new, f"{kind}.{old}": f"{kind}.{new}"}
-    return _respelled(outline, move, spellings)
+    settings = {schema_key(str(path[-1])) for path in outline.matching("settings", "*")}
+
+    def renamed(place: Path, token: str) -> str:
+        spellings = {f"{kind}.{old}": f"{kind}.{new}"}
+        known = _names_known_at(outline, place) if schema_key(token) in (old, new) else set()
+        if kind == "setting":
+            spellings[f"${old}"] = f"${new}"
+            if old not in known:
+                spellings[old] = f"${new}" if new in known else new
+        elif old in known:
+            spellings[old] = new
+            if new in settings - known:
+                spellings[new] = f"${new}"
+        return spellings.get(schema_key(token), token)
+
+    return _rewritten(outline, move, renamed)
 
 
-def _setting_renamed(outline: Outline, old: str, new: str) -> Iterator[Rewriting]:
-    """A bare name means a setting only in a move where it means nothing else."""
-    old, new = schema_key(old), schema_key(new)
-    for move in dict.fromkeys(str(path[-1]) for path in outline.matching("moves", "*")):
-        spellings = {f"${old}": f"${new}", f"setting.{old}": f"setting.{new}"}
-        if old not in (others := _other_names(outline, move)):
-            spellings[old] = f"${new}" if new in others else new
-        yield from _respelled(outline, move, spellings)
+def _names_known_at(outline: Outline, place: Path) -> set[str]:
+    """What an expression there may name, besides settings. They come in the order a move runs."""
+    _, move, part, *rest = map(str, place[len(outline.layer_of(place)) :])
+    part, key = schema_key(part), schema_key(next(iter(rest), ""))
+
+    def named(kind: str) -> list[str]:
+        found = [schema_key(str(path[-1])) for path in _in_moves(outline, move, (f"{kind}.*",))]
+        return found[: found.index(key)] if kind == part else found
+
+    known = [*RESERVED, *(str(path[-1]) for path in outline.matching("tracks", "*"))]
+    known += named("inputs")
+    if part not in ("inputs", "dice", "reroll", "keep", "hit"):
+        known += [*named("dice"), *named("let")]
+        known += map(outline.at, _in_moves(outline, move, ("slots.*",)))
+    elif (part, key) == ("reroll", "if"):
+        known += named("dice")
+    return {schema_key(str(name)) for name in known}
 
 
-def _other_names(outline: Outline, move: str) -> set[str]:
-    """The names in a move that a setting's gives way to."""
-    keys = [*outline.matching("tracks", "*")]
-    keys += _in_moves(outline, move, tuple(f"{part}.*" for part in _KINDS))
-    slots = map(outline.at, _in_moves(outline, move, ("slots.*",)))
-    return {schema_key(str(name)) for name in (*(key[-1] for key in keys), *slots, *RESERVED)}
+def _rewritten(
+    outline: Outline, move: str, renamed: Callable[[Path, str], str]
+) -> Iterator[Rewriting]:
+    def rewritten(place: Path, text: str) -> str:
+        return _TOKEN.sub(lambda token: renamed(place, token[0]), text)
 
-
-def _respelled(outline: Outline, move: str, spellings: dict[str, str]) -> Iterator[Rewriting]:
-    return _rewritten(outline, move, lambda token: spellings.get(schema_key(token), token))
-
-
-def _rewritten(outline: Outline, move: str, renamed: Callable[[str], str]) -> Iterator[Rewriting]:
     for path in _in_moves(outline, move, _FORMULAS) if outline.format == 2 else ():
-        text = outline.at(path)
-        if isinstance(text, str) and text != (now := _TOKEN.sub(lambda m: renamed(m[0]), text)):
+        if isinstance(text := outline.at(path), str) and text != (now := rewritten(path, text)):
             yield path, now
 
 

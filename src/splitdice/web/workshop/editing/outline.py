@@ -51,6 +51,10 @@ class Outline:
         for name in self._keys(when):
             yield from ((*when, name, value) for value in self._keys((*when, name)))
 
+    def layer_of(self, place: Path) -> Path:
+        """The variant that a place lies in, or the file itself."""
+        return next((one for one in self.variants() if place[: len(one)] == one), ())
+
     def find(self, path: Path) -> tuple[Path, int]:
         """`path` as the file spells it, and how many of its steps exist."""
         for depth, step in enumerate(path):
