@@ -1,7 +1,9 @@
 """What a hundred tables notice of the heaviest things that another may do."""
 
+import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -34,10 +36,14 @@ def disturb(seconds, megabytes, scratch):
             f"an import of {file.stat().st_size >> 20} MB": lambda: upload(host, file, imported),
             "its export": lambda: download(*imported),
         }
-        with driven([serving.process], ports=[serving.port], tables=TABLES) as result:
+        with (
+            driven([serving.process], ports=[serving.port], tables=TABLES) as result,
+            # The neighbour's own clients would be on other machines, so they get only idle time.
+            ThreadPoolExecutor(1, initializer=os.nice, initargs=[19]) as neighbour,
+        ):
             for name, work in works.items():
                 start = time.time()
-                remark = work()
+                remark = neighbour.submit(work).result()
                 spans.append((name, start, time.time(), peak_mb(serving.process.pid), remark))
     print_heading(
         *(f"beside {TABLES} tables", "seconds", "their median ms", "p99 ms", "times the usual p99"),
@@ -70,8 +76,8 @@ def widest_list():
 
 
 def widest_product():
-    """Three choices that combine in the most ways, each of which moves every track."""
-    tracks, count = [f"t{n}" for n in range(limits.TRACKS)], round(limits.ALTERNATIVES ** (1 / 3))
+    """Four choices that combine in the most ways, each of which moves every track."""
+    tracks, count = [f"t{n}" for n in range(limits.TRACKS)], round(limits.ALTERNATIVES ** (1 / 4))
 
     def choice(some):
         ways = (", ".join(f"{track} = {way + 1}" for track in some) for way in range(count))
@@ -82,7 +88,7 @@ def widest_product():
             'format = 2\ntitle = "Wider"',
             *(f"[tracks.{track}]\nmax = {limits.NUMBER}" for track in tracks),
             "[moves.roll]\ndice.blue.count = 2\ndice.red.count = 2\nkeep = 2",
-            f"effects = [{', '.join(choice(tracks[n::3]) for n in range(3))}]",
+            f"effects = [{', '.join(choice(tracks[n::4]) for n in range(4))}]",
         ]
     )
 
@@ -92,7 +98,7 @@ def play_heavily(host, seconds, rules):
     names = [f"Player {n}" for n in range(limits.PLAYERS)]
     _, *people = host.table(None, names, rules=rules)
     for person in people:
-        socket = person.connect()
+        socket = person.connect(max_size=None)
         socket.send(key=person.key, patches=True)
         threading.Thread(target=ignore, args=[socket.connection], daemon=True).start()
     end, effects, took = time.time() + seconds, {}, []

@@ -19,7 +19,7 @@ INPUTS = 12
 SLOTS = 6
 EXPLOSIONS = 20
 REROLLS = 20
-ALTERNATIVES = 1_000
+ALTERNATIVES = 256
 """The ways that one keep's choices of effect can combine."""
 EXPRESSION_LENGTH = 500
 EXPRESSION_DEPTH = 30

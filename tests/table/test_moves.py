@@ -157,7 +157,7 @@ def test_a_move_that_is_both_picked_and_asked_for_is_made_once():
 
 
 def test_previews_of_countless_ways_are_few_and_say_so():
-    choose = "{ choose = [" + ", ".join(f"{{ n = {n} }}" for n in range(10)) + "] }"
+    choose = "{ choose = [" + ", ".join(f"{{ n = {n} }}" for n in range(6)) + "] }"
     move = 'dice.a = { count = 7, sides = 8 }\nkeep = 5\nslots = ["x", "y", "z"]\n'
     move += f"effects = [{choose}, {choose}, {choose}]"
     play = Play(f"{HEAD}tracks.n.max = 1\n[moves.go]\n{move}").say(ANN, "1 2 3 4 5 6 7")
@@ -178,4 +178,4 @@ def test_a_seat_with_countless_ways_to_choose_from_gets_its_choices_a_few_at_a_t
     while due := [one for one in view_of(table.story, 1).prompts if one.urgency == "due"]:
         shown.append(len(due))
         table.submit(Answer(seat=1, prompt=due[0].id, value=due[0].options[0].option.key))
-    assert shown == [5, 5, 5, 5, 4, 3, 2, 1]
+    assert shown == [2, 2, 2, 2, 2, 2, 2, 1]

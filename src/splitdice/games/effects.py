@@ -1,8 +1,9 @@
 """A choice between effects, named by how they differ: `+red`, `-village`, `pass`."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -10,53 +11,57 @@ from splitdice.courtesy import give_way
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import Option
 from splitdice.engine.state import Seat, State
+from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.tracking import Values, after, combined, effect_text
 from splitdice.rulebook.schema import Changes
 
-Frozen: TypeAlias = tuple[tuple[tuple[str, int], ...], ...]
+Names: TypeAlias = tuple[tuple[str, str], ...]
 
 
-def effect_options(
-    game: Game[Any],
-    state: State[Any],
-    seat: Seat,
-    effects: Sequence[Changes],
-    choices: Sequence[Changes] = (),
-) -> list[tuple[Option, Changes]]:
-    """An option for each effect. Effects that would leave the tracks alike are one option.
+class EffectMenu(NamedTuple):
+    """An option for each effect. Effects that would leave the tracks alike are one option."""
 
-    Each of `choices` is another way to name its effect.
-    """
-    give_way()
-    names = game.rules.tracks
-    labels = tuple((name, game.track_names(state, seat, name)[0]) for name in names)
-    return _options(
-        game, game.values(state, seat), labels, _frozen(effects), _frozen(choices or effects)
-    )
+    options: tuple[Option, ...]
+    by_key: dict[str, Changes]
 
 
-def _frozen(effects: Sequence[Changes]) -> Frozen:
-    return tuple(tuple(effect.items()) for effect in effects)
+def effect_menu(
+    game: Game[Any], state: State[Any], seat: Seat, effects: Sequence[Changes]
+) -> EffectMenu:
+    return _menu(game, game.values(state, seat), _names(game, state, seat), effects, effects)
+
+
+def reading_menu(game: Game[Any], state: State[Any], seat: Seat, reading: Reading) -> EffectMenu:
+    return _reading_menu(game, game.values(state, seat), _names(game, state, seat), reading)
 
 
 @lru_cache(maxsize=256)
-def _options(
+def _reading_menu(game: Game[Any], values: Values, names: Names, reading: Reading) -> EffectMenu:
+    """Cached because every position asks again of each seat that has yet to choose."""
+    return _menu(game, values, names, reading.alternatives, reading.choices)
+
+
+def _names(game: Game[Any], state: State[Any], seat: Seat) -> Names:
+    return tuple((name, game.track_names(state, seat, name)[0]) for name in game.rules.tracks)
+
+
+def _menu(
     game: Game[Any],
     values: Values,
-    names: tuple[tuple[str, str], ...],
-    frozen: Frozen,
-    choices: Frozen,
-) -> list[tuple[Option, Changes]]:
-    """Cached because every position asks again of each seat that has yet to choose."""
-    effects, labels = [dict(effect) for effect in frozen], dict(names)
-    differences, aliases = _differences(effects), _differences([dict(one) for one in choices])
+    names: Names,
+    effects: Sequence[Changes],
+    choices: Sequence[Changes],
+) -> EffectMenu:
+    """Each of `choices` is another way to name its effect."""
+    labels, differences = dict(names), list(_differences(effects))
     signs = [_spelled(difference, {}, _sign) for difference in differences]
-    by_result: dict[Values, tuple[Option, Changes]] = {}
-    for effect, difference, alias, sign in zip(effects, differences, aliases, signs, strict=True):
-        give_way()
+    sharing, by_result = Counter(signs), dict[Values, tuple[Option, Changes]]()
+    for effect, difference, alias, sign in zip(
+        effects, differences, _differences(choices), signs, strict=True
+    ):
         key = _spelled(difference, {}, _brief)
         # A bare sign names an effect only where no other has the same signs.
-        amounts = [_brief, _full, *[_sign] * (signs.count(sign) == 1)]
+        amounts = [_brief, _full, *[_sign] * (sharing[sign] == 1)]
         words = [
             _spelled(difference, names, amount) for names in ({}, labels) for amount in amounts
         ]
@@ -70,16 +75,20 @@ def _options(
         else:
             label = effect_text(game.rules, effect, labels) if effect else "Pass"
             by_result[result] = Option(key, label, words=tuple(words)), effect
-    return list(by_result.values())
+    found = by_result.values()
+    return EffectMenu(tuple(one for one, _ in found), {one.key: effect for one, effect in found})
 
 
-def _differences(effects: Sequence[Changes]) -> list[Changes]:
+def _differences(effects: Sequence[Changes]) -> Iterator[Changes]:
     first, *others = effects
     common = {name: n for name, n in first.items() if all(one.get(name) == n for one in others)}
-    return [combined(effect, common, -1) for effect in effects]
+    for effect in effects:
+        give_way()
+        yield combined(effect, common, -1)
 
 
 def _spelled(effect: Changes, labels: dict[str, str], amount: Callable[[int], str]) -> str:
+    give_way()
     return " ".join(amount(n) + labels.get(name, name) for name, n in effect.items()) or "pass"
 
 

@@ -28,7 +28,7 @@ from splitdice.engine.state import Flow, Roll, Seat, State
 from splitdice.engine.step import Step
 from splitdice.errors import LimitError
 from splitdice.games import arranging
-from splitdice.games.effects import effect_options
+from splitdice.games.effects import reading_menu
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.keeps import LONGEST_LIST, placements
 from splitdice.mechanics.reading import Reading
@@ -306,8 +306,7 @@ class Rolling(Game[Flow]):
 
     def _effect_choice(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Choose:
         reading = now.read(roll.dice, roll.keep or (), roll.placed or ())
-        choices = effect_options(self, state, seat, reading.alternatives, reading.choices)
-        by_key = {option.key: changes for option, changes in choices}
+        options, by_key = reading_menu(self, state, seat, reading)
         return Choose(
             id="effect",
             seat=seat,
@@ -315,7 +314,7 @@ class Rolling(Game[Flow]):
             waiting=self._waiting,
             follows_keep=True,
             decision=Decision("effect", now, roll.dice, keep=roll.keep, placed=roll.placed),
-            options=tuple(option for option, _ in choices),
+            options=options,
             foresee=lambda one: [self.prospect(state, seat, roll, reading, by_key[one.key])],
             then=lambda step, key: self._score(step, seat, roll, reading, by_key[key]),
         )

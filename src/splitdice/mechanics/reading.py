@@ -20,8 +20,8 @@ Known = tuple[tuple[str, int], ...]
 """The tracks, inputs and rerolls that a move's reading depends on, by their keys in the scope."""
 
 
-class Reading(Struct, frozen=True):
-    """Readings are cached and shared, so copy a dictionary before changing it."""
+class Reading(Struct, frozen=True, eq=False):
+    """Readings are cached and shared, so each can key a cache. Copy a dictionary to change it."""
 
     keep: Dice
     placed: Placed

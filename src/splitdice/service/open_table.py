@@ -42,7 +42,7 @@ class OpenTable:
         self.gone = False
         self._table = table
         self._storage = storage
-        self._seconds = _LIGHT_SECONDS * 2
+        self._seconds = _LIGHT_SECONDS * 1.2
         """What its recent work has cost. A table counts as heavy until it has shown otherwise."""
 
     @property
@@ -120,7 +120,7 @@ class OpenTable:
             try:
                 return work()
             finally:
-                self._seconds = max(thread_time() - start, self._seconds * 0.8)
+                self._seconds = max(thread_time() - start, self._seconds * 0.95)
 
         if self._seconds < _LIGHT_SECONDS:
             with suppress(TooLongError):

@@ -27,7 +27,7 @@ from splitdice.table.previews import Preview, previews
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.story import Story
 
-_PREVIEWS_AT_ONCE = 1_000
+_PREVIEWS_AT_ONCE = 256
 
 
 class SplitPool(NamedTuple):

@@ -14,7 +14,7 @@ from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Option
 from splitdice.engine.state import Roll, Seat, State
 from splitdice.engine.step import Step
-from splitdice.games.effects import effect_options
+from splitdice.games.effects import effect_menu
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.reading import Reading
@@ -135,13 +135,12 @@ class Lesson(Rolling[Turn]):
             for point in points
             if -1 in point.values() and after(self.rules, values, point) == values
         ]
-        choices = effect_options(self, state, seat, [{}, *(p for p in points if p not in stuck)])
-        options = [option for option, _ in choices]
+        free = [{}, *(point for point in points if point not in stuck)]
+        options, by_key = effect_menu(self, state, seat, free)
         barred = []
         for (name,) in stuck:
             label, _ = self.track_names(state, seat, name)
             barred.append(Option(f"-{name}", f"-1 {label}", barred=f"{label} cannot go lower."))
-        by_key = {option.key: effect for option, effect in choices}
         return Choose(
             id="extra",
             seat=seat,
