@@ -166,6 +166,24 @@ def test_previews_of_countless_ways_are_few_and_say_so():
     }
 
 
+def test_choices_combine_in_so_many_ways_and_no_more():
+    def rules(*counts):
+        ways = (", ".join(f"{{ n = {n} }}" for n in range(count)) for count in counts)
+        effects = ", ".join(f"{{ choose = [{one}] }}" for one in ways)
+        return f"{HEAD}[tracks.n]\n[moves.go]\ndice.a.count = 1\neffects = [{effects}]"
+
+    assert len(Play(rules(16, 16)).say(ANN, "3").prompt(ANN).options) == 31
+    with pytest.raises(SplitdiceError, match="more than 256 ways"):
+        Play(rules(16, 17))
+
+
+def test_a_choice_that_waits_is_not_worked_out_again_for_the_moves_of_others():
+    play = Play("examples/two-suitors.toml", "Ann", "Bo").say(ANN, "B2 B3 R3 R5", "B3 R3")
+    waiting = play.prompt(ANN)
+    assert waiting.id == "effect"
+    assert play.say(BO, "B1 B2 R3 R4").prompt(ANN).options is waiting.options
+
+
 def test_a_seat_with_countless_ways_to_choose_from_gets_its_choices_a_few_at_a_time():
     ways = ", ".join(f"{{ luck = {n} }}" for n in range(1, 201))
     move = f"[tracks.luck]\n[moves.roll]\ndice.plain.count = 1\neffects = [{{ choose = [{ways}] }}]"

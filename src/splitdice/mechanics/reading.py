@@ -16,6 +16,8 @@ from splitdice.rulebook.moves import Amounts, Band, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
 
+_FEW_ALTERNATIVES = 8
+
 Known = tuple[tuple[str, int], ...]
 """The tracks, inputs and rerolls that a move's reading depends on, by their keys in the scope."""
 
@@ -52,8 +54,12 @@ class Reading(Struct, frozen=True, eq=False):
         return tracking.after(rules, values, self.afterwards) if self.afterwards else values
 
 
-@lru_cache(maxsize=8192)
 def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Reading:
+    cached = _read_small if move.most_alternatives <= _FEW_ALTERNATIVES else _read_large
+    return cached(move, known, keep, left, placed)
+
+
+def _read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Reading:
     give_way()
     lean = lean_of(keep)
     scope: dict[str, Any] = dict(known, kept=keep, left=left, lean=lean or "")
@@ -94,6 +100,10 @@ def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Re
         (*texts,),
         scope,
     )
+
+
+# A reading with the most alternatives takes a quarter of a megabyte, so fewer such are kept.
+_read_small, _read_large = lru_cache(8192)(_read), lru_cache(256)(_read)
 
 
 def band_for(move: Move, measure: int, scope: Scope) -> Band | None:

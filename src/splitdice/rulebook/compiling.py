@@ -2,20 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from math import prod
 from typing import NoReturn
 
 from splitdice import limits
 from splitdice.courtesy import give_way
 from splitdice.dice.die import LETTERS
-from splitdice.dice.leans import LEANS
 from splitdice.rulebook import format2
 from splitdice.rulebook.expressions.functions import Type
 from splitdice.rulebook.expressions.parser import parse_expression
 from splitdice.rulebook.expressions.tree import ZERO, Expr, constant, kept
 from splitdice.rulebook.fitting import Fitter, schema_key
 from splitdice.rulebook.format2 import BandRule, EffectRule, Formula, GroupRule, InputRule, MoveRule
-from splitdice.rulebook.moves import Amounts, Band, DiceGroup, Effect, Input, Move, Reroll, title_of
+from splitdice.rulebook.moves import (
+    Amounts,
+    Band,
+    DiceGroup,
+    Effect,
+    Input,
+    Move,
+    Reroll,
+    alternative_count,
+    title_of,
+)
 from splitdice.rulebook.naming import RESERVED, MoveVocabulary
 from splitdice.rulebook.schema import GameFile
 from splitdice.text import folded, quoted, unknown
@@ -229,8 +237,7 @@ class _Compiler:
             ways = choice if isinstance(choice, tuple) else (choice,)
             scores.append(Effect(tuple(self._amounts(w, f"score.{lean}") for w in ways), lean=lean))
         others = [self._effect(f"effects[{n}]", one) for n, one in enumerate(self._rule.effects, 1)]
-        by_lean = (prod(len(e.ways) for e in scores if e.lean == lean) for lean in LEANS)
-        if max(by_lean) * prod(len(effect.ways) for effect in others) > limits.ALTERNATIVES:
+        if alternative_count((*scores, *others)) > limits.ALTERNATIVES:
             problem = f"Its choices combine in more than {limits.ALTERNATIVES:,} ways. Offer fewer."
             self._refuse("effects", problem)
         # The order of a keep's changes spells the keys that logs store.

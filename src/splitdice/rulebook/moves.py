@@ -1,6 +1,6 @@
 """A move as the loader leaves it: checked, with its settings applied. It is all plain data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeAlias
 
@@ -65,6 +65,14 @@ class Effect(Struct, frozen=True):
     """Whether it applies once the others have been clamped, as an assault does. It has one way."""
 
 
+def alternative_count(effects: Iterable[Effect]) -> int:
+    """The most ways that one keep's choices among these effects can combine."""
+    by_lean: dict[Lean | None, int] = {}
+    for effect in effects:
+        by_lean[effect.lean] = by_lean.get(effect.lean, 1) * len(effect.ways)
+    return by_lean.pop(None, 1) * max(by_lean.values(), default=1)
+
+
 class Move(Struct, frozen=True, kw_only=True, cache_hash=True, dict=True):
     name: str
     label: str = ""
@@ -101,6 +109,10 @@ class Move(Struct, frozen=True, kw_only=True, cache_hash=True, dict=True):
         kinds = {(group.sides, group.faces, group.explode) for group in self.groups}
         plain = not (self.inputs or self.reroll or self.slots or self.pool_reads)
         return plain and (counts, len(kinds), self.keep) == ({"red": 2, "blue": 2}, 1, constant(2))
+
+    @cached_property
+    def most_alternatives(self) -> int:
+        return alternative_count(self.effects)
 
     @cached_property
     def pool_reads(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from math import perm
 from typing import NamedTuple
 
 from splitdice.analysis.progress import watched
-from splitdice.analysis.roll.options import Option, alternative_count, keeps_of
+from splitdice.analysis.roll.options import Option, keeps_of
 from splitdice.analysis.roll.outcomes import menus
 from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.simulation.telling import Telling, sizing_cost
@@ -100,7 +100,7 @@ class Survey:
         self._telling = Telling(move)
         self._offers: dict[object, Offer] = {}
         terms = sum(expr.terms for expr in move.reading_expressions())
-        ways = alternative_count(move)
+        ways = move.most_alternatives
         self._reading_cost = 10 + terms // 3 + ways * (1 + len(rules.tracks) // 2)
 
     @property

@@ -13,7 +13,6 @@ from splitdice.analysis.roll.options import (
     Key,
     Option,
     Remembered,
-    alternative_count,
     keeps_of,
     options_of,
 )
@@ -41,7 +40,7 @@ def resolving_cost(now: Situation) -> int:
     terms = sum(expr.terms for expr in move.reading_expressions())
     reading = 15 + terms * (8 + kept_dice) // 32 + kept_dice // 2
     placings = perm(max(kept_dice, len(move.slots)), len(move.slots))
-    return placings * (reading + alternative_count(move) * (15 + 4 * len(now.rules.tracks)))
+    return placings * (reading + move.most_alternatives * (15 + 4 * len(now.rules.tracks)))
 
 
 def judging_cost(throws: Throws, keeps: int, stage: int = 0) -> int:

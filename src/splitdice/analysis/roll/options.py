@@ -11,7 +11,6 @@ from splitdice.dice.die import Dice
 from splitdice.mechanics.keeps import distinct_keeps
 from splitdice.mechanics.resolve import Resolution, Situation
 from splitdice.rulebook.expressions.tree import Scope
-from splitdice.rulebook.moves import Move
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -45,14 +44,6 @@ def options_of(now: Situation, dice: Dice, keep: Dice) -> Iterator[tuple[Option,
             ways *= perm(sum(die.face == face for die in keep), reading.placed.count(face))
         for resolution in now.resolutions(reading):
             yield Option(resolution, now.scope(dice, resolution)), ways
-
-
-def alternative_count(move: Move) -> int:
-    """The most alternatives that one reading can have."""
-    by_lean: dict[object, int] = {}
-    for effect in move.effects:
-        by_lean[effect.lean] = by_lean.get(effect.lean, 1) * len(effect.ways)
-    return by_lean.pop(None, 1) * max(by_lean.values(), default=1)
 
 
 def keep_ways(dice: Dice, keep: Dice) -> int:

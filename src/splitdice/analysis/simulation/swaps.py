@@ -6,7 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.analysis.roll.options import Option, Rank, alternative_count
+from splitdice.analysis.roll.options import Option, Rank
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.dice.die import Dice, Die, ordered
 from splitdice.mechanics.resolve import Situation
@@ -18,7 +18,7 @@ def reading_cost(now: Situation, weighed: int = limits.ALTERNATIVES) -> int:
     """The steps, of about a microsecond, that it takes to rank one placing of one keep, with
     so many of its alternatives."""
     size, terms = now.pool.size, sum(expr.terms for expr in now.move.reading_expressions())
-    alternatives, tracks = alternative_count(now.move), len(now.rules.tracks)
+    alternatives, tracks = now.move.most_alternatives, len(now.rules.tracks)
     reading = 20 + terms * (8 + size) // 32 + alternatives * tracks // 2
     return reading + min(alternatives, weighed) * (15 + size // 2 + 2 * tracks)
 

@@ -9,7 +9,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from splitdice.analysis.roll.options import alternative_count
 from splitdice.analysis.solver.arithmetic import FLOATS, Numbers
 from splitdice.analysis.solver.policies.conduct import Conduct
 from splitdice.analysis.solver.policies.regions import merit, regions
@@ -72,7 +71,7 @@ def _habits(
             yield f"input.{one.name}", [_input(one, value, values[may]) for value, may in pairs]
     if move.reroll and len(choices.choosing.gifts.weights) == 1:
         yield "reroll", [(words,) for words in _rerolls(choices, move, turn, play)]
-    if move.keep or move.slots or alternative_count(move) > 1:
+    if move.keep or move.slots or move.most_alternatives > 1:
         yield "options", [(words,) for words in _options(choices, turn, play)]
 
 
