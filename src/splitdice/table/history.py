@@ -1,6 +1,7 @@
 """The recent moves, and taking one of them back."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct, field
@@ -25,7 +26,8 @@ class Played(Struct):
     event: Answer | Join
     seat: Seat
     """The GM's, for an arrival."""
-    before: State[Any]
+    before: State[Any] | Callable[[], State[Any]]
+    """The state that it was made in, or how to get it out of a snapshot."""
     entries: list[Entry]
     knowers: Audience = None
     """Who knows that it was made."""
@@ -34,6 +36,9 @@ class Played(Struct):
     """Whether it began something, rather than answering what play waited for."""
     place: int = 0
     """How many moves its own seat had known of by then."""
+
+    def state_before(self) -> State[Any]:
+        return self.before() if callable(self.before) else self.before
 
 
 class History(Struct):
@@ -61,7 +66,7 @@ class History(Struct):
         was made, so what a later release tells of a move never stops an old log from replaying.
         """
         taken, *later = list(self.moves)[place:]
-        positions = [machine.position_at(position.game, taken.before)]
+        positions = [machine.position_at(position.game, taken.state_before())]
         for move in later:
             if (after := _repeated(positions[-1], move, logged)) is None:
                 raise IllegalMoveError(

@@ -5,8 +5,9 @@ It is good only for the very code that wrote it, so its layout is free to change
 
 import io
 import pickle
+from collections import deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -34,13 +35,17 @@ def snapshot_of(story: Story) -> bytes:
     oldest = next((entry for move in memory.history.moves for entry in move.entries), None)
     keys = dict.fromkeys(reversed([*islice(reversed(memory.keys), _KEYS_KEPT)]))
     ledger = story.journal.ledger(oldest, _LINES_KEPT)
+    # Only an undo needs the states of recent moves, so they are unpacked apart, and later.
+    befores = pickle.dumps([move.state_before() for move in memory.history.moves])
+    moves = deque(replace(move, before=None) for move in memory.history.moves)
     parts = (
         story.header.id,
         rules.source,
         rules.values,
         story.state,
-        replace(memory, keys=keys),
+        replace(memory, keys=keys, history=replace(memory.history, moves=moves)),
         ledger,
+        befores,
     )
     return _sealed(pickle.dumps(parts))
 
@@ -50,18 +55,23 @@ def restored(header: Header, log: Log, snapshot: bytes) -> Story | None:
     if snapshot != _sealed(snapshot[4:]):
         return None
     try:
-        table_id, source, settings, state, memory, ledger = _OwnClasses(
-            io.BytesIO(snapshot[4:])
-        ).load()
+        table_id, source, settings, state, memory, ledger, befores = _unpacked(snapshot[4:])
     except pickle.UnpicklingError:
         return None
     if table_id != header.id:
         return None
+    states = cache(partial(_unpacked, befores))
+    for place, move in enumerate(memory.history.moves):
+        move.before = lambda place=place: states()[place]
     story, length = Story(header), memory.length
     game = shared_game(source, header.game, tuple(settings.items()))
     story.position, story.memory = machine.position_at(game, state), memory
     story.journal = Journal(ledger, lambda: Story(header, log.read()[:length]).journal)
     return story
+
+
+def _unpacked(data: bytes) -> Any:
+    return _OwnClasses(io.BytesIO(data)).load()
 
 
 class _OwnClasses(pickle.Unpickler):
