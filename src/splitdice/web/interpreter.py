@@ -5,7 +5,8 @@ import gc
 import sys
 
 _SWITCH_SECONDS = 0.00005
-_COLLECT_SECONDS = 600
+_YOUNG_PASS_SECONDS = 0.05
+_FULL_PASS_SECONDS = 600
 _NEVER = 2**31 - 1
 
 
@@ -15,7 +16,10 @@ async def keep_responsive() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Views live just long enough to count as old, so with 500 tables open the usual thresholds
     # stop everything for a full pass every few seconds. Only closed sockets leave cycles behind.
-    gc.set_threshold(50, 0, _NEVER)
+    gc.set_threshold(700, 0, _NEVER)
     while True:
-        await asyncio.sleep(_COLLECT_SECONDS)
+        for _ in range(round(_FULL_PASS_SECONDS / _YOUNG_PASS_SECONDS)):
+            # By the clock this comes between moves. By a count it would come during one.
+            await asyncio.sleep(_YOUNG_PASS_SECONDS)
+            gc.collect(1)
         gc.collect()
