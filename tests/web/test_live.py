@@ -82,6 +82,31 @@ def test_a_socket_without_a_readers_key_is_told_why_and_closed(host):
         assert closed.value.rcvd.code == FINAL
 
 
+def test_a_push_made_ready_for_a_move_that_was_not_kept_is_never_sent():
+    async def scene():
+        table, sent = Table.in_memory(load_rules("classic"), ["Ann"]), []
+        views = Views(table.story)
+        followers = Followers(table.story, views)
+        views.work_out([1])
+
+        async def read(message):
+            sent.append(json.loads(message["text"]))
+
+        followers.add(Outbox(read, Grant("", "seat", 1, "held"), patches=True))
+        await asyncio.sleep(0)
+        sent.clear()
+        followers.expect(views.after(table.propose(Note(seat=1, text="Lost.")), [1]))
+        table.submit(Note(seat=1, text="Kept."))
+        views.work_out([1])
+        followers.publish()
+        await asyncio.sleep(0)
+        return sent
+
+    assert [[line["text"] for line in push["lines"]] for push in asyncio.run(scene())] == [
+        ["Kept."]
+    ]
+
+
 def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
     async def scene():
         table = Table.in_memory(load_rules("classic"), ["Ann"])

@@ -1,6 +1,6 @@
 """Who follows one table, and what each of them is told."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from splitdice import limits
 from splitdice.engine.facts import hears
@@ -27,6 +27,9 @@ class Follower:
 
     def view_changed(self, view: View) -> None:
         """The seat's view, at first and then whenever it changes. Its journal is only a tail."""
+
+    def view_expected(self, view: View) -> None:
+        """The seat's next view if a move reaches the disk. Get it ready, but show none of it."""
 
     def dice_hovered(self, seat: Seat, dice: Hovered) -> None:
         """A player has picked up these dice, and not yet kept them."""
@@ -81,6 +84,11 @@ class Followers:
         self._told.clear()
         for follower in everyone:
             follower.dismissed(reason)
+
+    def expect(self, views: Mapping[Seat, View]) -> None:
+        for seat, view in views.items():
+            for follower in self._by_seat.get(seat, ()):
+                follower.view_expected(view)
 
     def publish(self) -> None:
         """Tell the seats whose view has changed. To the others, a push would itself be news."""

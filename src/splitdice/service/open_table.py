@@ -148,7 +148,7 @@ class OpenTable:
             return await self._prepared(request, propose)
 
     async def _adopted(self, change: Change, seat_key: str) -> bool:
-        """Whether the log took the change. Its views are worked out while the disk syncs."""
+        """Whether the log took the change. Its pushes are worked out while the disk syncs."""
         storage, row = self._storage, (self.id, self.story.length, change.event)
         kept: Awaitable[bool]
         if seat_key:
@@ -158,6 +158,7 @@ class OpenTable:
             kept = storage.append(*row)
         unseats = self.story.state.seats != change.position.state.seats
         views = await self._paced(partial(self._views.after, change, self.followers.seats))
+        self.followers.expect(views)
         if not await kept:
             return False
         self.story.adopt(change)

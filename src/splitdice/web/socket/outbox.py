@@ -31,7 +31,7 @@ def encoded(message: FromServer) -> str:
 class Outbox(Follower):
     """It holds only the newest message of each topic, so a stalled reader costs almost nothing."""
 
-    __slots__ = ("_patches", "_send", "_sending", "_sent", "_waiting", "closed")
+    __slots__ = ("_patches", "_ready", "_send", "_sending", "_sent", "_waiting", "closed")
 
     def __init__(
         self, send: Callable[[Message], Awaitable[None]], grant: Grant, *, patches: bool = False
@@ -42,9 +42,15 @@ class Outbox(Follower):
         self._patches = patches
         self._sent: View | None = None
         """The view that the next patch starts from."""
+        self._ready: tuple[View, str] | None = None
+        """A view that is expected next, and its patch."""
         self._waiting: dict[Hashable, FromServer | int] = {}
         """Messages, and last of all a close code."""
         self._sending: asyncio.Task[None] | None = None
+
+    def view_expected(self, view: View) -> None:
+        if self._sent and not self._sending:
+            self._ready = view, encoded(patch_between(self._sent, view))
 
     def view_changed(self, view: View) -> None:
         overtaken = self._waiting.get("view")
@@ -96,7 +102,12 @@ class Outbox(Follower):
         if isinstance(message, int):
             return {"type": "websocket.close", "code": message}
         if self._patches and isinstance(message, ViewPush):
-            before, self._sent = self._sent, message.view
-            if before:
-                message = patch_between(before, message.view)
+            return {"type": "websocket.send", "text": self._patch_to(message.view)}
         return {"type": "websocket.send", "text": encoded(message)}
+
+    def _patch_to(self, view: View) -> str:
+        before, ready = self._sent, self._ready
+        self._sent, self._ready = view, None
+        if ready and ready[0] is view:
+            return ready[1]
+        return encoded(patch_between(before, view) if before else ViewPush(view))
