@@ -71,7 +71,7 @@ def pooled(runs):
     return (
         f"{len(times):,}",
         sum(run.lost for run in runs),
-        median(times),
+        f"{median(times):.2f}",
         p99(times),
         f"{worst[0]:.1f} to {worst[-1]:.1f}",
         f"{sum(run.cpu_seconds for run in runs) * 1000 / len(times):.2f}",
