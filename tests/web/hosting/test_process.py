@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,7 @@ import pytest
 from splitdice.store.tables import Store
 from splitdice.web.server import accept_for_ever
 from tests.serving import Serving
+from tests.store.samples import eventually
 from tests.web.people import PATIENCE, Host
 
 ROOT = Path(__file__).parents[3]
@@ -52,6 +54,29 @@ def test_after_sigterm_the_file_alone_holds_every_table(tmp_path):
         shutil.copy(server.db, tmp_path / "copy.db")
     with Store(tmp_path / "copy.db") as copy:
         assert copy.read(ann.table)[-1].text == "Last words"
+
+
+SLOW_TO_DELETE = """
+import os, shutil, time
+def held_up(folder, *, delete=shutil.rmtree, **options):
+    open(hold := f"{folder}/hold", "x").close()
+    while os.path.exists(hold):
+        time.sleep(0.01)
+    delete(folder, **options)
+shutil.rmtree = held_up
+"""
+
+
+def test_play_goes_on_while_an_imports_scratch_files_are_deleted(tmp_path):
+    serving = Serving(tmp_path / "t.db", program=after(SLOW_TO_DELETE), env={"TMPDIR": tmp_path})
+    with ThreadPoolExecutor(1) as aside, serving as server, Host(server) as host:
+        gm, ann, _ = host.table()
+        sent = aside.submit(host.http.post, "/api/tables/import", content=gm.get("/export").text)
+        [hold] = eventually(lambda: list(tmp_path.glob("*/hold")))
+        assert ann.answer()["prompts"][0]["type"] == "keep"
+        hold.unlink()
+        assert sent.result().status_code == 201
+        assert not hold.parent.exists()
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """Whole tables: made, imported, listed, exported and deleted."""
 
+import asyncio
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,9 +36,13 @@ async def import_table(request: Request, site: Site, upload: Upload) -> TableKey
         raise RefusedError("too-fast", "The server is busy with other imports. Try again soon.")
     site.new_tables.spend(client_of(request.scope))
     async with site.importing:
-        with TemporaryDirectory(prefix="splitdice-", ignore_cleanup_errors=True) as folder:
-            await upload(file := Path(folder, "export.json"))
+        scratch = TemporaryDirectory(prefix="splitdice-", ignore_cleanup_errors=True)
+        try:
+            await upload(file := Path(scratch.name, "export.json"))
             return await whole_tables.import_table(site.service, file)
+        finally:
+            # Deleting files this large takes long enough for every table to notice.
+            await asyncio.to_thread(scratch.cleanup)
 
 
 @endpoints("GET", "/api/tables", ("owner",))
