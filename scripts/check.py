@@ -41,6 +41,8 @@ def main() -> int:
     ]
     # The test of the built wheel needs uv, wherever it came from.
     environment = {**os.environ, "UV": uv()}
+    # Containers often set this, and then each process that a test starts compiles all it imports.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     failed = ["npm run check"] if check_scripts() else []
     for name, *arguments in checks:
         print(f"== {name}", *arguments, flush=True)
