@@ -2,6 +2,7 @@
 
 import pytest
 
+from splitdice.store.caches import Caches
 from splitdice.table.log import Answer
 from splitdice.table.snapshots import EVERY
 from splitdice.table.story import Story
@@ -63,7 +64,7 @@ def test_a_request_from_long_before_the_snapshot_still_acts_once(store):
 
 def test_a_writer_that_is_behind_leaves_the_newer_label(store):
     behind, ahead = store.open(table_id := new_table(store)), store.open(table_id)
-    stale = behind.caches()
+    stale = Caches.of(behind.story)
     ahead.submit(Answer(seat=0, prompt="rename-table", value={"name": "Tuesdays"}))
     behind.save_caches(stale)
     assert store.summary(table_id).name == "Tuesdays"

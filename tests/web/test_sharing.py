@@ -24,6 +24,7 @@ from splitdice.service.storage import Storage
 from splitdice.store.keys import Keys
 from splitdice.store.tables import Store
 from splitdice.table.log import Answer, Join, Note, new_header
+from splitdice.table.snapshots import EVERY
 from splitdice.web.socket.outbox import TRY_AGAIN, Outbox
 from tests.serving import Serving
 from tests.web.people import Host, Person, refused
@@ -175,6 +176,27 @@ def test_a_table_that_is_slow_to_open_is_opened_once_and_holds_up_no_other(tmp_p
         assert not arrivals.done()
         replayed.set()
         assert len({room for room, _ in await arrivals}) == opened.count(long) == 1
+
+    in_process(tmp_path, scene)
+
+
+def test_tables_take_turns_at_snapshots_but_their_labels_never_wait(tmp_path, monkeypatch):
+    async def scene(rooms, keys, store):
+        def snapshots():
+            return [bool(store.opening(table).snapshot) for table in keys]
+
+        monkeypatch.setattr("splitdice.service.storage.monotonic", lambda: now)
+        now, tables = 0, [(await rooms.enter(*pair))[0] for pair in keys.items()]
+        for room in tables:
+            for _ in range(EVERY):
+                await room.submit(Note(seat=0, text="So."))
+            await room.submit(Join(name="Ann"))
+            assert "Ann" in store.opening(room.id).label
+        assert snapshots() == [True, False, False]
+        now = 1
+        for room in tables:
+            await room.submit(Note(seat=0, text="Later."))
+        assert snapshots() == [True, True, False]
 
     in_process(tmp_path, scene)
 

@@ -14,6 +14,7 @@ from splitdice.service.followers import Follower, Followers
 from splitdice.service.refusals import RefusedError
 from splitdice.service.storage import Storage
 from splitdice.service.views import OPENING, Views
+from splitdice.store.caches import Caches
 from splitdice.store.keys import Grant, Mark
 from splitdice.store.tables import StoredTable
 from splitdice.table.journal import Line
@@ -92,9 +93,7 @@ class OpenTable:
             while change := await self._proposed(request, stamp):
                 if not self.gone and await self._adopted(change, seat_key):
                     await self._tell()
-                    if self._table.caches_are_behind:
-                        caches = await self._storage.aside(self._table.caches)
-                        await self._storage.write(self._table.save_caches, caches)
+                    await self._update_caches()
                     return
                 await self._catch_up()
 
@@ -166,6 +165,13 @@ class OpenTable:
         if unseats:
             self.followers.dismiss(self.objection)
         return True
+
+    async def _update_caches(self) -> None:
+        table, storage = self._table, self._storage
+        snapshot = table.snapshot_is_behind and storage.claim_snapshot_turn()
+        if snapshot or table.label_is_behind:
+            caches = await storage.aside(partial(Caches.of, self.story, snapshot=snapshot))
+            await storage.write(table.save_caches, caches)
 
     async def _catch_up(self) -> None:
         try:

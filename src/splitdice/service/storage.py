@@ -17,6 +17,7 @@ from splitdice.table.log import Event
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_SECONDS_BETWEEN_SNAPSHOTS = 0.1
 _log = logging.getLogger("splitdice")
 
 
@@ -29,7 +30,7 @@ class Storage:
         self._writer = ThreadPoolExecutor(1, "writer")
         self._thinkers = ThreadPoolExecutor(8, "aside", be_patient)
         self._committer = Committer(lambda rows: self._logged(store.append_many, rows))
-        self._quiet_until = 0.0
+        self._quiet_until = self._next_snapshot = 0.0
 
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.on(self._readers, work, *args, **kwargs)
@@ -51,6 +52,12 @@ class Storage:
     def append(self, table_id: str, number: int, event: Event) -> Awaitable[bool]:
         """Like `Store.append`. It is under way before it is awaited."""
         return self._committer.append((table_id, number, event))
+
+    def claim_snapshot_turn(self) -> bool:
+        """Many snapshots at once would hold up every move, and one can wait for a later move."""
+        if free := monotonic() >= self._next_snapshot:
+            self._next_snapshot = monotonic() + _SECONDS_BETWEEN_SNAPSHOTS
+        return free
 
     async def on(
         self, threads: ThreadPoolExecutor, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs

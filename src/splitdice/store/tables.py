@@ -224,15 +224,13 @@ class StoredTable(Table):
         self.knows_every_request = story is None
         """A snapshot holds the names of only the latest."""
         super().__init__(header, log, dice, story)
-        if self.caches_are_behind:
-            self.save_caches(self.caches())
+        self._update_caches()
 
     def submit(self, request: Event, stamp: str | None = None) -> None:
         if request.key and not self.knows_every_request:
             self.recall_requests()
         super().submit(request, stamp)
-        if self.caches_are_behind:
-            self.save_caches(self.caches())
+        self._update_caches()
 
     def recall_requests(self) -> None:
         memory = self.story.memory
@@ -241,12 +239,12 @@ class StoredTable(Table):
         self.knows_every_request = True
 
     @property
-    def caches_are_behind(self) -> bool:
-        story = self.story
-        return story.length - self._snapshot_at >= EVERY or as_json(Label.of(story)) != self._label
+    def snapshot_is_behind(self) -> bool:
+        return self.story.length - self._snapshot_at >= EVERY
 
-    def caches(self) -> Caches:
-        return Caches.of(self.story, snapshot=self.story.length - self._snapshot_at >= EVERY)
+    @property
+    def label_is_behind(self) -> bool:
+        return as_json(Label.of(self.story)) != self._label
 
     def put_away(self) -> None:
         """Leave a snapshot of the very end, so that there is nothing to replay next time."""
@@ -261,6 +259,10 @@ class StoredTable(Table):
             self._label = (
                 caches.label if caches.save(self._store.database, self.header.id) else None
             )
+
+    def _update_caches(self) -> None:
+        if self.snapshot_is_behind or self.label_is_behind:
+            self.save_caches(Caches.of(self.story, snapshot=self.snapshot_is_behind))
 
 
 def _politely(steps: Iterator[T]) -> Iterator[T]:
