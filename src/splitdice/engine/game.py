@@ -11,10 +11,10 @@ from splitdice import limits
 from splitdice.dice.pool import Group
 from splitdice.engine.facts import Audience, TrackChange, TrackChanges
 from splitdice.engine.labels import Labels, ending_name
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Panel, Tags
 from splitdice.engine.prompts import AnyPrompt, Form, Prospect
 from splitdice.engine.state import GM, ONLOOKER, Flow, Seat, State, TrackNames, swapped
-from splitdice.engine.step import Step
 from splitdice.mechanics import tracking
 from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.format2 import Players
@@ -137,24 +137,24 @@ class Game(ABC, Generic[Flow]):
         """The move with all that this flow always adds to it, so that analysis sees that too."""
         return written
 
-    def arrived(self, step: Step[Flow], seat: Seat) -> None:
+    def arrived(self, pad: Pad[Flow], seat: Seat) -> None:
         """A seat has a new character, its first or a later one."""
         return
 
-    def left(self, step: Step[Flow], seat: Seat) -> None:
+    def left(self, pad: Pad[Flow], seat: Seat) -> None:
         """The GM has removed a player. Nothing may go on waiting for that seat."""
         return
 
-    def retired(self, step: Step[Flow], seat: Seat) -> None:
+    def retired(self, pad: Pad[Flow], seat: Seat) -> None:
         """A character has reached an ending. It may be told so more than once."""
         return
 
-    def corrected(self, step: Step[Flow], seat: Seat) -> None:
+    def corrected(self, pad: Pad[Flow], seat: Seat) -> None:
         """The GM has set a character's track, which can bring an ending or take one away."""
-        ending = tracking.ending_at(self.rules, self.values(step.state, seat))
-        if ending != step.state.character(seat).ending:
-            step.state = step.state.with_character(seat, ending=None, retired=False)
-            self.check_endings(step, seat)
+        ending = tracking.ending_at(self.rules, self.values(pad.state, seat))
+        if ending != pad.state.character(seat).ending:
+            pad.state = pad.state.with_character(seat, ending=None, retired=False)
+            self.check_endings(pad, seat)
 
     def outcome(self, state: State[Flow]) -> str | None:
         """How the whole game came out, or None while it goes on."""
@@ -191,7 +191,7 @@ class Game(ABC, Generic[Flow]):
         panels = (one for one in self.sheet(state, seat, viewer) if isinstance(one, Tags))
         return {panel.title: tuple(tag.name for tag in panel.tags) for panel in panels}
 
-    def take_tag(self, step: Step[Flow], seat: Seat, heading: str, name: str) -> bool:
+    def take_tag(self, pad: Pad[Flow], seat: Seat, heading: str, name: str) -> bool:
         """Give a character one of the `tags` that it had elsewhere. False if it has no place."""
         return False
 
@@ -254,45 +254,45 @@ class Game(ABC, Generic[Flow]):
         each = zip(values, self.values(state, seat), self._shared, strict=True)
         return tuple(new if shared else old for new, old, shared in each)
 
-    def set_values(self, step: Step[Flow], seat: Seat, values: Values) -> None:
+    def set_values(self, pad: Pad[Flow], seat: Seat, values: Values) -> None:
         """Put `values` on the tracks, and tell of the stages and events that they reach."""
-        state, before = step.state, self.values(step.state, seat)
+        state, before = pad.state, self.values(pad.state, seat)
         values = self.reached(state, seat, values)
         if self._shares:
-            step.state = replace(state, shared=values)
+            pad.state = replace(state, shared=values)
         peaks = before if seat == GM else state.character(seat).peaks
         if seat != GM:
             highest = tuple(map(max, peaks, values))
-            step.state = step.state.with_character(seat, tracks=values, peaks=highest)
+            pad.state = pad.state.with_character(seat, tracks=values, peaks=highest)
         for index, name in self._with_milestones:
             if values[index] > before[index]:
-                self._tell_milestones(step, seat, name, before[index], peaks[index], values[index])
+                self._tell_milestones(pad, seat, name, before[index], peaks[index], values[index])
 
-    def set_value(self, step: Step[Flow], seat: Seat, track: str, value: int) -> None:
+    def set_value(self, pad: Pad[Flow], seat: Seat, track: str, value: int) -> None:
         """Put one track at `value`, whatever floor its stages have set."""
         index = self._places[track]
-        self.set_values(step, seat, swapped(self.values(step.state, seat), index, value))
+        self.set_values(pad, seat, swapped(self.values(pad.state, seat), index, value))
 
-    def change(self, step: Step[Flow], seat: Seat, changes: Changes) -> None:
+    def change(self, pad: Pad[Flow], seat: Seat, changes: Changes) -> None:
         """Apply changes to a seat's tracks. Endings wait for `check_endings`."""
-        values = tracking.after(self.rules, self.values(step.state, seat), changes)
-        self.set_values(step, seat, values)
+        values = tracking.after(self.rules, self.values(pad.state, seat), changes)
+        self.set_values(pad, seat, values)
 
-    def check_endings(self, step: Step[Flow], seat: Seat) -> None:
-        state = step.state
+    def check_endings(self, pad: Pad[Flow], seat: Seat) -> None:
+        state = pad.state
         everyone = self._shares_an_ending and tracking.shared_ending(self.rules, state.shared)
         for one in state.rollers if everyone else [seat] * (seat != GM):
-            ending = tracking.ending_at(self.rules, self.values(step.state, one))
-            if ending and one in step.state.rollers and state.is_tracked(one):
-                self.retire(step, one, ending)
+            ending = tracking.ending_at(self.rules, self.values(pad.state, one))
+            if ending and one in pad.state.rollers and state.is_tracked(one):
+                self.retire(pad, one, ending)
 
-    def retire(self, step: Step[Flow], seat: Seat, ending: str) -> None:
-        state = step.state.with_character(seat, ending=ending, retired=True)
-        step.state = state.with_roll(seat, None)
+    def retire(self, pad: Pad[Flow], seat: Seat, ending: str) -> None:
+        state = pad.state.with_character(seat, ending=ending, retired=True)
+        pad.state = state.with_roll(seat, None)
         called, story = ending_name(ending, state.forces), self.ending_text(state, seat, ending)
         wording = "{name} reaches the ending {called}. {story}"
-        step.tell("ended", wording, seat, kind="ending", ending=ending, called=called, story=story)
-        self.retired(step, seat)
+        pad.tell("ended", wording, seat, kind="ending", ending=ending, called=called, story=story)
+        self.retired(pad, seat)
 
     def labels(self, state: State[Flow], seat: Seat) -> Labels:
         return _labels(self, state.forces, () if seat == GM else state.character(seat).names)
@@ -322,22 +322,22 @@ class Game(ABC, Generic[Flow]):
         return tracking.ending_text(self.rules, ending, reworded)
 
     def _tell_milestones(
-        self, step: Step[Flow], seat: Seat, name: str, before: int, peak: int, value: int
+        self, pad: Pad[Flow], seat: Seat, name: str, before: int, peak: int, value: int
     ) -> None:
         track = self.rules.tracks[name]
         peak = before if track.shared else peak
-        label, stage_names = self.track_names(step.state, seat, name)
-        who = "The table" if track.shared else step.state.name(seat)
-        only = self.confidants(step.state, seat) if track.secret else None
+        label, stage_names = self.track_names(pad.state, seat, name)
+        who = "The table" if track.shared else pad.state.name(seat)
+        only = self.confidants(pad.state, seat) if track.secret else None
         for at, stage in zip(track.stages.at, stage_names, strict=True):
             if peak < at <= value:
                 wording = "{name} reaches a new stage of {track}: {stage}."
-                step.tell("stage", wording, seat, only=only, name=who, track=label, stage=stage)
+                pad.tell("stage", wording, seat, only=only, name=who, track=label, stage=stage)
         if every := track.event_every:
             passed = range((before // every + 1) * every, value + 1, every)
             for at in passed[: limits.STAGES]:
                 wording = "{name} reaches {at} {track}: an event falls due."
-                step.tell("event-due", wording, seat, only=only, name=who, track=label, at=at)
+                pad.tell("event-due", wording, seat, only=only, name=who, track=label, at=at)
 
 
 @lru_cache(maxsize=1024)

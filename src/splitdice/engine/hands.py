@@ -9,9 +9,9 @@ from splitdice import limits
 from splitdice.dice.pool import Group, Pool
 from splitdice.dice.typed import dice_as_typed
 from splitdice.engine.game import Game
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Held
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.holdings import Hands, Holding, with_hands
 from splitdice.errors import IllegalMoveError
 from splitdice.rulebook.expressions.pools import Faces
@@ -27,11 +27,11 @@ def holding_of(game: Game[Any], state: State[Any], seat: Seat) -> Holding:
     return Holding(game.values(state, seat), hands)
 
 
-def set_hands(game: Game[Any], step: Step[Any], seat: Seat, hands: Hands) -> None:
-    each = zip(game.rules.hands.values(), hands, step.state.hands, strict=True)
-    step.state = replace(step.state, hands=tuple(new if h.shared else old for h, new, old in each))
+def set_hands(game: Game[Any], pad: Pad[Any], seat: Seat, hands: Hands) -> None:
+    each = zip(game.rules.hands.values(), hands, pad.state.hands, strict=True)
+    pad.state = replace(pad.state, hands=tuple(new if h.shared else old for h, new, old in each))
     if seat != GM:
-        step.state = step.state.with_character(seat, hands=hands)
+        pad.state = pad.state.with_character(seat, hands=hands)
 
 
 def seen_hands(
@@ -83,9 +83,9 @@ def read_faces(rules: Rules, text: str) -> Faces:
     return tuple(die.face for die in dice_as_typed(text, pool)) if text.strip() else ()
 
 
-def refill(game: Game[Any], step: Step[Any], seat: Seat, name: str, faces: Faces) -> None:
+def refill(game: Game[Any], pad: Pad[Any], seat: Seat, name: str, faces: Faces) -> None:
     """Set a hand from outside a move. The bounds on every expression rest on what it can hold."""
-    hand, state = game.rules.hands[name], step.state
+    hand, state = game.rules.hands[name], pad.state
     if any((seat or None, name) in underway.holds for underway in state.moves):
         raise IllegalMoveError(f"A move is using {hand.label}. Wait until it has ended.")
     if len(faces) > hand.max:
@@ -95,4 +95,4 @@ def refill(game: Game[Any], step: Step[Any], seat: Seat, name: str, faces: Faces
             f"{hand.label} holds faces from {hand.faces.low} to {hand.faces.high}, not {face}."
         )
     holding = holding_of(game, state, seat)
-    set_hands(game, step, seat, with_hands(game.rules, holding, [(name, (*sorted(faces),))]).hands)
+    set_hands(game, pad, seat, with_hands(game.rules, holding, [(name, (*sorted(faces),))]).hands)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine.game import Game
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyField, Form, Number, Option, Pick, Text
 from splitdice.engine.state import GM, ONLOOKER, Character, Seat, State, TrackNames
-from splitdice.engine.step import Step
 from splitdice.engine.steps.holdings import start_hands
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.mechanics.tracking import shared_ending, start_values, track_label
@@ -174,79 +174,79 @@ def _track_naming(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Fo
 
 
 def _rename_track(
-    game: Game[Any], seat: Seat, track: str, step: Step[Any], form: dict[str, str]
+    game: Game[Any], seat: Seat, track: str, pad: Pad[Any], form: dict[str, str]
 ) -> None:
     label, *stages = form.values()
-    others = [names for names in step.state.character(seat).names if names.track != track]
+    others = [names for names in pad.state.character(seat).names if names.track != track]
     names = (*others, TrackNames(track, label, tuple(stages)))
-    step.state = step.state.with_character(seat, names=names)
+    pad.state = pad.state.with_character(seat, names=names)
     wording = "{name} names the track {track}" + (": {stages}." if stages else ".")
-    only = game.confidants(step.state, seat) if game.rules.tracks[track].secret else None
-    step.tell(
+    only = game.confidants(pad.state, seat) if game.rules.tracks[track].secret else None
+    pad.tell(
         "track-named", wording, seat, kind="table", only=only, track=label, stages=listed(stages)
     )
 
 
-def _epilogue(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
-    step.tell("epilogue", "Epilogue: {text}", seat, kind="note", text=form["text"])
+def _epilogue(seat: Seat, pad: Pad[Any], form: dict[str, str]) -> None:
+    pad.tell("epilogue", "Epilogue: {text}", seat, kind="note", text=form["text"])
 
 
-def _bring_in(game: Game[Any], seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
-    state = step.state
+def _bring_in(game: Game[Any], seat: Seat, pad: Pad[Any], form: dict[str, str]) -> None:
+    state = pad.state
     name = checked_name(state, form["name"], seat)
     state = replace(state, past=(*state.past, state.character(seat)))
-    step.state = state.with_player(seat, character=new_character(game, name, seat))
+    pad.state = state.with_player(seat, character=new_character(game, name, seat))
     wording = "{player} brings in a new character, {name}."
-    step.tell("brought-in", wording, seat, kind="table", player=state.player(seat).name)
-    game.arrived(step, seat)
+    pad.tell("brought-in", wording, seat, kind="table", player=state.player(seat).name)
+    game.arrived(pad, seat)
 
 
-def _correct(game: Game[Any], step: Step[Any], form: dict[str, Any]) -> None:
+def _correct(game: Game[Any], pad: Pad[Any], form: dict[str, Any]) -> None:
     name, value = form["track"], form["value"]
     track = game.rules.tracks[name]
     seat = GM if track.shared else int(form["who"])
-    label, _ = game.track_names(step.state, seat, name)
-    if not step.state.is_tracked(seat):
-        who = step.state.name(seat)
+    label, _ = game.track_names(pad.state, seat, name)
+    if not pad.state.is_tracked(seat):
+        who = pad.state.name(seat)
         raise IllegalMoveError(f'{who} has no tracks. Use the tool "Give a character tracks".')
     if track.min is not None and value < track.min:
         raise IllegalMoveError(f"{label} cannot go below {track.min}.")
     if track.max is not None and value > track.max:
         raise IllegalMoveError(f"{label} cannot go above {track.max}.")
-    whose = label if track.shared else f"{step.state.name(seat)}'s {label}"
-    step.tell(
+    whose = label if track.shared else f"{pad.state.name(seat)}'s {label}"
+    pad.tell(
         "corrected",
         "Correction: {track} goes from {before} to {after}.",
         GM,
         kind="table",
         track=whose,
-        before=game.value(step.state, seat, name),
+        before=game.value(pad.state, seat, name),
         after=value,
-        only=game.confidants(step.state, seat)
-        if track.secret or step.state.is_hidden(seat)
+        only=game.confidants(pad.state, seat)
+        if track.secret or pad.state.is_hidden(seat)
         else None,
     )
-    game.set_value(step, seat, name, value)
-    ends_stories = step.state.known_to(GM) if track.endings else []
+    game.set_value(pad, seat, name, value)
+    ends_stories = pad.state.known_to(GM) if track.endings else []
     for character in ends_stories if seat == GM else [seat]:
-        game.corrected(step, character)
+        game.corrected(pad, character)
 
 
-def _name_forces(step: Step[Any], form: dict[str, str]) -> None:
+def _name_forces(pad: Pad[Any], form: dict[str, str]) -> None:
     if folded(form["red"]) == folded(form["blue"]):
         raise IllegalMoveError("The two forces need different names.")
-    step.state = replace(step.state, forces=Forces(**form))
+    pad.state = replace(pad.state, forces=Forces(**form))
     wording = "Red stands for {red}, and blue for {blue}."
-    step.tell("forces-named", wording, GM, kind="table", red=form["red"], blue=form["blue"])
+    pad.tell("forces-named", wording, GM, kind="table", red=form["red"], blue=form["blue"])
 
 
-def _remove(game: Game[Any], step: Step[Any], form: dict[str, str]) -> None:
+def _remove(game: Game[Any], pad: Pad[Any], form: dict[str, str]) -> None:
     seat = int(form["who"])
-    leaving = step.state.played_by(seat)
-    step.state = step.state.with_player(seat, present=False)
-    step.tell(
-        "left", "{name} leaves the table.", seat, kind="table", name=step.state.player(seat).name
+    leaving = pad.state.played_by(seat)
+    pad.state = pad.state.with_player(seat, present=False)
+    pad.tell(
+        "left", "{name} leaves the table.", seat, kind="table", name=pad.state.player(seat).name
     )
     for character in leaving:
-        step.state = step.state.with_roll(character, None)
-        game.left(step, character)
+        pad.state = pad.state.with_roll(character, None)
+        game.left(pad, character)

@@ -13,9 +13,9 @@ from splitdice.engine.answers import checked_answer
 from splitdice.engine.facts import Fact, Result, Series
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Keep, Option, Prospect, Throw, Value
 from splitdice.engine.state import FIRST_OF_CAST, GM, ONLOOKER, Player, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.holdings import start_hands
 from splitdice.engine.tools.offering import table_tools
 from splitdice.errors import IllegalMoveError, LimitError
@@ -125,17 +125,17 @@ def join(position: Position, name: str) -> Outcome:
     seat = len(state.players) + 1
     name = checked_name(state, name, seat)
     player = Player(name, new_character(game, name, seat))
-    step = Step(replace(state, players=(*state.players, player)))
-    step.tell("joined", "{name} joins the table.", seat, kind="table")
-    game.arrived(step, seat)
-    return _settled(game, step)
+    pad = Pad(replace(state, players=(*state.players, player)))
+    pad.tell("joined", "{name} joins the table.", seat, kind="table")
+    game.arrived(pad, seat)
+    return _settled(game, pad)
 
 
 def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
     """Answer one of the position's prompts."""
-    step = Step(position.state)
-    _handle(step, prompt, checked_answer(prompt, value))
-    return _settled(position.game, step)
+    pad = Pad(position.state)
+    _handle(pad, prompt, checked_answer(prompt, value))
+    return _settled(position.game, pad)
 
 
 def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterator[Prospect]:
@@ -143,20 +143,20 @@ def foresee(position: Position, prompt: Choose | Keep, option: Option) -> Iterat
     if prompt.foresee:
         ways = prompt.foresee(option)
     else:
-        step = Step(position.state, unheard=True)
-        _handle(step, prompt, option.key)
-        ways = (step.state,)
+        pad = Pad(position.state, unheard=True)
+        _handle(pad, prompt, option.key)
+        ways = (pad.state,)
     for way in ways:
         yield way if isinstance(way, Prospect) else _prospect(position, way, prompt.actor)
 
 
 def tried(position: Position, form: Form, value: Value) -> tuple[Prospect, Result | None]:
     """Where an answer would leave whoever gives it, and the last result on the way."""
-    step = Step(position.state)
-    _handle(step, form, checked_answer(form, value))
-    results = (fact.fields.get("result") for fact in reversed(step.facts))
+    pad = Pad(position.state)
+    _handle(pad, form, checked_answer(form, value))
+    results = (fact.fields.get("result") for fact in reversed(pad.facts))
     last = next((result for result in results if isinstance(result, Result)), None)
-    return _prospect(position, step.state, form.actor), last
+    return _prospect(position, pad.state, form.actor), last
 
 
 def _prospect(position: Position, after: State[Any], actor: Seat) -> Prospect:
@@ -169,19 +169,19 @@ def _prospect(position: Position, after: State[Any], actor: Seat) -> Prospect:
     return replace(own, others=tuple((seat, game.standing(after, seat)) for seat in moved))
 
 
-def _handle(step: Step[Any], prompt: AnyPrompt, value: Any) -> None:
-    told = len(step.facts)
+def _handle(pad: Pad[Any], prompt: AnyPrompt, value: Any) -> None:
+    told = len(pad.facts)
     match prompt:
         case Throw():
             dice = read_dice(value, prompt.pool) if value else ()
-            _tell_throw(step, prompt, dice)
-            prompt.then(step, dice)
+            _tell_throw(pad, prompt, dice)
+            prompt.then(pad, dice)
         case Keep():
-            prompt.then(step, read_dice(value, prompt.pool) if value else ())
+            prompt.then(pad, read_dice(value, prompt.pool) if value else ())
         case Choose() | Form():
-            prompt.then(step, value)
-    if step.state.cast:
-        step.facts[told:] = [guarded(step.state, prompt.actor, fact) for fact in step.facts[told:]]
+            prompt.then(pad, value)
+    if pad.state.cast:
+        pad.facts[told:] = [guarded(pad.state, prompt.actor, fact) for fact in pad.facts[told:]]
 
 
 def guarded(state: State[Any], actor: Seat, fact: Fact) -> Fact:
@@ -191,11 +191,11 @@ def guarded(state: State[Any], actor: Seat, fact: Fact) -> Fact:
     return replace(fact, only=fact.only and tuple(dict.fromkeys(map(state.keeper, fact.only))))
 
 
-def _tell_throw(step: Step[Any], throw: Throw, dice: Dice) -> None:
+def _tell_throw(pad: Pad[Any], throw: Throw, dice: Dice) -> None:
     shown = "{dice}" if dice else "no dice"
     wording = f"{{name}} {throw.pool.verb}s {shown}" + (", with {terms}." if throw.terms else ".")
     terms = Series(tuple(Series(term, " ") for term in throw.terms), ", ")
-    step.tell(
+    pad.tell(
         "rolled",
         wording,
         throw.actor,
@@ -207,21 +207,21 @@ def _tell_throw(step: Step[Any], throw: Throw, dice: Dice) -> None:
     )
 
 
-def _settled(game: Game[Any], step: Step[Any]) -> Outcome:
+def _settled(game: Game[Any], pad: Pad[Any]) -> Outcome:
     """Take every step that has only one possible answer, since nobody is asked those."""
     forced = 0
     while True:
-        position = position_at(game, step.state)
+        position = position_at(game, pad.state)
         for prompt in position.due:
             if isinstance(prompt, Form) and prompt.is_a_formality and forced < limits.FORCED_MOVES:
                 forced += 1
-                _handle(step, prompt, {})
+                _handle(pad, prompt, {})
                 break
             if (answer := _only_answer(prompt)) is not None:
-                _handle(step, prompt, answer)
+                _handle(pad, prompt, answer)
                 break
         else:
-            return Outcome(position, tuple(step.facts))
+            return Outcome(position, tuple(pad.facts))
 
 
 def _only_answer(prompt: AnyPrompt) -> str | None:

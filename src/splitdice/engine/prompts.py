@@ -12,8 +12,8 @@ from splitdice.dice.die import Dice, shown
 from splitdice.dice.leans import Lean
 from splitdice.dice.pool import Pool
 from splitdice.engine.facts import Audience
+from splitdice.engine.pad import Pad
 from splitdice.engine.state import Seat, State
-from splitdice.engine.step import Step
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.tracking import Values
 
@@ -168,7 +168,7 @@ class Throw(Prompt, frozen=True, kw_only=True):
     """Dice to roll. The machine tells the story of the roll itself."""
 
     pool: Pool
-    then: Callable[[Step[Any], Dice], None]
+    then: Callable[[Pad[Any], Dice], None]
     only: Audience = None
     terms: tuple[tuple[str, int | str], ...] = ()
     """The inputs that it is made with, by their labels."""
@@ -192,7 +192,7 @@ Foresight: TypeAlias = Callable[[Option], Iterable[Foreseen]]
 
 class Choose(Prompt, frozen=True, kw_only=True):
     options: tuple[Option, ...]
-    then: Callable[[Step[Any], str], None]
+    then: Callable[[Pad[Any], str], None]
     foresee: Foresight | None = None
     """Without it, an option leads only to where `then` takes it."""
 
@@ -229,7 +229,7 @@ class Keep(Prompt, frozen=True, kw_only=True):
     count: int
     keeps: tuple[Dice, ...]
     describe: Callable[[Dice], Option]
-    then: Callable[[Step[Any], Dice], None]
+    then: Callable[[Pad[Any], Dice], None]
     foresee: Foresight
     listed_only: bool = False
 
@@ -242,7 +242,7 @@ class Form(Prompt, frozen=True, kw_only=True):
     """Fields to fill in. With none, it is a plain button."""
 
     fields: tuple[AnyField, ...] = ()
-    then: Callable[[Step[Any], dict[str, Any]], None]
+    then: Callable[[Pad[Any], dict[str, Any]], None]
     leads_to_throw: bool = False
     """Whether the seat's throw comes next, so that a screen may make both one action."""
     complete: Callable[[dict[str, Any], Random], dict[str, Any]] | None = None

@@ -12,10 +12,10 @@ from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import Audience
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import way_back
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Throw, Urgency
 from splitdice.engine.state import GM, Rolls, Seat, State, swapped
-from splitdice.engine.step import Step
 from splitdice.games import turns
 from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.rules import Rules
@@ -109,20 +109,20 @@ class Campaign(Game[Parts]):
             for tool in part.tools(self.as_part(state, name), seat):
                 yield self._lifted(state, name, self._named(name, tool), tool.urgency)
 
-    def arrived(self, step: Step[Parts], seat: Seat) -> None:
-        step.state = replace(step.state, yielded=None)
-        _called_off(seat, step)
-        self._tell_parts(step, lambda part, own: part.arrived(own, seat))
+    def arrived(self, pad: Pad[Parts], seat: Seat) -> None:
+        pad.state = replace(pad.state, yielded=None)
+        _called_off(seat, pad)
+        self._tell_parts(pad, lambda part, own: part.arrived(own, seat))
 
-    def left(self, step: Step[Parts], seat: Seat) -> None:
-        self._tell_parts(step, lambda part, own: part.left(own, seat))
+    def left(self, pad: Pad[Parts], seat: Seat) -> None:
+        self._tell_parts(pad, lambda part, own: part.left(own, seat))
 
-    def corrected(self, step: Step[Parts], seat: Seat) -> None:
-        self._tell_parts(step, lambda part, own: part.corrected(own, seat))
+    def corrected(self, pad: Pad[Parts], seat: Seat) -> None:
+        self._tell_parts(pad, lambda part, own: part.corrected(own, seat))
 
-    def retired(self, step: Step[Parts], seat: Seat) -> None:
-        step.state = step.state.with_roll(seat, None)
-        self._tell_parts(step, lambda part, own: part.retired(own, seat))
+    def retired(self, pad: Pad[Parts], seat: Seat) -> None:
+        pad.state = pad.state.with_roll(seat, None)
+        self._tell_parts(pad, lambda part, own: part.retired(own, seat))
 
     def panels(self, state: State[Parts], viewer: Seat) -> Iterable[Panel]:
         for name, part in self.parts.items():
@@ -141,13 +141,13 @@ class Campaign(Game[Parts]):
                 found[heading] = (*found.get(heading, ()), *tags)
         return found
 
-    def take_tag(self, step: Step[Parts], seat: Seat, heading: str, name: str) -> bool:
+    def take_tag(self, pad: Pad[Parts], seat: Seat, heading: str, name: str) -> bool:
         taken: list[bool] = []
 
-        def offer(part: Game[Any], own: Step[Any]) -> None:
+        def offer(part: Game[Any], own: Pad[Any]) -> None:
             taken.append(any(taken) or part.take_tag(own, seat, heading, name))
 
-        self._tell_parts(step, offer)
+        self._tell_parts(pad, offer)
         return any(taken)
 
     def hides(self, state: State[Parts]) -> bool:
@@ -225,14 +225,14 @@ class Campaign(Game[Parts]):
             if name in beginners or state.keeper(seat) != GM
         )
 
-        def call(step: Step[Parts], name: str) -> None:
-            step.update(called=step.state.flow.called.put(beginners[name], name))
+        def call(pad: Pad[Parts], name: str) -> None:
+            pad.update(called=pad.state.flow.called.put(beginners[name], name))
             wording = (
                 "{name} makes the move {move}."
                 if beginners[name] == seat
                 else "{name} calls for {move}."
             )
-            step.tell("called", wording, seat, move=self.titles[name])
+            pad.tell("called", wording, seat, move=self.titles[name])
 
         return Choose(
             id="move",
@@ -258,11 +258,11 @@ class Campaign(Game[Parts]):
         """A move's prompt as the whole table's."""
 
         @wraps(prompt.then, assigned=(), updated=())
-        def then(step: Step[Parts], answer: Any) -> None:
-            is_called = step.state.flow.called.get(prompt.seat) == name
+        def then(pad: Pad[Parts], answer: Any) -> None:
+            is_called = pad.state.flow.called.get(prompt.seat) == name
             if is_called and (_begins(prompt) or isinstance(prompt, Throw)):
-                _called_off(prompt.seat, step)
-            self._within(step, name, lambda own: prompt.then(own, answer))
+                _called_off(prompt.seat, pad)
+            self._within(pad, name, lambda own: prompt.then(own, answer))
 
         barred, title = prompt.barred, self.titles[name]
         if (
@@ -289,10 +289,10 @@ class Campaign(Game[Parts]):
         forces = self.parts[name].rules.forces if state.forces == Forces() else state.forces
         return replace(state, flow=state.flow.flows[self._order[name]], rolls=rolls, forces=forces)
 
-    def _within(self, step: Step[Parts], name: str, act: Callable[[Step[Any]], None]) -> None:
-        before = step.state
-        own = Step(self.as_part(before, name), unheard=step.unheard)
-        own.facts = step.facts
+    def _within(self, pad: Pad[Parts], name: str, act: Callable[[Pad[Any]], None]) -> None:
+        before = pad.state
+        own = Pad(self.as_part(before, name), unheard=pad.unheard)
+        own.facts = pad.facts
         act(own)
         rolls, rolling = before.rolls, before.flow.rolling
         for seat in [seat for seat, move in rolling.items if move == name]:
@@ -301,13 +301,13 @@ class Campaign(Game[Parts]):
             rolls, rolling = rolls.put(seat, roll), rolling.put(seat, name)
         flows = swapped(before.flow.flows, self._order[name], own.state.flow)
         flow = replace(before.flow, flows=flows, rolling=rolling)
-        step.state = replace(own.state, flow=flow, rolls=rolls, forces=before.forces)
-        for seat in sorted(set(before.rollers) - set(step.state.rollers)):
-            self.retired(step, seat)
+        pad.state = replace(own.state, flow=flow, rolls=rolls, forces=before.forces)
+        for seat in sorted(set(before.rollers) - set(pad.state.rollers)):
+            self.retired(pad, seat)
 
-    def _tell_parts(self, step: Step[Parts], hook: Callable[[Game[Any], Step[Any]], None]) -> None:
+    def _tell_parts(self, pad: Pad[Parts], hook: Callable[[Game[Any], Pad[Any]], None]) -> None:
         for name, part in self.parts.items():
-            self._within(step, name, partial(hook, part))
+            self._within(pad, name, partial(hook, part))
 
 
 def carried_flow(old: Game[Any], flow: Any, new: Game[Any]) -> tuple[Any, list[str]]:
@@ -361,5 +361,5 @@ def _begins(prompt: AnyPrompt) -> bool:
     return prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
 
 
-def _called_off(seat: Seat, step: Step[Parts], _: object = None) -> None:
-    step.update(called=step.state.flow.called.drop(seat))
+def _called_off(seat: Seat, pad: Pad[Parts], _: object = None) -> None:
+    pad.update(called=pad.state.flow.called.drop(seat))

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from splitdice.engine.pad import Pad
 from splitdice.engine.state import Seat
-from splitdice.engine.step import Step
 from splitdice.mechanics.margins import Threshold
 from splitdice.rulebook.expressions.tree import constant
 from splitdice.rulebook.moves import Band, Move
@@ -32,7 +32,7 @@ def as_opposed(move: Move, to_beat: int | None, win: str, loss: str) -> Move:
     return replace(move, bands=(beaten, Band("draw", constant(to_beat)), Band(loss)))
 
 
-def tell_winner(step: Step[Any], *sides: tuple[int, Seat]) -> None:
+def tell_winner(pad: Pad[Any], *sides: tuple[int, Seat]) -> None:
     """Each side is a result, and the seat that got it."""
     (less, loser), (more, winner) = sorted(sides)
     wording = (
@@ -40,18 +40,18 @@ def tell_winner(step: Step[Any], *sides: tuple[int, Seat]) -> None:
         if more > less
         else "{name} draws with {rival}, at {more} each."
     )
-    step.tell("contest", wording, winner, rival=step.state.name(loser), more=more, less=less)
+    pad.tell("contest", wording, winner, rival=pad.state.name(loser), more=more, less=less)
 
 
-def tell_contest(step: Step[Any], own: Contest, theirs: Contest) -> None:
+def tell_contest(pad: Pad[Any], own: Contest, theirs: Contest) -> None:
     """Each is a side as its opponent meets it. Totals are told wherever they alone decide."""
     sides = [(one.to_beat or 0, one.target, one.opponent) for one in (own, theirs)]
     if own.target == theirs.target and not own.target.is_under:
-        return tell_winner(step, *((measure, who) for measure, _, who in sides))
+        return tell_winner(pad, *((measure, who) for measure, _, who in sides))
     (less, loser), (more, winner) = sorted((to.margin(n), who) for n, to, who in sides)
     wording = (
         "{name} beats {rival}, with a margin of {more:+} to {less:+}."
         if more > less
         else "{name} draws with {rival}, with a margin of {more:+} each."
     )
-    step.tell("contest", wording, winner, rival=step.state.name(loser), more=more, less=less)
+    pad.tell("contest", wording, winner, rival=pad.state.name(loser), more=more, less=less)

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from msgspec.structs import replace
 
 from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form, Option, Pick, Throw, Urgency
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.contests import Contest, as_opposed
 from splitdice.games.plain import Plain
 from splitdice.games.stepping.actions import Deed
@@ -43,26 +43,24 @@ class Opposed(Plain):
         contest = state.flow.contests.get(doing.reader)
         return as_opposed(step, contest.to_beat, "win", "loss") if contest else step
 
-    def tell_contest(self, step: Step[Inputs], own: Contest, theirs: Contest) -> None:
+    def tell_contest(self, pad: Pad[Inputs], own: Contest, theirs: Contest) -> None:
         (less, loser), (more, winner) = sorted((c.to_beat or 0, c.opponent) for c in (own, theirs))
-        other, hits = _called(step.state, loser), self._measure(more)
+        other, hits = _called(pad.state, loser), self._measure(more)
         if more == less:
             wording = "{name} draws with {other}, at {hits} each."
-            step.tell(
-                "contest-drawn", wording, name=step.state.name(winner), other=other, hits=hits
-            )
+            pad.tell("contest-drawn", wording, name=pad.state.name(winner), other=other, hits=hits)
         else:
             wording = "{name} beats {other} by {hits} to {fewer}."
-            step.tell("contest-won", wording, winner, other=other, hits=hits, fewer=less)
+            pad.tell("contest-won", wording, winner, other=other, hits=hits, fewer=less)
 
-    def left(self, step: Step[Inputs], seat: Seat) -> None:
-        contest = step.state.flow.contests.get(seat)
-        super().left(step, seat)
+    def left(self, pad: Pad[Inputs], seat: Seat) -> None:
+        contest = pad.state.flow.contests.get(seat)
+        super().left(pad, seat)
         if contest and contest.to_beat is None:
-            if self.is_rolling(step.state, contest.opponent):
-                put_underway(step, contest.opponent, None)
-            step.state = step.state.with_roll(contest.opponent, None)
-            step.tell("contest-off", "The opposed roll is called off.", contest.opponent)
+            if self.is_rolling(pad.state, contest.opponent):
+                put_underway(pad, contest.opponent, None)
+            pad.state = pad.state.with_roll(contest.opponent, None)
+            pad.tell("contest-off", "The opposed roll is called off.", contest.opponent)
 
     def _why_not(self, state: State[Inputs], deed: Deed, seat: Seat) -> str | None:
         sets = {f"input.{name}" for name in deed.action.sets}
@@ -82,9 +80,9 @@ class Opposed(Plain):
         is_busy = self.is_rolling(state, seat) or state.flow.contests.get(seat)
         return not (is_busy or self.is_held_up(state, seat))
 
-    def _out(self, seat: Seat, step: Step[Inputs], _: object) -> None:
-        step.tell("declined", "{name} declines the opposed roll.", seat)
-        self.left(step, seat)
+    def _out(self, seat: Seat, pad: Pad[Inputs], _: object) -> None:
+        pad.tell("declined", "{name} declines the opposed roll.", seat)
+        self.left(pad, seat)
 
     def _opposing(self, state: State[Inputs], seat: Seat) -> Form:
         others = [one for one in state.rollers if one != seat and not state.is_hidden(one)]
@@ -110,9 +108,9 @@ def _called(state: State[Inputs], seat: Seat) -> str:
     return "the GM" if seat == GM else state.name(seat)
 
 
-def _opposed(seat: Seat, step: Step[Inputs], form: dict[str, str]) -> None:
-    state, opponent = step.state, int(form["who"])
+def _opposed(seat: Seat, pad: Pad[Inputs], form: dict[str, str]) -> None:
+    state, opponent = pad.state, int(form["who"])
     contests = state.flow.contests.put(seat, Contest(opponent)).put(opponent, Contest(seat))
-    step.update(contests=contests)
+    pad.update(contests=contests)
     wording = "{name} makes an opposed roll against {opponent}."
-    step.tell("contest", wording, seat, opponent=_called(state, opponent))
+    pad.tell("contest", wording, seat, opponent=_called(state, opponent))

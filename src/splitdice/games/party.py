@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Throw, Urgency
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.plain import Plain
 from splitdice.games.rolling import result_of
 from splitdice.games.stepping.running import Inputs
@@ -33,17 +33,17 @@ class PartyRoll(Plain):
         text = f"{self.move.text} {throw.text}".strip()
         return replace(throw, text=text, label=f"{throw.label} for the party")
 
-    def tell_keep(self, step: Step[Inputs], seat: Seat, reading: Reading, changes: Changes) -> None:
-        step.tell(
+    def tell_keep(self, pad: Pad[Inputs], seat: Seat, reading: Reading, changes: Changes) -> None:
+        pad.tell(
             "party-kept",
             "The party keeps {dice}: {result}; {changes}. {story}",
             kind="keep",
             dice=reading.keep,
             result=result_of(reading),
-            changes=self.shifts(step.state, seat, self.shown(step.state, seat, changes)),
+            changes=self.shifts(pad.state, seat, self.shown(pad.state, seat, changes)),
             story=" ".join(reading.texts),
         )
 
-    def moved(self, step: Step[Inputs], seat: Seat, reading: Reading | None) -> None:
-        super().moved(step, seat, reading)
-        self.check_endings(step, GM)
+    def moved(self, pad: Pad[Inputs], seat: Seat, reading: Reading | None) -> None:
+        super().moved(pad, seat, reading)
+        self.check_endings(pad, GM)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form, Throw, Urgency
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, tool, whom
 from splitdice.errors import IllegalMoveError
 from splitdice.games.contests import Contest, tell_contest
@@ -64,47 +64,47 @@ class Plain(Acting):
                 return replace(throw, text=f"{throw.text}. With {dice} kept, that cannot succeed")
         return throw
 
-    def moved(self, step: Step[Inputs], seat: Seat, reading: Reading | None) -> None:
-        flow = step.state.flow
+    def moved(self, pad: Pad[Inputs], seat: Seat, reading: Reading | None) -> None:
+        flow = pad.state.flow
         if flow.asked.items or flow.contests.items:
-            step.update(asked=flow.asked.drop(seat), contests=flow.contests.drop(seat))
+            pad.update(asked=flow.asked.drop(seat), contests=flow.contests.drop(seat))
         if reading and (contest := flow.contests.get(seat)):
             measure = reading.total if reading.hits is None else reading.hits
             answer = Contest(seat, measure, self.target(reading))
             if contest.to_beat is None:
-                step.update(contests=step.state.flow.contests.put(contest.opponent, answer))
+                pad.update(contests=pad.state.flow.contests.put(contest.opponent, answer))
             else:
-                self.tell_contest(step, answer, contest)
-        super().moved(step, seat, reading)
+                self.tell_contest(pad, answer, contest)
+        super().moved(pad, seat, reading)
 
-    def tell_contest(self, step: Step[Inputs], own: Contest, theirs: Contest) -> None:
-        tell_contest(step, own, theirs)
+    def tell_contest(self, pad: Pad[Inputs], own: Contest, theirs: Contest) -> None:
+        tell_contest(pad, own, theirs)
 
     def target(self, reading: Reading) -> Threshold:
         return target_of(self.move.every_step[-1], reading.scope)
 
-    def arrived(self, step: Step[Inputs], seat: Seat) -> None:
-        step.update(last=step.state.flow.last.drop(seat))
-        super().arrived(step, seat)
+    def arrived(self, pad: Pad[Inputs], seat: Seat) -> None:
+        pad.update(last=pad.state.flow.last.drop(seat))
+        super().arrived(pad, seat)
 
-    def left(self, step: Step[Inputs], seat: Seat) -> None:
-        flow = step.state.flow
+    def left(self, pad: Pad[Inputs], seat: Seat) -> None:
+        flow = pad.state.flow
         contest = flow.contests.get(seat)
         both = (seat, contest.opponent) if contest and contest.to_beat is None else (seat,)
         # An opponent whose dice are down plays them out, with the inputs that they were given.
-        unrolled = [one for one in both if one == seat or not step.state.rolls[one]]
-        step.update(
+        unrolled = [one for one in both if one == seat or not pad.state.rolls[one]]
+        pad.update(
             asked=flow.asked.drop(*unrolled),
             contests=flow.contests.drop(*both),
             given=flow.given.drop(*unrolled),
         )
-        super().left(step, seat)
+        super().left(pad, seat)
 
-    def declined(self, step: Step[Inputs], seat: Seat) -> None:
+    def declined(self, pad: Pad[Inputs], seat: Seat) -> None:
         """Only its own move is called off, and not any in which it is the counterpart."""
-        moves, step.state = step.state.moves, replace(step.state, moves=())
-        self.left(step, seat)
-        step.state = replace(step.state, moves=moves)
+        moves, pad.state = pad.state.moves, replace(pad.state, moves=())
+        self.left(pad, seat)
+        pad.state = replace(pad.state, moves=moves)
 
     @property
     def _title(self) -> str:
@@ -126,29 +126,29 @@ class Plain(Acting):
             return self.form(state, self.doing(state, seat))
         return InputForm(self, state, seat, step=replace(first, inputs=()))
 
-    def _ask(self, step: Step[Inputs], form: Values) -> None:
-        seat, flow = int(form["who"]), step.state.flow
-        inputs = self._fixable(step.state, seat)
+    def _ask(self, pad: Pad[Inputs], form: Values) -> None:
+        seat, flow = int(form["who"]), pad.state.flow
+        inputs = self._fixable(pad.state, seat)
         fixed = inputs.fixed_by(form)
-        step.update(asked=flow.asked.put(seat, tuple(fixed.items())), given=flow.given.drop(seat))
+        pad.update(asked=flow.asked.put(seat, tuple(fixed.items())), given=flow.given.drop(seat))
         wording = "The GM asks {name} for {move}" + (", with {terms}." if fixed else ".")
         names_a_track = any(isinstance(answer, str) for answer in fixed.values())
-        only = self.confidants(step.state, seat) if names_a_track else None
+        only = self.confidants(pad.state, seat) if names_a_track else None
         terms = inputs.terms_text(fixed) if fixed else ""
-        step.tell("asked", wording, seat, only=only, move=self._title, terms=terms)
+        pad.tell("asked", wording, seat, only=only, move=self._title, terms=terms)
 
-    def _oppose(self, step: Step[Inputs], form: Values) -> None:
-        state, flow = step.state, step.state.flow
+    def _oppose(self, pad: Pad[Inputs], form: Values) -> None:
+        state, flow = pad.state, pad.state.flow
         seat, rival = int(form["who"]), int(form["against"])
         if seat == rival:
             raise IllegalMoveError("Nobody can oppose themselves. Pick another character.")
         for one in (seat, rival):
             if state.rolls[one] or flow.contests.get(one) or self.is_rolling(state, one):
                 raise IllegalMoveError(f"{state.name(one)} must finish a roll first.")
-        step.update(
+        pad.update(
             asked=flow.asked.put(seat, flow.asked.get(seat) or ()).put(
                 rival, flow.asked.get(rival) or ()
             ),
             contests=flow.contests.put(seat, Contest(rival)).put(rival, Contest(seat)),
         )
-        step.tell("opposed", "{name} opposes {rival}.", seat, rival=state.name(rival))
+        pad.tell("opposed", "{name} opposes {rival}.", seat, rival=state.name(rival))

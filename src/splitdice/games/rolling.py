@@ -12,6 +12,7 @@ from splitdice.dice.pool import Group, Pool
 from splitdice.engine.facts import Audience, Result, Series
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
     AnyPrompt,
     Choose,
@@ -25,7 +26,6 @@ from splitdice.engine.prompts import (
     Urgency,
 )
 from splitdice.engine.state import Flow, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.games import arranging
 from splitdice.games.effects import reading_menu
@@ -61,9 +61,9 @@ class Rolling(Game[Flow]):
         """What bounds cut off from earlier changes, that joins this roll's."""
         return {}
 
-    def scored(self, step: Step[Flow], seat: Seat, roll: Roll, reading: Reading) -> None:
+    def scored(self, pad: Pad[Flow], seat: Seat, roll: Roll, reading: Reading) -> None:
         """The keep has moved the tracks and the dice are off the table."""
-        self.check_endings(step, seat)
+        self.check_endings(pad, seat)
 
     def situation(self, state: State[Flow], seat: Seat) -> Situation:
         roll, move = state.rolls[seat], self.move_for(state, seat)
@@ -103,8 +103,8 @@ class Rolling(Game[Flow]):
     def throw(self, state: State[Flow], seat: Seat, urgency: Urgency = "open") -> Throw:
         return _throw(self, seat, urgency, self.pool(state, seat), self.shown_dice(state, seat)[1])
 
-    def thrown(self, seat: Seat, step: Step[Flow], dice: Dice) -> None:
-        step.state = step.state.with_roll(seat, Roll(dice))
+    def thrown(self, seat: Seat, pad: Pad[Flow], dice: Dice) -> None:
+        pad.state = pad.state.with_roll(seat, Roll(dice))
 
     def keep(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Keep:
         count, required = now.keep_count(len(roll.dice)), now.required_keeps(roll.dice)
@@ -128,25 +128,25 @@ class Rolling(Game[Flow]):
             then=partial(self.kept, seat),
         )
 
-    def kept(self, seat: Seat, step: Step[Flow], keep: Dice) -> None:
-        roll = replace(step.state.rolls[seat] or Roll(keep), keep=keep)
-        step.state = step.state.with_roll(seat, roll)
-        now = self.situation(step.state, seat)
+    def kept(self, seat: Seat, pad: Pad[Flow], keep: Dice) -> None:
+        roll = replace(pad.state.rolls[seat] or Roll(keep), keep=keep)
+        pad.state = pad.state.with_roll(seat, roll)
+        now = self.situation(pad.state, seat)
         if keep not in (now.required_keeps(roll.dice) or [keep]):
             raise IllegalMoveError(f"The rules do not allow {spelled(keep)} here. Keep other dice.")
         if not now.move.slots:
-            self._placed(step, seat, roll, now.read(roll.dice, keep))
+            self._placed(pad, seat, roll, now.read(roll.dice, keep))
 
     def declining(self, seat: Seat) -> Form:
         """The way out of a roll that someone else has asked for."""
         return side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
 
-    def _declined(self, seat: Seat, step: Step[Flow], _: object) -> None:
-        self.declined(step, seat)
-        step.tell("declined", "{name} declines to roll.", seat)
+    def _declined(self, seat: Seat, pad: Pad[Flow], _: object) -> None:
+        self.declined(pad, seat)
+        pad.tell("declined", "{name} declines to roll.", seat)
 
-    def declined(self, step: Step[Flow], seat: Seat) -> None:
-        self.left(step, seat)
+    def declined(self, pad: Pad[Flow], seat: Seat) -> None:
+        self.left(pad, seat)
 
     def describe(self, state: State[Flow], seat: Seat, reading: Reading) -> Option:
         """A keep as a list of options shows it."""
@@ -166,23 +166,23 @@ class Rolling(Game[Flow]):
         self, state: State[Flow], seat: Seat, roll: Roll, reading: Reading, changes: Changes
     ) -> Foreseen:
         """A flow may add to a score, so this takes the very steps that score it."""
-        step = Step(state, unheard=True)
-        self.score(step, seat, roll, reading, changes)
-        return step.state
+        pad = Pad(state, unheard=True)
+        self.score(pad, seat, roll, reading, changes)
+        return pad.state
 
-    def tell_keep(self, step: Step[Flow], seat: Seat, reading: Reading, changes: Changes) -> None:
-        state, only, result = step.state, self.confidants(step.state, seat), result_of(reading)
+    def tell_keep(self, pad: Pad[Flow], seat: Seat, reading: Reading, changes: Changes) -> None:
+        state, only, result = pad.state, self.confidants(pad.state, seat), result_of(reading)
         band_text = reading.band.text if reading.band else ""
         if only is not None:
             wording = "{name} gets {result}. {story}"
-            step.tell("result", wording, seat, kind="keep", result=result, story=band_text)
+            pad.tell("result", wording, seat, kind="keep", result=result, story=band_text)
             band_text = ""
         details = [result, self.describe(state, seat, reading).detail]
         if reading.placed:
             details.insert(0, arranging.placed_text(self.move.slots, reading.placed))
         if self.rules.shown_tracks and (state.is_tracked(seat) or self.felt(state, seat, changes)):
             details.append(self.happening(state, seat, changes))
-        step.tell(
+        pad.tell(
             "kept",
             "{name} keeps {dice}: {details}. {story}"
             if self.move.keep
@@ -231,12 +231,12 @@ class Rolling(Game[Flow]):
         def picked_by(text: str) -> Dice:
             return arranging.read_reroll(text, offer, now.pool, picks=picks)
 
-        def answered(step: Step[Flow], key: str) -> None:
+        def answered(pad: Pad[Flow], key: str) -> None:
             if key == stand.key:
-                step.state = step.state.with_roll(seat, replace(roll, stood=True))
+                pad.state = pad.state.with_roll(seat, replace(roll, stood=True))
                 return
             staying = without(roll.dice, picked_by(key))
-            step.state = step.state.with_roll(
+            pad.state = pad.state.with_roll(
                 seat, Roll(staying, rerolls=roll.rerolls + 1, rerolling=True)
             )
             wording = (
@@ -245,7 +245,7 @@ class Rolling(Game[Flow]):
                 else "{name} rerolls, and {dice} stay."
             )
             who, only = self.shown_dice(state, seat)
-            step.tell(
+            pad.tell(
                 "rerolled", wording if staying else "{name} rerolls.", who, dice=staying, only=only
             )
 
@@ -275,8 +275,8 @@ class Rolling(Game[Flow]):
         )
 
     def _throw_again(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Throw:
-        def landed(step: Step[Flow], dice: Dice) -> None:
-            step.state = step.state.with_roll(
+        def landed(pad: Pad[Flow], dice: Dice) -> None:
+            pad.state = pad.state.with_roll(
                 seat, Roll(ordered(roll.dice + dice), rerolls=roll.rerolls)
             )
 
@@ -321,14 +321,14 @@ class Rolling(Game[Flow]):
             options=tuple(map(option, few)),
             read=lambda text: option(reading_of(text)),
             foresee=lambda picked: self.foreseen(state, seat, roll, [reading_of(picked.key)]),
-            then=lambda step, key: self._placed(step, seat, roll, reading_of(key)),
+            then=lambda pad, key: self._placed(pad, seat, roll, reading_of(key)),
         )
 
-    def _placed(self, step: Step[Flow], seat: Seat, roll: Roll, reading: Reading) -> None:
+    def _placed(self, pad: Pad[Flow], seat: Seat, roll: Roll, reading: Reading) -> None:
         if len(reading.alternatives) == 1:
-            self.score(step, seat, roll, reading, reading.alternatives[0])
+            self.score(pad, seat, roll, reading, reading.alternatives[0])
         else:
-            step.state = step.state.with_roll(seat, replace(roll, placed=reading.placed))
+            pad.state = pad.state.with_roll(seat, replace(roll, placed=reading.placed))
 
     def _effect_choice(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Choose:
         reading = now.read(roll.dice, roll.keep or (), roll.placed or ())
@@ -343,19 +343,19 @@ class Rolling(Game[Flow]):
             decision=Decision("effect", now, roll.dice, keep=roll.keep, placed=roll.placed),
             options=options,
             foresee=lambda one: [self.prospect(state, seat, roll, reading, by_key[one.key])],
-            then=lambda step, key: self.score(step, seat, roll, reading, by_key[key]),
+            then=lambda pad, key: self.score(pad, seat, roll, reading, by_key[key]),
         )
 
     def score(
-        self, step: Step[Flow], seat: Seat, roll: Roll, reading: Reading, changes: Changes
+        self, pad: Pad[Flow], seat: Seat, roll: Roll, reading: Reading, changes: Changes
     ) -> None:
-        if not step.unheard:
-            self.tell_keep(step, seat, reading, changes)
-        step.state = step.state.with_roll(seat, None)
-        self.change(step, seat, changes)
+        if not pad.unheard:
+            self.tell_keep(pad, seat, reading, changes)
+        pad.state = pad.state.with_roll(seat, None)
+        self.change(pad, seat, changes)
         if reading.afterwards:
-            self.change(step, seat, reading.afterwards)
-        self.scored(step, seat, roll, reading)
+            self.change(pad, seat, reading.afterwards)
+        self.scored(pad, seat, roll, reading)
 
 
 @lru_cache(maxsize=512)

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.labels import ending_name
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form
 from splitdice.engine.state import GM, ONLOOKER, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.holdings import start_holding
 from splitdice.engine.steps.seating import following
 from splitdice.rulebook.aims import own_aim
@@ -54,11 +54,11 @@ def yieldings(game: Game[Any], state: State[Any]) -> Iterator[Form]:
         yield side_action("yield", seat, "Yield", partial(_yield, game, seat))
 
 
-def _yield(game: Game[Any], seat: Seat, step: Step[Any], _: object) -> None:
-    step.tell("yielded", "{name} yields.", seat)
-    step.state = replace(step.state, yielded=seat)
-    for one in step.state.rollers:
-        game.left(step, one)
+def _yield(game: Game[Any], seat: Seat, pad: Pad[Any], _: object) -> None:
+    pad.tell("yielded", "{name} yields.", seat)
+    pad.state = replace(pad.state, yielded=seat)
+    for one in pad.state.rollers:
+        game.left(pad, one)
 
 
 def rematches(game: Game[Any], state: State[Any]) -> Iterator[Form]:
@@ -66,14 +66,14 @@ def rematches(game: Game[Any], state: State[Any]) -> Iterator[Form]:
         yield side_action("rematch", seat, "Play again", partial(_rematch, game, seat))
 
 
-def _rematch(game: Game[Any], caller: Seat, step: Step[Any], _: object) -> None:
+def _rematch(game: Game[Any], caller: Seat, pad: Pad[Any], _: object) -> None:
     values, hands = start_holding(game.rules)
-    for seat in step.state.known_to(GM):
-        game.left(step, seat)
-    for seat in step.state.known_to(GM):
-        step.state = step.state.with_roll(seat, None).with_character(
+    for seat in pad.state.known_to(GM):
+        game.left(pad, seat)
+    for seat in pad.state.known_to(GM):
+        pad.state = pad.state.with_roll(seat, None).with_character(
             seat, tracks=values, peaks=values, hands=hands, ending=None, retired=False
         )
-    step.state = replace(step.state, shared=values, hands=hands, turn=0, yielded=None)
-    step.state = replace(step.state, flow=game.opening())
-    step.tell("rematch", "{name} calls for a rematch, and everyone begins afresh.", caller)
+    pad.state = replace(pad.state, shared=values, hands=hands, turn=0, yielded=None)
+    pad.state = replace(pad.state, flow=game.opening())
+    pad.tell("rematch", "{name} calls for a rematch, and everyone begins afresh.", caller)

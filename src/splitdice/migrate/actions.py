@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from splitdice.engine.game import Game
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.catalogue import builtin_source
 from splitdice.games.opposed import Opposed
 from splitdice.games.party import PartyRoll
@@ -43,10 +43,10 @@ class FirstRest(PartyRoll):
         self._awaited = [deed for deed in self._awaited if deed not in self._holds]
         self._deeds = [deed for deed in self._deeds if deed not in self._holds]
 
-    def corrected(self, step: Step[Inputs], seat: Seat) -> None:
-        for deed in (deed for deed in self._holds if deed.holds(step.state, seat)):
-            deed.make(step, [seat], {}, "table")
-        Game.corrected(self, step, seat)
+    def corrected(self, pad: Pad[Inputs], seat: Seat) -> None:
+        for deed in (deed for deed in self._holds if deed.holds(pad.state, seat)):
+            deed.make(pad, [seat], {}, "table")
+        Game.corrected(self, pad, seat)
 
 
 class FirstSupply(Plain):
@@ -65,30 +65,30 @@ class FirstSupply(Plain):
                 prompt = self._overruling(state, prompt.seat)
             yield _with_field(prompt, "forte", "rank")
 
-    def _offer_once(self, offer: Form, step: Step[Inputs], form: dict[str, str]) -> None:
+    def _offer_once(self, offer: Form, pad: Pad[Inputs], form: dict[str, str]) -> None:
         seat = int(form["who"])
-        held_out = self.value(step.state, seat, "offered")
-        offer.then(step, form)
+        held_out = self.value(pad.state, seat, "offered")
+        offer.then(pad, form)
         if held_out:
-            self.set_value(step, seat, "offered", held_out)
+            self.set_value(pad, seat, "offered", held_out)
             wording = "That is the die already held out. To offer one more, tempt them."
-            step.tell("same-die-offered", wording, GM, kind="table")
+            pad.tell("same-die-offered", wording, GM, kind="table")
 
     def _overruling(self, state: State[Inputs], seat: Seat) -> Form:
         freed = replace(state, flow=replace(state.flow, fixed=state.flow.fixed.drop(seat)))
         target = next(p for p in super().prompts(freed) if (p.id, p.seat) == ("target", seat))
         assert isinstance(target, Form)
 
-        def overrule(step: Step[Inputs], form: dict[str, Any]) -> None:
-            step.tell("target-overruled", "{name} sets aside the GM's target.", seat)
-            step.update(fixed=freed.flow.fixed)
-            target.then(step, form)
+        def overrule(pad: Pad[Inputs], form: dict[str, Any]) -> None:
+            pad.tell("target-overruled", "{name} sets aside the GM's target.", seat)
+            pad.update(fixed=freed.flow.fixed)
+            target.then(pad, form)
 
         return replace(target, then=overrule)
 
 
-def _aim(aim: Form, step: Step[Inputs], form: dict[str, str]) -> None:
-    aim.then(step, form | {"target": form["number"] or form["target"]})
+def _aim(aim: Form, pad: Pad[Inputs], form: dict[str, str]) -> None:
+    aim.then(pad, form | {"target": form["number"] or form["target"]})
 
 
 def _with_field(prompt: AnyPrompt, today: str, then: str) -> AnyPrompt:

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from splitdice.engine.game import Game
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.flows.force.challenge import Challenge, Challenges
 from splitdice.games.flows.force.clash import Clash
 from splitdice.games.flows.force.duellists import Duels
@@ -19,7 +19,7 @@ from splitdice.rulebook.schema import Changes
 
 
 class _FirstSaga(Saga[Any]):
-    def correct_standing(self, step: Step[Any], seat: Seat) -> None:
+    def correct_standing(self, pad: Pad[Any], seat: Seat) -> None:
         """A correction redeemed the fallen, as play does."""
 
     def spent(self, state: State[Any], seat: Seat) -> Changes:
@@ -33,7 +33,7 @@ class FirstChallenge(_FirstSaga, Challenge):
 
 
 class FirstClash(_FirstSaga, Clash):
-    def rout(self, step: Step[Duels], squad: Seat) -> None:
+    def rout(self, pad: Pad[Duels], squad: Seat) -> None:
         """A squad with no minion left stayed in play."""
 
 
@@ -52,10 +52,10 @@ def _with_both_offers(prompts: Iterable[AnyPrompt]) -> Iterator[AnyPrompt]:
         yield prompt
 
 
-def _offer_once(step: Step[Any], form: dict[str, str]) -> None:
-    offered = step.state.flow.offered
-    hold_out(step, form)
+def _offer_once(pad: Pad[Any], form: dict[str, str]) -> None:
+    offered = pad.state.flow.offered
+    hold_out(pad, form)
     if offered.get(int(form["who"])):
-        step.update(offered=offered)
+        pad.update(offered=offered)
         wording = "That is the die already held out. To offer one more, tempt them."
-        step.tell("same-die-offered", wording, GM, kind="table")
+        pad.tell("same-die-offered", wording, GM, kind="table")

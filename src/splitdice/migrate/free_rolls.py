@@ -15,9 +15,9 @@ from splitdice import limits
 from splitdice.dice.die import LETTERS
 from splitdice.dice.pool import Group, Pool, numbered
 from splitdice.dice.typed import read_roll
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form
 from splitdice.engine.state import GM, Seat
-from splitdice.engine.step import Step
 from splitdice.errors import UnreadableError
 from splitdice.text import folded, quoted
 
@@ -46,7 +46,7 @@ def first_free_roll(form: Form, *, has_gm: bool) -> Form:
     return replace(form, fields=tuple(fields), then=partial(_tell, form.seat, audience))
 
 
-def _tell(seat: Seat, audience: tuple[Seat, ...], step: Step[Any], form: dict[str, Any]) -> None:
+def _tell(seat: Seat, audience: tuple[Seat, ...], pad: Pad[Any], form: dict[str, Any]) -> None:
     terms, total = _read(form["dice"])
     groups = _groups(terms)
     pool = Pool(tuple(group for own in groups for group in own))
@@ -55,7 +55,7 @@ def _tell(seat: Seat, audience: tuple[Seat, ...], step: Step[Any], form: dict[st
         names = {group.name for group in own}
         total += term.sign * sum(sorted(face for name, face in dice if name in names)[term.kept])
     reason = " for {comment}" if form["comment"] else ""
-    step.tell(
+    pad.tell(
         "free-roll",
         f"{{name}} rolls {{notation}}{reason}: {{total}} ({{dice}}).",
         seat,

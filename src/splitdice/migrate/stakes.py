@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Outcome, stakes_text
 from splitdice.games.stakes.play import approach, editing, framing, shelf
 from splitdice.games.stakes.play.game import Stakes
@@ -19,7 +19,7 @@ from splitdice.games.stakes.targets import Side, looks_like_target, read_target
 from splitdice.games.stakes.typed import USUAL_NAMES
 from splitdice.text import checked, folded
 
-Handler: TypeAlias = Callable[[Step[Board], Any], None]
+Handler: TypeAlias = Callable[[Pad[Board], Any], None]
 
 _LISTS_OF_TAGS = ("tags", "hidden", "adds", "removes")
 _TOLD_SINCE = ("targets-moved",)
@@ -35,13 +35,13 @@ class FirstStakes(Stakes):
             yield replace(prompt, then=partial(_handled, prompt.then))
 
 
-def _handled(then: Handler, step: Step[Board], answer: Any) -> None:
+def _handled(then: Handler, pad: Pad[Board], answer: Any) -> None:
     """Every comma parted tags, even in a number."""
     if isinstance(answer, dict):
         lists = (key for key in _LISTS_OF_TAGS if isinstance(answer.get(key), str))
         answer = answer | {key: _at_every_comma(answer[key]) for key in lists}
-    then(step, answer)
-    step.facts[:] = [fact for fact in step.facts if fact.what not in _TOLD_SINCE]
+    then(pad, answer)
+    pad.facts[:] = [fact for fact in pad.facts if fact.what not in _TOLD_SINCE]
 
 
 def _at_every_comma(tags: str) -> str:
@@ -72,53 +72,53 @@ def _on_an_attempt(board: Board, action: Action, placing: list[Seat]) -> Iterato
         yield replace(today[name], id=name + action.suffix, then=then)
 
 
-def _without_trades(seat: Seat, then: Handler, step: Step[Board], answer: object) -> None:
-    update_attempt(step, seat, trades=())
-    then(step, answer)
+def _without_trades(seat: Seat, then: Handler, pad: Pad[Board], answer: object) -> None:
+    update_attempt(pad, seat, trades=())
+    then(pad, answer)
 
 
-def _set_stakes(step: Step[Board], form: dict[str, str]) -> None:
+def _set_stakes(pad: Pad[Board], form: dict[str, str]) -> None:
     outcomes = _outcomes(form)
-    framing.set_stakes(step, int(form["who"]), outcomes)
+    framing.set_stakes(pad, int(form["who"]), outcomes)
     for name in (one.name for one in outcomes if "," in one.name):
         wording = 'Is "{outcome}" one outcome? If not, part it at its commas.'
-        step.tell("commas-queried", wording, GM, kind="table", outcome=name)
+        pad.tell("commas-queried", wording, GM, kind="table", outcome=name)
 
 
-def _draft(step: Step[Board], form: dict[str, str]) -> None:
-    shelf.draft(step, form, _outcomes(form))
+def _draft(pad: Pad[Board], form: dict[str, str]) -> None:
+    shelf.draft(pad, form, _outcomes(form))
 
 
-def _add(seat: Seat, _: Handler, step: Step[Board], form: dict[str, str]) -> None:
+def _add(seat: Seat, _: Handler, pad: Pad[Board], form: dict[str, str]) -> None:
     outcome = _outcome(form["name"], "good" if form["kind"] == "good" else "bad")
     wandering = outcome.wandering or form["kind"] == "wandering"
-    editing.add_outcome(step, seat, replace(outcome, wandering=wandering))
-    approach.reopen_choices(step, seat)
+    editing.add_outcome(pad, seat, replace(outcome, wandering=wandering))
+    approach.reopen_choices(pad, seat)
 
 
-def _drop(seat: Seat, then: Handler, step: Step[Board], form: dict[str, str]) -> None:
-    approach.reopen_choices(step, seat)
-    then(step, form)
+def _drop(seat: Seat, then: Handler, pad: Pad[Board], form: dict[str, str]) -> None:
+    approach.reopen_choices(pad, seat)
+    then(pad, form)
 
 
-def _set_effect(seat: Seat, then: Handler, step: Step[Board], form: dict[str, str]) -> None:
+def _set_effect(seat: Seat, then: Handler, pad: Pad[Board], form: dict[str, str]) -> None:
     """A table that was typed again kept none of what its rows did."""
     if _entries(form["table"], ";"):
-        old = attempt_of(step, seat).outcome(form["outcome"])
-        editing.put_outcome(step, seat, replace(old, table=()))
-    then(step, form)
+        old = attempt_of(pad, seat).outcome(form["outcome"])
+        editing.put_outcome(pad, seat, replace(old, table=()))
+    then(pad, form)
 
 
-def _part(seat: Seat, _: Handler, step: Step[Board], __: object) -> None:
-    attempt, outcomes, renamed = attempt_of(step, seat), [], {}
+def _part(seat: Seat, _: Handler, pad: Pad[Board], __: object) -> None:
+    attempt, outcomes, renamed = attempt_of(pad, seat), [], {}
     for whole in attempt.outcomes:
         *first, renamed[whole.name] = _entries(whole.name, ",") or [whole.name]
         outcomes += [_outcome(text, whole.side) for text in first]
         outcomes.append(replace(whole, name=renamed[whole.name]))
     placements = tuple(replace(one, outcome=renamed[one.outcome]) for one in attempt.placements)
-    update_attempt(step, seat, outcomes=tuple(outcomes), placements=placements)
-    stakes = stakes_text(approach.reopen_choices(step, seat))
-    step.tell("stakes-set", "At stake for {name}: {stakes}.", seat, stakes=stakes)
+    update_attempt(pad, seat, outcomes=tuple(outcomes), placements=placements)
+    stakes = stakes_text(approach.reopen_choices(pad, seat))
+    pad.tell("stakes-set", "At stake for {name}: {stakes}.", seat, stakes=stakes)
 
 
 def _outcomes(form: dict[str, str]) -> tuple[Outcome, ...]:

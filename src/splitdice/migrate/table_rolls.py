@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from splitdice.dice.pool import split_pool
 from splitdice.dice.typed import read_roll
 from splitdice.engine.game import Game
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form
 from splitdice.engine.state import GM, Seat
-from splitdice.engine.step import Step
 from splitdice.rulebook.moves import title_of
 
 
@@ -18,11 +18,11 @@ def first_table_roll(form: Form, game: Game[Any]) -> Form:
     return replace(form, then=partial(_tell, game, form.seat))
 
 
-def _tell(game: Game[Any], seat: Seat, step: Step[Any], form: dict[str, Any]) -> None:
+def _tell(game: Game[Any], seat: Seat, pad: Pad[Any], form: dict[str, Any]) -> None:
     entries = game.rules.random.get(form["table"], ())
     dice = read_roll(form["faces"], split_pool(plain=1, sides=len(entries)))
     audience = (seat, GM) if game.has_gm else (seat,)
-    step.tell(
+    pad.tell(
         "free-roll",
         "{name} rolls {dice} on {table}: {entry}",
         seat,

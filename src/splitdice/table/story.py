@@ -19,9 +19,9 @@ from splitdice.engine.facts import Fact
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import check_new_names
 from splitdice.engine.machine import Position
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form, Throw
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, SplitdiceError, UnreadableError
 from splitdice.migrate.editions import aside_in, asked_in, move_in, played_by
 from splitdice.table.history import History, Played, played
@@ -291,10 +291,10 @@ class Story:
         change = Change(event, position, entries, Played(event, GM, self.state, entries))
         if not event.computer:
             return change
-        seat, step = len(position.state.players), Step(position.state)
-        tell_level(step, seat, event.computer)
+        seat, pad = len(position.state.players), Pad(position.state)
+        tell_level(pad, seat, event.computer)
         return change._replace(
-            entries=[entries[0], Entry(step.facts[0], event.at), *entries[1:]],
+            entries=[entries[0], Entry(pad.facts[0], event.at), *entries[1:]],
             afterwards=partial(self.memory.computers.update, {seat: event.computer}),
         )
 

@@ -16,6 +16,7 @@ from splitdice.dice.die import spelled
 from splitdice.engine import machine
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
@@ -28,7 +29,6 @@ from splitdice.engine.prompts import (
     Throw,
     Value,
 )
-from splitdice.engine.step import Step
 from splitdice.engine.tools.character_files import (
     CharacterFile,
     read_character,
@@ -101,12 +101,12 @@ class DuelStories(StoriesInTurn):
         self.names = [
             f"{file.name} ({n})" if alike else file.name for n, file in enumerate(files, 1)
         ]
-        step = Step(seated(game, 2).state)
+        pad = Pad(seated(game, 2).state)
         for seat, file in enumerate(files, 1):
-            bring_in(game, step, seat, file)
-            step.state = step.state.with_character(seat, name=file.name)
-        self.left_out = [fact.text for fact in step.facts if fact.what == "left-out"]
-        ready = machine.position_at(game, step.state)
+            bring_in(game, pad, seat, file)
+            pad.state = pad.state.with_character(seat, name=file.name)
+        self.left_out = [fact.text for fact in pad.facts if fact.what == "left-out"]
+        ready = machine.position_at(game, pad.state)
         self._start = machine.apply(ready, ready.find(1, "rival"), "2").position
         fields = {f.id for form in self._start.due if isinstance(form, Form) for f in form.fields}
         for name, parts in self._answers.items():

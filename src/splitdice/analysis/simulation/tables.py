@@ -12,9 +12,9 @@ from splitdice.engine import machine
 from splitdice.engine.facts import Fact, Result
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Choose, Throw, Value
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.campaign import Campaign
 from splitdice.mechanics.resolve import situation
 from splitdice.mechanics.tracking import Values
@@ -40,10 +40,10 @@ class TableStories(StoriesInTurn):
         super().__init__(seats, limit)
         self._game, self._players, self._routine = game, players, routine
         self.choosers = players.choosers
-        step = Step(seated(game, seats).state)
-        for seat in step.state.seats:
-            game.set_values(step, seat, start)
-        self._start = machine.position_at(game, step.state)
+        pad = Pad(seated(game, seats).state)
+        for seat in pad.state.seats:
+            game.set_values(pad, seat, start)
+        self._start = machine.position_at(game, pad.state)
         rules = game.rules
         made = [situation(rules, rules.moves[name], start) for name in set(players.cycle)]
         dearest = max(reading_cost(now) + 4 * now.pool.size for now in made)

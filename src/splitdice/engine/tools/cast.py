@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, new_character
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick
 from splitdice.engine.state import FIRST_OF_CAST, GM, Player, Seat, State, swapped
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import HIDDEN, Values, name_field, one_of, tool, whom
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.mechanics.tracking import shared_ending, track_label
@@ -82,7 +82,7 @@ def may_add(game: Game[Any], seat: Seat) -> bool:
 
 def add_character(
     game: Game[Any],
-    step: Step[Any],
+    pad: Pad[Any],
     keeper: Seat,
     name: str,
     *,
@@ -90,7 +90,7 @@ def add_character(
     tracked: bool = True,
 ) -> Seat:
     """Bring one more character into the story, and give its number."""
-    state, most = step.state, limits.GM_CHARACTERS if keeper == GM else limits.OWN_CHARACTERS
+    state, most = pad.state, limits.GM_CHARACTERS if keeper == GM else limits.OWN_CHARACTERS
     own = [one for one in state.extras if state.keeper(one) == keeper]
     if len(own) >= most:
         raise LimitError(f"One seat can have {most} further characters. Remove one first.")
@@ -108,51 +108,49 @@ def add_character(
     member = Player(
         name, new_character(game, name, seat), keeper=keeper, hidden=hidden, tracked=tracked
     )
-    step.state = replace(state, cast=(*state.cast, member))
-    _tell_entrance(step, seat)
-    game.arrived(step, seat)
+    pad.state = replace(state, cast=(*state.cast, member))
+    _tell_entrance(pad, seat)
+    game.arrived(pad, seat)
     return seat
 
 
-def _add(game: Game[Any], keeper: Seat, step: Step[Any], form: Values) -> None:
+def _add(game: Game[Any], keeper: Seat, pad: Pad[Any], form: Values) -> None:
     hidden, tracked = form.get("hidden") == "yes", form.get("tracks") != "no"
-    add_character(game, step, keeper, form["name"], hidden=hidden, tracked=tracked)
+    add_character(game, pad, keeper, form["name"], hidden=hidden, tracked=tracked)
 
 
-def _give_tracks(step: Step[Any], form: Values) -> None:
+def _give_tracks(pad: Pad[Any], form: Values) -> None:
     seat = int(form["who"])
-    step.state = step.state.with_player(seat, tracked=True)
-    step.tell("tracks-given", "{name} now has a player's tracks.", seat, kind="table")
+    pad.state = pad.state.with_player(seat, tracked=True)
+    pad.tell("tracks-given", "{name} now has a player's tracks.", seat, kind="table")
 
 
-def _reveal(step: Step[Any], form: Values) -> None:
+def _reveal(pad: Pad[Any], form: Values) -> None:
     seat = int(form["who"])
-    checked_name(step.state, step.state.name(seat), seat)
+    checked_name(pad.state, pad.state.name(seat), seat)
     # It takes the last place, since its old one would tell when it was made.
-    others = [one for one in step.state.cast if one.character.seat != seat]
-    step.state = replace(step.state, cast=(*others, replace(step.state.player(seat), hidden=False)))
-    _tell_entrance(step, seat)
+    others = [one for one in pad.state.cast if one.character.seat != seat]
+    pad.state = replace(pad.state, cast=(*others, replace(pad.state.player(seat), hidden=False)))
+    _tell_entrance(pad, seat)
 
 
-def _tell_entrance(step: Step[Any], seat: Seat) -> None:
-    wording = "{name} waits unseen." if step.state.is_hidden(seat) else "{name} enters the story."
-    step.tell("entered", wording, seat)
+def _tell_entrance(pad: Pad[Any], seat: Seat) -> None:
+    wording = "{name} waits unseen." if pad.state.is_hidden(seat) else "{name} enters the story."
+    pad.tell("entered", wording, seat)
 
 
-def _remove(game: Game[Any], step: Step[Any], form: Values) -> None:
+def _remove(game: Game[Any], pad: Pad[Any], form: Values) -> None:
     seat = int(form["who"])
-    step.state = step.state.with_player(seat, present=False).with_roll(seat, None)
-    step.tell("exited", "{name} leaves the story.", seat)
-    game.left(step, seat)
+    pad.state = pad.state.with_player(seat, present=False).with_roll(seat, None)
+    pad.tell("exited", "{name} leaves the story.", seat)
+    game.left(pad, seat)
 
 
-def _clear_stages(game: Game[Any], step: Step[Any], form: Values) -> None:
-    seat, name, state = int(form["who"]), form["track"], step.state
+def _clear_stages(game: Game[Any], pad: Pad[Any], form: Values) -> None:
+    seat, name, state = int(form["who"]), form["track"], pad.state
     value, index = game.value(state, seat, name), list(game.rules.tracks).index(name)
-    step.state = state.with_character(
-        seat, peaks=swapped(state.character(seat).peaks, index, value)
-    )
-    step.tell(
+    pad.state = state.with_character(seat, peaks=swapped(state.character(seat).peaks, index, value))
+    pad.tell(
         "stages-cleared",
         "Correction: {name} has no stage of {track} marked above {value}.",
         seat,

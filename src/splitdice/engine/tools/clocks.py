@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine.game import Game
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Number
 from splitdice.engine.state import GM, Clock, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import HIDDEN, Values, name_field, one_of, tool
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.text import as_seen, quoted
@@ -32,56 +32,56 @@ def clock_tools(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form
         yield _tool("reveal-clock", GM, "Reveal a clock", _reveal, one_of("clock", "Clock", unseen))
 
 
-def _add(step: Step[Any], form: Values) -> None:
-    clocks, clock = step.state.clocks, Clock(form["name"], form["size"], 0, form["hidden"] == "yes")
+def _add(pad: Pad[Any], form: Values) -> None:
+    clocks, clock = pad.state.clocks, Clock(form["name"], form["size"], 0, form["hidden"] == "yes")
     if len(clocks) >= limits.CLOCKS:
         raise LimitError(f"A table can have {limits.CLOCKS} clocks. Remove one first.")
     if as_seen(clock.name) in ("", *(as_seen(other.name) for other in clocks)):
         raise IllegalMoveError(
             f"{quoted(clock.name)} cannot be told from another clock. Rename it."
         )
-    step.state = replace(step.state, clocks=(*clocks, clock))
-    _tell(step, "clock-started", "A clock starts: {clock}, {filled} of {size}.", clock)
+    pad.state = replace(pad.state, clocks=(*clocks, clock))
+    _tell(pad, "clock-started", "A clock starts: {clock}, {filled} of {size}.", clock)
 
 
-def _set(step: Step[Any], form: Values) -> None:
-    old = _named(step, form)
+def _set(pad: Pad[Any], form: Values) -> None:
+    old = _named(pad, form)
     if form["filled"] > old.size:
         raise IllegalMoveError(f"{quoted(old.name)} can be 0 to {old.size}, not {form['filled']}.")
     clock = replace(old, filled=form["filled"])
-    step.state = replace(
-        step.state, clocks=tuple(clock if one is old else one for one in step.state.clocks)
+    pad.state = replace(
+        pad.state, clocks=tuple(clock if one is old else one for one in pad.state.clocks)
     )
     wording = (
         "The clock {clock} is full."
         if clock.filled == clock.size
         else "The clock {clock} is at {filled} of {size}."
     )
-    _tell(step, "clock-set", wording, clock)
+    _tell(pad, "clock-set", wording, clock)
 
 
-def _remove(step: Step[Any], form: Values) -> None:
-    _tell(step, "clock-removed", "The clock {clock} is put away.", _taken(step, form))
+def _remove(pad: Pad[Any], form: Values) -> None:
+    _tell(pad, "clock-removed", "The clock {clock} is put away.", _taken(pad, form))
 
 
-def _reveal(step: Step[Any], form: Values) -> None:
-    clock = replace(_taken(step, form), hidden=False)
-    step.state = replace(step.state, clocks=(*step.state.clocks, clock))
-    _tell(step, "clock-revealed", "A clock is revealed: {clock}, {filled} of {size}.", clock)
+def _reveal(pad: Pad[Any], form: Values) -> None:
+    clock = replace(_taken(pad, form), hidden=False)
+    pad.state = replace(pad.state, clocks=(*pad.state.clocks, clock))
+    _tell(pad, "clock-revealed", "A clock is revealed: {clock}, {filled} of {size}.", clock)
 
 
-def _named(step: Step[Any], form: Values) -> Clock:
-    return next(clock for clock in step.state.clocks if clock.name == form["clock"])
+def _named(pad: Pad[Any], form: Values) -> Clock:
+    return next(clock for clock in pad.state.clocks if clock.name == form["clock"])
 
 
-def _taken(step: Step[Any], form: Values) -> Clock:
-    clock = _named(step, form)
-    step.state = replace(
-        step.state, clocks=tuple(one for one in step.state.clocks if one is not clock)
+def _taken(pad: Pad[Any], form: Values) -> Clock:
+    clock = _named(pad, form)
+    pad.state = replace(
+        pad.state, clocks=tuple(one for one in pad.state.clocks if one is not clock)
     )
     return clock
 
 
-def _tell(step: Step[Any], what: str, wording: str, clock: Clock) -> None:
+def _tell(pad: Pad[Any], what: str, wording: str, clock: Clock) -> None:
     only = (GM,) if clock.hidden else None
-    step.tell(what, wording, GM, only=only, clock=clock.name, filled=clock.filled, size=clock.size)
+    pad.tell(what, wording, GM, only=only, clock=clock.name, filled=clock.filled, size=clock.size)

@@ -5,9 +5,9 @@ from typing import Any
 
 from splitdice import limits
 from splitdice.engine.housekeeping import seat_options
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyField, Form, Option, Pick, Text
 from splitdice.engine.state import Seat, State
-from splitdice.engine.step import Step
 
 Values = dict[str, Any]
 
@@ -16,7 +16,7 @@ def tool(
     id: str,
     seat: Seat,
     label: str,
-    then: Callable[[Step[Any], Values], None],
+    then: Callable[[Pad[Any], Values], None],
     *fields: AnyField,
     **marks: Any,
 ) -> Form:

@@ -6,9 +6,9 @@ from typing import Any
 
 from splitdice.engine.game import Game
 from splitdice.engine.hands import holding_of, knowers, read_faces, refill
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, one_of, tool, whom
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.rulebook.expressions import pools
@@ -32,20 +32,20 @@ def hand_tools(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[Form]
         )
 
 
-def _correct(game: Game[Any], step: Step[Any], form: Values) -> None:
-    state, rules, hand = step.state, game.rules, game.rules.hands[form["hand"]]
+def _correct(game: Game[Any], pad: Pad[Any], form: Values) -> None:
+    state, rules, hand = pad.state, game.rules, game.rules.hands[form["hand"]]
     seat = GM if hand.shared else int(form["who"])
     added, removed = (read_faces(rules, form[key]) for key in ("add", "remove"))
     if not (added or removed):
         raise UnreadableError("Name something to put in, or to take out.")
     held = holding_of(game, state, seat).hands[list(rules.hands).index(hand.name)]
     # First, since while a move uses the hand even the GM may not learn what it lacks.
-    refill(game, step, seat, hand.name, pools.less(held, removed))
+    refill(game, pad, seat, hand.name, pools.less(held, removed))
     if missing := pools.less(removed, held):
         raise IllegalMoveError(f"{hand.label} has no {listed(missing, 'or')} to take out.")
-    refill(game, step, seat, hand.name, pools.less(held, removed) + added)
+    refill(game, pad, seat, hand.name, pools.less(held, removed) + added)
     changes = {"gains": added, "loses": removed}
-    step.tell(
+    pad.tell(
         "hand-corrected",
         "Correction: {hand} {changes}.",
         GM,

@@ -9,9 +9,9 @@ from splitdice.engine import sheets
 from splitdice.engine.game import Game
 from splitdice.engine.hands import read_faces, refill
 from splitdice.engine.housekeeping import checked_name, new_character, seat_options
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import File, Form, Option, Pick
 from splitdice.engine.state import FIRST_OF_CAST, GM, ONLOOKER, Seat, State, TrackNames, swapped
-from splitdice.engine.step import Step
 from splitdice.engine.tools.cast import add_character, for_the_gm, may_add
 from splitdice.engine.tools.character_files import (
     CharacterFile,
@@ -63,16 +63,16 @@ def _is_blank(game: Game[Any], state: State[Any], seat: Seat) -> bool:
     return character == new_character(game, character.name, seat)
 
 
-def bring_in(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> None:
+def bring_in(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> None:
     """Give a character all of the file that fits, and tell of the rest."""
     if file.tracks or file.marked:
-        step.state = step.state.with_player(seat, tracked=True)
+        pad.state = pad.state.with_player(seat, tracked=True)
     parts = _set_names, _set_endings, _set_tracks, _set_fields, _set_tags, _set_hands
-    misfits = [misfit for part in parts for misfit in part(game, step, seat, file)]
-    step.tell("imported", "{name} arrives with a sheet.", seat, kind="table")
-    only = sheets.editors(game, step.state, seat)
+    misfits = [misfit for part in parts for misfit in part(game, pad, seat, file)]
+    pad.tell("imported", "{name} arrives with a sheet.", seat, kind="table")
+    only = sheets.editors(game, pad.state, seat)
     for part, why in misfits:
-        step.tell(
+        pad.tell(
             "left-out",
             "Left out of {name}: {part}. {why}",
             seat,
@@ -83,29 +83,27 @@ def bring_in(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) 
         )
 
 
-def _import(game: Game[Any], keeper: Seat, step: Step[Any], form: Values) -> None:
+def _import(game: Game[Any], keeper: Seat, pad: Pad[Any], form: Values) -> None:
     file = read_character(form["file"])
-    others = (one for one in step.state.known_to(ONLOOKER) if str(one) != form["who"])
-    if folded(file.name) in (folded(step.state.name(one)) for one in others):
+    others = (one for one in pad.state.known_to(ONLOOKER) if str(one) != form["who"])
+    if folded(file.name) in (folded(pad.state.name(one)) for one in others):
         raise IllegalMoveError(
             f"{quoted(file.name)} is in play here. Take another, or rename that one."
         )
     if form["who"] == _NEW:
         hidden, tracked = form.get("hidden") == "yes", form.get("tracks") != "no"
-        seat = add_character(game, step, keeper, file.name, hidden=hidden, tracked=tracked)
+        seat = add_character(game, pad, keeper, file.name, hidden=hidden, tracked=tracked)
     else:
-        seat, before = int(form["who"]), step.state.name(int(form["who"]))
-        if (roll := step.state.rolls[seat]) and roll.dice:
+        seat, before = int(form["who"]), pad.state.name(int(form["who"]))
+        if (roll := pad.state.rolls[seat]) and roll.dice:
             raise IllegalMoveError(f"{before} must finish a roll first.")
-        name = checked_name(step.state, file.name, seat)
-        step.state = step.state.with_character(seat, name=name)
+        name = checked_name(pad.state, file.name, seat)
+        pad.state = pad.state.with_character(seat, name=name)
         if seat >= FIRST_OF_CAST:
-            step.state = step.state.with_player(seat, name=name)
+            pad.state = pad.state.with_player(seat, name=name)
         if name != before:
-            step.tell(
-                "renamed", "{before} is now called {name}.", seat, kind="table", before=before
-            )
-    bring_in(game, step, seat, file)
+            pad.tell("renamed", "{before} is now called {name}.", seat, kind="table", before=before)
+    bring_in(game, pad, seat, file)
 
 
 def _own_tracks(game: Game[Any]) -> dict[str, str]:
@@ -119,18 +117,18 @@ def _tried(part: str, attempt: Callable[[], object]) -> _Misfits:
         yield part, str(error)
 
 
-def _set_names(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> _Misfits:
+def _set_names(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> _Misfits:
     tracks = _own_tracks(game)
 
     def rename(name: str, own: OwnNames) -> None:
-        usual, character = game.rules.tracks[name].stages.names, step.state.character(seat)
+        usual, character = game.rules.tracks[name].stages.names, pad.state.character(seat)
         given = (own.label, *own.stages[: len(usual)], *usual[len(own.stages) :])
         label, *stages = words = [checked(one, "A name", limits.NAME_LENGTH) for one in given]
         if not all(words):
             raise IllegalMoveError("A name cannot be empty.")
         others = [names for names in character.names if names.track != name]
         names = (*others, TrackNames(name, label, tuple(stages)))
-        step.state = step.state.with_character(seat, names=names)
+        pad.state = pad.state.with_character(seat, names=names)
 
     for written, own in file.names.items():
         name = tracks.get(schema_key(written))
@@ -143,15 +141,15 @@ def _set_names(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile
             yield stage, f"Here {quoted(written)} has no such stage to name."
 
 
-def _set_endings(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> _Misfits:
+def _set_endings(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> _Misfits:
     known = {schema_key(name): name for name in endings_of(game.rules)}
 
     def reword(written: str, text: str) -> None:
         if (name := known.get(schema_key(written))) is None:
             raise IllegalMoveError(f"There is no ending {quoted(written)} here.")
-        own = dict(step.state.character(seat).endings)
+        own = dict(pad.state.character(seat).endings)
         own[name] = checked(text, "An ending", limits.NOTE_LENGTH, lines=True)
-        step.state = step.state.with_character(seat, endings=tuple(own.items()))
+        pad.state = pad.state.with_character(seat, endings=tuple(own.items()))
 
     for written, text in file.endings.items():
         yield from _tried(text, partial(reword, written, text))
@@ -159,10 +157,10 @@ def _set_endings(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFi
         yield file.ending, "It had reached that ending, and here its story goes on."
 
 
-def _set_tags(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> _Misfits:
+def _set_tags(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> _Misfits:
     def give(heading: str, tag: str) -> None:
         name = checked(tag, "A tag", limits.NAME_LENGTH)
-        if not (name and game.take_tag(step, seat, heading, name)):
+        if not (name and game.take_tag(pad, seat, heading, name)):
             raise IllegalMoveError(f"It was under {quoted(heading)}, which has no place here.")
 
     for heading, tags in file.tags.items():
@@ -170,26 +168,26 @@ def _set_tags(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile)
             yield from _tried(tag, partial(give, heading, tag))
 
 
-def _set_hands(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> _Misfits:
+def _set_hands(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> _Misfits:
     own = {schema_key(name): name for name, hand in game.rules.hands.items() if not hand.shared}
 
     def fill(written: str, faces: str) -> None:
         if (name := own.get(schema_key(written))) is None:
             raise IllegalMoveError(f"It held {faces or 'nothing'}, and there is no such hand here.")
-        refill(game, step, seat, name, read_faces(game.rules, faces))
+        refill(game, pad, seat, name, read_faces(game.rules, faces))
 
     for written, faces in file.hands.items():
         yield from _tried(written, partial(fill, written, faces))
 
 
-def _mark_stages(game: Game[Any], step: Step[Any], seat: Seat, name: str, count: int) -> None:
-    track, peaks = game.rules.tracks[name], step.state.character(seat).peaks
-    peak = max([game.value(step.state, seat, name), *track.stages.at[:count]])
+def _mark_stages(game: Game[Any], pad: Pad[Any], seat: Seat, name: str, count: int) -> None:
+    track, peaks = game.rules.tracks[name], pad.state.character(seat).peaks
+    peak = max([game.value(pad.state, seat, name), *track.stages.at[:count]])
     place = list(game.rules.tracks).index(name)
-    step.state = step.state.with_character(seat, peaks=swapped(peaks, place, peak))
+    pad.state = pad.state.with_character(seat, peaks=swapped(peaks, place, peak))
 
 
-def _set_tracks(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> _Misfits:
+def _set_tracks(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> _Misfits:
     tracks = _own_tracks(game)
     for written, count in file.marked.items():
         name = tracks.get(schema_key(written))
@@ -198,13 +196,13 @@ def _set_tracks(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFil
             yield written, f"It had {counted(count, 'stage')} marked, and here it has {room}."
         # Marked first, so that the journal does not tell of them as newly reached.
         if name:
-            _mark_stages(game, step, seat, name, count)
+            _mark_stages(game, pad, seat, name, count)
     for written, value in file.tracks.items():
         name = tracks.get(schema_key(written))
         if name is None:
             yield written, f"It was at {value:,}, and characters here have no such track."
             continue
-        track, before = game.rules.tracks[name], game.value(step.state, seat, name)
+        track, before = game.rules.tracks[name], game.value(pad.state, seat, name)
         low = -limits.TRACK_READING if track.min is None else track.min + bool(track.at_min)
         high = limits.TRACK_READING if track.max is None else track.max - bool(track.at_max)
         if not low <= value <= high:
@@ -213,23 +211,23 @@ def _set_tracks(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFil
                 f"It was at {value:,}, and a story here goes on only from {low:,} to {high:,}.",
             )
         elif value != before:
-            step.tell(
+            pad.tell(
                 "corrected",
                 "{name}'s {track} goes from {before} to {after}.",
                 seat,
                 kind="table",
-                only=game.confidants(step.state, seat) if track.secret else None,
-                track=game.track_names(step.state, seat, name)[0],
+                only=game.confidants(pad.state, seat) if track.secret else None,
+                track=game.track_names(pad.state, seat, name)[0],
                 before=before,
                 after=value,
             )
-            game.set_value(step, seat, name, value)
-            game.corrected(step, seat)
+            game.set_value(pad, seat, name, value)
+            game.corrected(pad, seat)
             if written in file.marked:
-                _mark_stages(game, step, seat, name, file.marked[written])
+                _mark_stages(game, pad, seat, name, file.marked[written])
 
 
-def _set_fields(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFile) -> _Misfits:
+def _set_fields(game: Game[Any], pad: Pad[Any], seat: Seat, file: CharacterFile) -> _Misfits:
     fields = fields_of(game.rules)
     keys = {schema_key(key): key for key in fields}
     for written, value in file.sheet.items():
@@ -245,17 +243,17 @@ def _set_fields(game: Game[Any], step: Step[Any], seat: Seat, file: CharacterFil
                 except SplitdiceError as error:
                     yield entry.name, str(error)
             value = tuple(fitting)
-        before = dict(step.state.character(seat).sheet).get(key)
+        before = dict(pad.state.character(seat).sheet).get(key)
         try:
-            step.state = sheets.with_field(game.rules, step.state, seat, key, value)
+            pad.state = sheets.with_field(game.rules, pad.state, seat, key, value)
         except SplitdiceError as error:
             yield written, str(error)
-        if before and before != sheets.field_of(game.rules, step.state.character(seat), key):
+        if before and before != sheets.field_of(game.rules, pad.state.character(seat), key):
             wording, only = (
                 "The file replaces {name}'s {field}.",
-                sheets.editors(game, step.state, seat),
+                sheets.editors(game, pad.state, seat),
             )
-            step.tell(
+            pad.tell(
                 "replaced",
                 wording,
                 seat,

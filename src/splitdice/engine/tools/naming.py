@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, seat_options
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, Text
 from splitdice.engine.state import FIRST_OF_CAST, GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, name_field, one_of, tool, whom
 from splitdice.rulebook.rules import Rules
 
@@ -75,42 +75,42 @@ def _current(names: dict[Seat, str]) -> Text:
     return replace(name_field(), follows=("who",), starts=starts)
 
 
-def _rename_table(step: Step[Any], form: Values) -> None:
-    step.state = replace(step.state, title=form["name"])
-    step.tell("table-named", "The table is named {title}.", GM, kind="table", title=form["name"])
+def _rename_table(pad: Pad[Any], form: Values) -> None:
+    pad.state = replace(pad.state, title=form["name"])
+    pad.tell("table-named", "The table is named {title}.", GM, kind="table", title=form["name"])
 
 
-def _rename_character(step: Step[Any], form: Values) -> None:
-    seat, state = int(form["who"]), step.state
+def _rename_character(pad: Pad[Any], form: Values) -> None:
+    seat, state = int(form["who"]), pad.state
     name = checked_name(state, form["name"], seat)
-    step.state = state.with_character(seat, name=name)
+    pad.state = state.with_character(seat, name=name)
     if seat >= FIRST_OF_CAST:
-        step.state = step.state.with_player(seat, name=name)
-    step.tell(
+        pad.state = pad.state.with_player(seat, name=name)
+    pad.tell(
         "renamed", "{before} is now called {name}.", seat, kind="table", before=state.name(seat)
     )
 
 
-def _rename_player(step: Step[Any], form: Values) -> None:
+def _rename_player(pad: Pad[Any], form: Values) -> None:
     """A character that still goes by its player's name follows it."""
-    seat, state = int(form["who"]), step.state
+    seat, state = int(form["who"]), pad.state
     before, name = state.player(seat).name, checked_name(state, form["name"], seat)
-    step.state = state.with_player(seat, name=name)
+    pad.state = state.with_player(seat, name=name)
     if state.name(seat) == before:
-        step.state = step.state.with_character(seat, name=name)
-    step.tell(
+        pad.state = pad.state.with_character(seat, name=name)
+    pad.tell(
         "renamed", "{before} is now called {name}.", seat, kind="table", before=before, name=name
     )
 
 
-def _write_ending(step: Step[Any], form: Values) -> None:
-    seat, state, (ending, text) = int(form["who"]), step.state, (form["ending"], form["text"])
+def _write_ending(pad: Pad[Any], form: Values) -> None:
+    seat, state, (ending, text) = int(form["who"]), pad.state, (form["ending"], form["text"])
     written = dict(state.endings if seat == GM else state.character(seat).endings) | {ending: text}
     endings = tuple(written.items())
-    step.state = (
+    pad.state = (
         replace(state, endings=endings)
         if seat == GM
         else state.with_character(seat, endings=endings)
     )
     wording = "The ending {ending}: {text}" if seat == GM else "{name}'s ending {ending}: {text}"
-    step.tell("ending-written", wording, seat, kind="table", ending=ending, text=text)
+    pad.tell("ending-written", wording, seat, kind="table", ending=ending, text=text)

@@ -10,9 +10,9 @@ from splitdice import limits
 from splitdice.engine import sheets
 from splitdice.engine.game import Game
 from splitdice.engine.merging import merged
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, Text
 from splitdice.engine.state import Seat, State, swapped
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, name_field, one_of, tool, whom, yes_or_no
 from splitdice.errors import ClashError, IllegalMoveError
 from splitdice.rulebook.moves import title_of
@@ -105,32 +105,32 @@ def _merged(game: Game[Any], state: State[Any], form: Values) -> Values:
     return plain | {"value": text, "seen": sheets.version(theirs)}
 
 
-def _edit(game: Game[Any], step: Step[Any], form: Values) -> None:
+def _edit(game: Game[Any], pad: Pad[Any], form: Values) -> None:
     seat, key = int(form["who"]), form["field"]
-    before = sheets.field_of(game.rules, step.state.character(seat), key)
-    step.state = sheets.with_field(game.rules, step.state, seat, key, form["value"])
-    after = sheets.field_of(game.rules, step.state.character(seat), key)
+    before = sheets.field_of(game.rules, pad.state.character(seat), key)
+    pad.state = sheets.with_field(game.rules, pad.state, seat, key, form["value"])
+    after = sheets.field_of(game.rules, pad.state.character(seat), key)
     if form["seen"] not in ("", sheets.version(before)) and before != after:
         _clash(str(before))
     if isinstance(after, int):
         _tell(
             game,
-            step,
+            pad,
             form,
             "{name}'s {field} goes from {before} to {after}.",
             before=before,
             after=after,
         )
     else:
-        _tell(game, step, form, "{name}'s sheet changes: {field}.")
+        _tell(game, pad, form, "{name}'s sheet changes: {field}.")
 
 
-def _edit_entry(game: Game[Any], step: Step[Any], form: Values) -> None:
+def _edit_entry(game: Game[Any], pad: Pad[Any], form: Values) -> None:
     """`seen` is the version of this one entry, so that edits of the others merge."""
     seat, key = int(form["who"]), form["field"]
     rule, entries = (
         game.rules.sheet[key],
-        sheets.entries_of(game.rules, step.state.character(seat), key),
+        sheets.entries_of(game.rules, pad.state.character(seat), key),
     )
     place = _place_of(entries, form["was"] or form["name"])
     old = Entry(form["name"]) if place is None else entries[place]
@@ -148,22 +148,22 @@ def _edit_entry(game: Game[Any], step: Step[Any], form: Values) -> None:
             )
         _clash(entry_text(rule, old))
     edited = (*entries, new) if place is None else swapped(entries, place, new)
-    step.state = sheets.with_field(game.rules, step.state, seat, key, edited)
-    written = sheets.entries_of(game.rules, step.state.character(seat), key)[
+    pad.state = sheets.with_field(game.rules, pad.state, seat, key, edited)
+    written = sheets.entries_of(game.rules, pad.state.character(seat), key)[
         -1 if place is None else place
     ]
-    _tell(game, step, form, "{name}'s {field}: {entry}.", entry=entry_text(rule, written))
+    _tell(game, pad, form, "{name}'s {field}: {entry}.", entry=entry_text(rule, written))
 
 
-def _remove_entry(game: Game[Any], step: Step[Any], form: Values) -> None:
+def _remove_entry(game: Game[Any], pad: Pad[Any], form: Values) -> None:
     seat, key = int(form["who"]), form["field"]
-    entries = sheets.entries_of(game.rules, step.state.character(seat), key)
+    entries = sheets.entries_of(game.rules, pad.state.character(seat), key)
     if (place := _place_of(entries, form["name"])) is None:
         raise IllegalMoveError(unknown("entry", form["name"], (entry.name for entry in entries)))
-    step.state = sheets.with_field(
-        game.rules, step.state, seat, key, entries[:place] + entries[place + 1 :]
+    pad.state = sheets.with_field(
+        game.rules, pad.state, seat, key, entries[:place] + entries[place + 1 :]
     )
-    _tell(game, step, form, "{name}'s {field} loses {entry}.", entry=entries[place].name)
+    _tell(game, pad, form, "{name}'s {field} loses {entry}.", entry=entries[place].name)
 
 
 def _place_of(entries: tuple[Entry, ...], name: str) -> int | None:
@@ -180,8 +180,8 @@ def _clash(theirs: str) -> NoReturn:
     )
 
 
-def _tell(game: Game[Any], step: Step[Any], form: Values, wording: str, **fields: Any) -> None:
+def _tell(game: Game[Any], pad: Pad[Any], form: Values, wording: str, **fields: Any) -> None:
     seat, rule = int(form["who"]), fields_of(game.rules)[form["field"]]
-    only = sheets.editors(game, step.state, seat) if rule.secret else None
+    only = sheets.editors(game, pad.state, seat) if rule.secret else None
     label = rule.label or title_of(form["field"])
-    step.tell("sheet-edited", wording, seat, kind="table", only=only, field=label, **fields)
+    pad.tell("sheet-edited", wording, seat, kind="table", only=only, field=label, **fields)

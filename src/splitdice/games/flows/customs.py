@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Text
 from splitdice.engine.state import GM, Roll, Seat, State, swapped
-from splitdice.engine.step import Step
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.reading import Reading
 from splitdice.rulebook.expressions.tree import call, constant
@@ -88,21 +88,21 @@ class Customs(Rolling[Mission]):
             else:
                 yield from self._between_rolls(state, seat, taboos)
 
-    def scored(self, step: Step[Mission], seat: Seat, roll: Roll, reading: Reading) -> None:
-        mission, band = step.state.flow, reading.band
+    def scored(self, pad: Pad[Mission], seat: Seat, roll: Roll, reading: Reading) -> None:
+        mission, band = pad.state.flow, reading.band
         custom = Custom(mission.actions.get(seat) or "", reading.meaning)
-        step.update(actions=mission.actions.drop(seat))
+        pad.update(actions=mission.actions.drop(seat))
         if band is None or band.name == _UNDECIDED:
-            step.update(doubts=mission.doubts.put(seat, custom))
+            pad.update(doubts=mission.doubts.put(seat, custom))
         else:
-            self._record(step, seat, replace(custom, verdict=band.name, forbidden=not band.success))
+            self._record(pad, seat, replace(custom, verdict=band.name, forbidden=not band.success))
 
-    def arrived(self, step: Step[Mission], seat: Seat) -> None:
-        self.left(step, seat)
+    def arrived(self, pad: Pad[Mission], seat: Seat) -> None:
+        self.left(pad, seat)
 
-    def left(self, step: Step[Mission], seat: Seat) -> None:
-        mission = step.state.flow
-        step.update(actions=mission.actions.drop(seat), doubts=mission.doubts.drop(seat))
+    def left(self, pad: Pad[Mission], seat: Seat) -> None:
+        mission = pad.state.flow
+        pad.update(actions=mission.actions.drop(seat), doubts=mission.doubts.drop(seat))
 
     def panels(self, state: State[Mission], viewer: Seat) -> Iterator[Panel]:
         if not state.flow.pages:
@@ -144,28 +144,28 @@ class Customs(Rolling[Mission]):
                 "custom", seat, "State the custom learnt", _custom_stated, rule, which
             )
 
-    def _stated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
-        action, mission = form["action"], step.state.flow
+    def _stated(self, seat: Seat, pad: Pad[Mission], form: dict[str, str]) -> None:
+        action, mission = form["action"], pad.state.flow
         spelling = _spelling(action)
         for page in mission.pages if spelling else ():
             if known := _index(page).get(spelling):
-                self._do_again(step, seat, known)
+                self._do_again(pad, seat, known)
                 return
-        step.update(actions=mission.actions.put(seat, action))
+        pad.update(actions=mission.actions.put(seat, action))
         if action:
-            step.tell("acted", "{name} acts: {action}", seat, action=action)
+            pad.tell("acted", "{name} acts: {action}", seat, action=action)
 
-    def _repeated(self, seat: Seat, step: Step[Mission], form: dict[str, str]) -> None:
-        customs = (custom for page in step.state.flow.pages for custom in page.customs)
-        self._do_again(step, seat, next(c for c in customs if _key(c) == form["action"]))
+    def _repeated(self, seat: Seat, pad: Pad[Mission], form: dict[str, str]) -> None:
+        customs = (custom for page in pad.state.flow.pages for custom in page.customs)
+        self._do_again(pad, seat, next(c for c in customs if _key(c) == form["action"]))
 
-    def _do_again(self, step: Step[Mission], seat: Seat, custom: Custom) -> None:
-        cost = self.shifts(step.state, seat, _OFFENCE) if custom.forbidden else "no roll"
+    def _do_again(self, pad: Pad[Mission], seat: Seat, custom: Custom) -> None:
+        cost = self.shifts(pad.state, seat, _OFFENCE) if custom.forbidden else "no roll"
         wording = '{name} knowingly repeats "{action}", which is {verdict}: {cost}.'
-        step.tell("repeated", wording, seat, action=custom.title, verdict=custom.verdict, cost=cost)
+        pad.tell("repeated", wording, seat, action=custom.title, verdict=custom.verdict, cost=cost)
         if custom.forbidden:
-            self.change(step, seat, _OFFENCE)
-            self.check_endings(step, seat)
+            self.change(pad, seat, _OFFENCE)
+            self.check_endings(pad, seat)
 
     def _verdict(self, state: State[Mission], seat: Seat, custom: Custom) -> Choose:
         name = state.name(seat)
@@ -183,24 +183,24 @@ class Customs(Rolling[Mission]):
             then=partial(self._ruled, seat, custom),
         )
 
-    def _ruled(self, seat: Seat, custom: Custom, step: Step[Mission], verdict: str) -> None:
+    def _ruled(self, seat: Seat, custom: Custom, pad: Pad[Mission], verdict: str) -> None:
         forbidden = verdict == "forbidden"
         wording = "The GM rules it {verdict}" + ", which is an offence for {whom}" * forbidden + "."
-        step.tell("verdict", wording, GM, verdict=verdict, whom=step.state.name(seat))
-        step.update(doubts=step.state.flow.doubts.drop(seat))
+        pad.tell("verdict", wording, GM, verdict=verdict, whom=pad.state.name(seat))
+        pad.update(doubts=pad.state.flow.doubts.drop(seat))
         if forbidden:
-            self.change(step, seat, _OFFENCE)
-        self._record(step, seat, replace(custom, verdict=verdict, forbidden=forbidden))
+            self.change(pad, seat, _OFFENCE)
+        self._record(pad, seat, replace(custom, verdict=verdict, forbidden=forbidden))
 
-    def _record(self, step: Step[Mission], seat: Seat, custom: Custom) -> None:
-        *full, last = step.state.flow.pages or (Page(1, ()),)
+    def _record(self, pad: Pad[Mission], seat: Seat, custom: Custom) -> None:
+        *full, last = pad.state.flow.pages or (Page(1, ()),)
         custom = replace(custom, number=(last.number - 1) * _PAGE_LENGTH + len(last.customs) + 1)
         if len(last.customs) == _PAGE_LENGTH:
             full, last = [*full, last], Page(last.number + 1, ())
-        step.update(pages=(*full, Page(last.number, (*last.customs, custom)))[-_PAGES:])
+        pad.update(pages=(*full, Page(last.number, (*last.customs, custom)))[-_PAGES:])
         wording = 'Into the notebook: "{action}" is {verdict}'
         wording += ", and the employer is {view}." if custom.view else "."
-        step.tell(
+        pad.tell(
             "custom-learnt",
             wording,
             seat,
@@ -208,26 +208,26 @@ class Customs(Rolling[Mission]):
             verdict=custom.verdict,
             view=custom.view,
         )
-        self.check_endings(step, seat)
+        self.check_endings(pad, seat)
 
 
-def _written(step: Step[Mission], form: dict[str, str]) -> None:
-    *full, last = step.state.flow.pages
+def _written(pad: Pad[Mission], form: dict[str, str]) -> None:
+    *full, last = pad.state.flow.pages
     custom = last.customs[-1]
     customs = swapped(last.customs, len(last.customs) - 1, replace(custom, action=form["action"]))
-    step.update(pages=(*full, Page(last.number, customs)))
+    pad.update(pages=(*full, Page(last.number, customs)))
     wording = 'Action {number} is written down as "{action}".'
-    step.tell("action-written", wording, number=custom.number, action=form["action"])
+    pad.tell("action-written", wording, number=custom.number, action=form["action"])
 
 
-def _custom_stated(step: Step[Mission], form: dict[str, str]) -> None:
+def _custom_stated(pad: Pad[Mission], form: dict[str, str]) -> None:
     def stated(custom: Custom) -> Custom:
         return replace(custom, rule=form["rule"]) if _key(custom) == form["action"] else custom
 
-    pages = step.state.flow.pages
+    pages = pad.state.flow.pages
     recent = (Page(page.number, tuple(map(stated, page.customs))) for page in pages[-2:])
-    step.update(pages=(*pages[:-2], *recent))
-    step.tell("custom-stated", "The custom here: {rule}", rule=form["rule"])
+    pad.update(pages=(*pages[:-2], *recent))
+    pad.tell("custom-stated", "The custom here: {rule}", rule=form["rule"])
 
 
 def _spelling(action: str) -> str:

@@ -10,10 +10,10 @@ from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import Series, hears
 from splitdice.engine.housekeeping import seat_options, seat_picker, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel, Tag, Tags
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Pick, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.flows import treachery
 from splitdice.games.flows.treachery import Plots
 from splitdice.games.rolling import Rolling
@@ -89,63 +89,63 @@ class Traitor(Rolling[Captivity]):
         why = f"undermined, so up to {treachery.LOWER} lower"
         return replace(option, detail=str(Series((why, option.detail))))
 
-    def kept(self, seat: Seat, step: Step[Captivity], keep: Dice) -> None:
-        treachery.spring(step, seat)
-        super().kept(seat, step, keep)
+    def kept(self, seat: Seat, pad: Pad[Captivity], keep: Dice) -> None:
+        treachery.spring(pad, seat)
+        super().kept(seat, pad, keep)
 
-    def set_values(self, step: Step[Captivity], seat: Seat, values: Values) -> None:
-        before = self._marked_stages(step.state, seat) if seat != GM else None
-        super().set_values(step, seat, values)
+    def set_values(self, pad: Pad[Captivity], seat: Seat, values: Values) -> None:
+        before = self._marked_stages(pad.state, seat) if seat != GM else None
+        super().set_values(pad, seat, values)
         stages = len(self.rules.tracks["pressure"].stages.at)
-        if before is not None and before < stages == self._marked_stages(step.state, seat):
-            treachery.threaten(step, seat)
+        if before is not None and before < stages == self._marked_stages(pad.state, seat):
+            treachery.threaten(pad, seat)
 
-    def scored(self, step: Step[Captivity], seat: Seat, roll: Roll, reading: Reading) -> None:
-        treachery.settle(step, seat, reading)
-        flow = step.state.flow
-        step.update(assaults=flow.assaults.drop(seat))
+    def scored(self, pad: Pad[Captivity], seat: Seat, roll: Roll, reading: Reading) -> None:
+        treachery.settle(pad, seat, reading)
+        flow = pad.state.flow
+        pad.update(assaults=flow.assaults.drop(seat))
         if (left := flow.rolls_left.get(seat)) is not None:
-            self._count_down(step, seat, left - 1)
+            self._count_down(pad, seat, left - 1)
             return
         if flow.assaults.get(seat):
             if reading.success:
-                self._confide(step, seat, "assault-withstood", "{name} withstands the assault.")
+                self._confide(pad, seat, "assault-withstood", "{name} withstands the assault.")
             else:
-                harm = self.shifts(step.state, seat, reading.afterwards)
+                harm = self.shifts(pad.state, seat, reading.afterwards)
                 self._confide(
-                    step, seat, "assault-told", "The assault tells on {name}: {harm}.", harm=harm
+                    pad, seat, "assault-told", "The assault tells on {name}: {harm}.", harm=harm
                 )
-        self.check_endings(step, seat)
+        self.check_endings(pad, seat)
 
-    def check_endings(self, step: Step[Captivity], seat: Seat) -> None:
+    def check_endings(self, pad: Pad[Captivity], seat: Seat) -> None:
         """An ending on the tracks does not retire a prisoner. It turns them, in secret."""
-        state = step.state
+        state = pad.state
         ending = tracking.ending_at(self.rules, self.values(state, seat))
         if seat not in state.active or ending == state.character(seat).ending:
             return
-        step.state = state.with_character(seat, ending=ending)
+        pad.state = state.with_character(seat, ending=ending)
         if ending is None:
-            step.update(rolls_left=state.flow.rolls_left.drop(seat))
-            self._confide(step, seat, "unbroken", "{name} is no longer a traitor.")
+            pad.update(rolls_left=state.flow.rolls_left.drop(seat))
+            self._confide(pad, seat, "unbroken", "{name} is no longer a traitor.")
             return
         wording, story = "{name} is {ending}. {story}", tracking.ending_text(self.rules, ending)
-        self._confide(step, seat, "broken", wording, kind="ending", ending=ending, story=story)
-        self._count_down(step, seat, self.rules.number("confess_after"))
+        self._confide(pad, seat, "broken", wording, kind="ending", ending=ending, story=story)
+        self._count_down(pad, seat, self.rules.number("confess_after"))
 
-    def corrected(self, step: Step[Captivity], seat: Seat) -> None:
-        self.check_endings(step, seat)
+    def corrected(self, pad: Pad[Captivity], seat: Seat) -> None:
+        self.check_endings(pad, seat)
 
-    def arrived(self, step: Step[Captivity], seat: Seat) -> None:
-        if seat in step.state.flow.have_accused:
-            step.tell("may-accuse", "{name} is a new prisoner, and may accuse once.", seat)
-        step.update(have_accused=step.state.flow.have_accused - {seat})
+    def arrived(self, pad: Pad[Captivity], seat: Seat) -> None:
+        if seat in pad.state.flow.have_accused:
+            pad.tell("may-accuse", "{name} is a new prisoner, and may accuse once.", seat)
+        pad.update(have_accused=pad.state.flow.have_accused - {seat})
 
-    def left(self, step: Step[Captivity], seat: Seat) -> None:
+    def left(self, pad: Pad[Captivity], seat: Seat) -> None:
         """Accusations of a prisoner who is gone lapse, and their accusers may try again."""
-        treachery.forget(step, seat)
-        flow = step.state.flow
+        treachery.forget(pad, seat)
+        flow = pad.state.flow
         lapsed = [accuser for accuser, accused in flow.accusations.items if accused == seat]
-        step.update(
+        pad.update(
             assaults=flow.assaults.drop(seat),
             rolls_left=flow.rolls_left.drop(seat),
             accusations=flow.accusations.drop(seat, *lapsed),
@@ -175,18 +175,18 @@ class Traitor(Rolling[Captivity]):
             yield Tags("In secret", tuple(tags))
 
     def _confide(
-        self, step: Step[Captivity], seat: Seat, what: str, wording: str, **fields: Any
+        self, pad: Pad[Captivity], seat: Seat, what: str, wording: str, **fields: Any
     ) -> None:
-        step.tell(what, wording, seat, only=self.confidants(step.state, seat), **fields)
+        pad.tell(what, wording, seat, only=self.confidants(pad.state, seat), **fields)
 
-    def _count_down(self, step: Step[Captivity], seat: Seat, left: int) -> None:
+    def _count_down(self, pad: Pad[Captivity], seat: Seat, left: int) -> None:
         if left:
-            step.update(rolls_left=step.state.flow.rolls_left.put(seat, left))
+            pad.update(rolls_left=pad.state.flow.rolls_left.put(seat, left))
         else:
-            self._reveal(step, seat, "confessed")
+            self._reveal(pad, seat, "confessed")
 
-    def _reveal(self, step: Step[Captivity], seat: Seat, ending: str) -> None:
-        state = step.state
+    def _reveal(self, pad: Pad[Captivity], seat: Seat, ending: str) -> None:
+        state = pad.state
         tracks = ", ".join(
             f"{self.track_names(state, seat, name)[0]} {self.value(state, seat, name)}"
             for name, track in self.rules.tracks.items()
@@ -194,11 +194,11 @@ class Traitor(Rolling[Captivity]):
         )
         traitor = bool(state.character(seat).ending)
         wording = "{name} " + ("was a traitor" if traitor else "had never broken") + ": {tracks}."
-        step.tell("unmasked", wording, seat, traitor=traitor, tracks=tracks)
+        pad.tell("unmasked", wording, seat, traitor=traitor, tracks=tracks)
         if traitor and self.rules.values.get("treachery") == "rules":
-            treachery.tell_favours(step, seat)
-        self.retire(step, seat, ending)
-        self.left(step, seat)
+            treachery.tell_favours(pad, seat)
+        self.retire(pad, seat, ending)
+        self.left(pad, seat)
 
     def _marked_stages(self, state: State[Captivity], seat: Seat) -> int:
         peak = state.character(seat).peaks[list(self.rules.tracks).index("pressure")]
@@ -231,11 +231,11 @@ class Traitor(Rolling[Captivity]):
             barred=" ".join(["Nobody can be assaulted now.", *reasons]) if all(reasons) else "",
         )
 
-    def _assaulted(self, step: Step[Captivity], form: dict[str, str]) -> None:
-        state, seat = step.state, int(form["who"])
-        step.update(assaults=state.flow.assaults.put(seat, self._marked_stages(state, seat)))
+    def _assaulted(self, pad: Pad[Captivity], form: dict[str, str]) -> None:
+        state, seat = pad.state, int(form["who"])
+        pad.update(assaults=state.flow.assaults.put(seat, self._marked_stages(state, seat)))
         wording = "The captors assault {name}: {stake}."
-        self._confide(step, seat, "assaulted", wording, stake=self._stake_text(state, seat))
+        self._confide(pad, seat, "assaulted", wording, stake=self._stake_text(state, seat))
 
     def _accusation(self, state: State[Captivity], seat: Seat, others: list[Seat]) -> Form:
         barred = "" if others else "There is no other prisoner to accuse."
@@ -250,14 +250,14 @@ class Traitor(Rolling[Captivity]):
             barred=barred,
         )
 
-    def _accused(self, seat: Seat, step: Step[Captivity], form: dict[str, str]) -> None:
-        state, accused = step.state, int(form["who"])
-        step.update(
+    def _accused(self, seat: Seat, pad: Pad[Captivity], form: dict[str, str]) -> None:
+        state, accused = pad.state, int(form["who"])
+        pad.update(
             accusations=state.flow.accusations.put(seat, accused),
             have_accused=state.flow.have_accused | {seat},
         )
         wording = "{name} accuses {accused} of being a traitor."
-        step.tell("accused", wording, seat, accused=state.name(accused))
+        pad.tell("accused", wording, seat, accused=state.name(accused))
 
     def _hearing(self, state: State[Captivity], accuser: Seat, accused: Seat) -> Choose:
         name = state.name(accused)
@@ -275,19 +275,19 @@ class Traitor(Rolling[Captivity]):
             then=partial(self._ruled, accuser, accused),
         )
 
-    def _ruled(self, accuser: Seat, accused: Seat, step: Step[Captivity], ruling: str) -> None:
-        state = step.state
+    def _ruled(self, accuser: Seat, accused: Seat, pad: Pad[Captivity], ruling: str) -> None:
+        state = pad.state
         heard = (
             state.name(accuser),
             state.name(accused),
             "upheld" if ruling == "uphold" else "dismissed",
         )
-        step.update(
+        pad.update(
             accusations=state.flow.accusations.drop(accuser),
             heard=(*state.flow.heard, heard)[-_MOST_HEARD:],
         )
         verb = "upholds" if ruling == "uphold" else "dismisses"
-        step.tell(
+        pad.tell(
             "hearing",
             "The GM " + verb + " {accuser}'s accusation of {accused}.",
             GM,
@@ -296,7 +296,7 @@ class Traitor(Rolling[Captivity]):
             accused=state.name(accused),
         )
         if ruling == "uphold":
-            self._reveal(step, accused, "exposed")
+            self._reveal(pad, accused, "exposed")
 
 
 @lru_cache(maxsize=64)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import seat_picker, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.mechanics.reading import Reading
 from splitdice.rulebook.expressions.tree import call
 from splitdice.rulebook.moves import Move
@@ -63,46 +63,46 @@ def is_undermined(state: State[Any], seat: Seat) -> bool:
     return any(victim == seat for _, victim in state.flow.sprung)
 
 
-def spring(step: Step[Any], seat: Seat) -> None:
+def spring(pad: Pad[Any], seat: Seat) -> None:
     """The victim has kept. Several plots against one roll lower it only once."""
-    flow = step.state.flow
+    flow = pad.state.flow
     if against := [plot for plot in flow.laid if plot[1] == seat]:
         laid = tuple(plot for plot in flow.laid if plot not in against)
-        step.update(laid=laid, sprung=(*flow.sprung, *dict.fromkeys(against)))
+        pad.update(laid=laid, sprung=(*flow.sprung, *dict.fromkeys(against)))
         wording = "Someone has undermined {name}: this roll counts {lower} lower."
-        step.tell("undermined", wording, seat, only=(GM, seat), lower=LOWER)
+        pad.tell("undermined", wording, seat, only=(GM, seat), lower=LOWER)
 
 
-def settle(step: Step[Any], seat: Seat, reading: Reading) -> None:
-    flow = step.state.flow
+def settle(pad: Pad[Any], seat: Seat, reading: Reading) -> None:
+    flow = pad.state.flow
     if not (flow.sprung or flow.spent):
         return
-    step.update(spent=flow.spent - {seat}, sprung=tuple(p for p in flow.sprung if p[1] != seat))
+    pad.update(spent=flow.spent - {seat}, sprung=tuple(p for p in flow.sprung if p[1] != seat))
     failed = reading.band and not reading.success and reading.band.name != "edge"
     for traitor in (traitor for traitor, victim in flow.sprung if victim == seat and failed):
-        if not step.state.character(traitor).ending or traitor not in step.state.active:
+        if not pad.state.character(traitor).ending or traitor not in pad.state.active:
             continue
-        favours = step.state.flow.favours
-        step.update(favours=favours.put(traitor, (favours.get(traitor) or 0) + 1))
-        step.tell("favour", "{name} gains a favour.", traitor, only=(GM, traitor))
+        favours = pad.state.flow.favours
+        pad.update(favours=favours.put(traitor, (favours.get(traitor) or 0) + 1))
+        pad.tell("favour", "{name} gains a favour.", traitor, only=(GM, traitor))
 
 
-def threaten(step: Step[Any], seat: Seat) -> None:
-    if loved := step.state.flow.loved.get(seat):
+def threaten(pad: Pad[Any], seat: Seat) -> None:
+    if loved := pad.state.flow.loved.get(seat):
         wording = "The captors show {name} what they could do to {loved}."
-        step.tell("threatened", wording, seat, only=(GM, seat), loved=loved)
+        pad.tell("threatened", wording, seat, only=(GM, seat), loved=loved)
 
 
-def tell_favours(step: Step[Any], seat: Seat) -> None:
-    favours = step.state.flow.favours.get(seat) or 0
+def tell_favours(pad: Pad[Any], seat: Seat) -> None:
+    favours = pad.state.flow.favours.get(seat) or 0
     wording = "{name} had earned {favours}. " + _TREATMENT[min(favours, len(_TREATMENT) - 1)]
-    step.tell("favours", wording, seat, favours=counted(favours, "favour"))
+    pad.tell("favours", wording, seat, favours=counted(favours, "favour"))
 
 
-def forget(step: Step[Any], seat: Seat) -> None:
+def forget(pad: Pad[Any], seat: Seat) -> None:
     """A traitor who is gone takes their plots with them, but for one that has been sprung."""
-    flow = step.state.flow
-    step.update(
+    flow = pad.state.flow
+    pad.update(
         loved=flow.loved.drop(seat),
         laid=tuple(plot for plot in flow.laid if seat not in plot),
         sprung=tuple(plot for plot in flow.sprung if plot[1] != seat),
@@ -111,17 +111,17 @@ def forget(step: Step[Any], seat: Seat) -> None:
     )
 
 
-def _named(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
+def _named(seat: Seat, pad: Pad[Any], form: dict[str, str]) -> None:
     loved = form["name"] or _UNNAMED
-    step.update(loved=step.state.flow.loved.put(seat, loved))
-    step.tell("beloved", "{name} loves {loved}.", seat, loved=loved)
+    pad.update(loved=pad.state.flow.loved.put(seat, loved))
+    pad.tell("beloved", "{name} loves {loved}.", seat, loved=loved)
 
 
-def _undermined(seat: Seat, step: Step[Any], form: dict[str, str]) -> None:
-    flow, victim = step.state.flow, int(form["who"])
-    step.update(laid=(*flow.laid, (seat, victim)), spent=flow.spent | {seat})
+def _undermined(seat: Seat, pad: Pad[Any], form: dict[str, str]) -> None:
+    flow, victim = pad.state.flow, int(form["who"])
+    pad.update(laid=(*flow.laid, (seat, victim)), spent=flow.spent | {seat})
     wording = "{name} undermines {victim}."
-    step.tell("plot", wording, seat, only=(GM, seat), victim=step.state.name(victim))
+    pad.tell("plot", wording, seat, only=(GM, seat), victim=pad.state.name(victim))
 
 
 def lowered(move: Move, lowest: int) -> Move:

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel, Scales, Tag, Tags
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Text, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State, swapped
-from splitdice.engine.step import Step
 from splitdice.games.flows import scenes
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics.reading import Reading
@@ -95,24 +95,24 @@ class Worlds(Rolling[Multiverse]):
         throw = super().throw(state, seat, urgency)
         return replace(throw, text=f"State your goal, then roll {throw.pool}")
 
-    def scored(self, step: Step[Multiverse], seat: Seat, roll: Roll, reading: Reading) -> None:
-        state = step.state
+    def scored(self, pad: Pad[Multiverse], seat: Seat, roll: Roll, reading: Reading) -> None:
+        state = pad.state
         if reading.success:
-            self._move_on(step, scenes.SCENES[state.flow.scene or ""])
-            self._narrate(step, seat)
+            self._move_on(pad, scenes.SCENES[state.flow.scene or ""])
+            self._narrate(pad, seat)
             return
-        count, most = self.value(step.state, seat, "failures"), self.rules.tracks["failures"].max
+        count, most = self.value(pad.state, seat, "failures"), self.rules.tracks["failures"].max
         wording = "That is failure {count} of {most} for {name}."
-        step.tell("failure-counted", wording, seat, count=count, most=most)
-        self._offer_to(step, tuple(state.clockwise(seat))[:-1])
+        pad.tell("failure-counted", wording, seat, count=count, most=most)
+        self._offer_to(pad, tuple(state.clockwise(seat))[:-1])
 
-    def arrived(self, step: Step[Multiverse], seat: Seat) -> None:
-        step.tell("role", "{name} plays {role}.", seat, kind="table", role=_role(step.state, seat))
+    def arrived(self, pad: Pad[Multiverse], seat: Seat) -> None:
+        pad.tell("role", "{name} plays {role}.", seat, kind="table", role=_role(pad.state, seat))
 
-    def corrected(self, step: Step[Multiverse], seat: Seat) -> None:
+    def corrected(self, pad: Pad[Multiverse], seat: Seat) -> None:
         """A scene under way is played out first."""
-        if step.state.flow.scene is None and not self._is_over(step.state):
-            self._check_world(step)
+        if pad.state.flow.scene is None and not self._is_over(pad.state):
+            self._check_world(pad)
 
     def verdict(self, state: State[Multiverse]) -> str | None:
         if not self._is_over(state):
@@ -173,12 +173,12 @@ class Worlds(Rolling[Multiverse]):
             then=partial(_scene_picked, seat),
         )
 
-    def _move_on(self, step: Step[Multiverse], scene: scenes.Scene) -> None:
+    def _move_on(self, pad: Pad[Multiverse], scene: scenes.Scene) -> None:
         if scene.leaves:
             index = scenes.THREADS.index(scene.thread)
-            step.update(standings=swapped(step.state.flow.standings, index, scene.leaves))
-            standing = scenes.thread_text(scene.thread, scene.leaves, step.state.forces)
-            step.tell("thread-moved", "{standing}.", thread=scene.thread, standing=standing)
+            pad.update(standings=swapped(pad.state.flow.standings, index, scene.leaves))
+            standing = scenes.thread_text(scene.thread, scene.leaves, pad.state.forces)
+            pad.tell("thread-moved", "{standing}.", thread=scene.thread, standing=standing)
 
     def _price(self, state: State[Multiverse], thief: Seat) -> Changes:
         if thief == CHAMPION:
@@ -218,45 +218,45 @@ class Worlds(Rolling[Multiverse]):
             then=partial(self._answered, thief),
         )
 
-    def _answered(self, thief: Seat, step: Step[Multiverse], answer: str) -> None:
-        state = step.state
+    def _answered(self, thief: Seat, pad: Pad[Multiverse], answer: str) -> None:
+        state = pad.state
         if answer == "pass":
             reason = self._cannot_pay(state, thief)
             wording = "{reason}" if reason else "{name} does not steal."
-            step.tell("not-stolen", wording, thief, reason=reason)
-            self._offer_to(step, state.flow.thieves[1:])
+            pad.tell("not-stolen", wording, thief, reason=reason)
+            self._offer_to(pad, state.flow.thieves[1:])
             return
         price = self._price(state, thief)
         wording = "{name} steals the narration: {price}."
-        step.tell("stolen", wording, thief, price=self.shifts(state, thief, price))
-        self.change(step, thief, price)
-        self._narrate(step, thief)
+        pad.tell("stolen", wording, thief, price=self.shifts(state, thief, price))
+        self.change(pad, thief, price)
+        self._narrate(pad, thief)
 
-    def _offer_to(self, step: Step[Multiverse], thieves: tuple[Seat, ...]) -> None:
-        step.update(thieves=thieves)
+    def _offer_to(self, pad: Pad[Multiverse], thieves: tuple[Seat, ...]) -> None:
+        pad.update(thieves=thieves)
         if not thieves:
-            self._narrate(step, step.state.flow.turn)
+            self._narrate(pad, pad.state.flow.turn)
 
-    def _narrate(self, step: Step[Multiverse], narrator: Seat) -> None:
-        state = step.state
+    def _narrate(self, pad: Pad[Multiverse], narrator: Seat) -> None:
+        state = pad.state
         wording = "{name} tells the result, and how it serves the side that gained."
-        step.tell("narrator", wording, narrator)
-        step.update(scene=None, thieves=(), turn=next(state.clockwise(state.flow.turn)))
-        self._check_world(step)
+        pad.tell("narrator", wording, narrator)
+        pad.update(scene=None, thieves=(), turn=next(state.clockwise(state.flow.turn)))
+        self._check_world(pad)
 
     def _leader(self, state: State[Multiverse]) -> str:
         lead = self.value(state, GM, "chaos") - self.value(state, GM, "law")
         return "balance" if abs(lead) < _WINNING_LEAD else "chaos" if lead > 0 else "law"
 
-    def _check_world(self, step: Step[Multiverse]) -> None:
-        state, flow, tracks = step.state, step.state.flow, self.rules.tracks
+    def _check_world(self, pad: Pad[Multiverse]) -> None:
+        state, flow, tracks = pad.state, pad.state.flow, self.rules.tracks
         if all(self.value(state, s, "failures") != tracks["failures"].max for s in state.seats):
             return
         verdict, world = self._leader(state), flow.world or f"World {len(flow.settled) + 1}"
         fewer, more = sorted(self.value(state, GM, track) for track in ("chaos", "law"))
         fate = "stays in balance" if verdict == "balance" else "falls to {winner}"
         story = self.rules.endings.get(verdict, "")
-        step.tell(
+        pad.tell(
             "world-ended",
             "{world} "
             + fate
@@ -271,16 +271,16 @@ class Worlds(Rolling[Multiverse]):
             fewer=fewer,
             story=story,
         )
-        step.state = replace(state, flow=Multiverse((*flow.settled, (world, verdict))))
-        if outcome := self.outcome(step.state):
-            step.tell("outcome", "{outcome}", kind="ending", outcome=outcome)
+        pad.state = replace(state, flow=Multiverse((*flow.settled, (world, verdict))))
+        if outcome := self.outcome(pad.state):
+            pad.tell("outcome", "{outcome}", kind="ending", outcome=outcome)
             return
         start = start_values(self.rules)
         for seat in state.seats:
-            step.state = step.state.with_character(seat, tracks=start, peaks=start)
-        step.state = replace(step.state, shared=start)
+            pad.state = pad.state.with_character(seat, tracks=start, peaks=start)
+        pad.state = replace(pad.state, shared=start)
         wording = "World {number} begins, with a new Champion and a new Balance."
-        step.tell("world-begun", wording, number=len(flow.settled) + 2)
+        pad.tell("world-begun", wording, number=len(flow.settled) + 2)
 
 
 def _role(state: State[Multiverse], seat: Seat) -> str:
@@ -291,19 +291,19 @@ def _verdict_name(state: State[Multiverse], verdict: str) -> str:
     return "Balance" if verdict == "balance" else _role(state, _SIDES[verdict])
 
 
-def _scene_picked(seat: Seat, step: Step[Multiverse], key: str) -> None:
-    step.update(scene=key)
-    label = scenes.worded(scenes.SCENES[key].label, step.state.forces)
-    step.tell("scene-set", "{name} sets the scene: {scene}.", seat, scene=label)
+def _scene_picked(seat: Seat, pad: Pad[Multiverse], key: str) -> None:
+    pad.update(scene=key)
+    label = scenes.worded(scenes.SCENES[key].label, pad.state.forces)
+    pad.tell("scene-set", "{name} sets the scene: {scene}.", seat, scene=label)
 
 
-def _goal_stated(step: Step[Multiverse], form: dict[str, str]) -> None:
-    seat = step.state.flow.turn
-    step.tell("goal", "{name}'s goal: {goal}", seat, goal=form["goal"])
+def _goal_stated(pad: Pad[Multiverse], form: dict[str, str]) -> None:
+    seat = pad.state.flow.turn
+    pad.tell("goal", "{name}'s goal: {goal}", seat, goal=form["goal"])
 
 
-def _named(step: Step[Multiverse], form: dict[str, str]) -> None:
-    step.update(**form)
+def _named(pad: Pad[Multiverse], form: dict[str, str]) -> None:
+    pad.update(**form)
     world, champion = (form[key] or "still unnamed" for key in ("world", "champion"))
     wording = "This world is {world}, and its Champion is {champion}."
-    step.tell("world-named", wording, CHAMPION, world=world, champion=champion)
+    pad.tell("world-named", wording, CHAMPION, world=world, champion=champion)

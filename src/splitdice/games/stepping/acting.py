@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import FactKind
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Urgency
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.inputs import Answers
 from splitdice.games.stepping.actions import Deed, action_prompt
 from splitdice.games.stepping.asking import Stepping
@@ -54,14 +54,14 @@ class Acting(Stepping):
             for one in (state.active if self.move.party else [seat] if seat != GM else [])
         )
 
-    def set_inputs(self, step: Step[Inputs], doing: Doing, answers: Answers) -> None:
+    def set_inputs(self, pad: Pad[Inputs], doing: Doing, answers: Answers) -> None:
         """The move's own form tells of a change as the action that sets it would."""
-        before = self.situation(step.state, doing.slot).inputs if self.move.settable else {}
-        super().set_inputs(step, doing, answers)
+        before = self.situation(pad.state, doing.slot).inputs if self.move.settable else {}
+        super().set_inputs(pad, doing, answers)
         for deed in (deed for deed in self._deeds if deed.action.by == "self"):
             sets = {name: answers.get(name, before[name]) for name in deed.action.sets}
             if any(value != before[name] for name, value in sets.items()):
-                deed.make(step, [doing.slot], sets)
+                deed.make(pad, [doing.slot], sets)
 
     def carried(self, flow: Inputs) -> Inputs:
         if not self.move.has_side_play:
@@ -70,18 +70,18 @@ class Acting(Stepping):
         given = self._only(flow.given, self.move.settable) if self.move.is_one_roll else flow.given
         return replace(flow, given=given, last=last, fixed=fixed, asked=BySeat())
 
-    def moved(self, step: Step[Inputs], seat: Seat, reading: Reading | None) -> None:
+    def moved(self, pad: Pad[Inputs], seat: Seat, reading: Reading | None) -> None:
         if self._deeds:
-            self._forget(step, seat)
-            self._settle(step)
+            self._forget(pad, seat)
+            self._settle(pad)
 
-    def arrived(self, step: Step[Inputs], seat: Seat) -> None:
-        self._forget(step, seat)
-        super().arrived(step, seat)
+    def arrived(self, pad: Pad[Inputs], seat: Seat) -> None:
+        self._forget(pad, seat)
+        super().arrived(pad, seat)
 
-    def corrected(self, step: Step[Inputs], seat: Seat) -> None:
-        self._settle(step, "table", seat)
-        super().corrected(step, seat)
+    def corrected(self, pad: Pad[Inputs], seat: Seat) -> None:
+        self._settle(pad, "table", seat)
+        super().corrected(pad, seat)
 
     def _why_not(self, state: State[Inputs], deed: Deed, seat: Seat) -> str | None:
         """Empty if it may be made for a seat, and None if it is not even worth a mention."""
@@ -101,31 +101,31 @@ class Acting(Stepping):
         last = state.flow.last.get(seat) or ()
         return {name: answer for name, answer in last if name in action.sets}
 
-    def _act(self, deed: Deed, step: Step[Inputs], seats: Sequence[Seat], given: Any) -> None:
+    def _act(self, deed: Deed, pad: Pad[Inputs], seats: Sequence[Seat], given: Any) -> None:
         action = deed.action
         for seat in seats:
-            flow = step.state.flow
+            flow = pad.state.flow
             sets = {name: given[name] for name in action.sets}
             if action.by == "gm" and sets:
                 fixed = dict(flow.fixed.get(seat) or ()) | sets
-                step.update(fixed=flow.fixed.put(seat, tuple(fixed.items())))
+                pad.update(fixed=flow.fixed.put(seat, tuple(fixed.items())))
             elif sets:
-                super().set_inputs(step, self.doing(step.state, seat), sets)
+                super().set_inputs(pad, self.doing(pad.state, seat), sets)
             if action.timing == "once":
-                step.update(used=flow.used | {(seat, action.step.name)})
-        deed.make(step, seats, given)
-        self._settle(step)
+                pad.update(used=flow.used | {(seat, action.step.name)})
+        deed.make(pad, seats, given)
+        self._settle(pad)
 
-    def _settle(self, step: Step[Inputs], kind: FactKind = "event", *also: Seat) -> None:
+    def _settle(self, pad: Pad[Inputs], kind: FactKind = "event", *also: Seat) -> None:
         """What falls due, and has only one answer, is made unasked."""
         for deed in self._awaited:
-            for seats, answers in deed.foregone(step.state, *also):
-                deed.make(step, seats, answers, kind)
+            for seats, answers in deed.foregone(pad.state, *also):
+                deed.make(pad, seats, answers, kind)
 
-    def _forget(self, step: Step[Inputs], seat: Seat) -> None:
-        flow = step.state.flow
+    def _forget(self, pad: Pad[Inputs], seat: Seat) -> None:
+        flow = pad.state.flow
         last = tuple(one for one in flow.last.get(seat) or () if one[0] not in self.move.settable)
-        step.update(
+        pad.update(
             last=flow.last.put(seat, last) if last else flow.last.drop(seat),
             fixed=flow.fixed.drop(seat),
             used=frozenset(one for one in flow.used if one[0] != seat),

@@ -11,6 +11,7 @@ from splitdice.engine.facts import FactKind
 from splitdice.engine.game import Game
 from splitdice.engine.hands import holding_of, set_hands
 from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
@@ -23,7 +24,6 @@ from splitdice.engine.prompts import (
     Throw,
 )
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.script import MOVER, Making, Pair, Script
 from splitdice.engine.steps.underway import Underway
 from splitdice.engine.tools.forms import whom
@@ -36,7 +36,7 @@ from splitdice.mechanics.resolve import Situation, resolve
 from splitdice.rulebook.format2 import AWAITED
 from splitdice.rulebook.moves import Action
 
-Act: TypeAlias = Callable[[Step[Any], Sequence[Seat], Answers | Dice], None]
+Act: TypeAlias = Callable[[Pad[Any], Sequence[Seat], Answers | Dice], None]
 _EVERYONE = Option("everyone", "Everyone", words=("all", "party"))
 _SAID_OTHERWISE = {"accept": ("yes",), "refuse": ("no",)}
 
@@ -108,7 +108,7 @@ class Deed:
 
     def make(
         self,
-        step: Step[Any],
+        pad: Pad[Any],
         seats: Sequence[Seat],
         given: Answers | Dice,
         kind: FactKind = "event",
@@ -118,36 +118,36 @@ class Deed:
         picked = [int(key) for key in picks] if isinstance(picks, tuple) else []
         for seat in seats:
             answers |= {self.crowd.name: int(seat in picked)} if self.crowd else {}
-            form = self.form(step.state, seat)
+            form = self.form(pad.state, seat)
             form.check(answers)
-            names = [step.state.name(one) for one in picked]
-            self._make(step, seat, form.situation(answers), dice, names, kind)
+            names = [pad.state.name(one) for one in picked]
+            self._make(pad, seat, form.situation(answers), dice, names, kind)
 
     def _make(
         self,
-        step: Step[Any],
+        pad: Pad[Any],
         seat: Seat,
         now: Situation,
         dice: Dice,
         picked: list[str],
         kind: FactKind,
     ) -> None:
-        game, script, state = self.game, self._script, step.state
+        game, script, state = self.game, self._script, pad.state
         option = next(resolve(now, dice))
         scope = now.scope(dice, option)
         told = telling.Told(
             self._doing(seat), dice, True, option.reading, option.changes, (), scope
         )
         has_own_lines = any(effect.tell for effect in self.step.effects)
-        if has_own_lines and not step.unheard:
-            telling.tell_own_lines(game, step, told, "open", picked, kind)
-        elif not step.unheard:
-            telling.tell_action(game, step, told, self.form(state, seat).terms(now.inputs))
+        if has_own_lines and not pad.unheard:
+            telling.tell_own_lines(game, pad, told, "open", picked, kind)
+        elif not pad.unheard:
+            telling.tell_action(game, pad, told, self.form(state, seat).terms(now.inputs))
         made = {MOVER: script.made(Making(), now, scope, option)}
         values, hands = script.after(Making(), self._pair(state, seat), made)[1].mover
-        game.set_values(step, seat, values)
-        set_hands(game, step, seat, hands)
-        game.check_endings(step, seat)
+        game.set_values(pad, seat, values)
+        set_hands(game, pad, seat, hands)
+        game.check_endings(pad, seat)
 
     def _doing(self, seat: Seat) -> Doing:
         return Doing(Underway(self.step.name, seat, None), self.step, MOVER)
@@ -187,9 +187,9 @@ def action_prompt(
     fields = _widest([form.every_field(standing(first)) for form in forms]) if step.inputs else ()
     whose = _whose(deed, state, seat, subjects)
 
-    def answered(step: Step[Any], form: dict[str, Any]) -> None:
+    def answered(pad: Pad[Any], form: dict[str, Any]) -> None:
         is_one = isinstance(whose, Pick) and form["who"] != _EVERYONE.key
-        act(step, [int(form["who"])] if is_one else subjects, forms[0].answered(form))
+        act(pad, [int(form["who"])] if is_one else subjects, forms[0].answered(form))
 
     if is_due and not whose and len(fields) == 1 and isinstance(pick := fields[0], Pick):
         options = tuple(replace(o, words=_SAID_OTHERWISE.get(o.key, o.words)) for o in pick.options)
@@ -198,8 +198,8 @@ def action_prompt(
     return Form(**common, label=step.title, fields=fields, then=answered)
 
 
-def _thrown(act: Act, seat: Seat, step: Step[Any], dice: Dice) -> None:
-    act(step, [seat], dice)
+def _thrown(act: Act, seat: Seat, pad: Pad[Any], dice: Dice) -> None:
+    act(pad, [seat], dice)
 
 
 def _is_in_the_form(deed: Deed) -> bool:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice
 from splitdice.engine.facts import Audience
 from splitdice.engine.housekeeping import seat_options, way_back
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
     AnyField,
     AnyPrompt,
@@ -24,7 +25,6 @@ from splitdice.engine.prompts import (
     Urgency,
 )
 from splitdice.engine.state import GM, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.script import MOVER
 from splitdice.engine.steps.underway import Underway
 from splitdice.engine.tools.forms import Values
@@ -136,10 +136,10 @@ class Stepping(Running):
     def _whom(
         self, state: State[Inputs], seat: Seat, urgency: Urgency, barred: dict[Seat | None, str]
     ) -> Choose:
-        def picked(step: Step[Inputs], key: str) -> None:
-            wording, other = "{name} picks {other} for {move}.", step.state.name(int(key))
-            step.tell("picked", wording, seat, other=other, move=self.move.title)
-            self.carry_on(step, self.about_to_begin(step.state, seat, int(key)))
+        def picked(pad: Pad[Inputs], key: str) -> None:
+            wording, other = "{name} picks {other} for {move}.", pad.state.name(int(key))
+            pad.tell("picked", wording, seat, other=other, move=self.move.title)
+            self.carry_on(pad, self.about_to_begin(pad.state, seat, int(key)))
 
         options = seat_options(state, [one for one in barred if one])
         return Choose(
@@ -179,7 +179,7 @@ class Stepping(Running):
             deed="move",
             at_once=True,
             is_a_formality=True,
-            then=lambda step, _: self.carry_on(step, underway),
+            then=lambda pad, _: self.carry_on(pad, underway),
         )
 
     def _must_begin_openly(self, state: State[Inputs], doing: Doing) -> bool:
@@ -189,7 +189,7 @@ class Stepping(Running):
 
     def _first_question(self, state: State[Inputs], underway: Underway) -> AnyPrompt | None:
         """What the mover would be asked once the move began, if nothing would be told before."""
-        begun = Step(state)
+        begun = Pad(state)
         self.carry_on(begun, underway)
         for going in () if begun.facts else involving(begun.state, underway.mover):
             for prompt in self._asking(begun.state, next(self.doings(going)), "due"):
@@ -198,9 +198,9 @@ class Stepping(Running):
 
     def _begun_by(self, underway: Underway, prompt: P) -> P:
         @wraps(prompt.then, assigned=(), updated=())
-        def then(step: Step[Inputs], answer: Any) -> None:
-            self.carry_on(step, underway)
-            prompt.then(step, answer)
+        def then(pad: Pad[Inputs], answer: Any) -> None:
+            self.carry_on(pad, underway)
+            prompt.then(pad, answer)
 
         return replace(prompt, then=then)
 
@@ -276,11 +276,11 @@ class Stepping(Running):
         else:
             return None
 
-        def chosen(step: Step[Inputs], key: str) -> None:
-            if answers and (only := self.audience(step.state, doing)):
+        def chosen(pad: Pad[Inputs], key: str) -> None:
+            if answers and (only := self.audience(pad.state, doing)):
                 taken = form.situation({field.id: answers[key]}).pool
-                step.tell("split", "{name} takes up {taken}.", doing.maker, only=only, taken=taken)
-            self._set(doing, step, {field.id: answers.get(key, key)})
+                pad.tell("split", "{name} takes up {taken}.", doing.maker, only=only, taken=taken)
+            self._set(doing, pad, {field.id: answers.get(key, key)})
 
         return Choose(
             id=field.id,
@@ -294,29 +294,29 @@ class Stepping(Running):
     def _may_throw(self, doing: Doing) -> bool:
         return self.move.is_one_roll or any(group.count.fixed != 0 for group in doing.step.groups)
 
-    def _set(self, doing: Doing, step: Step[Inputs], values: Values) -> None:
-        state, slot = step.state, doing.slot
+    def _set(self, doing: Doing, pad: Pad[Inputs], values: Values) -> None:
+        state, slot = pad.state, doing.slot
         form, flow = self.form(state, doing), state.flow
         answers = form.answered(values)
         form.check(answers | self.fixed(state, doing))
-        step.update(given=flow.given.put(slot, tuple(answers.items())))
+        pad.update(given=flow.given.put(slot, tuple(answers.items())))
         if self.move.is_one_roll:
-            self.set_inputs(step, doing, answers)
+            self.set_inputs(pad, doing, answers)
         elif any(involving(state, slot)):
-            self.unasked(step, slot)
-        elif not self._throws(step.state, slot):
-            self.carry_on(step, doing.underway)
+            self.unasked(pad, slot)
+        elif not self._throws(pad.state, slot):
+            self.carry_on(pad, doing.underway)
 
-    def set_inputs(self, step: Step[Inputs], doing: Doing, answers: Answers) -> None:
-        last, form = step.state.flow.last, self.form(step.state, doing)
+    def set_inputs(self, pad: Pad[Inputs], doing: Doing, answers: Answers) -> None:
+        last, form = pad.state.flow.last, self.form(pad.state, doing)
         standing = form.off_their_defaults(dict(last.get(doing.slot) or ()) | dict(answers))
-        step.update(last=last.put(doing.slot, tuple(standing.items())))
+        pad.update(last=last.put(doing.slot, tuple(standing.items())))
 
     def _throws(self, state: State[Inputs], slot: Seat) -> bool:
         return bool(self.situation(state, slot).fresh.size)
 
-    def _unset(self, slot: Seat, step: Step[Inputs], _: object = None) -> None:
-        step.update(given=step.state.flow.given.drop(slot))
+    def _unset(self, slot: Seat, pad: Pad[Inputs], _: object = None) -> None:
+        pad.update(given=pad.state.flow.given.drop(slot))
 
     def _put(self, state: State[Inputs], doing: Doing, prompt: AnyPrompt) -> AnyPrompt:
         """A slot's prompt, as its maker is asked it."""
@@ -357,7 +357,7 @@ class Stepping(Running):
 
     def _after_halving(self, state: State[Inputs], keep: Keep, half: Dice) -> str:
         """What the keeps that would next be on offer come to."""
-        trial = Step(state, unheard=True)
+        trial = Pad(state, unheard=True)
         keep.then(trial, half)
         roll = trial.state.rolls[keep.seat]
         if roll is None or self._reads_a_secret:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from splitdice.engine.pad import Pad
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.script import COUNTERPART, MOVER, Side
 from splitdice.engine.steps.underway import Underway
 from splitdice.rulebook.moves import Move
@@ -44,7 +44,7 @@ def involving(state: State[Any], seat: Seat) -> Iterator[Underway]:
     return (one for one in state.moves if one.mover == seat or (one.engages and one.other == seat))
 
 
-def put_underway(step: Step[Any], mover: Seat, underway: Underway | None) -> None:
-    others = [one for one in step.state.moves if one.mover != mover]
+def put_underway(pad: Pad[Any], mover: Seat, underway: Underway | None) -> None:
+    others = [one for one in pad.state.moves if one.mover != mover]
     moves = sorted([*others, underway], key=lambda one: one.mover) if underway else others
-    step.state = replace(step.state, moves=tuple(moves))
+    pad.state = replace(pad.state, moves=tuple(moves))

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice, spelled, without
 from splitdice.dice.leans import lean_of
 from splitdice.engine.facts import Result
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Choose, Keep, Number, Option
 from splitdice.engine.state import State
-from splitdice.engine.step import Step
 from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.moves import Move
 
@@ -48,7 +48,7 @@ def as_halves(keep: Keep, now: Situation, detail: Callable[[Dice], str]) -> Choo
         stake=keep.dice,
         blind=True,
         options=tuple(Option(key, key, detail(two[0]), dice=two) for key, two in halves.items()),
-        then=lambda step, key: keep.then(step, halves[key][0]),
+        then=lambda pad, key: keep.then(pad, halves[key][0]),
     )
 
 
@@ -56,7 +56,7 @@ def with_results(choice: Choose, state: State[Any]) -> Choose:
     """An option that settles a keep with no more said shows that keep, and what it comes to."""
 
     def shown(option: Option) -> Option:
-        trial = Step(state)
+        trial = Pad(state)
         choice.then(trial, option.key)
         for fact in trial.facts:
             if isinstance(result := fact.fields.get("result"), Result) and fact.dice:

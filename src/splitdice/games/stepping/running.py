@@ -13,9 +13,9 @@ from splitdice.dice.pool import Pool
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.facts import Audience, Series
 from splitdice.engine.hands import holding_of, knowers, set_hands
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Option
 from splitdice.engine.state import GM, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.holdings import Holding, sharing, start_holding
 from splitdice.engine.steps.script import COUNTERPART, MOVER, Made, Pair, Script, Side
 from splitdice.engine.steps.seating import counterparts
@@ -217,8 +217,8 @@ class Running(Rolling[Inputs]):
             return knowers(self, state, doing.maker)
         return super().confidants(state, doing.reader)
 
-    def thrown(self, seat: Seat, step: Step[Inputs], dice: Dice) -> None:
-        state = step.state
+    def thrown(self, seat: Seat, pad: Pad[Inputs], dice: Dice) -> None:
+        state = pad.state
         doing, now = self.doing(state, seat), self.situation(state, seat)
         known = (
             *doing.underway.known,
@@ -227,24 +227,24 @@ class Running(Rolling[Inputs]):
         underway = replace(doing.underway, known=known)
         dice = ordered(now.pool.lying + dice)
         for deck in (deck for deck in now.pool.decks if deck.is_renewed):
-            step.tell("renewed", "{hand} has too few, and goes back to its start.", hand=deck.label)
+            pad.tell("renewed", "{hand} has too few, and goes back to its start.", hand=deck.label)
         if doing.step.draws:
             pair = self.script.thrown(self.pair(state, underway), doing.side, now, dice)
-            underway = self._applied(step, underway, pair)
+            underway = self._applied(pad, underway, pair)
         for cost in self._cost:
-            self.change(step, seat, reduce(combined, ({t: n.run(now.known)} for t, n in cost)))
+            self.change(pad, seat, reduce(combined, ({t: n.run(now.known)} for t, n in cost)))
         if state.flow.given.items:
-            step.update(given=state.flow.given.drop(seat))
-        put_underway(step, underway.mover, underway)
-        super().thrown(seat, step, dice)
+            pad.update(given=state.flow.given.drop(seat))
+        put_underway(pad, underway.mover, underway)
+        super().thrown(seat, pad, dice)
 
     def score(
-        self, step: Step[Inputs], seat: Seat, roll: Roll, reading: Reading, changes: Changes
+        self, pad: Pad[Inputs], seat: Seat, roll: Roll, reading: Reading, changes: Changes
     ) -> None:
-        doing, now = self.doing(step.state, seat), self.situation(step.state, seat)
-        if self.move.is_one_roll and not step.unheard:
-            self.tell_keep(step, seat, reading, changes)
-        step.state = step.state.with_roll(seat, None)
+        doing, now = self.doing(pad.state, seat), self.situation(pad.state, seat)
+        if self.move.is_one_roll and not pad.unheard:
+            self.tell_keep(pad, seat, reading, changes)
+        pad.state = pad.state.with_roll(seat, None)
         underway = doing.underway
         terms: Terms = next((t for side, _, t in underway.known if side == doing.side), ())
         known, chosen = tuple(now.known.items()), tuple(changes.items())
@@ -252,70 +252,70 @@ class Running(Rolling[Inputs]):
         sides = tuple(side for side in underway.sides if side != doing.side)
         underway = replace(underway, sides=sides, sealed=(*underway.sealed, taken))
         if sides:
-            put_underway(step, underway.mover, underway)
+            put_underway(pad, underway.mover, underway)
             if terms or roll.dice:
-                telling.tell_sealed(step, self._recalled(step.state, underway, taken)[0])
+                telling.tell_sealed(pad, self._recalled(pad.state, underway, taken)[0])
         else:
-            self._step_made(step, underway, reading)
+            self._step_made(pad, underway, reading)
 
-    def carry_on(self, step: Step[Inputs], underway: Underway) -> None:
+    def carry_on(self, pad: Pad[Inputs], underway: Underway) -> None:
         """Go on until someone must be asked or must throw, or else to the end of the move."""
-        put_underway(step, underway.mover, underway)
+        put_underway(pad, underway.mover, underway)
         if not underway.sides:
-            self._end(step, underway, None)
+            self._end(pad, underway, None)
         for doing in self.doings(underway):
-            self.unasked(step, doing.slot)
+            self.unasked(pad, doing.slot)
 
-    def unasked(self, step: Step[Inputs], slot: Seat) -> None:
+    def unasked(self, pad: Pad[Inputs], slot: Seat) -> None:
         """Do all of a side's part that needs no answer."""
-        state = step.state
+        state = pad.state
         doing, now = self.doing(state, slot), self.situation(state, slot)
         is_set = state.flow.given.get(slot) is not None
         if now.fresh.size or not (is_set or not self.form(state, doing).fields({})):
             return
-        self.thrown(slot, step, ())
+        self.thrown(slot, pad, ())
         dice = now.pool.lying
         first, *others = islice(now.keeps(dice), 3)
         if not (others or now.reroll_offer(dice)):
-            self.kept(slot, step, first)
+            self.kept(slot, pad, first)
         elif others == [without(dice, first)]:
-            step.state = step.state.with_roll(slot, Roll(dice, (first, *others)))
+            pad.state = pad.state.with_roll(slot, Roll(dice, (first, *others)))
 
-    def moved(self, step: Step[Inputs], seat: Seat, reading: Reading | None) -> None:
+    def moved(self, pad: Pad[Inputs], seat: Seat, reading: Reading | None) -> None:
         """A seat's move has ended, and its endings have yet to be checked."""
         return
 
-    def arrived(self, step: Step[Inputs], seat: Seat) -> None:
-        self._reseat(step)
+    def arrived(self, pad: Pad[Inputs], seat: Seat) -> None:
+        self._reseat(pad)
 
-    def corrected(self, step: Step[Inputs], seat: Seat) -> None:
-        super().corrected(step, seat)
-        self._reseat(step)
+    def corrected(self, pad: Pad[Inputs], seat: Seat) -> None:
+        super().corrected(pad, seat)
+        self._reseat(pad)
 
-    def _reseat(self, step: Step[Inputs]) -> None:
+    def _reseat(self, pad: Pad[Inputs]) -> None:
         """Someone may have come between a mover and whoever was their neighbour."""
-        for underway in self._own(step.state):
+        for underway in self._own(pad.state):
             is_loose = underway.other == GM and self.move.other != "picked" and not underway.engages
             if is_loose or self.move.other == "neighbour":
-                self._recast(step, underway)
+                self._recast(pad, underway)
 
-    def left(self, step: Step[Inputs], seat: Seat) -> None:
+    def left(self, pad: Pad[Inputs], seat: Seat) -> None:
         """A move ends with its mover, or with the game. A counterpart's place is taken."""
-        step.update(given=step.state.flow.given.drop(seat))
-        for underway in self._own(step.state):
-            is_settled = self.is_settled(step.state)
+        pad.update(given=pad.state.flow.given.drop(seat))
+        for underway in self._own(pad.state):
+            is_settled = self.is_settled(pad.state)
             if seat == underway.mover and self._is_left_to_the_other(underway) and not is_settled:
-                self._clear(step, self.doings(underway))
-                self.carry_on(step, replace(underway, known=()))
+                self._clear(pad, self.doings(underway))
+                self.carry_on(pad, replace(underway, known=()))
             elif seat == underway.mover or is_settled:
-                self._clear(step, self.doings(underway))
-                put_underway(step, underway.mover, None)
-                self._check_endings(step, underway.other)
+                self._clear(pad, self.doings(underway))
+                put_underway(pad, underway.mover, None)
+                self._check_endings(pad, underway.other)
             elif seat == underway.other:
-                self._recast(step, underway)
+                self._recast(pad, underway)
 
-    def retired(self, step: Step[Inputs], seat: Seat) -> None:
-        self.left(step, seat)
+    def retired(self, pad: Pad[Inputs], seat: Seat) -> None:
+        self.left(pad, seat)
 
     def _is_left_to_the_other(self, underway: Underway) -> bool:
         """Whether all that remains is a choice that the counterpart has earned."""
@@ -326,10 +326,10 @@ class Running(Rolling[Inputs]):
     def _own(self, state: State[Inputs]) -> list[Underway]:
         return [underway for underway in state.moves if underway.move == self.name]
 
-    def _clear(self, step: Step[Inputs], doings: Iterable[Doing]) -> None:
+    def _clear(self, pad: Pad[Inputs], doings: Iterable[Doing]) -> None:
         for doing in doings:
-            step.state = step.state.with_roll(doing.slot, None)
-            step.update(given=step.state.flow.given.drop(doing.slot))
+            pad.state = pad.state.with_roll(doing.slot, None)
+            pad.update(given=pad.state.flow.given.drop(doing.slot))
 
     @cached_property
     def _has_meanings(self) -> bool:
@@ -344,31 +344,31 @@ class Running(Rolling[Inputs]):
         read = (key.removeprefix(OTHER) for e in self.move.expressions() for key in e.names)
         return {*self.move.hands_changed, *(key[5:] for key in read if key.startswith("hand."))}
 
-    def _recast(self, step: Step[Inputs], underway: Underway) -> None:
+    def _recast(self, pad: Pad[Inputs], underway: Underway) -> None:
         """Whoever is now the counterpart makes its part of the step afresh."""
         is_found = self.move.other != "picked" and not underway.engages
-        other = next(iter(self.candidates(step.state, underway.mover) if is_found else ()), GM)
+        other = next(iter(self.candidates(pad.state, underway.mover) if is_found else ()), GM)
         if other == underway.other:
             return
-        self._clear(step, (doing for doing in self.doings(underway) if doing.side == COUNTERPART))
+        self._clear(pad, (doing for doing in self.doings(underway) if doing.side == COUNTERPART))
         by, underway = self.script.steps[underway.making.place].by, replace(underway, other=other)
         if not is_found:
-            step.tell("stood-in", "The GM stands in against {name}.", underway.mover)
+            pad.tell("stood-in", "The GM stands in against {name}.", underway.mover)
         if by == "other":
-            pair = self.pair(step.state, underway)
+            pair = self.pair(pad.state, underway)
             making = self.script.onward(underway.making, pair)
             sides = () if self.script.has_ended(making) else self.script.sides(making, pair)
-            self.carry_on(step, replace(underway, making=making, sides=sides, known=()))
+            self.carry_on(pad, replace(underway, making=making, sides=sides, known=()))
         elif by == "both":
             sides = (MOVER, COUNTERPART) if MOVER in underway.sides else (COUNTERPART,)
             known = tuple(one for one in underway.known if one[0] == MOVER)
             sealed = tuple(one for one in underway.sealed if one.side == MOVER)
             put_underway(
-                step, underway.mover, replace(underway, sides=sides, known=known, sealed=sealed)
+                pad, underway.mover, replace(underway, sides=sides, known=known, sealed=sealed)
             )
-            self.unasked(step, GM)
+            self.unasked(pad, GM)
         else:
-            put_underway(step, underway.mover, underway)
+            put_underway(pad, underway.mover, underway)
 
     def _recalled(
         self, state: State[Inputs], underway: Underway, taken: Taken
@@ -385,55 +385,55 @@ class Running(Rolling[Inputs]):
             doing, taken.dice, was_thrown, reading, changes, taken.terms, scope
         ), made
 
-    def _step_made(self, step: Step[Inputs], underway: Underway, reading: Reading) -> None:
-        state, script = step.state, self.script
+    def _step_made(self, pad: Pad[Inputs], underway: Underway, reading: Reading) -> None:
+        state, script = pad.state, self.script
         taken = sorted(underway.sealed, key=lambda one: one.side)
         parts = {one.side: self._recalled(state, underway, one) for one in taken}
         made, pair = {side: one for side, (_, one) in parts.items()}, self.pair(state, underway)
         told = sorted((one for one, _ in parts.values()), key=lambda one: one.doing.maker)
-        if self.move.is_one_roll and not step.unheard:
-            telling.tell_own_lines(self, step, told[0], "open")
-        elif not step.unheard:
-            telling.tell_step(self, step, told, self.secrecy[underway.making.place])
-            self._tell_overflows(step, underway, pair, made)
+        if self.move.is_one_roll and not pad.unheard:
+            telling.tell_own_lines(self, pad, told[0], "open")
+        elif not pad.unheard:
+            telling.tell_step(self, pad, told, self.secrecy[underway.making.place])
+            self._tell_overflows(pad, underway, pair, made)
         if telling.is_a_reveal(told):
-            step.update(round=state.flow.round + 1)
+            pad.update(round=state.flow.round + 1)
         making, pair = script.after(underway.making, pair, made)
         sides = () if script.has_ended(making) else script.sides(making, pair)
         underway = replace(underway, making=making, sides=sides, known=(), sealed=())
-        underway = self._applied(step, underway, pair)
+        underway = self._applied(pad, underway, pair)
         if sides:
-            self.carry_on(step, underway)
+            self.carry_on(pad, underway)
         else:
-            self._end(step, underway, reading)
+            self._end(pad, underway, reading)
 
     def _tell_overflows(
-        self, step: Step[Inputs], underway: Underway, pair: Pair, made: Mapping[Side, Made]
+        self, pad: Pad[Inputs], underway: Underway, pair: Pair, made: Mapping[Side, Made]
     ) -> None:
         for side, name, faces in self.script.refilled(pair, made):
             hand, seat = self.rules.hands[name], underway.other if side else underway.mover
             if len(faces) > hand.max:
                 wording = "{hand} holds only {most}, and keeps the highest."
-                step.tell("overflowed", wording, seat or None, hand=hand.label, most=hand.max)
+                pad.tell("overflowed", wording, seat or None, hand=hand.label, most=hand.max)
 
-    def _applied(self, step: Step[Inputs], underway: Underway, pair: Pair) -> Underway:
+    def _applied(self, pad: Pad[Inputs], underway: Underway, pair: Pair) -> Underway:
         for seat, holding in (underway.mover, pair.mover), (underway.other or None, pair[1]):
             if seat is not None:
-                self.set_values(step, seat, holding.values)
+                self.set_values(pad, seat, holding.values)
                 if holding.hands:
-                    set_hands(self, step, seat, holding.hands)
+                    set_hands(self, pad, seat, holding.hands)
         return replace(underway, stand_in=pair.counterpart) if underway.other == GM else underway
 
-    def _end(self, step: Step[Inputs], underway: Underway, reading: Reading | None) -> None:
+    def _end(self, pad: Pad[Inputs], underway: Underway, reading: Reading | None) -> None:
         seat = underway.mover
-        put_underway(step, seat, None)
-        if step.state.keeper(seat) != GM:
-            stays = self.script.goes_again(underway.making, self.pair(step.state, underway))
-            step.state = replace(step.state, turn=seat if stays else seat + 1)
-        self.moved(step, seat, reading)
+        put_underway(pad, seat, None)
+        if pad.state.keeper(seat) != GM:
+            stays = self.script.goes_again(underway.making, self.pair(pad.state, underway))
+            pad.state = replace(pad.state, turn=seat if stays else seat + 1)
+        self.moved(pad, seat, reading)
         both = [seat, underway.other or GM]
-        self._check_endings(step, *sorted(both) if underway.engages else both)
+        self._check_endings(pad, *sorted(both) if underway.engages else both)
 
-    def _check_endings(self, step: Step[Inputs], *seats: Seat | None) -> None:
+    def _check_endings(self, pad: Pad[Inputs], *seats: Seat | None) -> None:
         for seat in filter(None, seats):
-            self.check_endings(step, seat)
+            self.check_endings(pad, seat)

@@ -7,8 +7,8 @@ from splitdice.dice.die import Dice, shown
 from splitdice.engine.facts import Audience, FactKind, Series, TrackChanges
 from splitdice.engine.game import Game
 from splitdice.engine.hands import knowers
+from splitdice.engine.pad import Pad
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.steps.underway import Terms
 from splitdice.games.arranging import placed_text
 from splitdice.games.rolling import result_of
@@ -36,33 +36,31 @@ class Told(NamedTuple):
     scope: Scope
 
 
-def tell_sealed(step: Step[Any], told: Told) -> None:
+def tell_sealed(pad: Pad[Any], told: Told) -> None:
     maker, keep = told.doing.maker, told.reading.keep
-    only = (step.state.keeper(maker),)
+    only = (pad.state.keeper(maker),)
     if keep and told.doing.step.keep:
-        step.tell(
-            "kept-in-secret", "{name} keeps {dice}.", maker, kind="keep", dice=keep, only=only
-        )
+        pad.tell("kept-in-secret", "{name} keeps {dice}.", maker, kind="keep", dice=keep, only=only)
     elif told.terms:
         title, terms = told.doing.step.title, _in_words(told.terms)
         wording = "{name}'s {step}: {terms}."
-        step.tell("chosen-in-secret", wording, maker, only=only, step=title, terms=terms)
-    step.tell("ready", "{name} is ready.", maker)
+        pad.tell("chosen-in-secret", wording, maker, only=only, step=title, terms=terms)
+    pad.tell("ready", "{name} is ready.", maker)
 
 
-def tell_step(game: Game[Any], step: Step[Any], parts: Sequence[Told], secrecy: Secrecy) -> None:
+def tell_step(game: Game[Any], pad: Pad[Any], parts: Sequence[Told], secrecy: Secrecy) -> None:
     if is_a_reveal(parts):
         # Rounds can be counted only where the same two always meet.
         wording = "Round {round} is revealed." if game.max_players == 2 else "Both show: {step}."
-        step.tell("revealed", wording, step=parts[0].doing.step.title, round=step.state.flow.round)
+        pad.tell("revealed", wording, step=parts[0].doing.step.title, round=pad.state.flow.round)
     for part in parts:
         rule = part.doing.step
         if rule.by == "both" and part.was_thrown and rule.keep:
-            _tell_roll_again(game, step, part, secrecy)
+            _tell_roll_again(game, pad, part, secrecy)
         has_own_lines = any(effect.tell for effect in rule.effects)
         if not has_own_lines or rule.bands or (rule.keep and not rule.divides):
-            _tell_part(game, step, part, secrecy)
-        tell_own_lines(game, step, part, secrecy)
+            _tell_part(game, pad, part, secrecy)
+        tell_own_lines(game, pad, part, secrecy)
 
 
 def is_a_reveal(parts: Sequence[Told]) -> bool:
@@ -71,14 +69,14 @@ def is_a_reveal(parts: Sequence[Told]) -> bool:
 
 def tell_own_lines(
     game: Game[Any],
-    step: Step[Any],
+    pad: Pad[Any],
     told: Told,
     secrecy: Secrecy,
     picked: Sequence[str] = (),
     kind: FactKind = "event",
 ) -> None:
     """Those that the rules word themselves. They take the place of a step's changes."""
-    state, doing = step.state, told.doing
+    state, doing = pad.state, told.doing
     for effect in (effect for effect in doing.step.effects if effect.tell):
         if effect.test.run(told.scope):
             own = _own_changes(game, state, told)
@@ -90,15 +88,15 @@ def tell_own_lines(
             seats: dict[object, Seat] = {"name": doing.maker, "mover": doing.underway.mover}
             blanks = (one.what for one in effect.tell if isinstance(one, Blank))
             seat = next((seats[what] for what in blanks if what in seats), None)
-            step.tell("told", "{line}", seat, kind=kind, only=only, line=line)
+            pad.tell("told", "{line}", seat, kind=kind, only=only, line=line)
 
 
-def tell_action(game: Game[Any], step: Step[Any], told: Told, terms: Terms) -> None:
+def tell_action(game: Game[Any], pad: Pad[Any], told: Told, terms: Terms) -> None:
     """One that has no words of its own."""
-    state, seat = step.state, told.doing.reader
+    state, seat = pad.state, told.doing.reader
     own = _own_changes(game, state, told)
     details = Series((_in_words(terms), game.happening(state, seat, own) if own else ""))
-    step.tell(
+    pad.tell(
         "acted",
         ("{action}" if seat == GM else "{action}, for {name}")
         + (": {details}. {story}" if str(details) else ". {story}"),
@@ -133,21 +131,21 @@ def _privy(game: Game[Any], state: State[Any], seat: Seat) -> Audience:
     return Game.confidants(game, state, seat)
 
 
-def _tell_roll_again(game: Game[Any], step: Step[Any], told: Told, secrecy: Secrecy) -> None:
+def _tell_roll_again(game: Game[Any], pad: Pad[Any], told: Told, secrecy: Secrecy) -> None:
     """It is told without its dice, which the roller's tally of faces has counted once already."""
     maker = told.doing.maker
-    if secrecy == "sealed" and _privy(game, step.state, maker) is None:
-        step.tell(
+    if secrecy == "sealed" and _privy(game, pad.state, maker) is None:
+        pad.tell(
             "roll-shown", "{name} had rolled {faces}.", maker, kind="roll", faces=shown(told.dice)
         )
 
 
-def _tell_part(game: Game[Any], step: Step[Any], told: Told, secrecy: Secrecy) -> None:
-    state, doing, reading = step.state, told.doing, told.reading
+def _tell_part(game: Game[Any], pad: Pad[Any], told: Told, secrecy: Secrecy) -> None:
+    state, doing, reading = pad.state, told.doing, told.reading
     rule, own = doing.step, _own_changes(game, state, told)
     only = _audience(game, state, doing, secrecy)
     if only is not None:
-        _tell_outline(game, step, told, own, secrecy)
+        _tell_outline(game, pad, told, own, secrecy)
     was_seen = told.was_thrown and secrecy == "open"
     result = result_of(reading) if _has_a_result(game, told) else None
     parts = (
@@ -171,7 +169,7 @@ def _tell_part(game: Game[Any], step: Step[Any], told: Told, secrecy: Secrecy) -
         what = {"all": "looked", "unkept": "played", "sealed": "keep-shown"}.get(secrecy, "kept")
         head = _about_the_dice(game, told, secrecy)
     if what != "stepped" or str(details) or str(story):
-        step.tell(
+        pad.tell(
             what,
             head + (": {details}. {story}" if str(details) else ". {story}"),
             doing.maker,
@@ -184,10 +182,10 @@ def _tell_part(game: Game[Any], step: Step[Any], told: Told, secrecy: Secrecy) -
             story=story,
         )
     if theirs and only is not None:
-        step.tell("changed", "{name}: {changes}.", doing.opposite, changes=theirs)
+        pad.tell("changed", "{name}: {changes}.", doing.opposite, changes=theirs)
     if hidden := _opposite_changes(game, state, told, is_secret=True):
         only = _privy(game, state, doing.opposite)
-        step.tell("changed", "{name}: {changes}.", doing.opposite, only=only, changes=hidden)
+        pad.tell("changed", "{name}: {changes}.", doing.opposite, only=only, changes=hidden)
 
 
 def _about_the_dice(game: Game[Any], told: Told, secrecy: Secrecy) -> str:
@@ -200,21 +198,21 @@ def _about_the_dice(game: Game[Any], told: Told, secrecy: Secrecy) -> str:
 
 
 def _tell_outline(
-    game: Game[Any], step: Step[Any], told: Told, own: Changes, secrecy: Secrecy
+    game: Game[Any], pad: Pad[Any], told: Told, own: Changes, secrecy: Secrecy
 ) -> None:
     """What the rest of the table is told of a secret step. It never depends on what is secret."""
     doing, reading = told.doing, told.reading
     if (doing.step.bands or doing.step.keep) and secrecy != "all":
         story = reading.band.text if reading.band else ""
         wording = "{name} gets {result}. {story}"
-        step.tell(
+        pad.tell(
             "result", wording, doing.maker, kind="keep", result=result_of(reading), story=story
         )
     elif secrecy == "all":
         seen = {t: n for t, n in own.items() if not game.rules.tracks[t].secret}
-        changes = game.happening(step.state, doing.reader, seen)
+        changes = game.happening(pad.state, doing.reader, seen)
         wording = "{name} makes {step} in secret" + (": {changes}." if seen else ".")
-        step.tell("hidden-step", wording, doing.maker, step=doing.step.title, changes=changes)
+        pad.tell("hidden-step", wording, doing.maker, step=doing.step.title, changes=changes)
 
 
 def _opposite_changes(

@@ -59,12 +59,12 @@ def admissions(state: State[Any], door: Door) -> Iterator[Form]:
             )
 
 
-def _answer(door: Door, knock: Knock, step: Aside, form: Values) -> None:
+def _answer(door: Door, knock: Knock, pad: Aside, form: Values) -> None:
     """A yes is told to all, or a GM could take a seat to read its hidden notes."""
-    name = step.state.player(knock.seat).name
+    name = pad.state.player(knock.seat).name
     if let_in := form["answer"] == "yes":
-        step.tell("let-in", "The GM lets someone take {name}'s seat.", GM, kind="table", name=name)
+        pad.tell("let-in", "The GM lets someone take {name}'s seat.", GM, kind="table", name=name)
     else:
         wording = "The GM keeps someone out of {name}'s seat."
-        step.tell("kept-out", wording, GM, kind="table", only=(GM,), name=name)
-    step.afterwards = partial(door.answer, knock, let_in)
+        pad.tell("kept-out", wording, GM, kind="table", only=(GM,), name=name)
+    pad.afterwards = partial(door.answer, knock, let_in)

@@ -9,16 +9,16 @@ from msgspec.structs import asdict
 from splitdice.engine import machine
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyField, Form
 from splitdice.engine.state import Seat
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values, tool
 from splitdice.games.catalogue import game_for, rules_from
 from splitdice.migrate.rules_text import from_a_log
 from splitdice.rulebook.schema import SettingValue
 
 
-class Aside(Step[Any]):
+class Aside(Pad[Any]):
     """It may also put other rules in play, or revise a line of the journal."""
 
     def __init__(self, position: Position, number: int) -> None:
@@ -54,9 +54,9 @@ def aside(
     details: Callable[[Values], Iterable[str]] | None = None,
     **marks: Any,
 ) -> Form:
-    def handle(step: Step[Any], form: Values) -> None:
-        assert isinstance(step, Aside)
-        then(step, form)
+    def handle(pad: Pad[Any], form: Values) -> None:
+        assert isinstance(pad, Aside)
+        then(pad, form)
 
     return AsideForm(**asdict(tool(id, seat, label, handle, *fields, **marks)), details=details)
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from splitdice.engine.facts import Audience
 from splitdice.engine.game import Game
 from splitdice.engine.machine import guarded, position_at
+from splitdice.engine.pad import Pad
 from splitdice.engine.sheets import editors
 from splitdice.engine.state import GM, Character, Player, Rolls, Seat, State, TrackNames
-from splitdice.engine.step import Step
 from splitdice.engine.steps.holdings import Hands
 from splitdice.errors import IllegalMoveError, SplitdiceError
 from splitdice.games.borrowing import every_setting
@@ -22,15 +22,15 @@ from splitdice.rulebook.sheets import blank, checked_value, fields_of
 from splitdice.text import counted, listed
 
 
-def carry_over(step: Step[Any], old: Game[Any], new: Game[Any]) -> list[str]:
-    """Put the step's state under the `new` game. It gives all that is lost on the way."""
-    before = step.state
+def carry_over(pad: Pad[Any], old: Game[Any], new: Game[Any]) -> list[str]:
+    """Put the pad's state under the `new` game. It gives all that is lost on the way."""
+    before = pad.state
     _check_fit(before, new)
-    step.tell("rules-changed", "The rules change.", GM, kind="table")
-    _tell_differences(step, old, new)
-    carrier = _Carrier(step, old, new)
+    pad.tell("rules-changed", "The rules change.", GM, kind="table")
+    _tell_differences(pad, old, new)
+    carrier = _Carrier(pad, old, new)
     flow, dropped = carried_flow(old, before.flow, new)
-    step.state = replace(
+    pad.state = replace(
         before,
         flow=flow,
         forces=new.rules.forces if before.forces == old.rules.forces else before.forces,
@@ -42,34 +42,34 @@ def carry_over(step: Step[Any], old: Game[Any], new: Game[Any]) -> list[str]:
         turn=before.turn if old.rules.turns else GM,
         yielded=before.yielded if new.rules.outcome.win else None,
     )
-    _carry_moves(step, old, new)
+    _carry_moves(pad, old, new)
     for seat in before.known_to(GM):
         was = ending_at(old.rules, old.values(before, seat))
-        if was != ending_at(new.rules, new.values(step.state, seat)):
-            told = len(step.facts)
-            new.corrected(step, seat)
-            step.facts[told:] = [guarded(step.state, seat, fact) for fact in step.facts[told:]]
+        if was != ending_at(new.rules, new.values(pad.state, seat)):
+            told = len(pad.facts)
+            new.corrected(pad, seat)
+            pad.facts[told:] = [guarded(pad.state, seat, fact) for fact in pad.facts[told:]]
     for move in dropped:
         carrier.lose(f"all that {move} has on the table", (GM,))
-    if len(position_at(new, step.state).due) < len(position_at(old, before).due):
+    if len(position_at(new, pad.state).due) < len(position_at(old, before).due):
         carrier.lose("the answers that play was waiting for", (GM,))
     if new.has_gm != old.has_gm:
         carrier.lose("the host's blindness to secrets" if new.has_gm else "the GM's seat", None)
     return carrier.losses
 
 
-def _carry_moves(step: Step[Any], old: Game[Any], new: Game[Any]) -> None:
+def _carry_moves(pad: Pad[Any], old: Game[Any], new: Game[Any]) -> None:
     """A move that is between its dice goes on, if the new rules have the same steps for it."""
 
     def shape(game: Game[Any], name: str) -> list[object]:
         steps = game.rules.moves[name].steps if name in game.rules.moves else ()
         return [(one.name, one.by, [asked.name for asked in one.inputs]) for one in steps]
 
-    state = step.state
+    state = pad.state
     going = [one for one in state.moves if shape(new, one.move) == shape(old, one.move) != []]
     slots = {seat for one in going for seat in (one.mover, one.other)}
     rolls = Rolls(tuple(item for item in state.rolls.items if item[0] in slots))
-    step.state = replace(state, moves=tuple(going), rolls=rolls)
+    pad.state = replace(state, moves=tuple(going), rolls=rolls)
 
 
 def _check_fit(state: State[Any], new: Game[Any]) -> None:
@@ -83,11 +83,11 @@ def _check_fit(state: State[Any], new: Game[Any]) -> None:
         raise IllegalMoveError("Those rules give a player one character. Remove the others first.")
 
 
-def _tell_differences(step: Step[Any], old: Game[Any], new: Game[Any]) -> None:
+def _tell_differences(pad: Pad[Any], old: Game[Any], new: Game[Any]) -> None:
     was, now = old.rules, new.rules
 
     def tell(wording: str, **fields: Any) -> None:
-        step.tell("rules-differ", wording, GM, kind="table", **fields)
+        pad.tell("rules-differ", wording, GM, kind="table", **fields)
 
     old_values = every_setting(was)
     for name, value in every_setting(now).items():
@@ -125,8 +125,8 @@ def _span(track: Track) -> str:
 
 
 class _Carrier:
-    def __init__(self, step: Step[Any], old: Game[Any], new: Game[Any]) -> None:
-        self._step, self._old, self._new = step, old, new
+    def __init__(self, pad: Pad[Any], old: Game[Any], new: Game[Any]) -> None:
+        self._step, self._old, self._new = pad, old, new
         self.losses: list[str] = []
 
     def player(self, player: Player) -> Player:

@@ -77,13 +77,13 @@ def _throw_free(form: Values, chance: Random) -> Values:
     return form | {"thrown": " ".join(map(str, rolled.thrown))}
 
 
-def _free_roll(seat: Seat, audience: tuple[Seat, ...], step: Aside, form: Values) -> None:
+def _free_roll(seat: Seat, audience: tuple[Seat, ...], pad: Aside, form: Values) -> None:
     formula = read_formula(form["dice"])
     rolled = replay(formula, map(whole_number, form["thrown"].split()))
     comment = ", ".join(filter(None, [re.sub("^for ", "", formula.comment), form["comment"]]))
     reads_on = " for " in comment or comment.lower().startswith("to ")
     reason = ", {comment}" if reads_on else " for {comment}" if comment else ""
-    step.tell(
+    pad.tell(
         "free-roll",
         f"{{name}} rolls {{notation}}{reason}: {{rolled}}. {{notes}}",
         seat,
@@ -102,13 +102,13 @@ def _throw_percentile(form: Values, chance: Random) -> Values:
     return form | {"faces": str(_thrown("d100", form["faces"], chance).total)}
 
 
-def _oracle(seat: Seat, step: Aside, form: Values) -> None:
+def _oracle(seat: Seat, pad: Aside, form: Values) -> None:
     """A d100 at or under the odds is yes, and doubles bring a twist."""
     (die,), odds = read_roll(form["faces"], _PERCENTILE), _ODDS[form["odds"]]
     answer = ("Yes" if die.face <= odds else "No") + ", with a twist" * (
         die.face % 11 == 0 or die.face == 100
     )
     wording = "{name} asks the oracle: {question} {answer} ({face} against {odds}%)."
-    step.tell(
+    pad.tell(
         "oracle", wording, seat, question=form["question"], answer=answer, face=die.face, odds=odds
     )

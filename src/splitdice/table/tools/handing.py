@@ -7,6 +7,7 @@ from typing import Any
 
 from splitdice.engine.housekeeping import seat_options
 from splitdice.engine.machine import Position
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick
 from splitdice.engine.state import GM, Seat, State
 from splitdice.engine.tools.forms import Values, name_field
@@ -44,24 +45,24 @@ def computer_tools(position: Position, levels: dict[Seat, Level], seat: Seat) ->
         )
 
 
-def tell_level(step: Any, seat: Seat, level: Level | None) -> None:
+def tell_level(pad: Pad[Any], seat: Seat, level: Level | None) -> None:
     wording = {
         "best": "The computer plays {who}.",
         "easy": "The computer plays {who}, and goes easy.",
         None: "The computer no longer plays {who}.",
     }[level]
-    who = "the GM" if seat == GM else step.state.name(seat)
-    only = (GM,) if step.state.is_hidden(seat) else None
-    step.tell("computer", wording, seat, kind="table", only=only, who=who, level=level or "off")
+    who = "the GM" if seat == GM else pad.state.name(seat)
+    only = (GM,) if pad.state.is_hidden(seat) else None
+    pad.tell("computer", wording, seat, kind="table", only=only, who=who, level=level or "off")
 
 
-def _handed(levels: dict[Seat, Level], step: Aside, form: Values) -> None:
+def _handed(levels: dict[Seat, Level], pad: Aside, form: Values) -> None:
     seat, level = int(form["who"]), None if form["level"] == "off" else form["level"]
     if levels.get(seat) == level:
         does = "plays {} so already" if level else "does not play {}"
-        raise IllegalMoveError(f"The computer {does.format(step.state.name(seat))}.")
-    tell_level(step, seat, level)
-    step.afterwards = (
+        raise IllegalMoveError(f"The computer {does.format(pad.state.name(seat))}.")
+    tell_level(pad, seat, level)
+    pad.afterwards = (
         partial(levels.update, {seat: level}) if level else partial(_drop, levels, seat)
     )
 

@@ -108,15 +108,15 @@ def _rewritten(page: Page | None, form: Values, known: list[Page]) -> Values:
     return {"title": title, "kind": kind, "text": within_a_page(title, text), "formerly": formerly}
 
 
-def _write(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:
+def _write(journal: Journal, seat: Seat, pad: Aside, form: Values) -> None:
     words = {name: form[name] for name in ("title", "kind", "text")}
     if not form["page"]:
         only = (seat,) if form["hidden"] == "yes" else None
-        wording, name = "{name} begins a page of the notebook: {title}.", step.state.name(seat)
-        step.facts.append(Fact("table", "page", wording, words | {"name": name}, seat, only=only))
+        wording, name = "{name} begins a page of the notebook: {title}.", pad.state.name(seat)
+        pad.facts.append(Fact("table", "page", wording, words | {"name": name}, seat, only=only))
         return
     entry = page_entry(journal, seat, form["page"])
     formerly = " ".join(dict.fromkeys([*traces(entry), *form["formerly"].split()]))
-    reword(journal, entry, step, words | {"formerly": formerly})
+    reword(journal, entry, pad, words | {"formerly": formerly})
     if entry.fact.seat != seat:
-        tell_page_changed(step, seat)
+        tell_page_changed(pad, seat)

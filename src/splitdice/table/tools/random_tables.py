@@ -106,21 +106,21 @@ def _with_a_draw(rules: Rules, library: Library, seat: Seat, form: Values, dice:
     return form | {"draw": msgspec.json.encode(drawn).decode()}
 
 
-def _tell_draw(library: Library, seat: Seat, step: Aside, form: Values) -> None:
+def _tell_draw(library: Library, seat: Seat, pad: Aside, form: Values) -> None:
     drawn = _decoded(form["draw"], Draw)
-    step.tell(
+    pad.tell(
         "free-roll",
         "{name} rolls {dice} on {table}: {entry}{working}",
         seat,
         kind="roll",
         dice=drawn.dice,
-        only=audience_of(step.game, seat) if form["secret"] == "yes" else None,
+        only=audience_of(pad.game, seat) if form["secret"] == "yes" else None,
         table=drawn.table,
         entry=drawn.text,
         working=working(drawn),
     )
     if drawn.drawn:
-        step.afterwards = partial(library.drawn.update, drawn.drawn)
+        pad.afterwards = partial(library.drawn.update, drawn.drawn)
 
 
 def tables_in(form: Values) -> Found:
@@ -151,15 +151,15 @@ def _preview(form: Values) -> Iterator[str]:
         yield f"So are {counted(len(notes) - _MOST_NOTES, 'more line')}."
 
 
-def _add(library: Library, step: Aside, form: Values) -> None:
+def _add(library: Library, pad: Aside, form: Values) -> None:
     tables = {one.key: one for one in _decoded(form["tables"], tuple[RandomTable, ...])}
     if not all(table.rows for table in tables.values()):
         raise UnreadableError("A random table has no rows.")
     is_hidden = form["shared"] != "yes"
     old = library.added
-    _lose(step, form, [old[key] for key in tables if key in old and old[key] != tables[key]])
+    _lose(pad, form, [old[key] for key in tables if key in old and old[key] != tables[key]])
     credit = "; ".join(dict.fromkeys(one.credit for one in tables.values() if one.credit))
-    step.tell(
+    pad.tell(
         "tables-added",
         "Added for {whom} to roll on: {tables}." + (" From {credit}" if credit else ""),
         GM,
@@ -175,7 +175,7 @@ def _add(library: Library, step: Aside, form: Values) -> None:
         library.hidden = library.hidden.union(tables) if is_hidden else library.hidden - {*tables}
         library.drawn = {key: rows for key, rows in library.drawn.items() if key not in tables}
 
-    step.afterwards = shelve
+    pad.afterwards = shelve
 
 
 def _with_its_title(rules: Rules, library: Library, form: Values, _: Random) -> Values:
@@ -185,15 +185,15 @@ def _with_its_title(rules: Rules, library: Library, form: Values, _: Random) -> 
     return form | {"table": package or shelf.find(form["table"]).title}
 
 
-def _change(library: Library, step: Aside, form: Values) -> None:
-    change, shelf = form["change"], library.shelf(step.game.rules)
+def _change(library: Library, pad: Aside, form: Values) -> None:
+    change, shelf = form["change"], library.shelf(pad.game.rules)
     named = [one for one in shelf.tables if form["table"] in (one.title, *one.group[:1])]
     keys = {one.key for one in named}
     if change != "refill" and not keys <= library.added.keys():
         raise IllegalMoveError("That table is part of the rules. Change it there.")
     if change == "remove":
-        _lose(step, form, named)
-    step.tell(
+        _lose(pad, form, named)
+    pad.tell(
         "tables-changed",
         _CHANGED[change] + ": {tables}.",
         GM,
@@ -210,16 +210,16 @@ def _change(library: Library, step: Aside, form: Values) -> None:
         for key in keys if change == "remove" else ():
             del library.added[key]
 
-    step.afterwards = carry_out
+    pad.afterwards = carry_out
 
 
-def _lose(step: Aside, form: Values, tables: list[RandomTable]) -> None:
+def _lose(pad: Aside, form: Values, tables: list[RandomTable]) -> None:
     """No undo brings a table back, so it takes a yes."""
     if tables and form[ACCEPT.id] != "yes":
         raise IllegalMoveError(f"This would lose {_in_brief(tables)}. Say yes to go ahead anyway.")
     if tables:
         wording = "No longer kept as it was: {tables}."
-        step.tell("lost", wording, GM, kind="table", only=(GM,), tables=_in_brief(tables))
+        pad.tell("lost", wording, GM, kind="table", only=(GM,), tables=_in_brief(tables))
 
 
 def _in_brief(tables: list[RandomTable]) -> str:

@@ -61,24 +61,24 @@ def _as_revealed(journal: Journal, seat: Seat, form: Values, _: Random) -> Value
     return form | {"text": part, "title": "", "onto": ""}
 
 
-def _edit(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:
+def _edit(journal: Journal, seat: Seat, pad: Aside, form: Values) -> None:
     entry, text = _own(journal, seat, form, "edit"), form["text"]
     if entry.fact.kind != "note" and entry.fact.what != "page":
         text = checked(text, "That line", limits.LINE_LENGTH)
     words = {entry.words: text} | ({"title": form["title"]} if form["title"] else {})
-    reword(journal, entry, step, words, original=form["original"] == "yes")
+    reword(journal, entry, pad, words, original=form["original"] == "yes")
 
 
-def _remove(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:
+def _remove(journal: Journal, seat: Seat, pad: Aside, form: Values) -> None:
     author = seat if form["author"] == _AUTHOR.default else form["author"]
     if author != seat and seat != GM:
         raise IllegalMoveError("Only the GM can remove a line of someone else's.")
     entry = _own(journal, author, form, "remove", in_the_open=author != seat)
-    reword(journal, entry, step, None, original=form["original"] == "yes")
+    reword(journal, entry, pad, None, original=form["original"] == "yes")
 
 
 def reword(
-    journal: Journal, entry: Entry, step: Aside, words: Values | None, *, original: bool = True
+    journal: Journal, entry: Entry, pad: Aside, words: Values | None, *, original: bool = True
 ) -> None:
     """Give a line other words, or remove it. The old ones are erased, unless a line still has them.
 
@@ -87,8 +87,8 @@ def reword(
     twins = journal.twins(entry)
     along = twins if original and entry.is_copy else []
     if along == twins:
-        step.erases += (entry.event,)
-    earlier = step.afterwards
+        pad.erases += (entry.event,)
+    earlier = pad.afterwards
 
     def revise() -> None:
         if earlier:
@@ -97,16 +97,16 @@ def reword(
             old = one.fact.fields
             fields = {**old, **(words or {name: "" for name in WORDS if name in old})}
             marks = {"edited": True} if words else {"removed": True}
-            journal.revise(one, fact=replace(one.fact, fields=fields), event=step.number, **marks)
+            journal.revise(one, fact=replace(one.fact, fields=fields), event=pad.number, **marks)
 
-    step.afterwards = revise
-
-
-def tell_page_changed(step: Aside, seat: Seat) -> None:
-    step.tell("page-changed", "{name} writes on a page of the notebook.", seat, kind="table")
+    pad.afterwards = revise
 
 
-def _reveal(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:
+def tell_page_changed(pad: Aside, seat: Seat) -> None:
+    pad.tell("page-changed", "{name} writes on a page of the notebook.", seat, kind="table")
+
+
+def _reveal(journal: Journal, seat: Seat, pad: Aside, form: Values) -> None:
     """It is told anew, since a line put among the old ones would renumber them.
 
     What `text` leaves out stays hidden, and can be revealed later. A page that has a shared
@@ -115,14 +115,14 @@ def _reveal(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:
     entry = _own(journal, seat, form, "reveal")
     if form["onto"]:
         words = {name: form[name] for name in ("title", "text")}
-        reword(journal, page_entry(journal, seat, form["onto"]), step, words)
-        reword(journal, entry, step, None)
-        return tell_page_changed(step, seat)
+        reword(journal, page_entry(journal, seat, form["onto"]), pad, words)
+        reword(journal, entry, pad, None)
+        return tell_page_changed(pad, seat)
     # What a page was called while it was hidden stays a secret.
     fields = {key: one for key, one in entry.fact.fields.items() if key not in ("pool", "formerly")}
     if not form["text"]:
-        step.copies = entry.event
-        step.afterwards = partial(journal.revise, entry, revealed=True)
+        pad.copies = entry.event
+        pad.afterwards = partial(journal.revise, entry, revealed=True)
     elif entry.fact.what == "page":
         raise IllegalMoveError("A page is revealed whole. Save it as you want it read, first.")
     elif entry.words:
@@ -132,7 +132,7 @@ def _reveal(journal: Journal, seat: Seat, step: Aside, form: Values) -> None:
     typed, is_roll = " (typed in)" if entry.typed else "", entry.fact.kind == "roll"
     wording = f"Revealed: {entry.fact.wording}{typed}" if is_roll else entry.fact.wording
     what = "note" if entry.fact.kind == "note" else entry.fact.what
-    step.facts.append(replace(entry.fact, what=what, wording=wording, fields=fields, only=None))
+    pad.facts.append(replace(entry.fact, what=what, wording=wording, fields=fields, only=None))
 
 
 def _own(

@@ -93,27 +93,27 @@ def _with_copies(rules: Rules, form: Values, _: Random) -> Values:
     return form | {"file": self_contained(under_like_settings(form["file"], rules))}
 
 
-def _change_setting(step: Aside, form: Values) -> None:
-    rules, setting = step.game.rules, form["setting"]
+def _change_setting(pad: Aside, form: Values) -> None:
+    rules, setting = pad.game.rules, form["setting"]
     if setting in rules.values:
-        _change(step, rules.source, rules.changed_settings | {setting: form["value"]}, form)
+        _change(pad, rules.source, rules.changed_settings | {setting: form["value"]}, form)
     else:
         move, _, name = setting.rpartition(".")
-        _change(step, source_with_setting(rules, move, name, form["value"]), rules.values, form)
+        _change(pad, source_with_setting(rules, move, name, form["value"]), rules.values, form)
 
 
-def _load(field: str, step: Aside, form: Values) -> None:
+def _load(field: str, pad: Aside, form: Values) -> None:
     source = from_a_log(form[field])
-    _change(step, source, under_like_settings(source, step.game.rules).values, form)
+    _change(pad, source, under_like_settings(source, pad.game.rules).values, form)
 
 
-def _change(step: Aside, source: str, settings: Mapping[str, SettingValue], form: Values) -> None:
-    old: Game[Any] = step.game
+def _change(pad: Aside, source: str, settings: Mapping[str, SettingValue], form: Values) -> None:
+    old: Game[Any] = pad.game
     rules = rules_from(source, old.rules.id, settings, "The new rules")
     if (rules.source, rules.values) == (old.rules.source, old.rules.values):
         raise IllegalMoveError("Those are the rules in play already.")
-    step.game = shared_game(rules.source, rules.id, tuple(rules.values.items()))
-    losses = carry_over(step, old, step.game)
+    pad.game = shared_game(rules.source, rules.id, tuple(rules.values.items()))
+    losses = carry_over(pad, old, pad.game)
     if losses and form["accept"] != "yes":
         more = f", and {len(losses) - 5} more" if len(losses) > 5 else ""
         raise IllegalMoveError(

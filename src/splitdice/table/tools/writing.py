@@ -41,10 +41,10 @@ def writing_tools(position: Position, journal: Journal, seat: Seat) -> Iterator[
     yield from revising_tools(journal, seat)
 
 
-def _whisper(seat: Seat, step: Aside, form: Values) -> None:
+def _whisper(seat: Seat, pad: Aside, form: Values) -> None:
     hearer = int(form["to"])
-    to = "the GM" if hearer == GM else step.state.name(hearer)
-    step.tell(
+    to = "the GM" if hearer == GM else pad.state.name(hearer)
+    pad.tell(
         "whisper",
         "(To {to}) {text}",
         seat,
@@ -55,9 +55,9 @@ def _whisper(seat: Seat, step: Aside, form: Values) -> None:
     )
 
 
-def _hide(seat: Seat, step: Aside, form: Values) -> None:
-    step.tell("hidden-note", "{text}", seat, kind="note", only=(seat,), text=form["text"])
+def _hide(seat: Seat, pad: Aside, form: Values) -> None:
+    pad.tell("hidden-note", "{text}", seat, kind="note", only=(seat,), text=form["text"])
 
 
-def _chapter(seat: Seat, step: Aside, form: Values) -> None:
-    step.tell("chapter", "{text}", seat, text=form["text"])
+def _chapter(seat: Seat, pad: Aside, form: Values) -> None:
+    pad.tell("chapter", "{text}", seat, text=form["text"])

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Panel
 from splitdice.engine.prompts import AnyField, AnyPrompt, Form, Number, Option, Throw, Urgency
 from splitdice.engine.state import GM, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values
 from splitdice.errors import IllegalMoveError
 from splitdice.games.contests import as_opposed, tell_winner
@@ -127,35 +127,35 @@ class Challenge(Saga[Challenges]):
             terms = [("no Forte,", shown)]
         return replace(throw, text=f"{throw.text}, {shown}", terms=tuple(terms))
 
-    def scored(self, step: Step[Challenges], seat: Seat, roll: Roll, reading: Reading) -> None:
-        flow, demand = step.state.flow, step.state.flow.demands.get(seat)
-        step.update(demands=flow.demands.drop(seat), declared=flow.declared.drop(seat))
-        self._earning.rolled(step, seat)
+    def scored(self, pad: Pad[Challenges], seat: Seat, roll: Roll, reading: Reading) -> None:
+        flow, demand = pad.state.flow, pad.state.flow.demands.get(seat)
+        pad.update(demands=flow.demands.drop(seat), declared=flow.declared.drop(seat))
+        self._earning.rolled(pad, seat)
         if demand and demand.rival and demand.to_beat is None:
             answer = Demand(rival=seat, to_beat=reading.total)
-            step.update(demands=step.state.flow.demands.put(demand.rival, answer))
+            pad.update(demands=pad.state.flow.demands.put(demand.rival, answer))
         elif demand and demand.rival and demand.to_beat is not None:
-            self._settle(step, (reading.total, seat), (demand.to_beat, demand.rival))
-        super().scored(step, seat, roll, reading)
+            self._settle(pad, (reading.total, seat), (demand.to_beat, demand.rival))
+        super().scored(pad, seat, roll, reading)
 
     def sheet(self, state: State[Challenges], seat: Seat, viewer: Seat) -> Iterator[Panel]:
         yield from super().sheet(state, seat, viewer)
         yield from self._making.budget(state, seat)
 
-    def arrived(self, step: Step[Challenges], seat: Seat) -> None:
-        super().arrived(step, seat)
-        flow = step.state.flow
-        step.update(making=flow.making.drop(seat), trained=flow.trained.drop(seat))
-        self._earning.forget(step, seat)
+    def arrived(self, pad: Pad[Challenges], seat: Seat) -> None:
+        super().arrived(pad, seat)
+        flow = pad.state.flow
+        pad.update(making=flow.making.drop(seat), trained=flow.trained.drop(seat))
+        self._earning.forget(pad, seat)
 
-    def left(self, step: Step[Challenges], seat: Seat) -> None:
-        flow, demand = step.state.flow, step.state.flow.demands.get(seat)
+    def left(self, pad: Pad[Challenges], seat: Seat) -> None:
+        flow, demand = pad.state.flow, pad.state.flow.demands.get(seat)
         both = (
             [seat, demand.rival] if demand and demand.rival and demand.to_beat is None else [seat]
         )
         for one in both:
-            self.abandon_roll(step, one)
-        step.update(demands=flow.demands.drop(*both), declared=flow.declared.drop(*both))
+            self.abandon_roll(pad, one)
+        pad.update(demands=flow.demands.drop(*both), declared=flow.declared.drop(*both))
 
     def spent(self, state: State[Challenges], seat: Seat) -> Changes:
         spent, declared = super().spent(state, seat), state.flow.declared.get(seat)
@@ -163,8 +163,8 @@ class Challenge(Saga[Challenges]):
             spent["light_dice"] = spent.get("light_dice", 0) + declared.flat
         return spent
 
-    def retired(self, step: Step[Challenges], seat: Seat) -> None:
-        self.left(step, seat)
+    def retired(self, pad: Pad[Challenges], seat: Seat) -> None:
+        self.left(pad, seat)
 
     def _is_free(self, state: State[Challenges], seat: Seat) -> bool:
         demand = state.flow.demands.get(seat)
@@ -205,7 +205,7 @@ class Challenge(Saga[Challenges]):
         )
 
     def _declare(
-        self, seat: Seat, demand: Demand | None, held: int, step: Step[Challenges], form: Values
+        self, seat: Seat, demand: Demand | None, held: int, pad: Pad[Challenges], form: Values
     ) -> None:
         applies, dice_from = form.get("applies", []), form.get("dice_from", [])
         light, dark, flat = (form.get(key, 0) for key in ("light", "dark", "flat"))
@@ -213,28 +213,28 @@ class Challenge(Saga[Challenges]):
             raise IllegalMoveError(f"{quoted(named(key))} gives +1 or a die. Pick one of them.")
         if light + flat > held:
             raise IllegalMoveError(f"That is {light + flat} light dice, and there are {held}.")
-        worth = self.sheet_of(step.state, seat).bonuses
+        worth = self.sheet_of(pad.state, seat).bonuses
         bonuses = [(named(key), worth[key]) for key in applies] + [("the light", flat)] * bool(flat)
         aim, _, rival = form.get("target", "").partition(":")
         if rival:
-            demands = step.state.flow.demands.put(seat, Demand(rival=int(rival)))
-            step.update(demands=demands.put(int(rival), Demand(rival=seat)))
-            _undeclare(int(rival), step)
-            step.tell("opposed", "{name} opposes {rival}.", seat, rival=step.state.name(int(rival)))
+            demands = pad.state.flow.demands.put(seat, Demand(rival=int(rival)))
+            pad.update(demands=demands.put(int(rival), Demand(rival=seat)))
+            _undeclare(int(rival), pad)
+            pad.tell("opposed", "{name} opposes {rival}.", seat, rival=pad.state.name(int(rival)))
         target = (demand or Demand()).target if demand or rival else targets.read_target(aim)
         declared = Declared(tuple(bonuses), target, light, dark, len(dice_from), flat)
-        step.update(declared=step.state.flow.declared.put(seat, declared))
+        pad.update(declared=pad.state.flow.declared.put(seat, declared))
 
     def _settle(
-        self, step: Step[Challenges], second: tuple[int, Seat], first: tuple[int, Seat]
+        self, pad: Pad[Challenges], second: tuple[int, Seat], first: tuple[int, Seat]
     ) -> None:
-        tell_winner(step, first, second)
+        tell_winner(pad, first, second)
         (beating, _), (total, loser) = second, first
         # The second to keep had bands to read, and so has been scored in full.
-        if beating > total and loser in step.state.rollers:
-            step.tell("training", "{name} earns a training point.", loser)
-            self.change(step, loser, {"training": 1})
-            self.check_endings(step, loser)
+        if beating > total and loser in pad.state.rollers:
+            pad.tell("training", "{name} earns a training point.", loser)
+            self.change(pad, loser, {"training": 1})
+            self.check_endings(pad, loser)
 
 
 def _against(state: State[Challenges], demand: Demand) -> str:
@@ -243,15 +243,15 @@ def _against(state: State[Challenges], demand: Demand) -> str:
     return state.name(demand.rival) + (f"'s {demand.to_beat}" if demand.to_beat is not None else "")
 
 
-def _undeclare(seat: Seat, step: Step[Challenges], _: object = None) -> None:
-    step.update(declared=step.state.flow.declared.drop(seat))
+def _undeclare(seat: Seat, pad: Pad[Challenges], _: object = None) -> None:
+    pad.update(declared=pad.state.flow.declared.drop(seat))
 
 
-def _aimed(step: Step[Challenges], seat: Seat, target: int) -> None:
-    step.update(demands=step.state.flow.demands.put(seat, Demand(target)))
-    _undeclare(seat, step)
+def _aimed(pad: Pad[Challenges], seat: Seat, target: int) -> None:
+    pad.update(demands=pad.state.flow.demands.put(seat, Demand(target)))
+    _undeclare(seat, pad)
     wording = "The GM sets {name} a challenge: {target}."
-    step.tell("target-set", wording, seat, target=targets.target_text(target))
+    pad.tell("target-set", wording, seat, target=targets.target_text(target))
 
 
 @lru_cache(maxsize=64)

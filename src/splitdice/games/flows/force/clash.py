@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice, ordered
 from splitdice.engine.facts import Audience, Series
 from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Number, Option, PickMany
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import Values
 from splitdice.errors import IllegalMoveError
 from splitdice.games.flows.force import duellists, rounds
@@ -117,15 +117,15 @@ class Clash(Saga[Duels]):
         detail = Series((blow, self.happening(state, seat, changes) if changes else ""))
         return replace(super().describe(state, seat, reading), detail=str(detail))
 
-    def kept(self, seat: Seat, step: Step[Duels], keep: Dice) -> None:
-        rounds.hold_keep(step, seat, keep)
+    def kept(self, seat: Seat, pad: Pad[Duels], keep: Dice) -> None:
+        rounds.hold_keep(pad, seat, keep)
 
-    def left(self, step: Step[Duels], seat: Seat) -> None:
-        if side := step.state.flow.sides.get(seat):
-            self._end(step, seat, side.rival)
+    def left(self, pad: Pad[Duels], seat: Seat) -> None:
+        if side := pad.state.flow.sides.get(seat):
+            self._end(pad, seat, side.rival)
 
-    def retired(self, step: Step[Duels], seat: Seat) -> None:
-        self.left(step, seat)
+    def retired(self, pad: Pad[Duels], seat: Seat) -> None:
+        self.left(pad, seat)
 
     @property
     def _dice(self) -> int:
@@ -165,7 +165,7 @@ class Clash(Saga[Duels]):
             blind=True,
             follows_keep=True,
             options=tuple(options),
-            then=lambda step, key: self._attacking(step, seat, ways[key]),
+            then=lambda pad, key: self._attacking(pad, seat, ways[key]),
         )
 
     def _declaration(self, state: State[Duels], seat: Seat, side: Duellist) -> Form:
@@ -198,7 +198,7 @@ class Clash(Saga[Duels]):
             then=partial(self._declared, seat),
         )
 
-    def _declared(self, seat: Seat, step: Step[Duels], form: Values) -> None:
+    def _declared(self, seat: Seat, pad: Pad[Duels], form: Values) -> None:
         attack, defend, dice = (
             tuple(form.get(key, ())) for key in ("attack_with", "defend_with", "dice_from")
         )
@@ -213,14 +213,14 @@ class Clash(Saga[Duels]):
             for one in self.move.inputs
             if one.name in given
         }
-        InputForm(self, step.state, seat).check(inputs)
+        InputForm(self, pad.state, seat).check(inputs)
         declared = Declaration(form["attack"], attack, defend, dice, tuple(inputs.items()))
-        update(step, seat, last=declared, declared=True)
+        update(pad, seat, last=declared, declared=True)
         wording, only = (
             "{name} declares {attack} to attack and {defence} to defend.",
-            self.confidants(step.state, seat),
+            self.confidants(pad.state, seat),
         )
-        step.tell(
+        pad.tell(
             "declared",
             wording,
             seat,
@@ -229,12 +229,12 @@ class Clash(Saga[Duels]):
             defence=self._dice - declared.attack,
         )
 
-    def _attacking(self, step: Step[Duels], seat: Seat, attacking: Dice) -> None:
-        update(step, seat, attacking=attacking)
-        state = step.state
+    def _attacking(self, pad: Pad[Duels], seat: Seat, attacking: Dice) -> None:
+        update(pad, seat, attacking=attacking)
+        state = pad.state
         rival = state.flow.side(seat).rival
         if state.flow.side(rival).attacking is None:
-            rounds.tell_ready(self, step, seat, self._dice_of(state, seat)[1])
+            rounds.tell_ready(self, pad, seat, self._dice_of(state, seat)[1])
             return
         blows, readings = {}, {}
         for one in sorted((seat, rival)):
@@ -249,17 +249,17 @@ class Clash(Saga[Duels]):
             one: self.happening(state, one, changes[one]) if changes[one] else "" for one in blows
         }
         results = {one: Series((blows[one], told[one], *readings[one].texts)) for one in blows}
-        rounds.reveal(step, state.flow.side(seat).round, dict(results))
+        rounds.reveal(pad, state.flow.side(seat).round, dict(results))
         for one in blows:
-            step.state = step.state.with_roll(one, None)
-            self.change(step, one, changes[one])
-            update(step, one, declared=False, attacking=None)
+            pad.state = pad.state.with_roll(one, None)
+            self.change(pad, one, changes[one])
+            update(pad, one, declared=False, attacking=None)
             duellists.strike(
-                self.rules, step, one, blows[state.flow.side(one).rival].against(blows[one])
+                self.rules, pad, one, blows[state.flow.side(one).rival].against(blows[one])
             )
-        self._close_round(step, seat)
+        self._close_round(pad, seat)
         for one in blows:
-            self.check_endings(step, one)
+            self.check_endings(pad, one)
 
     def _dice_of(self, state: State[Duels], seat: Seat) -> tuple[Dice, Dice]:
         roll = state.rolls[seat]
@@ -267,9 +267,9 @@ class Clash(Saga[Duels]):
         return roll.dice, roll.keep or ()
 
     def _damage(self, state: State[Duels], seat: Seat, side: Duellist) -> Choose:
-        def taken(step: Step[Duels], key: str) -> None:
-            duellists.take_damage(self.rules, seat, step, key)
-            self._close_round(step, seat)
+        def taken(pad: Pad[Duels], key: str) -> None:
+            duellists.take_damage(self.rules, seat, pad, key)
+            self._close_round(pad, seat)
 
         # A sheet that was edited meanwhile may have no rank left.
         options = tuple(duellists.damage_options(self.rules, state, seat))
@@ -283,56 +283,56 @@ class Clash(Saga[Duels]):
             blind=True,
             at_once=True,
             options=options or (Option("out", "Out"),),
-            then=taken if options else lambda step, _: self._end(step, seat, side.rival),
+            then=taken if options else lambda pad, _: self._end(pad, seat, side.rival),
         )
 
-    def _close_round(self, step: Step[Duels], seat: Seat) -> None:
-        duels = step.state.flow
+    def _close_round(self, pad: Pad[Duels], seat: Seat) -> None:
+        duels = pad.state.flow
         both = {one: duels.side(one) for one in (seat, duels.side(seat).rival)}
         if any(side.owed for side in both.values()):
             return
         standing = [one for one, side in both.items() if not side.out]
         if len(standing) < len(both):
-            self._end(step, seat, next(iter(standing), None))
+            self._end(pad, seat, next(iter(standing), None))
             for squad in (one for one, side in both.items() if side.routed):
-                self.rout(step, squad)
+                self.rout(pad, squad)
             return
         for one, side in both.items():
-            update(step, one, round=side.round + 1)
+            update(pad, one, round=side.round + 1)
 
-    def rout(self, step: Step[Duels], squad: Seat) -> None:
-        self.retire(step, squad, BEATEN)
+    def rout(self, pad: Pad[Duels], squad: Seat) -> None:
+        self.retire(pad, squad, BEATEN)
 
-    def _yielded(self, step: Step[Duels], seat: Seat) -> None:
-        self._end(step, seat, step.state.flow.side(seat).rival)
+    def _yielded(self, pad: Pad[Duels], seat: Seat) -> None:
+        self._end(pad, seat, pad.state.flow.side(seat).rival)
 
-    def _end(self, step: Step[Duels], seat: Seat, winner: Seat | None) -> None:
-        side = step.state.flow.side(seat)
+    def _end(self, pad: Pad[Duels], seat: Seat, winner: Seat | None) -> None:
+        side = pad.state.flow.side(seat)
         both = sorted((seat, side.rival))
         for one in both:
-            self.abandon_roll(step, one)
-        step.update(sides=step.state.flow.sides.drop(*both))
+            self.abandon_roll(pad, one)
+        pad.update(sides=pad.state.flow.sides.drop(*both))
         wording = (
             "Both are out in round {rounds}."
             if winner is None
             else "{name} wins the duel in round {rounds}."
         )
-        step.tell("duel-ended", wording, winner, rounds=side.round)
+        pad.tell("duel-ended", wording, winner, rounds=side.round)
         for one in both:
             if self.rules.values.get("mending", "duel") == "duel":
-                self._mend(step, one)
+                self._mend(pad, one)
 
-    def _rested(self, step: Step[Duels], form: Values) -> None:
+    def _rested(self, pad: Pad[Duels], form: Values) -> None:
         for key in form["who"]:
-            self._mend(step, int(key))
+            self._mend(pad, int(key))
 
-    def _mend(self, step: Step[Duels], seat: Seat) -> None:
-        if self.sheet_of(step.state, seat).entries("damage"):
-            write(self.rules, step, seat, "damage", ())
-            step.tell("mended", "{name}'s ranks come back.", seat)
+    def _mend(self, pad: Pad[Duels], seat: Seat) -> None:
+        if self.sheet_of(pad.state, seat).entries("damage"):
+            write(self.rules, pad, seat, "damage", ())
+            pad.tell("mended", "{name}'s ranks come back.", seat)
 
 
-def _begin(seat: Seat, step: Step[Duels], key: str) -> None:
+def _begin(seat: Seat, pad: Pad[Duels], key: str) -> None:
     rival = int(key)
-    step.update(sides=step.state.flow.sides.put(seat, Duellist(rival)).put(rival, Duellist(seat)))
-    step.tell("duel-begun", "{name} duels {rival}.", seat, rival=step.state.name(rival))
+    pad.update(sides=pad.state.flow.sides.put(seat, Duellist(rival)).put(rival, Duellist(seat)))
+    pad.tell("duel-begun", "{name} duels {rival}.", seat, rival=pad.state.name(rival))

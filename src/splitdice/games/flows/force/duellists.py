@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.dice.die import Dice
 from splitdice.engine.by_seat import BySeat
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Option
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.errors import LimitError
 from splitdice.games.flows.force.fortes import Sheet, named, write
 from splitdice.rulebook.rules import Rules
@@ -71,9 +71,9 @@ class Blow(NamedTuple):
         return 0 if self.attack is None else max(0, self.attack - other.defence)
 
 
-def update(step: Step[Duels], seat: Seat, **changes: object) -> None:
-    sides = step.state.flow.sides.items
-    step.update(
+def update(pad: Pad[Duels], seat: Seat, **changes: object) -> None:
+    sides = pad.state.flow.sides.items
+    pad.update(
         sides=BySeat(tuple((s, replace(one, **changes) if s == seat else one) for s, one in sides))
     )
 
@@ -112,10 +112,10 @@ def blow(sheet: Sheet, declared: Declaration, keep: Dice, attacking: Dice) -> Bl
     )
 
 
-def strike(rules: Rules, step: Step[Duels], seat: Seat, damage: int) -> None:
+def strike(rules: Rules, pad: Pad[Duels], seat: Seat, damage: int) -> None:
     """Land an attack. Whatever its victim has a say in is left owing."""
-    sheet = Sheet(rules, step.state, seat)
-    step.tell(
+    sheet = Sheet(rules, pad.state, seat)
+    pad.tell(
         "struck",
         "{name} takes {damage} damage." if damage else "{name} is untouched.",
         seat,
@@ -123,19 +123,19 @@ def strike(rules: Rules, step: Step[Duels], seat: Seat, damage: int) -> None:
     )
     if damage and sheet.squad:
         left = max(0, sheet.squad - damage)
-        write(rules, step, seat, "squad", left)
+        write(rules, pad, seat, "squad", left)
         wording = "{name}: {fallen} down, and {left} left."
-        step.tell(
+        pad.tell(
             "minions-dropped",
             wording,
             seat,
             fallen=counted(sheet.squad - left, "minion"),
             left=left,
         )
-        update(step, seat, out=not left, routed=not left)
+        update(pad, seat, out=not left, routed=not left)
     elif damage:
-        update(step, seat, owed=damage)
-        _fall_if_beaten(rules, step, seat)
+        update(pad, seat, owed=damage)
+        _fall_if_beaten(rules, pad, seat)
 
 
 def damage_options(rules: Rules, state: State[Duels], seat: Seat) -> Iterator[Option]:
@@ -153,49 +153,49 @@ def damage_options(rules: Rules, state: State[Duels], seat: Seat) -> Iterator[Op
             )
 
 
-def take_damage(rules: Rules, seat: Seat, step: Step[Duels], key: str) -> None:
-    forte, side = named(key), step.state.flow.side(seat)
-    sheet = Sheet(rules, step.state, seat)
+def take_damage(rules: Rules, seat: Seat, pad: Pad[Duels], key: str) -> None:
+    forte, side = named(key), pad.state.flow.side(seat)
+    sheet = Sheet(rules, pad.state, seat)
     ranks = min(sheet.heights[forte], side.owed) if key.startswith("most:") else 1
-    write(rules, step, seat, "damage", sheet.damaged(forte, ranks))
+    write(rules, pad, seat, "damage", sheet.damaged(forte, ranks))
     rank = sheet.rank_name(sheet.heights[forte] - ranks)
-    step.tell("rank-lost", "{name}'s {forte} falls to {rank}.", seat, forte=forte, rank=rank)
-    if _wants_hook(rules, step.state, seat):
-        _note_hook(rules, step, seat, forte)
-    update(step, seat, owed=side.owed - ranks, hooked=True)
-    _fall_if_beaten(rules, step, seat)
+    pad.tell("rank-lost", "{name}'s {forte} falls to {rank}.", seat, forte=forte, rank=rank)
+    if _wants_hook(rules, pad.state, seat):
+        _note_hook(rules, pad, seat, forte)
+    update(pad, seat, owed=side.owed - ranks, hooked=True)
+    _fall_if_beaten(rules, pad, seat)
 
 
 def _wants_hook(rules: Rules, state: State[Duels], seat: Seat) -> bool:
     return "hooks" in rules.sheet and state.keeper(seat) != GM and not state.flow.side(seat).hooked
 
 
-def _note_hook(rules: Rules, step: Step[Duels], seat: Seat, forte: str) -> None:
-    hooks = Sheet(rules, step.state, seat).entries("hooks")
-    hook = f"{forte}, against {step.state.name(step.state.flow.side(seat).rival)}"[
+def _note_hook(rules: Rules, pad: Pad[Duels], seat: Seat, forte: str) -> None:
+    hooks = Sheet(rules, pad.state, seat).entries("hooks")
+    hook = f"{forte}, against {pad.state.name(pad.state.flow.side(seat).rival)}"[
         : limits.NAME_LENGTH
     ].strip()
     others = [one for one in hooks if as_seen(one.name) != as_seen(hook)]
     # A full sheet must not stop a duel, and the journal has the hook too.
     with suppress(LimitError):
-        write(rules, step, seat, "hooks", (*others, Entry(hook)))
-    step.tell("hook", "A story hook for {name}: {forte}.", seat, forte=forte)
+        write(rules, pad, seat, "hooks", (*others, Entry(hook)))
+    pad.tell("hook", "A story hook for {name}: {forte}.", seat, forte=forte)
 
 
-def _fall_if_beaten(rules: Rules, step: Step[Duels], seat: Seat) -> None:
+def _fall_if_beaten(rules: Rules, pad: Pad[Duels], seat: Seat) -> None:
     """Damage that takes every rank leaves nothing to choose, but for the Forte of the hook."""
-    heights, owed = Sheet(rules, step.state, seat).heights, step.state.flow.side(seat).owed
+    heights, owed = Sheet(rules, pad.state, seat).heights, pad.state.flow.side(seat).owed
     ranks = sum(heights.values())
-    if not owed or owed < ranks or (ranks and _wants_hook(rules, step.state, seat)):
+    if not owed or owed < ranks or (ranks and _wants_hook(rules, pad.state, seat)):
         return
     for forte in filter(heights.get, heights):
-        damage = Sheet(rules, step.state, seat).damaged(forte, heights[forte])
-        write(rules, step, seat, "damage", damage)
-    update(step, seat, owed=0, out=owed > ranks)
+        damage = Sheet(rules, pad.state, seat).damaged(forte, heights[forte])
+        write(rules, pad, seat, "damage", damage)
+    update(pad, seat, owed=0, out=owed > ranks)
     if owed > ranks:
-        step.tell("out", "{name} has no rank left to lose, and is out.", seat)
+        pad.tell("out", "{name} has no rank left to lose, and is out.", seat)
     else:
-        step.tell("ranks-spent", "{name} loses every rank, and is still standing.", seat)
+        pad.tell("ranks-spent", "{name} loses every rank, and is still standing.", seat)
 
 
 def _with(keys: tuple[str, ...]) -> str:

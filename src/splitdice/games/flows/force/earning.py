@@ -9,9 +9,9 @@ from msgspec import Struct
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import whom
 from splitdice.games.stepping.acting import LATE
 from splitdice.text import listed
@@ -84,40 +84,40 @@ class Earning:
             way = self._not_the_way(key) if key in _DARK_WAYS else ""
             yield side_action(key, GM, award.label, partial(self._award, award), who, barred=way)
 
-    def rolled(self, step: Step[Any], seat: Seat) -> None:
-        step.update(asked=step.state.flow.asked - {seat})
+    def rolled(self, pad: Pad[Any], seat: Seat) -> None:
+        pad.update(asked=pad.state.flow.asked - {seat})
 
-    def forget(self, step: Step[Any], seat: Seat) -> None:
-        self.rolled(step, seat)
-        step.update(offered=step.state.flow.offered.drop(seat))
+    def forget(self, pad: Pad[Any], seat: Seat) -> None:
+        self.rolled(pad, seat)
+        pad.update(offered=pad.state.flow.offered.drop(seat))
 
     def _not_the_way(self, way: str) -> str:
         chosen = str(self._game.rules.values["dark_dice"])
         return "" if way == chosen else f"At this table, dark dice come {_DARK_WAYS[chosen]}."
 
-    def _gain(self, step: Step[Any], seat: Seat, track: str, wording: str) -> None:
-        step.tell("die-gained", wording, seat, supply=track)
-        self._game.change(step, seat, {track: 1})
-        self._game.check_endings(step, seat)
+    def _gain(self, pad: Pad[Any], seat: Seat, track: str, wording: str) -> None:
+        pad.tell("die-gained", wording, seat, supply=track)
+        self._game.change(pad, seat, {track: 1})
+        self._game.check_endings(pad, seat)
 
-    def _award(self, award: Award, step: Step[Any], form: dict[str, str]) -> None:
-        self._gain(step, int(form["who"]), award.track, f"{{name}} earns {award.wording}.")
+    def _award(self, award: Award, pad: Pad[Any], form: dict[str, str]) -> None:
+        self._gain(pad, int(form["who"]), award.track, f"{{name}} earns {award.wording}.")
 
-    def _ask(self, seat: Seat, step: Step[Any], _: object) -> None:
-        step.update(asked=step.state.flow.asked | {seat})
-        self._gain(step, seat, "dark_dice", "{name} asks for a dark die, and it is given.")
+    def _ask(self, seat: Seat, pad: Pad[Any], _: object) -> None:
+        pad.update(asked=pad.state.flow.asked | {seat})
+        self._gain(pad, seat, "dark_dice", "{name} asks for a dark die, and it is given.")
 
-    def _answered(self, seat: Seat, step: Step[Any], answer: str) -> None:
-        offered = step.state.flow.offered
+    def _answered(self, seat: Seat, pad: Pad[Any], answer: str) -> None:
+        offered = pad.state.flow.offered
         left = offered.get(seat) - 1
-        step.update(offered=offered.put(seat, left) if left else offered.drop(seat))
+        pad.update(offered=offered.put(seat, left) if left else offered.drop(seat))
         if answer == "accept":
-            self._gain(step, seat, "dark_dice", "{name} accepts the dark die.")
+            self._gain(pad, seat, "dark_dice", "{name} accepts the dark die.")
         else:
-            step.tell("offer-refused", "{name} refuses the dark die.", seat)
+            pad.tell("offer-refused", "{name} refuses the dark die.", seat)
 
 
-def hold_out(step: Step[Any], form: dict[str, str]) -> None:
-    seat, offered = int(form["who"]), step.state.flow.offered
-    step.update(offered=offered.put(seat, (offered.get(seat) or 0) + 1))
-    step.tell("die-offered", "The GM offers {whom} a dark die.", GM, whom=step.state.name(seat))
+def hold_out(pad: Pad[Any], form: dict[str, str]) -> None:
+    seat, offered = int(form["who"]), pad.state.flow.offered
+    pad.update(offered=offered.put(seat, (offered.get(seat) or 0) + 1))
+    pad.tell("die-offered", "The GM offers {whom} a dark die.", GM, whom=pad.state.name(seat))

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from splitdice.engine import sheets
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Tag
 from splitdice.engine.prompts import Option, PickMany
 from splitdice.engine.state import Seat, State
-from splitdice.engine.step import Step
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Entry, SheetValue
 
@@ -97,9 +97,9 @@ def named(key: str) -> str:
     return key.partition(":")[2]
 
 
-def write(rules: Rules, step: Step[Any], seat: Seat, key: str, value: SheetValue) -> None:
+def write(rules: Rules, pad: Pad[Any], seat: Seat, key: str, value: SheetValue) -> None:
     if key in rules.sheet:
-        step.state = sheets.with_field(rules, step.state, seat, key, value)
+        pad.state = sheets.with_field(rules, pad.state, seat, key, value)
 
 
 def sheet_mistakes(rules: Rules) -> Iterator[tuple[str, str]]:

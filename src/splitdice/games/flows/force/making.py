@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook
 from splitdice.engine.prompts import AnyPrompt, Choose, Cost, Form, Number, Option, Pick, Text
 from splitdice.engine.sheets import with_field
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.cast import add_character
 from splitdice.engine.tools.forms import Values, name_field
 from splitdice.errors import IllegalMoveError, UnreadableError
@@ -120,12 +120,12 @@ class Making:
             then=partial(self._chose, seat),
         )
 
-    def _chose(self, seat: Seat, step: Step[Any], key: str) -> None:
-        _move_to(step, seat, "basics" if key == "own" else "done")
+    def _chose(self, seat: Seat, pad: Pad[Any], key: str) -> None:
+        _move_to(pad, seat, "basics" if key == "own" else "done")
         if name := key.partition(":")[2]:
             for field, value in self._rules.ready[name].items():
-                step.state = with_field(self._rules, step.state, seat, field, value)
-            self._tell_made(step, seat)
+                pad.state = with_field(self._rules, pad.state, seat, field, value)
+            self._tell_made(pad, seat)
 
     def _basics(self, state: State[Any], seat: Seat) -> Form:
         asked = {key: label for key, (_, label) in _BASICS.items()}
@@ -144,21 +144,19 @@ class Making:
             then=partial(self._begun, seat),
         )
 
-    def _begun(self, seat: Seat, step: Step[Any], form: Values) -> None:
-        before, name = step.state.name(seat), checked_name(step.state, form["name"], seat)
-        step.state = step.state.with_character(seat, name=name)
+    def _begun(self, seat: Seat, pad: Pad[Any], form: Values) -> None:
+        before, name = pad.state.name(seat), checked_name(pad.state, form["name"], seat)
+        pad.state = pad.state.with_character(seat, name=name)
         if name != before:
-            step.tell(
-                "renamed", "{before} is now called {name}.", seat, kind="table", before=before
-            )
+            pad.tell("renamed", "{before} is now called {name}.", seat, kind="table", before=before)
         marks = bool(self._rules.sheet["fortes"].tick)
         fortes = (
             Entry(form[key] or usual, _GOOD, marks and key == "signature")
             for key, (usual, _) in _BASICS.items()
         )
-        write(self._rules, step, seat, "fortes", tuple(fortes))
-        write(self._rules, step, seat, "foible", form["foible"])
-        _move_to(step, seat, "picks")
+        write(self._rules, pad, seat, "fortes", tuple(fortes))
+        write(self._rules, pad, seat, "foible", form["foible"])
+        _move_to(pad, seat, "picks")
 
     def _picks(self, seat: Seat, sheet: Sheet) -> Form:
         fortes = sheet.entries("fortes")
@@ -206,16 +204,16 @@ class Making:
         return prices | {"": 1}
 
     def _picked(
-        self, seat: Seat, fortes: tuple[Entry, ...], signature: str, step: Step[Any], form: Values
+        self, seat: Seat, fortes: tuple[Entry, ...], signature: str, pad: Pad[Any], form: Values
     ) -> None:
         raised = [replace(one, rank=int(form[f"rank{n}"])) for n, one in enumerate(fortes, 1)]
-        write(self._rules, step, seat, "fortes", (*raised, *self._typed_fortes(form["new"])))
+        write(self._rules, pad, seat, "fortes", (*raised, *self._typed_fortes(form["new"])))
         names = [f"{name} ({signature})" for name in _parts(form.get("tied", ""))]
         write(
-            self._rules, step, seat, "techniques", tuple(map(Entry, names + _parts(form["others"])))
+            self._rules, pad, seat, "techniques", tuple(map(Entry, names + _parts(form["others"])))
         )
-        _move_to(step, seat, "done")
-        self._tell_made(step, seat)
+        _move_to(pad, seat, "done")
+        self._tell_made(pad, seat)
 
     def _typed_fortes(self, text: str) -> Iterator[Entry]:
         ranks = {folded(name): rank for name, rank in self._rules.sheet["fortes"].ranks.items()}
@@ -224,18 +222,18 @@ class Making:
             rank = ranks.get(folded(last.strip("()"))) if name else None
             yield Entry(part, _GOOD) if rank is None else Entry(name, rank)
 
-    def _add_foe(self, step: Step[Any], form: Values) -> None:
-        seat = add_character(self._game, step, GM, form["name"])
+    def _add_foe(self, pad: Pad[Any], form: Values) -> None:
+        seat = add_character(self._game, pad, GM, form["name"])
         fortes, squad = tuple(self._typed_fortes(form["fortes"])), form.get("squad", 0)
         if squad and len(fortes) > 1:
             raise IllegalMoveError(
                 "A squad has one rank. Give it one Forte, such as Guards Average."
             )
-        write(self._rules, step, seat, "fortes", fortes)
-        write(self._rules, step, seat, "squad", squad)
+        write(self._rules, pad, seat, "fortes", fortes)
+        write(self._rules, pad, seat, "squad", squad)
 
-    def _trained(self, seat: Seat, step: Step[Any], form: Values) -> None:
-        sheet = Sheet(self._rules, step.state, seat)
+    def _trained(self, seat: Seat, pad: Pad[Any], form: Values) -> None:
+        sheet = Sheet(self._rules, pad.state, seat)
         fortes = {one.name: one for one in sheet.entries("fortes")}
         if (form["forte"] == "new") != bool(form["name"]):
             raise UnreadableError("Pick a Forte to raise, or else name a new one.")
@@ -246,12 +244,12 @@ class Making:
             old = fortes[form["forte"].partition(":")[2]]
             learnt = replace(old, rank=sheet.ranks[sheet.height(old) + 1])
             entries = tuple((fortes | {old.name: learnt}).values())
-        write(self._rules, step, seat, "fortes", entries)
-        self._game.change(step, seat, {"training": -TRAINING_COST})
-        trained = step.state.flow.trained
-        step.update(trained=trained.put(seat, (trained.get(seat) or 0) + 1))
+        write(self._rules, pad, seat, "fortes", entries)
+        self._game.change(pad, seat, {"training": -TRAINING_COST})
+        trained = pad.state.flow.trained
+        pad.update(trained=trained.put(seat, (trained.get(seat) or 0) + 1))
         rank = sheet.rank_name(sheet.height(learnt))
-        step.tell(
+        pad.tell(
             "trained",
             "{name} trains, and {forte} is now {rank}.",
             seat,
@@ -259,18 +257,18 @@ class Making:
             rank=rank,
         )
 
-    def _tell_made(self, step: Step[Any], seat: Seat) -> None:
-        sheet = Sheet(self._rules, step.state, seat)
+    def _tell_made(self, pad: Pad[Any], seat: Seat) -> None:
+        sheet = Sheet(self._rules, pad.state, seat)
         fortes = ", ".join(f"{name} ({sheet.rank_name(n)})" for name, n in sheet.heights.items())
-        step.tell("character-made", "{name} is ready: {fortes}.", seat, fortes=fortes)
+        pad.tell("character-made", "{name} is ready: {fortes}.", seat, fortes=fortes)
 
 
-def _move_to(step: Step[Any], seat: Seat, stage: Stage) -> None:
-    step.update(making=step.state.flow.making.put(seat, stage))
+def _move_to(pad: Pad[Any], seat: Seat, stage: Stage) -> None:
+    pad.update(making=pad.state.flow.making.put(seat, stage))
 
 
-def _start_over(seat: Seat, step: Step[Any], _: object) -> None:
-    step.update(making=step.state.flow.making.drop(seat))
+def _start_over(seat: Seat, pad: Pad[Any], _: object) -> None:
+    pad.update(making=pad.state.flow.making.drop(seat))
 
 
 def _parts(text: str) -> list[str]:

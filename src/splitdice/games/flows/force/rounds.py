@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from splitdice.dice.die import Dice, spelled
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form
 from splitdice.engine.state import Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.rolling import Rolling
 
 # The same words at every step, since a step that is skipped would say something of the dice.
@@ -28,39 +28,35 @@ def secret_roll(game: Rolling[Any], state: State[Any], seat: Seat) -> Iterator[A
         yield replace(keep, waiting=WAITING, blind=True)
 
 
-def hold_keep(step: Step[Any], seat: Seat, keep: Dice) -> None:
+def hold_keep(pad: Pad[Any], seat: Seat, keep: Dice) -> None:
     """A keep waits on the table, unscored, until the other side has one too."""
-    step.state = step.state.with_roll(
-        seat, replace(step.state.rolls[seat] or Roll(keep), keep=keep)
-    )
+    pad.state = pad.state.with_roll(seat, replace(pad.state.rolls[seat] or Roll(keep), keep=keep))
 
 
-def tell_ready(game: Rolling[Any], step: Step[Any], seat: Seat, keep: Dice) -> None:
-    only = game.confidants(step.state, seat)
-    step.tell("kept-in-secret", "{name} keeps {dice}.", seat, kind="keep", dice=keep, only=only)
-    step.tell("ready", "{name} is ready.", seat)
+def tell_ready(game: Rolling[Any], pad: Pad[Any], seat: Seat, keep: Dice) -> None:
+    only = game.confidants(pad.state, seat)
+    pad.tell("kept-in-secret", "{name} keeps {dice}.", seat, kind="keep", dice=keep, only=only)
+    pad.tell("ready", "{name} is ready.", seat)
 
 
-def reveal(step: Step[Any], number: int, results: dict[Seat, object]) -> None:
+def reveal(pad: Pad[Any], number: int, results: dict[Seat, object]) -> None:
     """Show both sides' dice, each keep with what it comes to."""
-    step.tell("revealed", "Round {round} is revealed.", round=number)
+    pad.tell("revealed", "Round {round} is revealed.", round=number)
     for seat, result in results.items():
-        roll = step.state.rolls[seat]
+        roll = pad.state.rolls[seat]
         assert roll
         # Told without its dice, which the roller's tally of faces has counted once already.
-        step.tell(
+        pad.tell(
             "roll-shown", "{name} had rolled {faces}.", seat, kind="roll", faces=spelled(roll.dice)
         )
         wording = "{name} keeps {dice}: {details}."
-        step.tell("keep-shown", wording, seat, kind="keep", dice=roll.keep or (), details=result)
+        pad.tell("keep-shown", wording, seat, kind="keep", dice=roll.keep or (), details=result)
 
 
-def yielding(seat: Seat, then: Callable[[Step[Any], Seat], None]) -> Form:
+def yielding(seat: Seat, then: Callable[[Pad[Any], Seat], None]) -> Form:
     return side_action("yield", seat, "Yield", partial(_yielded, seat, then))
 
 
-def _yielded(
-    seat: Seat, then: Callable[[Step[Any], Seat], None], step: Step[Any], _: object
-) -> None:
-    step.tell("yielded", "{name} yields.", seat)
-    then(step, seat)
+def _yielded(seat: Seat, then: Callable[[Pad[Any], Seat], None], pad: Pad[Any], _: object) -> None:
+    pad.tell("yielded", "{name} yields.", seat)
+    then(pad, seat)

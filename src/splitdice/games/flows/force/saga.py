@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
 from splitdice.engine.facts import Series
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Panel, Tag, Tags
 from splitdice.engine.prompts import Keep, Option
 from splitdice.engine.state import GM, Flow, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.flows.force.fortes import Sheet, sheet_mistakes, write
 from splitdice.games.rolling import Rolling
 from splitdice.mechanics import tracking
@@ -40,23 +40,23 @@ class Saga(Rolling[Flow]):
     def move_for(self, state: State[Flow], seat: Seat) -> Move:
         return self._with_plain_dice if state.keeper(seat) == GM else self.move
 
-    def arrived(self, step: Step[Flow], seat: Seat) -> None:
-        if step.state.keeper(seat) == GM and "light_dice" in self.rules.tracks:
-            self.change(step, seat, {"light_dice": -self.value(step.state, seat, "light_dice")})
+    def arrived(self, pad: Pad[Flow], seat: Seat) -> None:
+        if pad.state.keeper(seat) == GM and "light_dice" in self.rules.tracks:
+            self.change(pad, seat, {"light_dice": -self.value(pad.state, seat, "light_dice")})
 
-    def corrected(self, step: Step[Flow], seat: Seat) -> None:
-        if step.state.character(seat).ending != BEATEN:
-            self.correct_standing(step, seat)
-            super().corrected(step, seat)
-            self._check_standing(step, seat)
+    def corrected(self, pad: Pad[Flow], seat: Seat) -> None:
+        if pad.state.character(seat).ending != BEATEN:
+            self.correct_standing(pad, seat)
+            super().corrected(pad, seat)
+            self._check_standing(pad, seat)
 
-    def correct_standing(self, step: Step[Flow], seat: Seat) -> None:
+    def correct_standing(self, pad: Pad[Flow], seat: Seat) -> None:
         """A correction takes a standing back, where play would make a story of it."""
-        if _WAYS_BACK.intersection(self._turns(step.state, seat, self.values(step.state, seat))):
-            standing = self.sheet_of(step.state, seat).value("standing")
-            write(self.rules, step, seat, "standing", "")
+        if _WAYS_BACK.intersection(self._turns(pad.state, seat, self.values(pad.state, seat))):
+            standing = self.sheet_of(pad.state, seat).value("standing")
+            write(self.rules, pad, seat, "standing", "")
             wording = "Correction: {name} is not {standing}."
-            step.tell("standing-corrected", wording, seat, kind="table", standing=standing)
+            pad.tell("standing-corrected", wording, seat, kind="table", standing=standing)
 
     def keep(self, state: State[Flow], seat: Seat, roll: Roll, now: Situation) -> Keep:
         prompt = super().keep(state, seat, roll, now)
@@ -69,14 +69,14 @@ class Saga(Rolling[Flow]):
 
         return replace(prompt, describe=describe)
 
-    def abandon_roll(self, step: Step[Flow], seat: Seat) -> None:
+    def abandon_roll(self, pad: Pad[Flow], seat: Seat) -> None:
         """Dice that were spent on a roll are gone, even if it is never scored."""
-        if step.state.rolls[seat] and (spent := self.spent(step.state, seat)):
-            step.state, cost = step.state.with_roll(seat, None), {t: -n for t, n in spent.items()}
+        if pad.state.rolls[seat] and (spent := self.spent(pad.state, seat)):
+            pad.state, cost = pad.state.with_roll(seat, None), {t: -n for t, n in spent.items()}
             wording = "{name} had spent dice on that roll: {cost}."
-            step.tell("dice-gone", wording, seat, cost=self.happening(step.state, seat, cost))
-            self.change(step, seat, cost)
-        step.state = step.state.with_roll(seat, None)
+            pad.tell("dice-gone", wording, seat, cost=self.happening(pad.state, seat, cost))
+            self.change(pad, seat, cost)
+        pad.state = pad.state.with_roll(seat, None)
 
     def spent(self, state: State[Flow], seat: Seat) -> Changes:
         """What the roll under way has taken from each supply."""
@@ -96,9 +96,9 @@ class Saga(Rolling[Flow]):
         """Its panels only draw fields."""
         return {}
 
-    def check_endings(self, step: Step[Flow], seat: Seat) -> None:
-        super().check_endings(step, seat)
-        self._check_standing(step, seat)
+    def check_endings(self, pad: Pad[Flow], seat: Seat) -> None:
+        super().check_endings(pad, seat)
+        self._check_standing(pad, seat)
 
     @cached_property
     def _with_plain_dice(self) -> Move:
@@ -113,14 +113,14 @@ class Saga(Rolling[Flow]):
         )
         return replace(self.move, groups=tuple(groups))
 
-    def _check_standing(self, step: Step[Flow], seat: Seat) -> None:
-        if seat not in step.state.rollers:
+    def _check_standing(self, pad: Pad[Flow], seat: Seat) -> None:
+        if seat not in pad.state.rollers:
             return
-        for turn in self._turns(step.state, seat, self.values(step.state, seat)):
-            write(self.rules, step, seat, "standing", turn)
+        for turn in self._turns(pad.state, seat, self.values(pad.state, seat)):
+            write(self.rules, pad, seat, "standing", turn)
             wording = "{name} is {standing}. {story} Tell the table how."
-            story = self.ending_text(step.state, seat, turn)
-            step.tell("turning", wording, seat, kind="ending", standing=turn, story=story)
+            story = self.ending_text(pad.state, seat, turn)
+            pad.tell("turning", wording, seat, kind="ending", standing=turn, story=story)
 
     def _turns(self, state: State[Flow], seat: Seat, values: Values) -> list[str]:
         """The changes of standing that these values of the tracks bring, in order."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from splitdice import limits
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.engine.tools.forms import whom
 from splitdice.errors import UnreadableError
 from splitdice.text import folded, quoted, whole_number
@@ -42,12 +42,12 @@ def target_picker(current: int = AVERAGE_TARGET, *others: Option) -> Pick:
 
 
 def aiming(
-    state: State[Any], free: list[Seat], then: Callable[[Step[Any], Seat, int], None]
+    state: State[Any], free: list[Seat], then: Callable[[Pad[Any], Seat, int], None]
 ) -> Form:
     """The GM sets a target, which its player cannot change."""
 
-    def aim(step: Step[Any], form: dict[str, str]) -> None:
-        then(step, int(form["who"]), read_target(form["number"] or form["target"]))
+    def aim(pad: Pad[Any], form: dict[str, str]) -> None:
+        then(pad, int(form["who"]), read_target(form["number"] or form["target"]))
 
     return side_action(
         "aim",

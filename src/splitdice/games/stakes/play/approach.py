@@ -6,9 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Choose, Form, Option, Pick
 from splitdice.engine.state import Seat
-from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError
 from splitdice.games.stakes.attempt import Attempt, Trade, stakes_text
 from splitdice.games.stakes.ladder import brief_chance
@@ -111,14 +111,14 @@ def shortcuts(action: Action, allowed: int) -> Iterator[Form]:
         yield replace(ready, stake=attempt.targets, leads_to_throw=True, barred=barred)
 
 
-def _rethink(seat: Seat, step: Step[Board], _: object) -> None:
-    attempt = reopen_choices(step, seat)
-    step.tell("rethought", "{name} thinks again: {stakes}.", seat, stakes=stakes_text(attempt))
+def _rethink(seat: Seat, pad: Pad[Board], _: object) -> None:
+    attempt = reopen_choices(pad, seat)
+    pad.tell("rethought", "{name} thinks again: {stakes}.", seat, stakes=stakes_text(attempt))
 
 
-def reopen_choices(step: Step[Board], seat: Seat) -> Attempt:
-    update_action(step, seat, stage="approach", lowering="")
-    return update_attempt(step, seat, approach="neutral", trades=())
+def reopen_choices(pad: Pad[Board], seat: Seat) -> Attempt:
+    update_action(pad, seat, stage="approach", lowering="")
+    return update_attempt(pad, seat, approach="neutral", trades=())
 
 
 def _prospects(attempt: Attempt, dice: int) -> str:
@@ -134,14 +134,14 @@ def _shift(attempt: Attempt, name: str, change: int) -> str:
     return f"{target} to {target.moved(change)}"
 
 
-def _approached(seat: Seat, step: Step[Board], approach: str) -> None:
-    _stance(seat, step, {"approach": approach})
-    update_action(step, seat, stage="trades")
+def _approached(seat: Seat, pad: Pad[Board], approach: str) -> None:
+    _stance(seat, pad, {"approach": approach})
+    update_action(pad, seat, stage="trades")
 
 
-def _stance(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    before = attempt_of(step, seat)
-    attempt = update_attempt(step, seat, approach=form["approach"])
+def _stance(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
+    before = attempt_of(pad, seat)
+    attempt = update_attempt(pad, seat, approach=form["approach"])
     for raised in (attempt.outcome(trade.raised) for trade in attempt.trades):
         untraded = replace(attempt, trades=()).target(raised).number
         if attempt.target(raised).number > max(LADDER[-1], before.target(raised).number, untraded):
@@ -149,35 +149,35 @@ def _stance(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
                 f"With that approach, the trade would raise {raised.name} past {LADDER[-1]}. "
                 "Take the trade back first, by choosing afresh."
             )
-    update_action(step, seat, lowering="")
+    update_action(pad, seat, lowering="")
     wording = "{name} is {approach}: {stakes}."
-    step.tell("approach", wording, seat, approach=attempt.approach, stakes=stakes_text(attempt))
+    pad.tell("approach", wording, seat, approach=attempt.approach, stakes=stakes_text(attempt))
 
 
-def _ready(seat: Seat, step: Step[Board], _: object = None) -> None:
-    update_action(step, seat, stage="roll", lowering="", in_hand=())
+def _ready(seat: Seat, pad: Pad[Board], _: object = None) -> None:
+    update_action(pad, seat, stage="roll", lowering="", in_hand=())
 
 
-def _trade_begun(seat: Seat, step: Step[Board], key: str) -> None:
+def _trade_begun(seat: Seat, pad: Pad[Board], key: str) -> None:
     if key == _NO_TRADE.key:
-        _ready(seat, step)
+        _ready(seat, pad)
     else:
-        update_action(step, seat, lowering=key.partition(":")[2])
+        update_action(pad, seat, lowering=key.partition(":")[2])
 
 
-def _swap(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    attempt = attempt_of(step, seat)
+def _swap(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
+    attempt = attempt_of(pad, seat)
     if form["lower"] == form["raise"]:
         raise IllegalMoveError("A trade lowers one bad outcome and raises another. Pick two.")
     if not attempt.can_rise(attempt.outcome(form["raise"])):
         raise IllegalMoveError(_PAST_THE_TOP)
-    _traded(seat, form["lower"], step, form["raise"])
+    _traded(seat, form["lower"], pad, form["raise"])
 
 
-def _traded(seat: Seat, lowered: str, step: Step[Board], raised: str) -> None:
-    trades = (*attempt_of(step, seat).trades, Trade(lowered, raised))
-    attempt = update_attempt(step, seat, trades=trades)
-    update_action(step, seat, lowering="")
+def _traded(seat: Seat, lowered: str, pad: Pad[Board], raised: str) -> None:
+    trades = (*attempt_of(pad, seat).trades, Trade(lowered, raised))
+    attempt = update_attempt(pad, seat, trades=trades)
+    update_action(pad, seat, lowering="")
     falls, rises = (attempt.target(attempt.outcome(name)) for name in trades[-1])
     wording = "{name} trades: {lowered} falls to {falls}, and {raised} rises to {rises}."
-    step.tell("traded", wording, seat, lowered=lowered, falls=falls, raised=raised, rises=rises)
+    pad.tell("traded", wording, seat, lowered=lowered, falls=falls, raised=raised, rises=rises)

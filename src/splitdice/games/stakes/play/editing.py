@@ -6,9 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, Text
 from splitdice.engine.state import GM, Seat
-from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.games.stakes.attempt import Outcome, Row, effect_text
 from splitdice.games.stakes.mentions import entries, read_mention, tag_name
@@ -73,55 +73,55 @@ def editing_prompts(board: Board, action: Action) -> Iterator[Form]:
         yield side_action("hold", GM, "Hold the roll", partial(_hold, seat, True))
 
 
-def _hold(seat: Seat, held: bool, step: Step[Board], _: object) -> None:
-    update_action(step, seat, held=held)
+def _hold(seat: Seat, held: bool, pad: Pad[Board], _: object) -> None:
+    update_action(pad, seat, held=held)
 
 
-def _waive(seat: Seat, step: Step[Board], _: object) -> None:
-    outcomes = attempt_of(step, seat).outcomes
-    tell_success(step, seat, listed(one.name for one in outcomes))
-    apply_outcomes(step, seat, outcomes)
-    open_upcoming(step)
+def _waive(seat: Seat, pad: Pad[Board], _: object) -> None:
+    outcomes = attempt_of(pad, seat).outcomes
+    tell_success(pad, seat, listed(one.name for one in outcomes))
+    apply_outcomes(pad, seat, outcomes)
+    open_upcoming(pad)
 
 
-def _add_typed(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+def _add_typed(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
     side: Side = "good" if form["kind"] == "good" else "bad"
-    if not (outcomes := typed_outcomes(form["name"], side, attempt_of(step, seat).outcomes)):
+    if not (outcomes := typed_outcomes(form["name"], side, attempt_of(pad, seat).outcomes)):
         raise UnreadableError("Name the outcome to add, such as Traced 10-.")
     for one in outcomes:
-        add_outcome(step, seat, replace(one, wandering=one.wandering or form["kind"] == WANDERING))
+        add_outcome(pad, seat, replace(one, wandering=one.wandering or form["kind"] == WANDERING))
 
 
-def add_outcome(step: Step[Board], seat: Seat, outcome: Outcome) -> None:
+def add_outcome(pad: Pad[Board], seat: Seat, outcome: Outcome) -> None:
     """The roller's choices stand. The first danger gives them an approach to choose."""
-    before = attempt_of(step, seat)
-    attempt = update_attempt(step, seat, outcomes=(*before.outcomes, outcome))
+    before = attempt_of(pad, seat)
+    attempt = update_attempt(pad, seat, outcomes=(*before.outcomes, outcome))
     wording = "Also at stake: {outcome} {target}."
-    step.tell("outcome-added", wording, outcome=outcome.name, target=attempt.target(outcome))
+    pad.tell("outcome-added", wording, outcome=outcome.name, target=attempt.target(outcome))
     if attempt.bad and not before.bad:
-        update_action(step, seat, stage="approach")
+        update_action(pad, seat, stage="approach")
 
 
-def _drop_outcome(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+def _drop_outcome(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
     """Its trades go with it, and with the last danger so does the approach."""
-    before, name = attempt_of(step, seat), form["outcome"]
+    before, name = attempt_of(pad, seat), form["outcome"]
     update_attempt(
-        step,
+        pad,
         seat,
         outcomes=tuple(one for one in before.outcomes if one.name != name),
         placements=tuple(one for one in before.placements if one.outcome != name),
         trades=tuple(trade for trade in before.trades if name not in trade),
         approach=before.approach if any(one.name != name for one in before.bad) else "neutral",
     )
-    update_action(step, seat, lowering="")
-    step.tell("outcome-dropped", "No longer at stake: {outcome}.", outcome=name)
-    tell_moved_targets(step, seat, before)
+    update_action(pad, seat, lowering="")
+    pad.tell("outcome-dropped", "No longer at stake: {outcome}.", outcome=name)
+    tell_moved_targets(pad, seat, before)
 
 
-def _set_effect(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
+def _set_effect(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
     rows = entries(form["table"], ";")
     check_table(len(rows))
-    old = attempt_of(step, seat).outcome(form["outcome"])
+    old = attempt_of(pad, seat).outcome(form["outcome"])
     known = {row.text: row for row in old.table}
     typed = {
         "adds": tuple(map(read_mention, entries(form["adds"]))),
@@ -134,18 +134,18 @@ def _set_effect(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
     new = replace(old, **{field: value for field, value in typed.items() if form[field]})
     if new == old:
         raise IllegalMoveError(f"That is what {quoted(old.name)} does already.")
-    put_outcome(step, seat, new)
+    put_outcome(pad, seat, new)
     effect = effect_text(new) or "changes no tags"
-    step.tell("effect-set", "{outcome} {effect}.", outcome=new.name, effect=effect)
+    pad.tell("effect-set", "{outcome} {effect}.", outcome=new.name, effect=effect)
 
 
-def _lead(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    new = replace(attempt_of(step, seat).outcome(form["outcome"]), next=next_title(form["next"]))
-    put_outcome(step, seat, new)
+def _lead(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
+    new = replace(attempt_of(pad, seat).outcome(form["outcome"]), next=next_title(form["next"]))
+    put_outcome(pad, seat, new)
     wording = "{outcome} leads to " + ("{title}." if new.next else "no scene.")
-    step.tell("lead-set", wording, GM, kind="table", only=(GM,), outcome=new.name, title=new.next)
+    pad.tell("lead-set", wording, GM, kind="table", only=(GM,), outcome=new.name, title=new.next)
 
 
-def put_outcome(step: Step[Board], seat: Seat, new: Outcome) -> None:
-    outcomes = attempt_of(step, seat).outcomes
-    update_attempt(step, seat, outcomes=tuple(new if o.name == new.name else o for o in outcomes))
+def put_outcome(pad: Pad[Board], seat: Seat, new: Outcome) -> None:
+    outcomes = attempt_of(pad, seat).outcomes
+    update_attempt(pad, seat, outcomes=tuple(new if o.name == new.name else o for o in outcomes))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import File, Form, Pick, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Attempt, Outcome
 from splitdice.games.stakes.play.shelf import BAD, GOOD, load_scene
 from splitdice.games.stakes.play.state import Board, begin, placed_key
@@ -38,31 +38,31 @@ def opening_prompts(state: State[Board]) -> Iterator[Form]:
         yield side_action("succeed", GM, "Succeed without a roll", _succeed, who, what)
 
 
-def tell_success(step: Step[Board], seat: Seat, deed: str) -> None:
+def tell_success(pad: Pad[Board], seat: Seat, deed: str) -> None:
     wording = "With nothing to lose and time to retry, {name} succeeds"
-    step.tell("succeeded", wording + (": {deed}." if deed else "."), seat, deed=deed.rstrip("."))
+    pad.tell("succeeded", wording + (": {deed}." if deed else "."), seat, deed=deed.rstrip("."))
 
 
-def set_stakes(step: Step[Board], seat: Seat, outcomes: tuple[Outcome, ...]) -> None:
-    begin(step, seat, Attempt(outcomes, tone=step.state.flow.tone))
+def set_stakes(pad: Pad[Board], seat: Seat, outcomes: tuple[Outcome, ...]) -> None:
+    begin(pad, seat, Attempt(outcomes, tone=pad.state.flow.tone))
 
 
-def _set_stakes(step: Step[Board], form: dict[str, str]) -> None:
-    set_stakes(step, int(form["who"]), both_sides(form["good"], form["bad"]))
+def _set_stakes(pad: Pad[Board], form: dict[str, str]) -> None:
+    set_stakes(pad, int(form["who"]), both_sides(form["good"], form["bad"]))
 
 
-def _again(step: Step[Board], form: dict[str, str]) -> None:
-    last, seat = step.state.flow.actions[-1], int(form["who"])
+def _again(pad: Pad[Board], form: dict[str, str]) -> None:
+    last, seat = pad.state.flow.actions[-1], int(form["who"])
     # The last roller's own tags say nothing about someone else's try.
-    keys = {tag.key for tag in step.state.flow.tags if seat == last.seat or tag.holder != last.seat}
+    keys = {tag.key for tag in pad.state.flow.tags if seat == last.seat or tag.holder != last.seat}
     placements = tuple(one for one in last.attempt.placements if placed_key(one) in keys)
     fresh = replace(last.attempt, placements=placements, approach="neutral", trades=(), retries=0)
-    begin(step, seat, fresh)
+    begin(pad, seat, fresh)
 
 
-def _load(step: Step[Board], form: dict[str, str]) -> None:
-    load_scene(step, int(form["who"]), form["file"])
+def _load(pad: Pad[Board], form: dict[str, str]) -> None:
+    load_scene(pad, int(form["who"]), form["file"])
 
 
-def _succeed(step: Step[Board], form: dict[str, str]) -> None:
-    tell_success(step, int(form["who"]), form["what"])
+def _succeed(pad: Pad[Board], form: dict[str, str]) -> None:
+    tell_success(pad, int(form["who"]), form["what"])

@@ -7,10 +7,10 @@ from itertools import chain
 from msgspec.structs import replace
 
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Panel
 from splitdice.engine.prompts import AnyPrompt, Option, Throw
 from splitdice.engine.state import GM, Roll, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.rolling import Rolling
 from splitdice.games.stakes.attempt import effect_text, stakes_text
 from splitdice.games.stakes.odds import MOST_DICE
@@ -90,13 +90,13 @@ class Stakes(Rolling[Board]):
         shown = super().tags(state, seat, viewer)
         return shown | {_HIDDEN_TAGS: unseen} if unseen and viewer == GM else shown
 
-    def take_tag(self, step: Step[Board], seat: Seat, heading: str, name: str) -> bool:
+    def take_tag(self, pad: Pad[Board], seat: Seat, heading: str, name: str) -> bool:
         if heading not in (_TAGS, _HIDDEN_TAGS):
             return False
-        if heading == _HIDDEN_TAGS or step.state.is_hidden(seat):
-            hidden.hide(step, [LastingTag(seat, name, GM)])
+        if heading == _HIDDEN_TAGS or pad.state.is_hidden(seat):
+            hidden.hide(pad, [LastingTag(seat, name, GM)])
         else:
-            tags.add_tags(step, seat, [name], step.state.keeper(seat))
+            tags.add_tags(pad, seat, [name], pad.state.keeper(seat))
         return True
 
     def describe(self, state: State[Board], seat: Seat, reading: Reading) -> Option:
@@ -107,31 +107,31 @@ class Stakes(Rolling[Board]):
         details = filter(None, [results.happening_text(happening), option.detail])
         return replace(option, detail="; ".join(details))
 
-    def tell_keep(self, step: Step[Board], seat: Seat, reading: Reading, changes: Changes) -> None:
+    def tell_keep(self, pad: Pad[Board], seat: Seat, reading: Reading, changes: Changes) -> None:
         if self._dice > len(reading.keep) or changes:
-            super().tell_keep(step, seat, reading, changes)
+            super().tell_keep(pad, seat, reading, changes)
 
-    def scored(self, step: Step[Board], seat: Seat, roll: Roll, reading: Reading) -> None:
-        results.read_total(step, seat, reading.keep, reading.total)
-        self.check_endings(step, seat)
-        shelf.open_upcoming(step)
+    def scored(self, pad: Pad[Board], seat: Seat, roll: Roll, reading: Reading) -> None:
+        results.read_total(pad, seat, reading.keep, reading.total)
+        self.check_endings(pad, seat)
+        shelf.open_upcoming(pad)
 
-    def retired(self, step: Step[Board], seat: Seat) -> None:
-        results.withdraw(step, seat)
+    def retired(self, pad: Pad[Board], seat: Seat) -> None:
+        results.withdraw(pad, seat)
 
-    def arrived(self, step: Step[Board], seat: Seat) -> None:
-        self._forget_tags(step, seat)
+    def arrived(self, pad: Pad[Board], seat: Seat) -> None:
+        self._forget_tags(pad, seat)
 
-    def left(self, step: Step[Board], seat: Seat) -> None:
-        results.withdraw(step, seat)
-        self._forget_tags(step, seat)
-        held = step.state.flow.tags
-        step.update(tags=tuple(replace(t, owner=GM) if t.owner == seat else t for t in held))
+    def left(self, pad: Pad[Board], seat: Seat) -> None:
+        results.withdraw(pad, seat)
+        self._forget_tags(pad, seat)
+        held = pad.state.flow.tags
+        pad.update(tags=tuple(replace(t, owner=GM) if t.owner == seat else t for t in held))
 
-    def _forget_tags(self, step: Step[Board], seat: Seat) -> None:
-        own = [tag for tag in step.state.flow.tags if tag.holder == seat]
-        tags.remove_tags(step, own, told=False)
-        hidden.forget(step, [tag for tag in step.state.flow.hidden if tag.holder == seat])
+    def _forget_tags(self, pad: Pad[Board], seat: Seat) -> None:
+        own = [tag for tag in pad.state.flow.tags if tag.holder == seat]
+        tags.remove_tags(pad, own, told=False)
+        hidden.forget(pad, [tag for tag in pad.state.flow.hidden if tag.holder == seat])
 
     def prompts(self, state: State[Board]) -> Iterator[AnyPrompt]:
         board = state.flow

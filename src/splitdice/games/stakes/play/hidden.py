@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, PickMany, Text
 from splitdice.engine.state import GM, State
-from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.games.stakes.attempt import MOST_TAGS
 from splitdice.games.stakes.play.state import Board, LastingTag
@@ -24,42 +24,42 @@ def hidden_prompts(state: State[Board]) -> Iterator[Form]:
         yield side_action("forget", GM, "Remove hidden tags", _forget_picked, which)
 
 
-def hide(step: Step[Board], wanted: Sequence[LastingTag]) -> list[LastingTag]:
+def hide(pad: Pad[Board], wanted: Sequence[LastingTag]) -> list[LastingTag]:
     """Add those that are not in play yet, and say which they were."""
-    board = step.state.flow
+    board = pad.state.flow
     known = {tag.key for tag in (*board.tags, *board.hidden)}
     new = list({tag.key: tag for tag in wanted if tag.key not in known}.values())
     if len(board.hidden) + len(new) > MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} hidden tags. Remove some first.")
-    step.update(hidden=(*board.hidden, *new))
+    pad.update(hidden=(*board.hidden, *new))
     for tag in new:
-        tell_tags(step, "tags-hidden", "Hidden on", tag.holder, [tag.name], (GM,))
+        tell_tags(pad, "tags-hidden", "Hidden on", tag.holder, [tag.name], (GM,))
     return new
 
 
-def reveal(step: Step[Board], tag: LastingTag) -> None:
-    if len(step.state.flow.tags) >= MOST_TAGS:
+def reveal(pad: Pad[Board], tag: LastingTag) -> None:
+    if len(pad.state.flow.tags) >= MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some first.")
-    step.update(hidden=tuple(one for one in step.state.flow.hidden if one != tag))
-    add_tags(step, tag.holder, [tag.name], GM, verb="Revealed on")
+    pad.update(hidden=tuple(one for one in pad.state.flow.hidden if one != tag))
+    add_tags(pad, tag.holder, [tag.name], GM, verb="Revealed on")
 
 
-def forget(step: Step[Board], gone: Sequence[LastingTag]) -> None:
-    step.update(hidden=tuple(tag for tag in step.state.flow.hidden if tag not in gone))
+def forget(pad: Pad[Board], gone: Sequence[LastingTag]) -> None:
+    pad.update(hidden=tuple(tag for tag in pad.state.flow.hidden if tag not in gone))
     for tag in gone:
-        tell_tags(step, "tags-removed", "Removed from", tag.holder, [tag.name], (GM,))
+        tell_tags(pad, "tags-removed", "Removed from", tag.holder, [tag.name], (GM,))
 
 
-def _hide_typed(step: Step[Board], form: dict[str, str]) -> None:
-    if not hide(step, typed_tags(step.state, GM, form["tags"])):
+def _hide_typed(pad: Pad[Board], form: dict[str, str]) -> None:
+    if not hide(pad, typed_tags(pad.state, GM, form["tags"])):
         raise IllegalMoveError("That is in play already.")
 
 
-def _reveal_picked(step: Step[Board], form: dict[str, Any]) -> None:
-    for tag in step.state.flow.hidden:
+def _reveal_picked(pad: Pad[Board], form: dict[str, Any]) -> None:
+    for tag in pad.state.flow.hidden:
         if tag.key in form["tags"]:
-            reveal(step, tag)
+            reveal(pad, tag)
 
 
-def _forget_picked(step: Step[Board], form: dict[str, Any]) -> None:
-    forget(step, [tag for tag in step.state.flow.hidden if tag.key in form["tags"]])
+def _forget_picked(pad: Pad[Board], form: dict[str, Any]) -> None:
+    forget(pad, [tag for tag in pad.state.flow.hidden if tag.key in form["tags"]])

@@ -6,9 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Choose, Option, Pick
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Placement
 from splitdice.games.stakes.play.hidden import reveal
 from splitdice.games.stakes.play.state import (
@@ -79,18 +79,18 @@ def _unplaced(board: Board, action: Action, seat: Seat) -> list[LastingTag]:
     return [tag for tag in board.tags if tag.owner == seat and tag.key not in placed]
 
 
-def _hold(step: Step[Board], roller: Seat, seat: Seat, key: str | None) -> None:
-    others = [held for held in step.state.flow.action(roller).in_hand if held[0] != seat]
-    update_action(step, roller, in_hand=tuple(sorted([*others, *([(seat, key)] if key else [])])))
+def _hold(pad: Pad[Board], roller: Seat, seat: Seat, key: str | None) -> None:
+    others = [held for held in pad.state.flow.action(roller).in_hand if held[0] != seat]
+    update_action(pad, roller, in_hand=tuple(sorted([*others, *([(seat, key)] if key else [])])))
 
 
-def _pick_up(roller: Seat, seat: Seat, step: Step[Board], key: str) -> None:
+def _pick_up(roller: Seat, seat: Seat, pad: Pad[Board], key: str) -> None:
     if key == _DONE.key:
         update_action(
-            step, roller, ready=tuple(sorted((*step.state.flow.action(roller).ready, seat)))
+            pad, roller, ready=tuple(sorted((*pad.state.flow.action(roller).ready, seat)))
         )
     else:
-        _hold(step, roller, seat, key)
+        _hold(pad, roller, seat, key)
 
 
 def _fit(action: Action, seat: Seat, tag: LastingTag) -> Choose:
@@ -118,42 +118,42 @@ def _fit(action: Action, seat: Seat, tag: LastingTag) -> Choose:
     return replace(fit, stake=tag.key)
 
 
-def _fitted(roller: Seat, seat: Seat, tag: LastingTag, step: Step[Board], key: str) -> None:
-    _hold(step, roller, seat, None)
+def _fitted(roller: Seat, seat: Seat, tag: LastingTag, pad: Pad[Board], key: str) -> None:
+    _hold(pad, roller, seat, None)
     if key != _BACK.key:
         way, _, outcome = key.partition(":")
-        _place(step, roller, seat, tag, way, outcome)
+        _place(pad, roller, seat, tag, way, outcome)
 
 
 def _place_by_form(
-    roller: Seat, seat: Seat, own: dict[str, LastingTag], step: Step[Board], form: dict[str, str]
+    roller: Seat, seat: Seat, own: dict[str, LastingTag], pad: Pad[Board], form: dict[str, str]
 ) -> None:
     tag = own[form["tag"]]
-    if tag in step.state.flow.hidden:
-        reveal(step, tag)
-    _place(step, roller, seat, tag, form["way"], form["outcome"])
+    if tag in pad.state.flow.hidden:
+        reveal(pad, tag)
+    _place(pad, roller, seat, tag, form["way"], form["outcome"])
 
 
 def _place(
-    step: Step[Board], roller: Seat, seat: Seat, tag: LastingTag, way: str, outcome: str
+    pad: Pad[Board], roller: Seat, seat: Seat, tag: LastingTag, way: str, outcome: str
 ) -> None:
     """A tag counts once, so placing it again moves it."""
-    before = attempt_of(step, roller).placements
+    before = attempt_of(pad, roller).placements
     others = [one for one in before if placed_key(one) != tag.key]
     placement = Placement(tag.name, outcome, way == "helps", tag.holder)
-    attempt = update_attempt(step, roller, placements=(*others, placement))
+    attempt = update_attempt(pad, roller, placements=(*others, placement))
     verb = "places" if len(others) == len(before) else "moves"
     target = attempt.target(attempt.outcome(outcome)).in_words
     wording = "{name} " + verb + " {tag}, which {way}: {outcome} is now {target}."
-    step.tell("tag-placed", wording, seat, tag=tag.name, way=way, outcome=outcome, target=target)
+    pad.tell("tag-placed", wording, seat, tag=tag.name, way=way, outcome=outcome, target=target)
 
 
-def _lift(roller: Seat, seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    before = attempt_of(step, roller).placements
+def _lift(roller: Seat, seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
+    before = attempt_of(pad, roller).placements
     (lifted,) = (one for one in before if placed_key(one) == form["tag"])
     attempt = update_attempt(
-        step, roller, placements=tuple(one for one in before if one is not lifted)
+        pad, roller, placements=tuple(one for one in before if one is not lifted)
     )
     target = attempt.target(attempt.outcome(lifted.outcome)).in_words
     wording = "{name} takes {tag} off the roll: {outcome} is now {target}."
-    step.tell("tag-lifted", wording, seat, tag=lifted.tag, outcome=lifted.outcome, target=target)
+    pad.tell("tag-lifted", wording, seat, tag=lifted.tag, outcome=lifted.outcome, target=target)

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import File, Form, Option, Pick, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.engine.step import Step
 from splitdice.errors import LimitError, NotFoundError
 from splitdice.games.stakes.attempt import MOST_TAGS, Attempt, Mention, Outcome
 from splitdice.games.stakes.mentions import EVERYONE, ROLLER, SCENE, entries, read_mention
@@ -65,50 +65,50 @@ def next_title(key: str) -> str:
     return key.partition(":")[2]
 
 
-def load_scene(step: Step[Board], seat: Seat, source: str) -> None:
+def load_scene(pad: Pad[Board], seat: Seat, source: str) -> None:
     """Put a scene's tags in play, and open its attempt."""
-    board = step.state.flow
+    board = pad.state.flow
     scene = _parsed(board, source)
     title = scene.attempt.title
-    step.tell("scene", "Scene: {title}. {story}", title=title, story=" ".join(scene.text.split()))
+    pad.tell("scene", "Scene: {title}. {story}", title=title, story=" ".join(scene.text.split()))
     if scene.dice:
-        step.tell("scene-dice", "It is written for the setting dice = {wanted}.", wanted=scene.dice)
+        pad.tell("scene-dice", "It is written for the setting dice = {wanted}.", wanted=scene.dice)
     if board.scene not in ("", title):
-        tags.remove_tags(step, [tag for tag in board.tags if board.is_of_the_scene(tag)])
-        hidden.forget(step, [tag for tag in board.hidden if board.is_of_the_scene(tag)])
-        step.update(situation=())
-    step.update(scene=title, story=scene.text)
-    tags.mark_npcs(step, scene.npcs)
+        tags.remove_tags(pad, [tag for tag in board.tags if board.is_of_the_scene(tag)])
+        hidden.forget(pad, [tag for tag in board.hidden if board.is_of_the_scene(tag)])
+        pad.update(situation=())
+    pad.update(scene=title, story=scene.text)
+    tags.mark_npcs(pad, scene.npcs)
 
     def holder(on: Holder) -> Holder:
-        return seat if on == ROLLER else tags.find_holder(step.state, str(on))
+        return seat if on == ROLLER else tags.find_holder(pad.state, str(on))
 
     passing = (
         tag_key(one, tag.name)
         for tag in scene.situation
-        for one in (step.state.active if tag.on == EVERYONE else [holder(tag.on)])
+        for one in (pad.state.active if tag.on == EVERYONE else [holder(tag.on)])
     )
-    step.update(situation=tuple(sorted({*step.state.flow.situation, *passing})))
+    pad.update(situation=tuple(sorted({*pad.state.flow.situation, *passing})))
     wanted = {tag_key(holder(tag.on), tag.name) for tag in scene.tags}
-    if len(wanted | {tag.key for tag in step.state.flow.tags}) > MOST_TAGS:
+    if len(wanted | {tag.key for tag in pad.state.flow.tags}) > MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some to make room for the scene.")
     for on in dict.fromkeys(tag.on for tag in scene.tags):
-        tags.add_tags(step, holder(on), [tag.name for tag in scene.tags if tag.on == on], GM)
-    hidden.hide(step, [LastingTag(holder(tag.on), tag.name, GM) for tag in scene.hidden])
+        tags.add_tags(pad, holder(on), [tag.name for tag in scene.tags if tag.on == on], GM)
+    hidden.hide(pad, [LastingTag(holder(tag.on), tag.name, GM) for tag in scene.hidden])
     placed = [replace(one, holder=holder(one.holder)) for one in scene.attempt.placements]
     once = tuple({placed_key(one): one for one in placed}.values())
     # The approach is the player's to pick, whatever the file says.
-    begin(step, seat, replace(scene.attempt, placements=once, approach="neutral"))
+    begin(pad, seat, replace(scene.attempt, placements=once, approach="neutral"))
 
 
-def open_upcoming(step: Step[Board]) -> None:
+def open_upcoming(pad: Pad[Board]) -> None:
     """Move play to the scenes that outcomes have led to. Failing that, tell the GM why not."""
-    board = step.state.flow
+    board = pad.state.flow
     if board.follow_ups:
         return
-    step.update(upcoming=())
+    pad.update(upcoming=())
     for seat, title in board.upcoming:
-        state, told = step.state, len(step.facts)
+        state, told = pad.state, len(pad.facts)
         source = next((text for name, text in board.shelf if folded(name) == folded(title)), None)
         if source is None:
             reason = "No prepared scene has that title."
@@ -116,13 +116,13 @@ def open_upcoming(step: Step[Board]) -> None:
             reason = f"{state.name(seat)} is not free to play it."
         else:
             try:
-                load_scene(step, seat, source)
+                load_scene(pad, seat, source)
                 continue
             except LimitError as error:
-                step.state, reason = state, str(error)
-                del step.facts[told:]
+                pad.state, reason = state, str(error)
+                del pad.facts[told:]
         wording = "Play cannot move on to {title}. {reason}"
-        step.tell("scene-missed", wording, GM, only=(GM,), title=title, reason=reason)
+        pad.tell("scene-missed", wording, GM, only=(GM,), title=title, reason=reason)
 
 
 def scene_in_play(state: State[Board], title: str, text: str) -> Scene:
@@ -156,41 +156,41 @@ def _parsed(board: Board, source: str) -> Scene:
     return parse_scene(source, _ORIGIN, board.tone)
 
 
-def _shelve(step: Step[Board], source: str) -> None:
+def _shelve(pad: Pad[Board], source: str) -> None:
     """A scene takes the place of one with the same title."""
-    board = step.state.flow
+    board = pad.state.flow
     title = _parsed(board, source).attempt.title
     others = [one for one in board.shelf if folded(one[0]) != folded(title)]
     shelf = (*others, (title, source))
     if len(shelf) > MOST_SCENES or sum(len(text) for _, text in shelf) > limits.RULES_BYTES:
         most = f"{MOST_SCENES} prepared scenes, of {limits.RULES_BYTES // 1024} KB in all"
         raise LimitError(f"A table holds {most}. Discard one first.")
-    step.update(shelf=shelf)
+    pad.update(shelf=shelf)
     wording = "Prepared{}: {{title}}.".format("" if len(shelf) > len(board.shelf) else " afresh")
-    step.tell("scene-prepared", wording, GM, kind="table", only=(GM,), title=title)
+    pad.tell("scene-prepared", wording, GM, kind="table", only=(GM,), title=title)
 
 
-def _prepare(step: Step[Board], form: dict[str, str]) -> None:
-    _shelve(step, form["file"])
+def _prepare(pad: Pad[Board], form: dict[str, str]) -> None:
+    _shelve(pad, form["file"])
 
 
-def _draft(step: Step[Board], form: dict[str, str]) -> None:
-    draft(step, form, both_sides(form["good"], form["bad"]))
+def _draft(pad: Pad[Board], form: dict[str, str]) -> None:
+    draft(pad, form, both_sides(form["good"], form["bad"]))
 
 
-def draft(step: Step[Board], form: dict[str, str], typed: tuple[Outcome, ...]) -> None:
+def draft(pad: Pad[Board], form: dict[str, str], typed: tuple[Outcome, ...]) -> None:
     title = next_title(form.get("next", ""))
     outcomes = tuple(replace(one, next=title) if one.side == "good" else one for one in typed)
     shown, unseen = (tuple(map(read_mention, entries(form[key]))) for key in ("tags", "hidden"))
     attempt = Attempt(outcomes, title=form["title"])
-    _shelve(step, scene_text(Scene(attempt, form["text"], shown, (), unseen)))
+    _shelve(pad, scene_text(Scene(attempt, form["text"], shown, (), unseen)))
 
 
-def _save(step: Step[Board], form: dict[str, str]) -> None:
-    _shelve(step, scene_text(scene_in_play(step.state, form["title"], form["text"])))
+def _save(pad: Pad[Board], form: dict[str, str]) -> None:
+    _shelve(pad, scene_text(scene_in_play(pad.state, form["title"], form["text"])))
 
 
-def _discard(step: Step[Board], form: dict[str, str]) -> None:
+def _discard(pad: Pad[Board], form: dict[str, str]) -> None:
     title = form["title"]
-    step.update(shelf=tuple(one for one in step.state.flow.shelf if one[0] != title))
-    step.tell("scene-discarded", "Discarded: {title}.", GM, kind="table", only=(GM,), title=title)
+    pad.update(shelf=tuple(one for one in pad.state.flow.shelf if one[0] != title))
+    pad.tell("scene-discarded", "Discarded: {title}.", GM, kind="table", only=(GM,), title=title)

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Choose, Option, Pick
 from splitdice.engine.state import Seat
-from splitdice.engine.step import Step
 from splitdice.games.stakes.attempt import Attempt, Outcome, Placement, stakes_text
 from splitdice.games.stakes.mentions import SCENE
 from splitdice.games.stakes.targets import Tone
@@ -129,32 +129,32 @@ def outcome_picker(
     return Pick(id=id, label=label, options=tuple(Option(one.name, one.name) for one in outcomes))
 
 
-def begin(step: Step[Board], seat: Seat, attempt: Attempt) -> None:
-    board = step.state.flow
+def begin(pad: Pad[Board], seat: Seat, attempt: Attempt) -> None:
+    board = pad.state.flow
     attempt = replace(attempt, shift=board.shift)
     suffix = f"-{seat}" if any(not action.suffix for action in board.live) else ""
-    step.update(actions=(*board.live, Action(seat, attempt, suffix)))
-    step.tell("stakes-set", "At stake for {name}: {stakes}.", seat, stakes=stakes_text(attempt))
+    pad.update(actions=(*board.live, Action(seat, attempt, suffix)))
+    pad.tell("stakes-set", "At stake for {name}: {stakes}.", seat, stakes=stakes_text(attempt))
 
 
-def tell_moved_targets(step: Step[Board], roller: Seat, before: Attempt) -> None:
+def tell_moved_targets(pad: Pad[Board], roller: Seat, before: Attempt) -> None:
     """Keep the journal true to the targets, after a change that moves them in passing."""
-    attempt = attempt_of(step, roller)
+    attempt = attempt_of(pad, roller)
     if any(attempt.target(one) != before.target(one) for one in attempt.outcomes):
         wording = "Now at stake for {name}: {stakes}."
-        step.tell("targets-moved", wording, roller, stakes=stakes_text(attempt))
+        pad.tell("targets-moved", wording, roller, stakes=stakes_text(attempt))
 
 
-def update_action(step: Step[Board], roller: Seat, **changes: object) -> None:
-    actions = step.state.flow.actions
-    step.update(actions=tuple(replace(a, **changes) if a.seat == roller else a for a in actions))
+def update_action(pad: Pad[Board], roller: Seat, **changes: object) -> None:
+    actions = pad.state.flow.actions
+    pad.update(actions=tuple(replace(a, **changes) if a.seat == roller else a for a in actions))
 
 
-def attempt_of(step: Step[Board], roller: Seat) -> Attempt:
-    return step.state.flow.action(roller).attempt
+def attempt_of(pad: Pad[Board], roller: Seat) -> Attempt:
+    return pad.state.flow.action(roller).attempt
 
 
-def update_attempt(step: Step[Board], roller: Seat, **changes: object) -> Attempt:
-    attempt = replace(attempt_of(step, roller), **changes)
-    update_action(step, roller, attempt=attempt)
+def update_attempt(pad: Pad[Board], roller: Seat, **changes: object) -> Attempt:
+    attempt = replace(attempt_of(pad, roller), **changes)
+    update_action(pad, roller, attempt=attempt)
     return attempt

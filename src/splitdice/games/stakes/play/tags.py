@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from splitdice import limits
 from splitdice.engine.facts import Audience
 from splitdice.engine.housekeeping import side_action
+from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, PickMany, Text
 from splitdice.engine.state import GM, ONLOOKER, Seat, State
-from splitdice.engine.step import Step
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.games.stakes.attempt import MOST_TAGS
 from splitdice.games.stakes.mentions import (
@@ -49,7 +49,7 @@ def holder_text(state: State[Board], holder: Holder) -> str:
 
 
 def tell_tags(
-    step: Step[Board],
+    pad: Pad[Board],
     what: str,
     verb: str,
     holder: Holder,
@@ -57,8 +57,8 @@ def tell_tags(
     only: Audience = None,
 ) -> None:
     """A fact such as `Added to the boat: Leaking.`, which suits a plural name too."""
-    whose = _mid_sentence(step.state, holder)
-    step.tell(what, verb + " {holder}: {tags}.", only=only, holder=whose, tags=", ".join(names))
+    whose = _mid_sentence(pad.state, holder)
+    pad.tell(what, verb + " {holder}: {tags}.", only=only, holder=whose, tags=", ".join(names))
 
 
 def _mid_sentence(state: State[Board], holder: Holder) -> str:
@@ -102,12 +102,12 @@ def _tag_option(tag: LastingTag, holder: str) -> Option:
 
 
 def add_tags(
-    step: Step[Board], holder: Holder, names: Iterable[str], maker: Seat, verb: str = "Added to"
+    pad: Pad[Board], holder: Holder, names: Iterable[str], maker: Seat, verb: str = "Added to"
 ) -> list[str]:
     """Put tags on a holder, and say which were new. Any past the limit are left off."""
-    board = step.state.flow
+    board = pad.state.flow
     if isinstance(holder, int):
-        owner = step.state.keeper(holder)
+        owner = pad.state.keeper(holder)
     else:
         owner = GM if folded(holder) in board.npcs else maker
     tags = {tag.key: tag for tag in board.tags}
@@ -120,33 +120,31 @@ def add_tags(
             added.append(name)
         else:
             spilled.append(name)
-    step.update(tags=tuple(tags.values()))
+    pad.update(tags=tuple(tags.values()))
     if added:
-        tell_tags(step, "tags-added", verb, holder, added)
+        tell_tags(pad, "tags-added", verb, holder, added)
     if spilled:
-        tell_tags(
-            step, "tags-spilled", f"Past the limit of {MOST_TAGS}, so not on", holder, spilled
-        )
+        tell_tags(pad, "tags-spilled", f"Past the limit of {MOST_TAGS}, so not on", holder, spilled)
     return added
 
 
-def remove_tags(step: Step[Board], gone: Sequence[LastingTag], *, told: bool = True) -> None:
+def remove_tags(pad: Pad[Board], gone: Sequence[LastingTag], *, told: bool = True) -> None:
     """Take tags out of play, and off each roll whose dice are not yet down."""
-    board, keys = step.state.flow, {tag.key for tag in gone}
-    step.update(tags=tuple(tag for tag in board.tags if tag.key not in keys))
+    board, keys = pad.state.flow, {tag.key for tag in gone}
+    pad.update(tags=tuple(tag for tag in board.tags if tag.key not in keys))
     for holder in dict.fromkeys(tag.holder for tag in gone) if told else ():
         names = [tag.name for tag in gone if tag.holder == holder]
-        tell_tags(step, "tags-removed", "Removed from", holder, names)
+        tell_tags(pad, "tags-removed", "Removed from", holder, names)
     for action in board.live:
-        if not step.state.rolls[action.seat]:
+        if not pad.state.rolls[action.seat]:
             kept = (one for one in action.attempt.placements if placed_key(one) not in keys)
-            update_attempt(step, action.seat, placements=tuple(kept))
-            tell_moved_targets(step, action.seat, action.attempt)
+            update_attempt(pad, action.seat, placements=tuple(kept))
+            tell_moved_targets(pad, action.seat, action.attempt)
 
 
-def mark_npcs(step: Step[Board], names: Iterable[str]) -> None:
+def mark_npcs(pad: Pad[Board], names: Iterable[str]) -> None:
     """Make these holders NPCs, which hands any tags that they have to the GM."""
-    board = step.state.flow
+    board = pad.state.flow
     npcs = tuple(dict.fromkeys([*board.npcs, *map(folded, names)]))
     tags = (
         LastingTag(tag.holder, tag.name, GM)
@@ -154,7 +152,7 @@ def mark_npcs(step: Step[Board], names: Iterable[str]) -> None:
         else tag
         for tag in board.tags
     )
-    step.update(npcs=npcs, tags=tuple(tags))
+    pad.update(npcs=npcs, tags=tuple(tags))
 
 
 def tag_prompts(state: State[Board]) -> Iterator[Form]:
@@ -214,55 +212,55 @@ def _holder_option(state: State[Board], holder: Holder) -> Option:
     return Option(holder_key(holder), holder_text(state, holder), words=words)
 
 
-def _tag(seat: Seat, holders: list[Holder], step: Step[Board], form: dict[str, str]) -> None:
+def _tag(seat: Seat, holders: list[Holder], pad: Pad[Board], form: dict[str, str]) -> None:
     holder = next(holder for holder in holders if holder_key(holder) == form["on"])
-    _add_typed(step, holder, form["tags"], seat)
+    _add_typed(pad, holder, form["tags"], seat)
 
 
-def _make(seat: Seat, step: Step[Board], form: dict[str, str]) -> None:
-    for tag in typed_tags(step.state, seat, form["tags"]):
-        holder = tag.holder if isinstance(tag.holder, int) else find_holder(step.state, tag.holder)
-        _add_named(step, holder, [tag.name], seat)
+def _make(seat: Seat, pad: Pad[Board], form: dict[str, str]) -> None:
+    for tag in typed_tags(pad.state, seat, form["tags"]):
+        holder = tag.holder if isinstance(tag.holder, int) else find_holder(pad.state, tag.holder)
+        _add_named(pad, holder, [tag.name], seat)
 
 
-def _thing(seat: Seat, npc: bool, step: Step[Board], form: dict[str, str]) -> None:
-    holder = find_holder(step.state, holder_name(form["name"]))
+def _thing(seat: Seat, npc: bool, pad: Pad[Board], form: dict[str, str]) -> None:
+    holder = find_holder(pad.state, holder_name(form["name"]))
     if isinstance(holder, int) or holder in HOLDER_WORDS:
         raise IllegalMoveError(f"{quoted(form['name'])} is taken. Pick another name.")
     if ":" in holder:
         raise UnreadableError("A colon parts a name from its tag. Write the name without one.")
     if npc:
-        mark_npcs(step, [holder])
-    _add_typed(step, holder, form["tags"], seat)
+        mark_npcs(pad, [holder])
+    _add_typed(pad, holder, form["tags"], seat)
 
 
-def _add_typed(step: Step[Board], holder: Holder, text: str, maker: Seat) -> None:
+def _add_typed(pad: Pad[Board], holder: Holder, text: str, maker: Seat) -> None:
     names = [tag_name(name) for name in entries(text)]
     if not names:
         raise UnreadableError("Name at least one tag, such as Wounded.")
-    _add_named(step, holder, names, maker)
+    _add_named(pad, holder, names, maker)
 
 
-def _add_named(step: Step[Board], holder: Holder, names: list[str], maker: Seat) -> None:
-    if len(step.state.flow.tags) + len(names) > MOST_TAGS:
+def _add_named(pad: Pad[Board], holder: Holder, names: list[str], maker: Seat) -> None:
+    if len(pad.state.flow.tags) + len(names) > MOST_TAGS:
         raise LimitError(f"A table holds {MOST_TAGS} tags. Remove some first.")
-    if not add_tags(step, holder, names, maker):
+    if not add_tags(pad, holder, names, maker):
         raise IllegalMoveError(
-            f"Already on {_mid_sentence(step.state, holder)}: {', '.join(names)}."
+            f"Already on {_mid_sentence(pad.state, holder)}: {', '.join(names)}."
         )
 
 
-def _untag(step: Step[Board], form: dict[str, str]) -> None:
-    remove_tags(step, [tag for tag in step.state.flow.tags if tag.key == form["tag"]])
+def _untag(pad: Pad[Board], form: dict[str, str]) -> None:
+    remove_tags(pad, [tag for tag in pad.state.flow.tags if tag.key == form["tag"]])
 
 
-def _clear(step: Step[Board], form: dict[str, Any]) -> None:
-    board = step.state.flow
+def _clear(pad: Pad[Board], form: dict[str, Any]) -> None:
+    board = pad.state.flow
     ends = holder_key(SCENE) in form["holders"]
     gone = (
         tag
         for tag in board.tags
         if holder_key(tag.holder) in form["holders"] or (ends and board.is_of_the_scene(tag))
     )
-    remove_tags(step, list(gone))
-    step.update(npcs=tuple(npc for npc in board.npcs if holder_key(npc) not in form["holders"]))
+    remove_tags(pad, list(gone))
+    pad.update(npcs=tuple(npc for npc in board.npcs if holder_key(npc) not in form["holders"]))

@@ -9,7 +9,7 @@ from splitdice.engine.facts import Audience, Fact, FactKind
 from splitdice.engine.state import Flow, Seat, State
 
 
-class Step(Generic[Flow]):
+class Pad(Generic[Flow]):
     """The scratch pad that a prompt's handler writes on. The state it began with is untouched."""
 
     __slots__ = ("facts", "state", "unheard")
