@@ -6,6 +6,7 @@ import pytest
 from splitdice.errors import StorageError
 from splitdice.store import tables
 from splitdice.store.tables import Store
+from splitdice.table.log import Answer
 from tests.postgres import PASSWORD
 from tests.store.samples import new_table, note, notes, sql
 
@@ -139,3 +140,13 @@ def test_commits_are_durable_whatever_the_default(location):
         store.database.writing() as connection,
     ):
         assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+
+
+def test_an_erasure_frees_its_dead_rows(store):
+    store.open(table_id := new_table(store, "A zebra")).submit(
+        Answer(seat=1, prompt="remove-line", value={"writing": "open-1"})
+    )
+    with store.database.reading() as connection:
+        count = "SELECT vacuum_count FROM pg_stat_user_tables WHERE relid = 'events'::regclass"
+        assert connection.exec_driver_sql(count).scalar() == 1
+    assert notes(store, table_id) == ["(erased)"]

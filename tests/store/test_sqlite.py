@@ -1,14 +1,18 @@
 import os
+import re
 import shutil
 import sqlite3
 import stat
+import subprocess
 import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from splitdice.errors import StorageError
+from splitdice.store.caches import Caches
 from splitdice.store.tables import Store
 from tests.store.samples import new_table, note, notes, sql
 
@@ -187,3 +191,33 @@ def test_the_write_ahead_log_stays_small_and_is_emptied_only_under_the_write_loc
         with store.database.reading() as connection:
             assert connection.exec_driver_sql("PRAGMA wal_autocheckpoint").scalar() == 0
     assert len(locked) > 2 and all(locked)
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+def test_erased_words_leave_no_copy_and_only_a_deletion_rewrites_the_file(store, location, deletes):
+    def rewrites():
+        with store.database.reading() as connection:
+            return connection.exec_driver_sql("PRAGMA schema_version").scalar()
+
+    chance, ids, before = Random(1), [new_table(store) for _ in range(8)], rewrites()
+    standing = {one: {} for one in ids}
+    for number in range(1, 60):
+        for place, one in enumerate(ids):
+            word, own = f"<{place}.{number}>", standing[one]
+            erases = chance.sample([*own], chance.randint(0, min(2, len(own))))
+            size = chance.choice([2, 5, 9, 20, 60, 700])
+            assert store.append(one, number, note(word * size), erases)
+            own[number] = word.encode()
+            for gone in erases:
+                del own[gone]
+            snapshot = b"".join(own.values()) * chance.randint(1, 200)
+            assert Caches(number + 1, "{}", snapshot).save(store.database, one)
+        if deletes and number == 30:
+            store.delete(ids[-1])
+            del standing[ids.pop()]
+    store.database.sweep()
+    # Another process reads the files, since closing one here would drop its locks.
+    files = subprocess.check_output(["cat", *location.parent.glob("tables.db*")])
+    found = set(re.findall(rb"<\d\.\d+>", files))
+    assert found == {word for own in standing.values() for word in own.values()}
+    assert rewrites() - before == deletes

@@ -69,9 +69,9 @@ def removing(database: Database, table_id: str) -> Iterator[None]:
             last = connection.scalar(select(last_number).select_from(tables).where(own))
             kept = (last or 0) - 4 * _ROWS
             database.notify(connection, table_id)
+            database.owe_sweep(connection)
             if kept <= 0:
                 connection.execute(delete(tables).where(own))
-                database.owe_sweep(connection)
                 return
             connection.execute(update(tables).where(own).values(hidden_since=int(time.time())))
             connection.execute(delete(keys).where(keys.c.table_id == table_id))

@@ -11,6 +11,8 @@ from splitdice.store.summaries import Label
 from splitdice.table.snapshots import EVERY, snapshot_of
 from splitdice.table.story import Story
 
+_BLANK = bytes(4096)
+"""What a snapshot's row begins with. SQLite may move that much of it, and leave a copy behind."""
 # A snapshot of more events than the log has is of some other story.
 _FITS = (snapshots.c.table_id == tables.c.id) & (
     snapshots.c.length <= last_number.correlate(tables) + 1
@@ -27,6 +29,10 @@ class Opening(NamedTuple):
     label: str | None
     snapshot: bytes | None
     last_number: int | None
+
+    @classmethod
+    def of(cls, header: str, label: str | None, data: bytes | None, last: int | None) -> "Opening":
+        return cls(header, label, data and data[len(_BLANK) :], last)
 
 
 class Caches(NamedTuple):
@@ -49,7 +55,7 @@ class Caches(NamedTuple):
             if not connection.execute(latest.values(label=self.label)).rowcount:
                 return False
             if self.snapshot:
-                _replace_snapshot(connection, table_id, self.length, self.snapshot)
+                _replace_snapshot(connection, table_id, self.length, _BLANK + self.snapshot)
         return True
 
 

@@ -81,9 +81,12 @@ class Database:
         """Wake other processes' watchers of these tables, if and when this transaction commits."""
         self._backend.announce(connection, table_ids)
 
-    def owe_sweep(self, connection: Connection) -> None:
-        """Record, with this transaction, that it deletes something which must not linger."""
-        self._backend.owe_sweep(connection)
+    def owe_sweep(self, connection: Connection, moves_rows: bool = True) -> None:
+        """Record, with this transaction, that it deletes something which must not linger.
+
+        One that `moves_rows` of the log may leave copies of them, which takes a longer sweep.
+        """
+        self._backend.owe_sweep(connection, moves_rows)
 
     def sweep(self) -> None:
         """Rid the files of what was deleted, if that is owed. If it fails, it is still owed."""

@@ -44,8 +44,8 @@ events = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("kind", String(16), nullable=False),
     Column("body", Text, nullable=False),
-    sqlite_with_rowid=False,
 )
+"""SQLite keeps these in the order that they came, so adding one moves no other's words."""
 
 last_number = (
     select(func.max(events.c.number)).where(events.c.table_id == tables.c.id).scalar_subquery()

@@ -124,7 +124,7 @@ class Store:
                 row = connection.execute(OPENING, {"id": table_id}).first()
         if row is None:
             raise NotFoundError(GONE)
-        return Opening(*row)
+        return Opening.of(*row)
 
     def find(self, typed: str) -> str:
         """The id of the one table that a person means: by its id, its name, or its id's start."""

@@ -69,6 +69,7 @@ class Postgres:
         self.address: object = self.name, given.get("options")
         self._parameters: dict[str, Any] = _DEFAULTS | given | {"client_encoding": "utf8"}
         self._origin = secrets.token_hex(8)
+        self._owes_sweep = False
         self._engine = create_engine(
             "postgresql+psycopg://",
             creator=self._connect,
@@ -141,11 +142,16 @@ class Postgres:
             (_CHANNEL, [f"{self._origin} {table_id}" for table_id in table_ids]),
         )
 
-    def owe_sweep(self, connection: Connection) -> None:
-        """No query or dump shows a dead row, and the files are for PostgreSQL to vacuum."""
+    def owe_sweep(self, connection: Connection, moves_rows: bool) -> None:
+        """One that a kill interrupts is left to the next, or to PostgreSQL's own vacuuming."""
+        self._owes_sweep = True
 
     def sweep(self) -> None:
-        """None is ever owed."""
+        """This frees the dead rows and holds up no writer, which cutting the files short would."""
+        if self._owes_sweep:
+            self._owes_sweep = False
+            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as alone:
+                alone.exec_driver_sql("VACUUM (SKIP_LOCKED, TRUNCATE false) events, snapshots")
 
     def listen(self) -> Generator[Collection[str | None], None, None]:
         with psycopg.connect(**self._parameters, autocommit=True) as connection:

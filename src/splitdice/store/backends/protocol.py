@@ -52,7 +52,7 @@ class Backend(Protocol):
 
     def announce(self, connection: Connection, table_ids: Collection[str]) -> None: ...
 
-    def owe_sweep(self, connection: Connection) -> None:
+    def owe_sweep(self, connection: Connection, moves_rows: bool) -> None:
         """Record, with this transaction, that it deletes something which must not linger."""
 
     def sweep(self) -> None:

@@ -19,7 +19,7 @@ from splitdice.store.backends import protocol
 _POLL_SECONDS = 0.1
 _ROWS_AT_ONCE = 32
 _WAL_BYTES = 4 << 20
-_REWRITTEN_AT_ONCE_BYTES = 32 << 20
+_REWRITTEN_BYTES = 32 << 20
 """Every writer waits while the file is rewritten, so a larger one is left until it is closed."""
 _READER_MILLISECONDS = 1000
 # A number that is not its table's next becomes NULL, which fails the whole statement.
@@ -158,17 +158,17 @@ class SQLite:
     def announce(self, connection: Connection, table_ids: Collection[str]) -> None:
         """Listeners see the commit itself."""
 
-    def owe_sweep(self, connection: Connection) -> None:
-        """The file's own header counts them, so one outlasts a kill."""
+    def owe_sweep(self, connection: Connection, moves_rows: bool) -> None:
+        """The file's own header counts them in twos, so one outlasts a kill. Odd owes a rewrite."""
         driver = _driver(connection)
-        driver.execute(f"PRAGMA user_version = {_sweeps_owed(driver) + 1}")
+        driver.execute(f"PRAGMA user_version = {(_sweeps_owed(driver) + 2) | moves_rows}")
 
     def sweep(self) -> None:
         with self.reading() as connection:
             owed = _sweeps_owed(_driver(connection))
         if owed:
             with self._as_writer() as writer:
-                self._sweep(writer, rewrite=self.path.stat().st_size <= _REWRITTEN_AT_ONCE_BYTES)
+                self._sweep(writer, may_rewrite=self.path.stat().st_size <= _REWRITTEN_BYTES)
 
     def listen(self) -> Generator[Collection[str | None], None, None]:
         seen = None
@@ -197,28 +197,28 @@ class SQLite:
         with self._turn:
             if self._writer is not None:
                 with suppress(sqlite3.Error, OSError, SQLAlchemyError):
-                    self._sweep(self._writer, rewrite=True)
+                    self._sweep(self._writer, may_rewrite=True)
                 # Even if another process has it open, the file itself then holds every table.
                 self._checkpoint(self._writer)
                 self._writer.close()
                 self._writer = None
         self._engine.dispose()
 
-    def _sweep(self, writer: Connection, *, rewrite: bool) -> None:
-        """`secure_delete` zeroes a row, but not the copies left where pages once split.
+    def _sweep(self, writer: Connection, *, may_rewrite: bool) -> None:
+        """`secure_delete` zeroes a row, but not the copies that rows leave when they are moved.
 
         Only rewriting the file clears those. The write-ahead log holds old pages until it is cut.
         """
         driver = _driver(writer)
         if not (owed := _sweeps_owed(driver)):
             return
-        if rewrite:
+        if owed % 2 and may_rewrite:
             driver.execute("VACUUM")
         self._checkpoint(writer)
         with closing(self._connect()) as other:
             other.execute(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
             [(held_up, _, _)] = other.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        if rewrite and not held_up:
+        if not held_up and (may_rewrite or owed % 2 == 0):
             with driver:
                 driver.execute("BEGIN IMMEDIATE")
                 if _sweeps_owed(driver) == owed:
