@@ -2,7 +2,7 @@
 
 formula    = [N ("x" | "#")] comparison ["adv" | "dis"] [comment]
 comparison = sum [SIGN sum]
-sum        = product {("+" | "-") product}
+sum        = product {["adv" | "dis"] ("+" | "-") product}
 product    = signed {("*" | "/" | "%") signed}
 signed     = {"+" | "-"} (dice | N | FUNCTION list | list {modifier}) {"[" label "]"}
 list       = "(" comparison {"," comparison} ")", or the same in braces
@@ -43,16 +43,21 @@ _SIDES = r"(?:\d+|%|f(?:\.\d)?|\()"
 _COLOURED = r"(\d+) ?(blue|red|b|r)(?: ?(?:dice|die))?(?!(?!k[hl]?\b)[a-z]+\b(?![<>=]))"
 _COLOURS = rf"{_COLOURED}(?: ?(?:[,+]|,? ?and)? ?{_COLOURED})*"
 _FUNCTION = r"(floor|ceil|round|abs|min|max) ?(?=\()"
+# Each with the marks that it starts with, since compiling a pattern costs more than a small roll.
 _MODIFIERS = {
-    "bound": r"(?P<word>min?|max?) ?(?P<number>-?\d+)",
-    "count": rf"(?:(?P<word>cs){_TARGET}| ?(?P<bare>{_SIGN}) ?(?P<against>-?\d+))",
-    "failure": rf"d?f{_TARGET}",
-    "sift": rf"(?P<word>[kdp](?={_SIGN})|p){_TARGET}",
-    "trim": r"(?P<word>[kdp][hl]|k|d(?=\d))(?: ?(?P<number>\d+))?",
-    "reroll": rf"(?P<word>r[ro]?)(?:{_TARGET})?",
-    "explode": rf"(?P<word>!!?p?|e|xo|x(?! ?[(\d]))(?:{_TARGET})?",
-    "sort": "(?P<word>s[ad]?)",
+    "bound": ("m", r"(?P<word>min?|max?) ?(?P<number>-?\d+)"),
+    "count": (
+        "c <>=≤≥",
+        rf"(?:(?P<word>cs){_TARGET}| ?(?P<bare>{_SIGN}) ?(?P<against>-?\d+))",
+    ),
+    "failure": ("df", rf"d?f{_TARGET}"),
+    "sift": ("kdp", rf"(?P<word>[kdp](?={_SIGN})|p){_TARGET}"),
+    "trim": ("kdp", r"(?P<word>[kdp][hl]|k|d(?=\d))(?: ?(?P<number>\d+))?"),
+    "reroll": ("r", rf"(?P<word>r[ro]?)(?:{_TARGET})?"),
+    "explode": ("!ex", rf"(?P<word>!!?p?|e|xo|x(?! ?[(\d]))(?:{_TARGET})?"),
+    "sort": ("s", "(?P<word>s[ad]?)"),
 }
+_ADVANTAGE = r" (?:with )?(?:adv(?:antage)?|(dis)(?:adv(?:antage)?)?)"
 _STAGES = {
     "reroll": "rerolls",
     "explode": "explosions",
@@ -87,9 +92,11 @@ def read_formula(text: str, sides: int = 6) -> Formula:
 
 def is_notation(text: str) -> bool:
     """Whether `text` is meant as dice, and not as the name of a game or a file."""
-    start = rf"[-+({{ ]*(?:\d|d ?[\d%(]|df\b|{_FUNCTION})"
-    path = r".*\.toml$|[\w.-]+[/\\](?!d[\d%])[a-z_.]"
-    return bool(re.match(f"(?!{path}){start}", _plainly(text)))
+    plain = _plainly(text)
+    start = plain.lstrip("-+({ ")
+    if plain.endswith(".toml") or re.match(r"[\w.-]+[/\\](?!d[\d%])[a-z_.]", plain):
+        return False
+    return start[:1].isdecimal() or bool(re.match(rf"d ?[\d%(]|df\b|{_FUNCTION}", start))
 
 
 def dice_within(prose: str) -> Iterator[tuple[int, int, Formula]]:
@@ -132,7 +139,7 @@ class _Reader:
         times = int(repeats[1]) if repeats else 1
         if not 1 <= times <= budgets.REPEATS:
             self._refuse(f"A roll is made 1 to {budgets.REPEATS} times.", 0, LimitError)
-        root = self._with_advantage(self._comparison())
+        root = self._with_advantage(self._comparison(), " |$")
         text = self._text[: self._at].strip()
         size = sum(term.size for term in terms_in(root))
         if size > limits.DICE:
@@ -148,9 +155,9 @@ class _Reader:
             notes=tuple(self._notes),
         )
 
-    def _with_advantage(self, root: Node) -> Node:
+    def _with_advantage(self, root: Node, before: str) -> Node:
         start = self._at
-        found = self._take(r" (?:with )?(?:adv(?:antage)?|(dis)(?:adv(?:antage)?)?)(?= |$)")
+        found = self._take(f"{_ADVANTAGE}(?={before})", " ")
         if not found:
             return root
         terms = list(terms_in(root))
@@ -168,8 +175,8 @@ class _Reader:
         return swapped(root)
 
     def _comment(self) -> str:
-        if not self._take(" ?(?:#|//) ?|$"):
-            if not self._take(r"[,:]? (?=[^\W\d]|[\"'“‘])", re.UNICODE):
+        if self._at < len(self._text) and not self._take(" ?(?:#|//) ?"):
+            if not self._take(r"[,:]? (?=(?u:[^\W\d])|[\"'“‘])"):
                 self._refuse(_HOW)
             if found := re.search(_NO_COMMENT, self._plain[self._at :]):
                 self._refuse(f"That looks like more of the roll. {_HOW}", self._at + found.start())
@@ -185,9 +192,11 @@ class _Reader:
 
     def _sum(self) -> Node:
         node = self._product()
-        while found := self._take(" ?([-+]) ?"):
+        while True:
+            node = self._with_advantage(node, f" ?(?:[-+)]|{_SIGN})")
+            if not (found := self._take(" ?([-+]) ?")):
+                return node
             node = self._operation(found[1], node, self._product())
-        return node
 
     def _product(self) -> Node:
         node = self._signed()
@@ -199,7 +208,7 @@ class _Reader:
         return node
 
     def _signed(self) -> Node:
-        signs, start = self._take("[-+ ]*"), self._at
+        signs, start = self._take("[-+ ]+", "-+ "), self._at
         node = self._operand()
         while self._take(r" ?\[[^][]*\]"):
             if isinstance(node, Term):
@@ -208,11 +217,11 @@ class _Reader:
 
     def _operand(self) -> Node:
         start = self._at
-        if found := self._take(_FUNCTION):
+        if found := self._take(_FUNCTION, "fcram"):
             return self._function(found[1], start)
-        if self._sees("[({]"):
+        if self._sees(".", "({"):
             return self._bracketed()
-        if found := self._take(_COLOURS):
+        if self._sees(r"\d+ ?[br]") and (found := self._take(_COLOURS)):
             return self._coloured(found[0], start)
         if not self._sees(r"\d"):
             if not self._sees(f"d ?{_SIDES}"):
@@ -281,11 +290,11 @@ class _Reader:
     def _die(self) -> str:
         self._take(" ?d ?")
         start = self._at
-        if self._take(r"%|00\b"):
+        if self._take(r"%|00\b", "%0"):
             return "d100"
-        if self._take(r"f(?:\.2)?"):
+        if self._take(r"f(?:\.2)?", "f"):
             return "df"
-        sides = self._fixed(self._bracketed(), start) if self._sees(r"\(") else self._number()
+        sides = self._fixed(self._bracketed(), start) if self._sees(".", "(") else self._number()
         if not 1 <= sides <= budgets.SIDES:
             self._refuse(f"Dice have 1 to {budgets.SIDES:,} sides.", start, LimitError)
         return f"d{sides}"
@@ -347,15 +356,16 @@ class _Reader:
     def _next_modifier(
         self, term: Term | None, earlier: list[str]
     ) -> tuple[str, re.Match[str]] | None:
-        if term and (found := self._sees(r"x(\d+)")) and int(found[1]) in term.faces:
+        if term and (found := self._sees(r"x(\d+)", "x")) and int(found[1]) in term.faces:
             self._refuse(f"Write *{found[1]} to multiply, or !{found[1]} to explode.")
         start, is_one_die = self._at, term and term.size == 1 and "explode" not in earlier
         # These compare totals, and count nothing: 2d6>3d4, and d20+d4>=15.
-        if self._sees(rf" ?(?:{_SIGN}) ?-?\d+" + (r"(?!\d|d?f)" if is_one_die else r"d[\d%]")):
+        after = r"(?!\d|d?f)" if is_one_die else r"d[\d%]"
+        if self._sees(rf" ?(?:{_SIGN}) ?-?\d+{after}", " <>=≤≥"):
             return None
-        self._take(_SPACED_MODIFIER)
-        for kind, pattern in _MODIFIERS.items():
-            if found := self._take(pattern):
+        self._take(_SPACED_MODIFIER, " ")
+        for kind, (marks, pattern) in _MODIFIERS.items():
+            if found := self._take(pattern, marks):
                 return kind, found
         self._at = start
         return None
@@ -456,11 +466,15 @@ class _Reader:
             self._refuse(f"A number can be {limits.NUMBER:,} at most.", start, LimitError)
         return int(digits)
 
-    def _sees(self, pattern: str, flags: int = re.ASCII) -> re.Match[str] | None:
-        return re.compile(pattern, flags).match(self._plain, self._at)
+    def _sees(self, pattern: str, marks: str = "") -> re.Match[str] | None:
+        """No pattern is empty. It is not even compiled unless one of any `marks` is next."""
+        mark = self._plain[self._at : self._at + 1]
+        if not mark or (marks and mark not in marks):
+            return None
+        return re.compile(pattern, re.ASCII).match(self._plain, self._at)
 
-    def _take(self, pattern: str, flags: int = re.ASCII) -> re.Match[str] | None:
-        if found := self._sees(pattern, flags):
+    def _take(self, pattern: str, marks: str = "") -> re.Match[str] | None:
+        if found := self._sees(pattern, marks):
             self._at = found.end()
         return found
 
