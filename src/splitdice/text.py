@@ -11,18 +11,17 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff"
-_CONTROL = re.compile(f"[{_CONTROLS}]")
 # Overrides and isolates reorder whatever follows them on the line, our own words included.
-_UNPRINTABLE = re.compile(f"[{_CONTROLS}\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = f"[{_CONTROLS}\u202a-\u202e\u2066-\u2069]"
 # Fillers and selectors that draw nothing, though Unicode does not class them as formatting.
-_BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_BLANK = "[\u034f\u115f\u1160\u17b4\u17b5\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 _LOOK_ALIKES = str.maketrans("‘’ʼ`“”\u2010\u2013\u2014\u2212", "''''\"\"----")
 
 
 def checked(text: str, what: str, limit: int, *, lines: bool = False) -> str:
     """`text` without stray spacing, or a refusal that calls it `what`."""
     text = text.replace("\r\n", "\n").strip()
-    if control := _CONTROL.search(text):
+    if not text.isprintable() and (control := re.search(f"[{_CONTROLS}]", text)):
         code = ord(control[0])
         if code >= 0xD800:
             raise UnreadableError(f"{what} is not valid Unicode. Send it as UTF-8.")
@@ -40,7 +39,9 @@ def printable(text: str) -> str:
     >>> print(printable("a\x1b[2Jb"))
     a\x1b[2Jb
     """
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def folded(text: str) -> str:
@@ -55,7 +56,7 @@ def as_seen(name: str) -> str:
     (True, '')
     """
     visible = (mark for mark in folded(name) if unicodedata.category(mark) != "Cf")
-    return folded(_BLANK.sub("", "".join(visible)).translate(_LOOK_ALIKES))
+    return folded(re.sub(_BLANK, "", "".join(visible)).translate(_LOOK_ALIKES))
 
 
 def quoted(text: object) -> str:
@@ -120,5 +121,6 @@ def unknown(kind: str, word: str, known: Iterable[str]) -> str:
 
 def whole_number(text: str) -> int | None:
     """The integer that `text` spells, or None."""
-    digits = folded(text).replace("\u2212", "-")
-    return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None
+    number = folded(text).replace("\u2212", "-")
+    digits = number[number.startswith(("+", "-")) :]
+    return int(number) if digits.isascii() and digits.isdigit() and len(digits) <= 18 else None

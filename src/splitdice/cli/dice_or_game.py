@@ -2,15 +2,16 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from splitdice.dice.notation.grammar import is_notation
 from splitdice.errors import UnreadableError
-from splitdice.games.catalogue import load_rules
-from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import SettingValue
+
+if TYPE_CHECKING:
+    from splitdice.rulebook.rules import Rules
 
 
-def is_dice(name: str, settings: dict[str, SettingValue]) -> bool:
+def is_dice(name: str, settings: dict[str, int | str]) -> bool:
     """A file is read as rules even if its name looks like dice."""
     if not is_notation(name) or _is_a_file(name):
         return False
@@ -19,8 +20,10 @@ def is_dice(name: str, settings: dict[str, SettingValue]) -> bool:
     return True
 
 
-def rules_of(name: str, settings: dict[str, SettingValue]) -> Rules:
+def rules_of(name: str, settings: dict[str, int | str]) -> "Rules":
     if not is_dice(name, settings):
+        from splitdice.games.catalogue import load_rules
+
         return load_rules(name, settings)
 
     from splitdice.rulebook.shorthand import notation_rules

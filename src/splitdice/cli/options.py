@@ -7,17 +7,25 @@ from typing import Any, TypeVar
 import click
 
 from splitdice.errors import UnreadableError
-from splitdice.rulebook.settings import parse_assignments
 from splitdice.text import quoted, whole_number
 
 game_argument = click.argument("game")
+
+
+def _settings(_context: object, _option: object, texts: Sequence[str]) -> dict[str, int | str]:
+    if not texts:
+        return {}
+    from splitdice.rulebook.settings import parse_assignments
+
+    return parse_assignments(texts)
+
 
 settings_option = click.option(
     "--set",
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=lambda _context, _option, assignments: parse_assignments(assignments),
+    callback=_settings,
     help="Change a setting. Repeat it for more.",
 )
 

@@ -1,6 +1,5 @@
 """Printing and saving, such that people's text can never act as markup or control codes."""
 
-import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +28,8 @@ def plain(text: object, style: str = "") -> "Text":
 
 
 def print_json(document: object) -> None:
+    import json
+
     click.echo(json.dumps(document))
 
 

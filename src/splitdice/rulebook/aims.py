@@ -1,7 +1,8 @@
 """What a player may be after."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.rulebook.expressions.parser import parse_expression
@@ -13,8 +14,7 @@ from splitdice.text import folded, unknown
 _PLAIN = ("longest", "shortest", "successes")
 
 
-@dataclass(frozen=True)
-class Aim:
+class Aim(Struct, frozen=True):
     kind: Literal["longest", "shortest", "successes", "ending", "end"]
     ending: str = ""
     worth: Expr | None = None

@@ -1,32 +1,60 @@
 """Fit a parsed TOML document to a schema, forgiving what is harmless and naming what is not."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, NoReturn, TypeVar
+from inspect import get_annotations
+from types import NoneType, UnionType
+from typing import Any, Literal, NoReturn, TypeVar, Union
 
-import msgspec
-from msgspec import inspect as kinds
+from msgspec import NODEFAULT, Struct
 
 from splitdice import limits
 from splitdice.errors import RulesError, SplitdiceError
 from splitdice.text import checked, folded, quoted, unknown, whole_number
 
 T = TypeVar("T")
-_type_info: Callable[[Any], kinds.Type] = cache(kinds.type_info)
-_LISTS = (kinds.VarTupleType, kinds.ListType)
-_TABLES = (kinds.StructType, kinds.DictType)
 
 
-@dataclass(frozen=True)
-class Fitter:
+class Kind:
+    """An annotation, taken apart only once a file reaches it. msgspec would prepare the whole
+    schema first, which takes several times as long as reading a small file."""
+
+    def __init__(self, annotation: Any) -> None:
+        self._notes = getattr(annotation, "__metadata__", ())
+        bare = annotation.__origin__ if self._notes else annotation
+        self.type: Any = Union if type(bare) is UnionType else getattr(bare, "__origin__", bare)
+        self.args: tuple[Any, ...] = getattr(bare, "__args__", ())
+        self.is_struct = hasattr(self.type, "__struct_fields__")
+        self.written_as = dict if self.is_struct else list if self.type is tuple else self.type
+        self._parts: list[Kind] = []
+
+    @property
+    def parts(self) -> "list[Kind]":
+        """The options of a union, or what a list or a table holds."""
+        if not self._parts:
+            self._parts = [Kind(arg) for arg in self.args if arg is not NoneType]
+        return self._parts
+
+    @property
+    def is_scalar(self) -> bool:
+        return all(one.type in (int, str) for one in (self.parts if self.type is Union else [self]))
+
+    def bound(self, name: str, otherwise: int) -> int:
+        for note in self._notes:
+            if (given := getattr(note, name)) is not None:
+                return int(given)
+        return otherwise
+
+
+class Fitter(Struct, frozen=True):
     """Fits the values of one file. `"$name"` stands for a setting wherever a number is due."""
 
     origin: str
-    settings: Mapping[str, int | str] = field(default_factory=dict)
+    settings: Mapping[str, int | str] = {}
 
     def build(self, value: object, schema: type[T], key: str = "") -> T:
-        return msgspec.convert(self._fit(value, _type_info(schema), key), schema)
+        built: T = self._fit(value, Kind(schema), key)
+        return built
 
     def refuse(self, key: str, problem: str) -> NoReturn:
         raise RulesError(problem, self.origin, key)
@@ -38,37 +66,31 @@ class Fitter:
         word = self.settings.get(value.strip().removeprefix("$"))
         return word if isinstance(word, str) else self._setting(value.strip(), key)
 
-    def _fit(self, value: object, kind: kinds.Type, key: str) -> Any:
-        match kind:
-            case kinds.Metadata():
-                return self._fit(value, kind.type, key)
-            case kinds.UnionType():
-                return self._either(value, kind, key)
-            case kinds.StructType():
-                return self._struct(self._table(value, key), kind, key)
-            case kinds.DictType():
-                return self._mapping(self._table(value, key), kind, key)
-            case kinds.VarTupleType() | kinds.ListType():
-                return self._list(value, kind.item_type, key)
-            case kinds.IntType():
-                return self._number(value, kind, key)
-            case kinds.BoolType():
-                return self._flag(value, key)
-            case kinds.LiteralType():
-                return self._word(value, [str(word) for word in kind.values], key)
-            case kinds.StrType():
-                return self._text(value, kind, key)
-        return value
+    def _fit(self, value: object, kind: Kind, key: str) -> Any:
+        if kind.type is Union:
+            return self._either(value, kind, key)
+        if kind.type is str:
+            return self._text(value, kind, key)
+        if kind.type is int:
+            return self._number(value, kind, key)
+        if kind.is_struct:
+            return self._struct(self._table(value, key), kind.type, key)
+        if kind.type is dict:
+            return self._mapping(self._table(value, key), kind, key)
+        if kind.type in (tuple, list):
+            return kind.type(self._list(value, kind.parts[0], key))
+        if kind.type is bool:
+            return self._flag(value, key)
+        return self._word(value, kind.args, key) if kind.type is Literal else value
 
-    def _either(self, value: object, union: kinds.UnionType, key: str) -> Any:
-        options = [kind.type if isinstance(kind, kinds.Metadata) else kind for kind in union.types]
-        options = [kind for kind in options if not isinstance(kind, kinds.NoneType)]
-        unbounded = isinstance(value, str) and folded(value) == "none"
-        if union.includes_none and unbounded and all(isinstance(k, kinds.IntType) for k in options):
+    def _either(self, value: object, union: Kind, key: str) -> Any:
+        for kind in union.parts:
+            if kind.written_as is type(value):
+                return self._fit(value, kind, key)
+        unbounded = NoneType in union.args and isinstance(value, str) and folded(value) == "none"
+        if unbounded and all(kind.type is int for kind in union.parts):
             return None
-        natural = {dict: _TABLES, list: _LISTS, str: (kinds.StrType,), int: (kinds.IntType,)}
-        fitting = [kind for kind in options if isinstance(kind, natural.get(type(value), ()))]
-        return self._fit(value, (fitting or options)[0], key)
+        return self._fit(value, union.parts[0], key)
 
     def _table(self, value: object, key: str) -> dict[str, object]:
         if not isinstance(value, dict):
@@ -76,32 +98,34 @@ class Fitter:
         self._check_length(len(value), key)
         return value
 
-    def _struct(self, table: dict[str, object], kind: kinds.StructType, key: str) -> Any:
-        fields = {field.encode_name: field for field in kind.fields}
+    def _struct(self, table: dict[str, object], struct: type[Struct], key: str) -> Struct:
+        fields, required = struct_keys(struct)
         fitted: dict[str, object] = {}
         for written, value in table.items():
-            name = schema_key(written)
+            name = written if written in fields else schema_key(written)
             if name not in fields:
                 self.refuse(_below(key, written), unknown("key", written, fields))
-            if name in fitted:
+            if fields[name] in fitted:
                 self.refuse(_below(key, written), f"{quoted(name)} is given twice. Remove one.")
-            fitted[name] = self._fit(value, fields[name].type, _below(key, name))
-        for name, wanted in fields.items():
-            if wanted.required and name not in fitted:
+            fitted[fields[name]] = self._fit(
+                value, field_kind(struct, fields[name]), _below(key, name)
+            )
+        for name in required:
+            if fields[name] not in fitted:
                 self.refuse(_below(key, name), f"This key is missing. Add a line for {name}.")
-        return fitted
+        return struct(**fitted)
 
-    def _mapping(self, table: dict[str, object], kind: kinds.DictType, key: str) -> Any:
-        fitted = {}
-        for written, value in _dotted(table) if _is_scalar(kind.value_type) else table.items():
+    def _mapping(self, table: dict[str, object], kind: Kind, key: str) -> Any:
+        fitted, (keys, values) = {}, kind.parts
+        for written, value in _dotted(table) if values.is_scalar else table.items():
             place = _below(key, written)
-            name = self._fit(written, kind.key_type, place)
+            name = self._fit(written, keys, place)
             if name in fitted:
                 self.refuse(place, f"{quoted(name)} is given twice. Remove one.")
-            fitted[name] = self._fit(value, kind.value_type, place)
+            fitted[name] = self._fit(value, values, place)
         return fitted
 
-    def _list(self, value: object, item: kinds.Type, key: str) -> list[object]:
+    def _list(self, value: object, item: Kind, key: str) -> list[object]:
         if not isinstance(value, list):
             self.refuse(key, f"Write a list here, as [a, b] or [[{key}]], not {_described(value)}.")
         self._check_length(len(value), key)
@@ -111,7 +135,7 @@ class Fitter:
         if length > limits.LIST_LENGTH:
             self.refuse(key, f"This has {length} entries, and the limit is {limits.LIST_LENGTH}.")
 
-    def _number(self, value: object, kind: kinds.IntType, key: str) -> int:
+    def _number(self, value: object, kind: Kind, key: str) -> int:
         number = value
         if isinstance(value, str):
             number = self._setting(value.strip(), key) if "$" in value else whole_number(value)
@@ -119,8 +143,7 @@ class Fitter:
             number = int(value)
         if isinstance(number, bool) or not isinstance(number, int):
             self.refuse(key, f"Write a whole number here, not {_described(value)}.")
-        low = -limits.NUMBER if kind.ge is None else kind.ge
-        high = limits.NUMBER if kind.le is None else kind.le
+        low, high = kind.bound("ge", -limits.NUMBER), kind.bound("le", limits.NUMBER)
         if not low <= number <= high:
             shown = f"{number:,}" if abs(number) < 10**18 else "That"
             self.refuse(key, f"{shown} is past the limit. Use {low:,} to {high:,}.")
@@ -142,21 +165,21 @@ class Fitter:
             self.refuse(key, f"Write true or false here, not {_described(value)}.")
         return value
 
-    def _word(self, value: object, words: list[str], key: str) -> str:
+    def _word(self, value: object, words: tuple[str, ...], key: str) -> str:
         word = schema_key(str(value)).replace("_", "-")
         if word not in words:
             self.refuse(key, unknown("choice", str(value), words))
         return word
 
-    def _text(self, value: object, kind: kinds.StrType, key: str) -> str:
+    def _text(self, value: object, kind: Kind, key: str) -> str:
         if not isinstance(value, str):
             self.refuse(key, f"Write text in quotes here, not {_described(value)}.")
-        limit = kind.max_length or limits.NOTE_LENGTH
+        limit = kind.bound("max_length", limits.NOTE_LENGTH)
         try:
             text = checked(value, "The text", limit, lines=limit > limits.LINE_LENGTH)
         except SplitdiceError as error:
             self.refuse(key, str(error))
-        if kind.min_length and not text:
+        if not text and kind.bound("min_length", 0):
             self.refuse(key, "This is empty. Write something between the quotes.")
         return text
 
@@ -166,12 +189,21 @@ def schema_key(written: str) -> str:
     return folded(written).replace("-", "_").replace(" ", "_")
 
 
-def _is_scalar(kind: kinds.Type) -> bool:
-    if isinstance(kind, kinds.Metadata):
-        return _is_scalar(kind.type)
-    if isinstance(kind, kinds.UnionType):
-        return all(map(_is_scalar, kind.types))
-    return isinstance(kind, kinds.IntType | kinds.StrType)
+@cache
+def struct_keys(struct: type[Struct]) -> tuple[dict[str, str], list[str]]:
+    """The field of each key, and the keys that have no default."""
+    keys, defaults = struct.__struct_encode_fields__, struct.__struct_defaults__
+    padded = (NODEFAULT,) * (len(keys) - len(defaults)) + defaults
+    required = [key for key, default in zip(keys, padded, strict=True) if default is NODEFAULT]
+    return dict(zip(keys, struct.__struct_fields__, strict=True)), required
+
+
+@cache
+def field_kind(struct: type[Struct], field: str) -> Kind:
+    return Kind(next(own[field] for own in map(_annotations, struct.mro()) if field in own))
+
+
+_annotations = cache(get_annotations)
 
 
 def _dotted(table: dict[str, object]) -> Iterator[tuple[str, object]]:

@@ -1,7 +1,8 @@
 """The keys of one move or step, read as expressions of the names that are known at each."""
 
-from dataclasses import dataclass
 from typing import NoReturn
+
+from msgspec import Struct
 
 from splitdice.rulebook.expressions.functions import Type
 from splitdice.rulebook.expressions.parser import parse_expression
@@ -13,8 +14,7 @@ from splitdice.rulebook.schema import GameFile
 from splitdice.text import folded, unknown
 
 
-@dataclass(frozen=True)
-class Keys:
+class Keys(Struct, frozen=True):
     file: GameFile
     fitter: Fitter
     home: str

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from msgspec import inspect as kinds
-from msgspec.structs import replace
+from msgspec import Struct
 
 from splitdice.dice.leans import LEANS
 from splitdice.errors import RulesError
 from splitdice.rulebook.files import parse_toml
-from splitdice.rulebook.fitting import Fitter, schema_key
+from splitdice.rulebook.fitting import Fitter, Kind, field_kind, schema_key, struct_keys
 from splitdice.rulebook.format1 import Format1
 from splitdice.rulebook.format2 import Format2
 from splitdice.rulebook.schema import Setting
@@ -19,8 +18,6 @@ from splitdice.service.sent_rules import ORIGIN
 from splitdice.text import folded
 from splitdice.web.workshop.editing.toml_text import Path
 
-_FORMAT_1, _FORMAT_2, _SETTING = map(kinds.type_info, (Format1, Format2, Setting))
-_CONTAINERS = (kinds.StructType, kinds.DictType, kinds.VarTupleType)
 _LARGEST_EXACT = 2**53
 
 
@@ -42,7 +39,7 @@ class Outline:
 
     def fitted(self, layer: Path) -> dict[str, Any]:
         """The file itself or one variant, with keys as the schema spells them."""
-        kind = _FORMAT_2 if self.format == 2 else _FORMAT_1
+        kind = Kind(Format2 if self.format == 2 else Format1)
         return _Forgiving(ORIGIN).sketch(self.at(layer), kind) or {}
 
     def variants(self) -> Iterator[Path]:
@@ -128,37 +125,42 @@ def laid_whole(path: Path) -> int:
     return len(path)
 
 
-class _Forgiving(Fitter):
+class _Forgiving(Fitter, frozen=True):
     """The loader's own fitting, going on past each mistake. A wrong word or number stays as it is
     written, for the form to show, and whatever has the wrong shape is left out."""
 
-    def sketch(self, value: object, kind: kinds.Type) -> Any:
+    def sketch(self, value: object, kind: Kind) -> Any:
         return self._fit(value, kind, "")
 
-    def _fit(self, value: object, kind: kinds.Type, key: str) -> Any:
-        if isinstance(kind, kinds.StructType) and kind.cls is Setting:
-            return self._setting_in_full(value)
+    def _fit(self, value: object, kind: Kind, key: str) -> Any:
         try:
-            fitted = super()._fit(value, kind, key)
+            fitted = super()._fit(
+                setting_table(value) if kind.type is Setting else value, kind, key
+            )
         except RulesError:
-            return None if isinstance(kind, _CONTAINERS) else _shown(value)
+            return None if kind.written_as in (dict, list) else _shown(value)
+        if isinstance(fitted, tuple):
+            return list(fitted)
         if isinstance(fitted, dict):
-            return {name: entry for name, entry in fitted.items() if entry is not None}
+            given = {name: entry for name, entry in fitted.items() if entry is not None}
+            return _in_full(given) if kind.type is Setting else given
         return "none" if fitted is None and folded(str(value)) == "none" else fitted
 
     def _check_length(self, length: int, key: str) -> None:
         """What is too long is still shown, so that it can be shortened."""
 
-    def _struct(self, table: dict[str, object], kind: kinds.StructType, key: str) -> Any:
-        types = {field.encode_name: field.type for field in kind.fields}
+    def _struct(self, table: dict[str, object], struct: type[Struct], key: str) -> Any:
         known = {schema_key(name): value for name, value in table.items()}
-        return {name: self._fit(known[name], types[name], key) for name in types if name in known}
+        return {
+            name: self._fit(known[name], field_kind(struct, field), key)
+            for name, field in struct_keys(struct)[0].items()
+            if name in known
+        }
 
-    def _setting_in_full(self, value: object) -> dict[str, Any]:
-        assert isinstance(_SETTING, kinds.StructType)
-        given = self._fit(setting_table(value), replace(_SETTING, cls=object), "") or {}
-        choices = given.get("choices", [])
-        return {"default": next(iter(choices), None), "choices": choices, "help": None} | given
+
+def _in_full(setting: dict[str, Any]) -> dict[str, Any]:
+    choices = setting.get("choices", [])
+    return {"default": next(iter(choices), None), "choices": choices, "help": None} | setting
 
 
 def _shown(value: object) -> int | float | str | None:
