@@ -68,8 +68,9 @@ class Terminal:
 class Player:
     """Ann, at a new table of a server. Any server on the same database will take her key."""
 
-    def __init__(self, server):
-        made = http.post(f"{server.url}/api/tables", json={"game": "classic", "players": ["Ann"]})
+    def __init__(self, server, **table):
+        table = table or {"game": "classic"}
+        made = http.post(f"{server.url}/api/tables", json={"players": ["Ann"], **table})
         self.table, self._key = made.json()["table"], made.json()["seats"][0]["key"]
         self.view(server)
 

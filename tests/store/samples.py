@@ -1,12 +1,14 @@
 """Small tables, and ways round the store, for its tests."""
 
+import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from sqlalchemy import insert, select, text
 
 from splitdice.games.catalogue import load_rules
-from splitdice.store.schema import keys
+from splitdice.store.schema import keys, metadata
 from splitdice.store.tables import Store
 from splitdice.table.log import Join, Note, new_header
 
@@ -35,6 +37,17 @@ def new_table(store, *words):
 
 def notes(store, table_id):
     return [event.text for event in store.read(table_id) if isinstance(event, Note)]
+
+
+def all_bytes(store):
+    """Every row, and every byte of SQLite's files. Another process reads those, to keep locks."""
+    with store.database.reading() as connection:
+        rows = [connection.execute(select(one)).all() for one in metadata.sorted_tables]
+    found = repr([[tuple(row) for row in some] for some in rows]).encode()
+    if not store.database.location.startswith("postgresql"):
+        path = Path(store.database.location)
+        found += subprocess.check_output(["cat", *path.parent.glob(f"{path.name}*")])
+    return found
 
 
 def sql(store, statement):

@@ -8,18 +8,16 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from sqlalchemy import select
 
 from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import IllegalMoveError
 from splitdice.store.copying import copy_tables
-from splitdice.store.schema import metadata
 from splitdice.store.tables import Store
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Answer, Join, Undo
 from splitdice.table.snapshots import EVERY
 from splitdice.table.story import Story
-from tests.store.samples import header, new_table, note
+from tests.store.samples import all_bytes, header, new_table, note
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-2"
 
@@ -30,17 +28,6 @@ def use(table, seat, tool, **fields):
 
 def told(table, seat=1):
     return [line.text for line in table.story.journal.lines(seat) if line.kind == "note"]
-
-
-def all_bytes(store):
-    """Every row, and every byte of SQLite's files. Another process reads those, to keep locks."""
-    with store.database.reading() as connection:
-        rows = [connection.execute(select(one)).all() for one in metadata.sorted_tables]
-    found = repr([[tuple(row) for row in some] for some in rows]).encode()
-    if not store.database.location.startswith("postgresql"):
-        path = Path(store.database.location)
-        found += subprocess.check_output(["cat", *path.parent.glob(f"{path.name}*")])
-    return found
 
 
 def test_old_words_leave_the_log_the_snapshot_and_the_files(store):
