@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import IllegalMoveError
 from splitdice.reports.journal import journal_markdown
+from splitdice.table.advising import quandary_of
 from splitdice.table.characters import standings
 from splitdice.table.log import Join
 from splitdice.table.prompt_views import tool_views
@@ -42,9 +43,22 @@ def seen(play, viewer):
     )
 
 
+def thought_from(play, viewer):
+    """All that advice, or the computer in that seat, is given to think about."""
+    found = []
+    for prompt in play.story.position.offered(viewer):
+        with suppress(IllegalMoveError):
+            question, decision = quandary_of(play.story, viewer, prompt.id)
+            # A hidden character leaves a blank that takes no part.
+            cast = tuple(one for one in question.state.cast if one.present)
+            found.append((question._replace(state=replace(question.state, cast=cast)), decision))
+    return found
+
+
 def assert_alike(plays, viewers):
     for viewer in viewers:
         assert seen(plays[0], viewer) == seen(plays[1], viewer)
+        assert thought_from(plays[0], viewer) == thought_from(plays[1], viewer)
 
 
 @st.composite
@@ -140,6 +154,10 @@ def hide_everything(play):
     play.do(GM, "hidden-note", text="The butler.").do(ANN, "free-roll", dice="d20", secret="yes")
     play.do(GM, "random-table", secret="yes").do(GM, "edit-line", writing="secret-2", text="Cook.")
     play.do(ANN, "remove-line", writing="secret-1").do(ANN, "edit-sheet", field="notes", value="Hm")
+    play.do(GM, "add-tables", paste="# Plots (no repeats)\n- Coup\n- Flood")
+    play.do(GM, "random-table", table="Plots")
+    for seat in (GM, ANN):
+        play.do(seat, "write-page", title="The butler", text="He did it.", hidden="yes")
 
 
 def test_nothing_hidden_shows_in_another_seats_view_or_in_any_count():
@@ -150,7 +168,17 @@ def test_nothing_hidden_shows_in_another_seats_view_or_in_any_count():
         play.table.submit(Join(name="Di"))
         play.do(GM, "add-character", name="Eve").do(GM, "chapter", text="Two").undo(GM)
         play.do(GM, "add-character", name="Eve").do(BO, "add-character", name="Fox")
+        play.do(BO, "write-page", title="The butler", text="He seems kind.")
     assert_alike(plays, [BO, CY, ONLOOKER])
+
+
+def test_advice_and_the_computer_know_nothing_hidden():
+    plays = [Play(HEIST, "Ann", "Bo").do(GM, "add-move", game="classic") for _ in range(2)]
+    hide_everything(plays[0])
+    for play in plays:
+        play.say(BO, "classic", "B2 B3 R3 R5")
+    assert thought_from(plays[0], BO)
+    assert_alike(plays, [BO])
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from splitdice.engine.tools.character_files import character_text
 from splitdice.errors import SplitdiceError
 from splitdice.service.followers import Followers
 from splitdice.table.log import Answer
-from tests.games.test_secrecy import ANN, BO, assert_alike
+from tests.games.test_secrecy import ANN, BO, assert_alike, thought_from
 from tests.playing import Play
-from tests.steps.games import BLUFF, TRICKS
+from tests.steps.games import BLUFF, HEAD, TRICKS
 
 CARDS = ("Owl", "Fox", "Old Hare", "Stag")
 OPEN_PACK = TRICKS.replace("shared = true\nsecret = true", "shared = true")
@@ -44,7 +44,36 @@ def test_a_card_that_stays_in_a_hand_shows_nowhere(source):
     assert_alike(plays, [BO, ONLOOKER])
     for play in plays:
         play.say(ANN, "Old Hare")
+    assert thought_from(plays[0], BO)
     assert_alike(plays, [BO, ONLOOKER])
+
+
+GUESS = """
+tracks.hurt = { max = 4, at_max = "out" }
+hands.held = { secret = true, max = 3, start = [1, 6], shared = SHARED }
+
+[[moves.m.steps]]
+name = "peek"
+let = { all_of_it = "sum(WHOSE)", odd_one = "all_of_it - 7" }
+
+[[moves.m.steps]]
+dice.plain.count = 2
+keep = 1
+effects = [{ if = "total != SOUGHT", change = { hurt = 1 } }]
+"""
+
+
+@pytest.mark.parametrize("sought", ["sum(WHOSE) - 7", "peek.odd_one"])
+@pytest.mark.parametrize("whose", ["held", "other.held"])
+def test_advice_does_not_know_a_hand_that_the_rules_read(whose, sought):
+    is_shared = whose == "held"
+    source = GUESS.replace("SOUGHT", sought).replace("WHOSE", whose)
+    plays = twins(HEAD + source.replace("SHARED", str(is_shared).lower()))
+    for play, die in zip(plays, "25", strict=True):
+        play.do(GM, "correct-hand", hand="held", add=die, **({} if is_shared else {"who": "1"}))
+        play.say(BO, *([{}] if play.prompt(BO).id != "roll" else []), "2 5")
+    assert thought_from(plays[0], BO)
+    assert_alike(plays, [BO])
 
 
 def test_a_correction_to_a_secret_hand_shows_only_its_size():

@@ -9,7 +9,7 @@ from tests.web.people import refused
 
 READS = (
     *("/view", "/glance", "/tools", "/faces", "/manual", "/sheet", "/journal", "/journal.md"),
-    "/notebook",
+    *("/notebook", "/random"),
     *(f"/characters/{number}{page}" for number in (1, 2) for page in ("", "/sheet")),
 )
 SEARCHES = ({"search": "zzz"}, {"search": "e"}, {"story": "true"}, {"what": "whisper"})
@@ -20,6 +20,13 @@ def all_that_reaches(person, socket, patches):
     pushes = json.dumps([socket.first, *socket.so_far(), *patched])
     replies = [person.get(path).text for path in READS]
     replies += [person.get("/journal", **query).text for query in SEARCHES]
+    replies += [
+        person.get("/notebook", search="z").text,
+        person.get("/notebook", title="Z").text,
+        person.get("/random", q="z").text,
+        person.get("/random/odds", q="Zzz").text,
+        person.post("/dry-run", prompt="random-table", value={"table": "Zzz"}).text,
+    ]
     replies.append(person.move("answer", prompt="keep", value="B1 B1", stamp="old").text)
     replies.append(person.post("/preview", prompt="keep", value="B1 B1").text)
     everything = "\n".join([pushes, *replies]).replace(person.table, "TABLE")
@@ -120,7 +127,14 @@ def hidden_notes(gm, *_):
     gm.use("remove-line", writing="secret-1")
 
 
+def private_table(gm, *_):
+    gm.use("add-tables", paste="# Zzz (no repeats)\n- zzz")
+    gm.use("random-table", table="Zzz")
+
+
 HIDDEN = {
+    "private table": (private_table, {"gm"}),
+    "GM's page": (lambda gm, *_: gm.use("write-page", title="Z", text="z", hidden="yes"), {"gm"}),
     "character": (hidden_character, {"gm"}),
     "clock": (hidden_clock, {"gm"}),
     "notes": (hidden_notes, {"gm"}),

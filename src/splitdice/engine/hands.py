@@ -28,10 +28,12 @@ def holding_of(game: Game[Any], state: State[Any], seat: Seat) -> Holding:
 
 
 def set_hands(game: Game[Any], pad: Pad[Any], seat: Seat, hands: Hands) -> None:
-    each = zip(game.rules.hands.values(), hands, pad.state.hands, strict=True)
-    pad.state = replace(pad.state, hands=tuple(new if h.shared else old for h, new, old in each))
+    """A character gets no copy of a shared hand, which may lie face down."""
+    each = list(zip(game.rules.hands.values(), hands, strict=True))
+    pad.state = replace(pad.state, hands=tuple(new if h.shared else h.start for h, new in each))
     if seat != GM:
-        pad.state = pad.state.with_character(seat, hands=hands)
+        own = tuple(hand.start if hand.shared else new for hand, new in each)
+        pad.state = pad.state.with_character(seat, hands=own)
 
 
 def seen_hands(

@@ -15,7 +15,7 @@ from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt
 from splitdice.engine.state import FIRST_OF_CAST, GM, Player, Rolls, Seat, State
 from splitdice.engine.steps.holdings import Hands
-from splitdice.engine.steps.script import Making
+from splitdice.engine.steps.script import COUNTERPART, MOVER, Making, Pair
 from splitdice.engine.steps.underway import Underway
 from splitdice.games.campaign import Campaign
 from splitdice.games.flows.force.duellists import Duellist, Duels
@@ -65,8 +65,16 @@ class _Imagining:
         )
         state = replace(real, flow=flow)
         if not self._knows_all:
+            if isinstance(game, Campaign):
+                flow = replace(
+                    flow, called=self._known(flow.called), rolling=self._known(flow.rolling)
+                )
+            # The unused places of the table's tracks hold those of whoever last moved.
+            tracks = zip(game.rules.tracks.values(), real.shared, strict=True)
             state = replace(
                 state,
+                flow=flow,
+                shared=tuple(value if track.shared else track.start for track, value in tracks),
                 hands=self._dealt(real.hands, shared=True),
                 players=tuple(map(self._player, real.players)),
                 cast=tuple(map(self._player, real.cast)),
@@ -81,6 +89,15 @@ class _Imagining:
         rolls = (item for item in real.rolls.items if item[0] not in gone and self._sees(item[0]))
         moves = tuple(self._underway(state, one) for one in own)
         return replace(state, moves=moves, rolls=Rolls(tuple(rolls)))
+
+    def _known(self, moves: BySeat[str]) -> BySeat[str]:
+        """Less those of hidden characters that it has not met."""
+        unmet = {
+            one.character.seat
+            for one in self._real.cast
+            if one.hidden and not self._player(one).present
+        }
+        return BySeat(tuple(item for item in moves.items if item[0] not in unmet))
 
     def _slots(self, underway: Underway, *, every: bool = False) -> list[Seat]:
         doings = self._running[underway.move].doings(underway)
@@ -153,13 +170,35 @@ class _Imagining:
         )
         # What it knew as its dice came down includes the other side's tracks and hands.
         pair, known = part.pair(state, found), []
+        if not self._knows_all:
+            found = replace(found, making=self._without_peeks(part, found, pair))
+        shared = {f"hand.{one.name}" for one in part.rules.hands.values() if one.shared}
         for side, names, terms in (one for one in real.known if one[0] in own):
             guessed = part.script.scope(found.making, pair, side).items()
-            theirs = {key: value for key, value in guessed if key.startswith((OTHER, "step."))}
-            hands = (one.name for one in part.rules.hands.values() if one.shared)
-            theirs |= {key: v for key, v in guessed if key in {f"hand.{name}" for name in hands}}
+            theirs = {k: v for k, v in guessed if k in shared or k.startswith((OTHER, "step."))}
             known.append((side, tuple((k, theirs.get(k, v)) for k, v in names), terms))
         return replace(found, known=tuple(known))
+
+    def _without_peeks(self, part: Running, underway: Underway, pair: Pair) -> Making:
+        """A `let` of an earlier step that read a secret is worked out again, from the guess."""
+        rules, making = part.rules, underway.making
+        notes, secrets = dict(making.notes), {f"hand.{name}" for name in rules.face_down}
+        secrets |= {f"track.{name}" for name, track in rules.tracks.items() if track.secret}
+        for step in part.script.steps[: making.place]:
+            sides = {"other": [COUNTERPART], "both": [MOVER, COUNTERPART]}.get(step.by, [MOVER])
+            for side in sides:
+                home = f"{OTHER if side != sides[0] else ''}step.{step.name}."
+                scope = part.script.scope(making._replace(notes=(*notes.items(),)), pair, side)
+                for name, expr in step.lets:
+                    if secrets.isdisjoint(key.removeprefix(OTHER) for key in expr.names):
+                        continue
+                    key = f"let.{name}"
+                    secrets |= {key, f"step.{step.name}.{key}"}
+                    # Its own dice are gone by now, so one that read them too is forgotten.
+                    scope |= {key: expr.run(scope)} if scope.keys() >= {*expr.names} else {}
+                    if notes.pop(home + key, None) is not None and key in scope:
+                        notes[home + key] = scope[key]
+        return making._replace(notes=(*sorted(notes.items()),))
 
     def _making(self, part: Running, underway: Underway) -> Making:
         making, unseen = underway.making, dict(self._unseen_steps(part, underway))
