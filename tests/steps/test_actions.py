@@ -98,3 +98,42 @@ def test_a_mistake_is_refused_with_its_key(old, new, key):
     with pytest.raises(RulesError) as refusal:
         rules_from(CAMP.replace(old, new), "camp")
     assert refusal.value.key == f"moves.try.{key}"
+
+
+SKILL = """format = 2
+title = "Skill"
+tracks.skill.start = 60
+[moves.try]
+opposed = true
+dice.plain.sides = 100
+bands = [{ name = "made", to = "skill", success = true }, { name = "missed" }]
+"""
+
+
+@pytest.mark.parametrize(
+    ("end", "second", "band", "result"),
+    [
+        ("to", "35", "loss", "Ann beats Bo, with a margin of +30 to +5."),
+        ("to", "10", "draw", "Bo draws with Ann, with a margin of +30 each."),
+        ("to", "9", "win", "Bo beats Ann, with a margin of +31 to +30."),
+        ("from", "11", "win", "Bo beats Ann, with a margin of -29 to -30."),
+    ],
+)
+def test_an_opposed_move_goes_to_the_better_margin(end, second, band, result):
+    play = Play(SKILL.replace("to =", f"{end} ="), "Ann", "Bo")
+    play.do(GM, "correct", who="2", track="skill", value=40).do(1, "oppose", who="2").say(1, "30")
+    assert play.prompt(2).text.endswith(f"To beat: a margin of {'+' if end == 'to' else '-'}30")
+    *_, kept, last = play.say(2, second).told()
+    assert (f"{second}, {band}" in kept, last) == (True, result)
+
+
+def test_a_target_that_was_set_for_a_lone_roll_is_no_help_against_an_opponent():
+    play = Play("dice-pool", "Ann", "Bo", size=2).do(1, "target", needed=1).do(1, "oppose", who="2")
+    play.say(1, "B6 B1 R1 R1", "B6 B1").say(2, "B6 B1 R1 R1", "B6 B1")
+    assert play.told()[-1] == "Bo draws with Ann, at 1 hit each."
+
+
+def test_an_action_that_comes_first_is_named_by_those_that_it_bars():
+    play = Play("dice-pool").do(GM, "correct", who="1", track="red", value=2)
+    with refused(play.do(1, "consequences", track="red"), "Roll for consequences. comes first"):
+        play.do(1, "target", needed=2)

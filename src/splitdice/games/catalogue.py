@@ -111,8 +111,7 @@ def game_for(rules: Rules) -> "Game[Any]":
 
 def _flow_of(rules: Rules) -> "Game[Any]":
     move = rules.move()
-    own = "party.PartyRoll" if move.party else "opposed.Opposed" if move.opposed else None
-    module, _, name = (own or FLOWS[move.flow]).rpartition(".")
+    module, _, name = ("party.PartyRoll" if move.party else FLOWS[move.flow]).rpartition(".")
     game: Game[Any] = getattr(import_module(f"splitdice.games.{module}"), name)(rules)
     return game
 

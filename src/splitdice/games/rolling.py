@@ -139,14 +139,13 @@ class Rolling(Game[Flow]):
 
     def declining(self, seat: Seat) -> Form:
         """The way out of a roll that someone else has asked for."""
-        return side_action("decline", seat, "Decline to roll", partial(self._declined, seat))
-
-    def _declined(self, seat: Seat, pad: Pad[Flow], _: object) -> None:
-        self.declined(pad, seat)
-        pad.tell("declined", "{name} declines to roll.", seat)
+        return side_action(
+            "decline", seat, "Decline to roll", lambda pad, _: self.declined(pad, seat)
+        )
 
     def declined(self, pad: Pad[Flow], seat: Seat) -> None:
         self.left(pad, seat)
+        pad.tell("declined", "{name} declines to roll.", seat)
 
     def describe(self, state: State[Flow], seat: Seat, reading: Reading) -> Option:
         """A keep as a list of options shows it."""

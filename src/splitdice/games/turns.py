@@ -1,6 +1,6 @@
 """Games that go in turns, or that the first ending settles."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -51,11 +51,21 @@ def outcome_of(rules: Rules, endings: Sequence[tuple[str, str | None]], forces: 
 def yieldings(game: Game[Any], state: State[Any]) -> Iterator[Form]:
     """Where two play and one is to win, either may give up."""
     for seat in state.active if game.rules.outcome.win and len(state.rollers) == 2 else ():
-        yield side_action("yield", seat, "Yield", partial(_yield, game, seat))
+        winner = next(one for one in state.rollers if one != seat)
+        yield yielding(state, seat, winner, partial(_yield, game, seat))
 
 
-def _yield(game: Game[Any], seat: Seat, pad: Pad[Any], _: object) -> None:
-    pad.tell("yielded", "{name} yields.", seat)
+def yielding(state: State[Any], seat: Seat, winner: Seat, then: Callable[[Pad[Any]], None]) -> Form:
+    def yielded(pad: Pad[Any], _: object) -> None:
+        pad.tell("yielded", "{name} yields.", seat)
+        then(pad)
+
+    whom = "the other side" if state.is_hidden(winner) else state.name(winner)
+    form = side_action("yield", seat, "Yield", yielded)
+    return replace(form, text=f"Give up, so that {whom} wins")
+
+
+def _yield(game: Game[Any], seat: Seat, pad: Pad[Any]) -> None:
     pad.state = replace(pad.state, yielded=seat)
     for one in pad.state.rollers:
         game.left(pad, one)

@@ -1,6 +1,7 @@
 """How well a roll did against its own target, which is what an opposed roll compares."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,10 +21,20 @@ class Threshold(NamedTuple):
     def margin(self, measure: int) -> int:
         return self.at - measure if self.is_under else measure - self.at
 
+    def moved_by(self, margin: int) -> "Threshold":
+        """What it takes to have that margin."""
+        return self._replace(at=self.at - margin if self.is_under else self.at + margin)
+
 
 def target_of(move: Move, scope: Scope) -> Threshold:
     """Found by trying the bands, since a test may say it. Those that read dice are left out."""
-    known = {key: value for key, value in scope.items() if key.startswith(("track.", "input."))}
+    known = (item for item in scope.items() if item[0].startswith(("track.", "input.")))
+    return _target_of(move, tuple(known))
+
+
+@lru_cache(maxsize=256)
+def _target_of(move: Move, items: tuple[tuple[str, Any], ...]) -> Threshold:
+    known = dict(items)
     for name, expr in move.lets:
         if expr.names <= known.keys():
             known[f"let.{name}"] = expr.run(known)

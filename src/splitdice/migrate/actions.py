@@ -11,16 +11,16 @@ from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form, Text
 from splitdice.engine.state import GM, Seat, State
 from splitdice.games.catalogue import builtin_source
-from splitdice.games.opposed import Opposed
 from splitdice.games.party import PartyRoll
 from splitdice.games.plain import Plain
 from splitdice.games.stepping.running import Inputs
+from splitdice.migrate.contests import FirstPlain
 from splitdice.migrate.flows import with_consequences
 from splitdice.rulebook.grafting import Graft
 from splitdice.rulebook.rules import Rules
 
 
-class FirstPool(Opposed):
+class FirstPool(FirstPlain):
     def __init__(self, rules: Rules) -> None:
         """As one move of several, it could roll the others' tracks for consequences too."""
         move = rules.move()

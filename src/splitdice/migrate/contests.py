@@ -2,12 +2,12 @@
 
 from splitdice.games.plain import Plain
 from splitdice.mechanics.margins import Threshold, target_of
-from splitdice.mechanics.reading import Reading
+from splitdice.rulebook.expressions.tree import Scope
 from splitdice.rulebook.moves import Move
 
 
 class FirstPlain(Plain):
-    def target(self, reading: Reading) -> Threshold:
+    def target(self, known: Scope) -> Threshold:
         return Threshold()
 
 

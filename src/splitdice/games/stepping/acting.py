@@ -20,6 +20,7 @@ from splitdice.mechanics.reading import Reading
 from splitdice.rulebook.format2 import AWAITED
 from splitdice.rulebook.moves import Action
 from splitdice.rulebook.rules import Rules
+from splitdice.text import quoted
 
 LATE = "That is settled before the roll, and the dice are down."
 
@@ -43,16 +44,14 @@ class Acting(Stepping):
                     yield action_prompt(deed, state, seat, free, known, partial(self._act, deed))
 
     def openers(self, state: State[Inputs], seat: Seat, urgency: Urgency) -> Iterator[AnyPrompt]:
-        if not self.is_held_up(state, seat):
+        if not self.held_up_by(state, seat):
             yield from super().openers(state, seat, urgency)
 
-    def is_held_up(self, state: State[Inputs], seat: Seat) -> bool:
+    def held_up_by(self, state: State[Inputs], seat: Seat) -> Deed | None:
+        """The action that must be made before the seat may roll."""
+        subjects = state.active if self.move.party else [seat] if seat != GM else []
         first = (deed for deed in self._awaited if deed.action.timing == "first")
-        return any(
-            deed.holds(state, one)
-            for deed in first
-            for one in (state.active if self.move.party else [seat] if seat != GM else [])
-        )
+        return next((deed for deed in first if any(deed.holds(state, s) for s in subjects)), None)
 
     def set_inputs(self, pad: Pad[Inputs], doing: Doing, answers: Answers) -> None:
         """The move's own form tells of a change as the action that sets it would."""
@@ -89,8 +88,10 @@ class Acting(Stepping):
         if not deed.holds(state, seat):
             return action.barred or None
         if action.timing in ("before", "once") or action.sets:
-            if self.is_rolling(state, seat) or self.is_held_up(state, seat):
+            if self.is_rolling(state, seat):
                 return LATE
+            if first := self.held_up_by(state, seat):
+                return f"{quoted(first.step.title)} comes first."
             if (seat, action.step.name) in flow.used:
                 return "That can be done only once a roll."
         fixed = dict(flow.fixed.get(seat) or ()) | dict(flow.asked.get(seat) or ())

@@ -30,6 +30,7 @@ from splitdice.games.stepping.wording import Words
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Resolution, Situation
 from splitdice.mechanics.tracking import combined
+from splitdice.rulebook.expressions.tree import Scope
 from splitdice.rulebook.moves import OTHER, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
@@ -80,7 +81,7 @@ class Running(Rolling[Inputs]):
     def movers(self, state: State[Inputs]) -> Iterable[Seat]:
         return state.rollers
 
-    def step_for(self, state: State[Inputs], doing: Doing) -> Move:
+    def step_for(self, state: State[Inputs], doing: Doing, known: Scope) -> Move:
         """The step as a side's dice are read."""
         return doing.step
 
@@ -178,7 +179,8 @@ class Running(Rolling[Inputs]):
                     {} if self.move.is_one_roll else self.script.scope(underway.making, pair, side)
                 )
                 read = live | dict(known, rerolls=rerolls)
-                return Situation(self.rules, self.step_for(state, doing), pair[side].values, read)
+                step = self.step_for(state, doing, read)
+                return Situation(self.rules, step, pair[side].values, read)
         return self.form(state, doing).situation(self.answers(state, doing))
 
     def cut_off(self, state: State[Inputs], seat: Seat) -> Changes:
@@ -375,7 +377,8 @@ class Running(Rolling[Inputs]):
     ) -> tuple[telling.Told, Made]:
         doing = Doing(underway, self.script.steps[underway.making.place], taken.side)
         values, changes = self.pair(state, underway)[taken.side].values, dict(taken.changes)
-        now = Situation(self.rules, self.step_for(state, doing), values, dict(taken.known))
+        known = dict(taken.known)
+        now = Situation(self.rules, self.step_for(state, doing, known), values, known)
         reading = now.read(taken.dice, taken.keep, taken.placed)
         option = Resolution(reading, changes, values)
         scope = now.scope(taken.dice, option)

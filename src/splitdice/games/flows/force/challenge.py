@@ -14,12 +14,13 @@ from splitdice.engine.prompts import AnyField, AnyPrompt, Form, Number, Option, 
 from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.tools.forms import Values
 from splitdice.errors import IllegalMoveError
-from splitdice.games.contests import as_opposed, tell_winner
+from splitdice.games.contests import Score, as_opposed, tell_winner
 from splitdice.games.flows.force import targets
 from splitdice.games.flows.force.earning import AWARDS, Award, Earning, Temptations
 from splitdice.games.flows.force.fortes import named
 from splitdice.games.flows.force.making import Making, Stage
 from splitdice.games.flows.force.saga import Saga
+from splitdice.mechanics.margins import Threshold
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Wishes, input_range
 from splitdice.rulebook.expressions.tree import constant
@@ -113,7 +114,8 @@ class Challenge(Saga[Challenges]):
             move = _costing(move, declared.flat)
         demand = flow.demands.get(seat)
         if demand and demand.rival:
-            return as_opposed(move, demand.to_beat, "success", "failure")
+            level = None if demand.to_beat is None else Threshold(demand.to_beat)
+            return as_opposed(move, level, "success", "failure")
         return move
 
     def throw(self, state: State[Challenges], seat: Seat, urgency: Urgency = "open") -> Throw:
@@ -135,7 +137,7 @@ class Challenge(Saga[Challenges]):
             answer = Demand(rival=seat, to_beat=reading.total)
             pad.update(demands=pad.state.flow.demands.put(demand.rival, answer))
         elif demand and demand.rival and demand.to_beat is not None:
-            self._settle(pad, (reading.total, seat), (demand.to_beat, demand.rival))
+            self._settle(pad, Score(seat, reading.total), Score(demand.rival, demand.to_beat))
         super().scored(pad, seat, roll, reading)
 
     def sheet(self, state: State[Challenges], seat: Seat, viewer: Seat) -> Iterator[Panel]:
@@ -225,13 +227,10 @@ class Challenge(Saga[Challenges]):
         declared = Declared(tuple(bonuses), target, light, dark, len(dice_from), flat)
         pad.update(declared=pad.state.flow.declared.put(seat, declared))
 
-    def _settle(
-        self, pad: Pad[Challenges], second: tuple[int, Seat], first: tuple[int, Seat]
-    ) -> None:
+    def _settle(self, pad: Pad[Challenges], second: Score, first: Score) -> None:
         tell_winner(pad, first, second)
-        (beating, _), (total, loser) = second, first
         # The second to keep had bands to read, and so has been scored in full.
-        if beating > total and loser in pad.state.rollers:
+        if second.measure > first.measure and (loser := first.seat) in pad.state.rollers:
             pad.tell("training", "{name} earns a training point.", loser)
             self.change(pad, loser, {"training": 1})
             self.check_endings(pad, loser)

@@ -19,6 +19,7 @@ from splitdice.games.flows.force.duellists import Declaration, Duellist, Duels, 
 from splitdice.games.flows.force.fortes import named, write
 from splitdice.games.flows.force.saga import BEATEN, Saga
 from splitdice.games.inputs import InputForm
+from splitdice.games.turns import yielding
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Wishes
 from splitdice.rulebook.moves import Move
@@ -76,7 +77,7 @@ class Clash(Saga[Duels]):
                 yield self._damage(state, seat, side)
             elif not duels.side(side.rival).owed:
                 yield from self._round(state, seat, side)
-                yield rounds.yielding(seat, self._yielded)
+                yield yielding(state, seat, side.rival, partial(self.left, seat=seat))
         if hurt := seat_options(
             state, [s for s in free if self.sheet_of(state, s).entries("damage")]
         ):
@@ -302,9 +303,6 @@ class Clash(Saga[Duels]):
 
     def rout(self, pad: Pad[Duels], squad: Seat) -> None:
         self.retire(pad, squad, BEATEN)
-
-    def _yielded(self, pad: Pad[Duels], seat: Seat) -> None:
-        self._end(pad, seat, pad.state.flow.side(seat).rival)
 
     def _end(self, pad: Pad[Duels], seat: Seat, winner: Seat | None) -> None:
         side = pad.state.flow.side(seat)

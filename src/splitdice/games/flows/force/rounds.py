@@ -1,15 +1,13 @@
 """What every duel shares: two sides choose, roll and keep in secret, and both show at once."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice, spelled
-from splitdice.engine.housekeeping import side_action
 from splitdice.engine.pad import Pad
-from splitdice.engine.prompts import AnyPrompt, Form
+from splitdice.engine.prompts import AnyPrompt
 from splitdice.engine.state import Roll, Seat, State
 from splitdice.games.rolling import Rolling
 
@@ -51,12 +49,3 @@ def reveal(pad: Pad[Any], number: int, results: dict[Seat, object]) -> None:
         )
         wording = "{name} keeps {dice}: {details}."
         pad.tell("keep-shown", wording, seat, kind="keep", dice=roll.keep or (), details=result)
-
-
-def yielding(seat: Seat, then: Callable[[Pad[Any], Seat], None]) -> Form:
-    return side_action("yield", seat, "Yield", partial(_yielded, seat, then))
-
-
-def _yielded(seat: Seat, then: Callable[[Pad[Any], Seat], None], pad: Pad[Any], _: object) -> None:
-    pad.tell("yielded", "{name} yields.", seat)
-    then(pad, seat)
