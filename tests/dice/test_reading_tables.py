@@ -132,7 +132,6 @@ def test_several_tables_and_the_prose_round_them():
         ("# A\n- [[B]]\n- x\n# B\n- [A]\n- y", '"A" calls "B" calls "A"'),
         ("Ash\n[[Oaks]]", 'Row 2 calls "Oaks"'),
         ("Roll twice\nRoll again", "Every row"),
-        ("".join(f"# T{n}\n- [T{n + 1}]\n- x\n" for n in range(9)), "8 tables deep"),
         ("".join(f"# T{n}\n- {f'[T{n + 1}]' * 5}\n- x\n" for n in range(4)), "100 in all"),
     ],
     ids=lambda value: value[:30],

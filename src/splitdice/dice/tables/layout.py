@@ -87,7 +87,7 @@ def _numbered(written: Sequence[Written], dice: str) -> tuple[list[Written], str
     scale = lcm(*(weight.denominator for weight in weights))
     tops = [0, *accumulate(int(weight * scale) for weight in weights)]
     if tops[-1] > _MOST_WEIGHT:
-        raise LimitError("The weights are too large or too fine. Round them.")
+        raise LimitError(f"The weights need a die of more than {_MOST_WEIGHT:,} sides. Round them.")
     spans = zip(written, pairwise(tops), strict=True)
     return [one._replace(low=low + 1, high=high) for one, (low, high) in spans], f"d{tops[-1]}"
 

@@ -77,7 +77,7 @@ def is_date(cell: str) -> bool:
 
 def weight_in(cell: str) -> Fraction | None:
     """A comma before three digits may be of thousands or of a fraction, so it is no weight."""
-    number = r"\d{1,9}(?:,(?!\d{3}\b)\d{1,6})?|\d{0,9}\.\d{1,6}"
+    number = r"\d{1,99}(?:,(?!\d{3}\b)\d{1,99})?|\d{0,99}\.\d{1,99}"
     found = re.fullmatch(rf"x?((?:{number})(?:e[-+]?\d\d?)?) ?[%x]?", folded(cell))
     return Fraction(found[1].replace(",", ".")) if found else None
 
