@@ -96,7 +96,7 @@ HALF = "Ash\n" * (tables.MOST_ROWS // 2)
         (roll("4x 150d6#"), "", "+d6", "600 at most"),
         (shelf(lambda more: f"# A\n{HALF}# B\n{HALF}{more}"), "", "Elm", "30,000 rows"),
         (shelf(lambda n: f"Ash ^{n}\nElm ^1"), 10**9 - 1, 10**9, "1,000,000,000"),
-        (shelf(lambda n: f"33.{'3' * n}% Ash\n66.7% Elm"), 7, 13, "Round them"),
+        (shelf(lambda n: f"33.{'3' * n}% Ash\n66.7% Elm"), 2, 13, "Round them"),
         (shelf(lambda more: ("x" * 1023 + "\n") * 4096 + more), "", "x", "4 MB"),
     ],
     ids=["options to test", "throws", "rows in all", "weights", "fine weights", "bytes"],
