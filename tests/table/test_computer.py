@@ -1,11 +1,13 @@
 import pickle
+from contextlib import suppress
 from random import Random
+from threading import Event
 
 import pytest
 
 from splitdice import Game
 from splitdice import Table as PublicTable
-from splitdice.analysis.computer import answers, playing
+from splitdice.analysis.computer import answers, playing, policies, weighing
 from splitdice.engine.state import GM, ONLOOKER
 from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.games.catalogue import GAME_IDS, load_rules, rules_from
@@ -14,6 +16,7 @@ from splitdice.table import computers
 from splitdice.table.advising import quandary_of
 from splitdice.table.computers import computer_prompt, question_of, think
 from splitdice.table.log import Answer, MemoryLog, Note, Undo
+from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.table import Table, seated
 from splitdice.table.turns import main_prompt
@@ -53,13 +56,40 @@ other = "next"
 inputs.n = { min = 3, max = 18, chosen = true }
 effects = [{ if = "input.n != sum(other.held)", change = { hurt = 1 } }]
 """
+TOIL = """
+format = 2
+title = "Toil"
+aim = "ending:won"
+tracks.coins = { max = 9 }
+tracks.house = { max = 3, at_max = "won" }
+tracks.hurt = { max = 3, at_max = "out" }
+[moves.work]
+dice.plain.count = 1
+effects = [{ change = { coins = 2 } }]
+[moves.work.actions.build]
+if = "coins > 0"
+inputs.n = { min = 1, max = "coins", chosen = true }
+effects = [{ change = { coins = "-input.n", house = "input.n" }, tell = "Builds {input.n}." }]
+[moves.work.actions.brawl]
+effects = [{ change = { hurt = 1 }, tell = "Brawls." }]
+[moves.work.actions.whistle]
+effects = [{ tell = "Whistles." }]
+"""
+SHORT = {
+    "classic-pips": {"goal": 12},
+    "cosmic-balance": {"worlds": 1},
+    "force-dice": {"goal": 1},
+    "force-saga": {"goal": 1, "retire": "yes", "light_dice": 9},
+    "horizon": {"stages": 2},
+    "stakes": {"goal": 4, "dice": "split"},
+}
+ENDLESS = ("dice-pool", "first-contact", "short-rest")
 
 
 @pytest.fixture(autouse=True)
 def brief_thought(monkeypatch):
     monkeypatch.setattr(playing, "WORK", 30)
     monkeypatch.setattr(playing, "EASY_WORK", 1)
-    monkeypatch.setattr(playing, "SECONDS", 600)
     monkeypatch.setattr(answers, "MOST", 6)
 
 
@@ -88,24 +118,156 @@ def asked_of_computer(table):
     return question_of(table.story, computer_prompt(table.story))
 
 
+def go_as_a_person(table, chance):
+    """Any answer, from the one person who is both a player and the GM."""
+    story = table.story
+    asked = [p for seat in (1, GM) for p in story.offered(seat) if p.urgency != "side"]
+    pressing = [p for p in asked if p.urgency == "due"] or asked
+    prompt = chance.choice([p for p in pressing if p.seat == pressing[0].seat])
+    given = answers.answers_to(story.game.rules, prompt, chance)
+    if prompt.id == "stakes":
+        given = [one | {"who": chance.choice("12")} for one in given]
+    for value in chance.sample(given, len(given)):
+        with suppress(IllegalMoveError):
+            return say(table, prompt.seat, value, prompt.id)
+    raise AssertionError(f"{prompt.id} takes no answer.")
+
+
 @pytest.mark.parametrize("game", GAME_IDS)
-def test_it_answers_every_seat_of_every_game_and_narrates_nothing(game, monkeypatch):
+def test_one_person_plays_every_game_to_an_ending(game):
+    settings = {} if game in ENDLESS else SHORT.get(game, {"goal": 2})
+    names = ["Bo", "Cy"] if game == "cosmic-balance" else ["Bo"]
+    table, chance = table_of(game, ["Ann"], names, "easy", **settings), Random(1)
+    story = table.story
+    for _ in range(12 if game in ENDLESS else 100):
+        play(table)
+        if story.position.outcome or story.state.character(1).retired:
+            break
+        go_as_a_person(table, chance)
+    if game in ENDLESS:
+        assert not any(track.endings for track in story.game.rules.tracks.values())
+    else:
+        assert story.position.outcome or story.state.character(1).retired
+    assert story.moves_made[1]
+    assert story.moves_made[2] or story.game.rules.move().party
+    assert all(line.kind != "note" for line in story.journal.lines(GM))
+    assert Table(table.header, MemoryLog(table.log.read())).story.state == story.state
+
+
+@pytest.mark.parametrize("game", ["first-contact", "short-rest", "stakes", "the-village"])
+def test_it_can_have_every_seat_and_the_gms(game, monkeypatch):
     monkeypatch.setattr(computers, "UNATTENDED", 12)
-    names = ["Ann", "Bo", "Cy"] if game == "cosmic-balance" else ["Ann", "Bo"]
-    table = table_of(game, [], names, "easy")
-    if table.story.game.has_gm:
-        table.hand_over(["GM"], "easy")
-    assert play(table) == 12 or table.story.position.outcome
-    assert all(line.kind != "note" for line in table.story.journal.lines(GM))
-    assert Table(table.header, MemoryLog(table.log.read())).story.state == table.story.state
+    assert play(table_of(game, [], ["Ann", "Bo", "GM"], "easy")) == 12
 
 
-def test_it_pauses_when_left_alone_until_a_person_does_anything(monkeypatch):
-    monkeypatch.setattr(computers, "UNATTENDED", 4)
+def waits(table):
+    return [one.text for one in view_of(table.story, ONLOOKER).waiting]
+
+
+def test_left_alone_it_waits_for_a_person_and_every_view_says_so(monkeypatch):
+    monkeypatch.setattr(computers, "UNATTENDED", 3)
     table = table_of("classic", [], level="easy")
-    assert (play(table), play(table)) == (4, 0)
+    assert waits(table) == [
+        "The computer has every seat, and begins once a person joins or writes a note"
+    ]
+    assert (play(table), play(table)) == (3, 0)
+    assert waits(table) == [
+        "The computer has played on alone for long enough. Write a note to have it go on"
+    ]
     table.submit(Note(seat=GM, text="Go on."))
-    assert play(table) == 4
+    assert waits(table) == ["Cy is to keep"]
+    assert play(table) == 3
+
+
+def outlasted(game, track, **settings):
+    table = table_of(game, **settings)
+    say(table, GM, {"who": "1", "track": track, "value": settings["goal"]}, "correct")
+    return table, play(table)
+
+
+def test_having_outlasted_everyone_it_ends_its_story_or_else_soon_stops():
+    assert outlasted("mutant-angst", "allegiance", goal=4)[0].story.position.outcome
+    table, count = outlasted("force-dice", "force", goal=2, light_dice=0, level="easy")
+    assert (count, table.story.position.outcome) == (computers.OUTLASTING, None)
+
+
+def test_it_leaves_the_partys_choices_to_a_person():
+    table = table_of("short-rest")
+    for seat, answer in ((GM, "B2 B5 R1 R3"), (1, "B5 R1")):
+        say(table, seat, answer)
+        assert play(table) == 0
+        assert view_of(table.story, 1).waiting == ()
+    table.hand_over(["Ann"])
+    assert play(table) > 0
+
+
+def test_it_makes_the_actions_that_help_and_no_others():
+    table = table_of(TOIL, [])
+    play(table)
+    assert table.story.state.character(1).ending == "won"
+    said = [text for text in texts(table) if text.startswith(("Builds", "Brawls", "Whistles"))]
+    assert said[0] == "Builds 2."
+    assert len(said) == 2
+
+
+def test_it_makes_a_free_action_once_a_go():
+    table = table_of(TOIL.replace("hurt = 1", "house = 1"))
+    say(table, 1, "3")
+    assert play(table) == 2
+    assert texts(table).count("Brawls.") == 1
+    table.submit(Undo(seat=1))
+    assert "Brawls." not in texts(table)
+
+
+def test_as_a_traitor_it_undermines_and_in_the_saga_it_trains(monkeypatch):
+    monkeypatch.setattr(playing, "WORK", 300)
+    village = table_of("the-village", ["Ann"], goal=1)
+    say(village, GM, {"who": "2", "track": "village", "value": 1}, "correct")
+    say(village, 1, {})
+    play(village)
+    assert "Cy undermines Ann." in texts(village)
+    assert not any("undermines" in text for text in texts(village, 1))
+    saga = table_of("force-saga", [])
+    saga.let_computer_answer()
+    say(saga, GM, {"who": "1", "track": "training", "value": 4}, "correct")
+    saga.let_computer_answer()
+    assert texts(saga)[-1].startswith("Cy trains")
+
+
+def test_in_a_hurry_it_looks_ahead_until_the_game_is_solved(monkeypatch):
+    released, solve = Event(), policies.solve
+    monkeypatch.setattr(weighing, "POLICIES", policies.Policies())
+    monkeypatch.setattr(policies, "solve", lambda *given: released.wait() and solve(*given))
+    quandary = quandary_of(table_of(RACE).story, 1)
+    early = weigh(quandary, None, hurried=True)
+    released.set()
+    assert (early.method, early.solving, early.options[0].answer) == ("simulated", True, "stride")
+    late = weigh(quandary, None)
+    assert (late.method, late.solving, late.options[0].worth) == ("solved", False, 1)
+
+
+def test_solved_games_are_dropped_to_keep_within_the_budget(monkeypatch):
+    solved, solve = [], policies.solve
+    monkeypatch.setattr(weighing, "POLICIES", policies.Policies())
+    monkeypatch.setattr(
+        policies, "solve", lambda *given: solved.append(solve(*given)) or solved[-1]
+    )
+    one, other = (quandary_of(table_of(RACE.replace("6", goal)).story, 1) for goal in "86")
+    for quandary in (one, one):
+        weigh(quandary, None)
+    monkeypatch.setattr(policies, "WAYS_KEPT", len(solved[0].graph.targets))
+    for quandary in (other, other, one):
+        weigh(quandary, None)
+    assert len(solved) == 3
+
+
+def test_the_cut_is_solved_for_any_number_of_players():
+    rules = load_rules("cut-and-choose", {"goal": 2}).source.replace(
+        "count = 2 }", "count = 2, sides = 4 }"
+    )
+    table = PublicTable(Game(rules_from(rules, "cut", {"goal": 2})), ["Ann", "Bo", "Cy"])
+    table.answer("B1 B4 R1 R4")
+    assert table.advice("Bo").method == "solved"
 
 
 def test_without_turns_it_takes_one_go_in_each_round():
@@ -145,6 +307,20 @@ def test_undo_cannot_take_back_a_reveal_that_its_reply_brought():
         table.submit(Undo(seat=1))
 
 
+def test_undo_is_not_offered_once_any_later_move_rests_on_it():
+    rules = TOIL.replace("coins = { max = 9 }", "coins = { max = 9, shared = true }")
+    table = table_of(rules, ["Ann", "Bo"], [])
+    say(table, 1, "3")
+    for _ in range(5):
+        say(table, 2, {}, "whistle")
+        assert view_of(table.story, 1).undo
+    say(table, 2, {"n": 1}, "build")
+    assert view_of(table.story, 1).undo is None
+    assert restored(table.header, snapshot_of(table.story)).state == table.story.state
+    table.submit(Undo(seat=2))
+    assert view_of(table.story, 1).undo
+
+
 def test_an_answer_that_an_undo_has_overtaken_is_refused():
     table = table_of("classic")
     say(table, 1, "B2 B3 R3 R5")
@@ -174,6 +350,7 @@ def test_one_tap_seats_it_where_players_are_wanted():
     say(table, GM, {}, "add-computer")
     say(table, GM, {}, "add-computer")
     assert [one.name for one in table.story.state.players] == ["Ann", "Computer", "Computer 2"]
+    assert "Computer 2 plays its best." in texts(table)
     assert "add-computer" not in [tool.id for tool in table.story.tools(GM)]
 
 
@@ -201,7 +378,7 @@ def test_it_never_makes_a_stated_target_easier():
     table = table_of("force-dice", [])
     prompt = computer_prompt(table.story)
     usual = {field.id: field.default for field in prompt.fields}
-    for answer in think(asked_of_computer(table), 1, False):
+    for _, answer in think(asked_of_computer(table), 1, False, False):
         assert answer.get("target", usual["target"]) == usual["target"]
 
 
@@ -253,7 +430,7 @@ def test_tables_that_differ_only_in_a_secret_get_the_same_answer(made, one, othe
     assert tables[0].story.state != tables[1].story.state
     first, second = (pickle.loads(pickle.dumps(asked_of_computer(table))) for table in tables)
     assert first == second
-    assert think(first, 7, True) == think(second, 7, True) != []
+    assert think(first, 7, True, False) == think(second, 7, True, False) != []
 
 
 def test_python_callers_find_it_has_answered_and_it_resumes(tmp_path):

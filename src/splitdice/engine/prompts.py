@@ -157,6 +157,10 @@ class Prompt(Struct, frozen=True, kw_only=True):
     """Whether previews are withheld: an option would reveal a secret, or none moves a track."""
     follows_keep: bool = False
     """Whether it settles what a keep does, and so goes by the keep's name."""
+    is_tactic: bool = False
+    """Whether it is a side action that one may make to get ahead, so the computer weighs it."""
+    for_party: bool = False
+    """Whether every player is asked it, and the first answer stands for them all."""
 
     @property
     def actor(self) -> Seat:

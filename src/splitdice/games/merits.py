@@ -10,7 +10,8 @@ from splitdice.games.campaign import Parts
 from splitdice.games.flows.worlds import CHAMPION, CHAOS, LAW, Multiverse
 from splitdice.games.stakes.play.state import Board
 
-_A_WORLD, _A_TOKEN, _A_DUEL, _A_RANK = 12, 2, 3, 0.3
+_A_WORLD, _A_TOKEN, _A_RANK = 12, 2, 0.3
+_FEATS = {"duel-ended": 3, "trained": 1, "plot": 0.5}
 """In successes."""
 
 
@@ -24,7 +25,7 @@ def merit(game: Game[Any], state: State[Any], facts: Sequence[Fact], seat: Seat)
         return _A_WORLD * (won - lost / 2) + _A_TOKEN * tokens
     flows = state.flow.flows if isinstance(state.flow, Parts) else (state.flow,)
     stakes = sum(_outcomes(flow, seat) for flow in flows if isinstance(flow, Board))
-    return stakes + sum(_blow(f) * (1 if f.seat == seat else -1) for f in facts if f.seat)
+    return stakes + sum(_worth(f) * (1 if f.seat == seat else -1) for f in facts if f.seat)
 
 
 def _outcomes(board: Board, seat: Seat) -> int:
@@ -36,8 +37,8 @@ def _outcomes(board: Board, seat: Seat) -> int:
     return sum(1 if outcome.side == "good" else -1 for outcome in happened)
 
 
-def _blow(fact: Fact) -> float:
-    """What a duel's fact is worth to whoever it is about."""
+def _worth(fact: Fact) -> float:
+    """What a fact is worth to whoever it is about."""
     if fact.what == "struck" and isinstance(damage := fact.fields["damage"], int):
         return -_A_RANK * damage
-    return _A_DUEL if fact.what == "duel-ended" else 0
+    return _FEATS.get(fact.what, 0)

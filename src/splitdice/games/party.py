@@ -26,7 +26,8 @@ class PartyRoll(Plain):
                 yield prompt
                 continue
             text, waiting = f"{prompt.text} for the party", f"{prompt.waiting} for the party"
-            yield from (replace(prompt, seat=s, text=text, waiting=waiting) for s in state.active)
+            for player in state.active:
+                yield replace(prompt, seat=player, text=text, waiting=waiting, for_party=True)
 
     def throw(self, state: State[Inputs], seat: Seat, urgency: Urgency = "open") -> Throw:
         throw = super().throw(state, seat, urgency)

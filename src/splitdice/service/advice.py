@@ -38,6 +38,8 @@ class KeepAdvice(Struct, frozen=True):
     about: str = "keep"
     method: str = "solved"
     """Or `simulated`, where it looked ahead. Every `worth` is then null."""
+    solving: bool = False
+    """Whether the game is still being solved, so that asking again may bring better advice."""
 
 
 async def advise(
@@ -46,5 +48,5 @@ async def advise(
     table = visit.table
     quandary = await table.consult(lambda: quandary_of(table.story, seat, prompt))
     asker, job = (table.id, visit.grant.seat), "splitdice.service.weighing:weigh"
-    reply = await service.workers.run(asker, job, quandary, aim, seconds=THINKING_SECONDS)
+    reply = await service.thinkers.run(asker, job, quandary, aim, True, seconds=THINKING_SECONDS)
     return msgspec.json.decode(reply, type=KeepAdvice)

@@ -4,12 +4,10 @@ import asyncio
 import logging
 import secrets
 from contextlib import suppress
-from functools import partial
 
 import msgspec
 
-from splitdice.engine.prompts import AnyPrompt, Value
-from splitdice.engine.state import GM
+from splitdice.analysis.computer.answers import Reply
 from splitdice.errors import (
     IllegalMoveError,
     NotFoundError,
@@ -19,15 +17,12 @@ from splitdice.errors import (
 )
 from splitdice.service.open_table import OpenTable
 from splitdice.service.workers.pool import Workers
-from splitdice.table.computers import computer_prompt, needs_thought, or_any, question_of
-from splitdice.table.log import Answer
-from splitdice.table.stamps import prompt_stamp
-from splitdice.table.story import Story
+from splitdice.table.computers import Go, computer_prompt, has_begun
 
 PAUSE_SECONDS = 0.6
 """The least between two of its answers, so that people can follow them."""
 THINKING_SECONDS = 30
-"""Its first answer at a game may take solving that game."""
+"""It needs about one, but a worker may have to start, and the machine may be busy."""
 _RETRY_SECONDS = 5
 _log = logging.getLogger("splitdice")
 
@@ -39,7 +34,7 @@ class Computers:
 
     def notice(self, table: OpenTable) -> None:
         """Call it when a table is opened, and after each event."""
-        if table not in self._playing and computer_prompt(table.story) and _has_begun(table.story):
+        if table not in self._playing and computer_prompt(table.story) and has_begun(table.story):
             self._workers.warm()
             self._playing[table] = asyncio.create_task(self._play(table))
 
@@ -66,38 +61,27 @@ class Computers:
             del self._playing[table]
 
     async def _answer(self, table: OpenTable) -> None:
-        story = table.story
         async with table.lock:
-            if not (prompt := computer_prompt(story)):
+            if not (prompt := computer_prompt(table.story)):
                 return
-            stamp = prompt_stamp(story, prompt)
-        liked, _ = await asyncio.gather(self._liked(table, prompt), asyncio.sleep(PAUSE_SECONDS))
-        for value in or_any(story, prompt, liked):
-            answer = Answer(seat=prompt.seat, prompt=prompt.id, value=value, by_computer=True)
+            go = Go(table.story, prompt)
+        liked, _ = await asyncio.gather(self._liked(table, go), asyncio.sleep(PAUSE_SECONDS))
+        for answer, stamp in go.tries(liked):
             with suppress(IllegalMoveError):
                 with suppress(StaleMoveError):
                     await table.submit(answer, stamp)
                 return
         raise IllegalMoveError(f"No answer to {prompt.id} was taken.")
 
-    async def _liked(self, table: OpenTable, prompt: AnyPrompt) -> list[Value]:
+    async def _liked(self, table: OpenTable, go: Go) -> list[Reply]:
         """With the workers swamped it has no liking, since the table must not wait for ever."""
-        if not needs_thought(prompt):
+        if not go.needs_thought:
             return []
-        easy = table.story.computer_at(prompt) == "easy"
         try:
-            question = await table.consult(partial(question_of, table.story, prompt))
-            job = "splitdice.table.computers:think", question, secrets.randbits(32), easy
+            question, seed = await table.consult(go.question), secrets.randbits(32)
+            job = "splitdice.table.computers:think", question, seed, go.is_easy, True
             reply = await self._workers.run(table, *job, seconds=THINKING_SECONDS)
         except (SplitdiceError, RuntimeError):
             _log.exception("The computer answered without thought at table %s.", table.id)
             return []
-        return msgspec.json.decode(reply, type=list[Value])
-
-
-def _has_begun(story: Story) -> bool:
-    """People come after a table is made, and must not find its story already played."""
-    memory, seats = story.memory, range(1, len(story.state.players) + 1)
-    return any(seat not in memory.computers or memory.moves_made[seat] for seat in seats) or any(
-        line.kind == "note" for line in story.journal.lines(GM)
-    )
+        return msgspec.json.decode(reply, type=list[Reply])

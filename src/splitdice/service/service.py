@@ -18,7 +18,9 @@ class Service:
     def __init__(self, store: Store) -> None:
         self.storage = Storage(store)
         self.workers = Workers()
-        self._computers = Computers(self.workers)
+        self.thinkers = Workers(preloaded=("splitdice.service.weighing",))
+        """For the computer and advice, which keep solved games and must not wait for a study."""
+        self._computers = Computers(self.thinkers)
         self.tables = OpenTables(self.storage, self._computers.notice)
 
     @asynccontextmanager
@@ -38,5 +40,5 @@ class Service:
             await asyncio.wait([caretaker])
             await self._computers.close()
             await self.tables.close()
-            await self.workers.close()
+            await asyncio.gather(self.workers.close(), self.thinkers.close())
             self.storage.close()

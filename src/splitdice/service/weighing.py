@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from math import isinf
+from random import Random
 
 from splitdice.analysis.computer.answers import answer_text
 from splitdice.analysis.computer.goals import WIN, aims_at, seats_aim
-from splitdice.analysis.computer.playing import weighed
+from splitdice.analysis.computer.playing import Thinking, deadline
 from splitdice.analysis.computer.weighing import Weighing, Worth, are_level
 from splitdice.analysis.solver.advice import advise_on, worth_text
 from splitdice.dice.die import spelled
@@ -20,11 +21,11 @@ from splitdice.text import listed, percent
 _NAMED = 3
 
 
-def weigh(quandary: Quandary, aim: str | None) -> KeepAdvice:
+def weigh(quandary: Quandary, aim: str | None, hurried: bool = False) -> KeepAdvice:
     if quandary.decision:
         with suppress(LimitError):
             return _of_one_roll(quandary.decision, aim)
-    return _of_any_prompt(quandary.question, aim)
+    return _of_any_prompt(quandary.question, aim, deadline(hurried=hurried))
 
 
 def _of_one_roll(decision: Decision, aim: str | None) -> KeepAdvice:
@@ -46,10 +47,11 @@ def _of_one_roll(decision: Decision, aim: str | None) -> KeepAdvice:
     return KeepAdvice(found.aim, found.aims, found.measure, found.text, options, found.about)
 
 
-def _of_any_prompt(question: Question, wanted: str | None) -> KeepAdvice:
+def _of_any_prompt(question: Question, wanted: str | None, until: float | None) -> KeepAdvice:
     position, prompt = question.posed()
     aim, name = seats_aim(position, wanted)
-    if prompt is None or not (found := weighed(position, prompt, aim)).worths:
+    found = prompt and Thinking(position, prompt, aim, Random(0), until).weighed()
+    if not (prompt and found and found.worths):
         raise IllegalMoveError("There is no advice here: it turns on a secret, or on no aim.")
 
     def figure(one: Worth) -> str:
@@ -91,6 +93,7 @@ def _of_any_prompt(question: Question, wanted: str | None) -> KeepAdvice:
         options=options,
         about="keep" if isinstance(prompt, Keep) else "choice",
         method="solved" if found.is_solved else "simulated",
+        solving=found.is_solving,
     )
 
 
@@ -110,6 +113,9 @@ def _counsel(found: Weighing, options: tuple[KeepWorth, ...]) -> str:
     if found.is_solved:
         action = "every choice is worth the same" if found.is_moot else f"choose {named}"
         return f"{action}: {best[0].text}."
+    looking = (
+        "looking ahead while the game is being solved" if found.is_solving else "looking ahead"
+    )
     if found.is_moot:
-        return "looking ahead finds nothing to choose between these."
-    return f"{named} looks best. That comes from looking ahead, and may be wrong."
+        return f"{looking} finds nothing to choose between these."
+    return f"{named} looks best. That comes from {looking}, and may be wrong."

@@ -1,22 +1,26 @@
 """The seats that the computer plays: when it is its go, and what it is shown."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from random import Random
 from typing import Any, NamedTuple
 
-from splitdice.analysis.computer.answers import answers_to
+from splitdice.analysis.computer.answers import Reply, answers_to
+from splitdice.analysis.computer.goals import last_aim, seats_aim
 from splitdice.engine import machine
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import AnyPrompt, Form, Throw, Value
+from splitdice.engine.prompts import AnyPrompt, Form, Throw
 from splitdice.engine.state import GM, Seat, State
 from splitdice.games.imagining import asking, imagined
 from splitdice.rulebook.schema import SettingValue
+from splitdice.table.log import Answer
+from splitdice.table.stamps import prompt_stamp
 from splitdice.table.story import Story
 from splitdice.table.tools.aside import shared_game
 
-UNATTENDED = 500
-"""It stops after this many answers in a row, until a person does anything. Not every game ends."""
-PAUSED = "The computer has played on alone for long enough. Write a note to have it go on."
+UNATTENDED, OUTLASTING = 500, 60
+"""Not every game ends, so it stops after this many answers in a row until a person does anything,
+and sooner once every person's story is over."""
 
 
 class Question(NamedTuple):
@@ -26,6 +30,10 @@ class Question(NamedTuple):
     state: State[Any]
     seat: Seat
     prompt: str
+    actions: tuple[str, ...] = ()
+    """The side actions that it may make first."""
+    is_last: bool = False
+    """Whether every person's story is over."""
 
     def posed(self) -> tuple[Position, AnyPrompt | None]:
         """There is no prompt if it rests on something that the character cannot see."""
@@ -40,31 +48,97 @@ def question_of(story: Story, prompt: AnyPrompt) -> Question:
     return Question(source, seen, prompt.seat, prompt.id)
 
 
-def think(question: Question, seed: int, easy: bool) -> list[Value]:
-    """The answers that the computer likes, best first. This may take a second."""
-    from splitdice.analysis.computer.playing import preferences
+def think(question: Question, seed: int, easy: bool, hurried: bool) -> list[Reply]:
+    """What the computer would like to answer, best first. In a hurry it takes about a second."""
+    from splitdice.analysis.computer.playing import Thinking, deadline
 
     position, prompt = question.posed()
-    return preferences(position, prompt, Random(seed), easy=easy) if prompt else []
+    if prompt is None:
+        return []
+    aim, _ = (last_aim if question.is_last else seats_aim)(position)
+    actions = filter(None, (asking(position, question.seat, one) for one in question.actions))
+    thinking = Thinking(position, prompt, aim, Random(seed), deadline(hurried=hurried))
+    return thinking.replies([*actions], easy=easy)
 
 
-def needs_thought(prompt: AnyPrompt) -> bool:
-    return not (isinstance(prompt, Throw) or (isinstance(prompt, Form) and not prompt.fields))
+class Go:
+    """What the computer has to answer, as the table stood when it began to think."""
+
+    def __init__(self, story: Story, prompt: AnyPrompt) -> None:
+        self._story, self._prompt, self._actions = story, prompt, _actions(story, prompt)
+        self._stamps = {one.id: prompt_stamp(story, one) for one in (prompt, *self._actions)}
+        is_bare = isinstance(prompt, Throw) or (isinstance(prompt, Form) and not prompt.fields)
+        self.needs_thought = bool(self._actions) or not is_bare
+        self.is_easy = story.computer_at(prompt) == "easy"
+
+    def question(self) -> Question:
+        asked, actions = question_of(self._story, self._prompt), (one.id for one in self._actions)
+        return asked._replace(actions=tuple(actions), is_last=_has_outlasted(self._story))
+
+    def tries(self, liked: Iterable[Reply]) -> Iterator[tuple[Answer, str]]:
+        """Answers to try in turn, with their stamps. A secret may bar one that looked fine."""
+        prompt = self._prompt
+        others = answers_to(self._story.game.rules, prompt, Random(0))
+        for id, value in (*liked, *(Reply(prompt.id, one) for one in others)):
+            answer = Answer(seat=prompt.seat, prompt=id, value=value, by_computer=True)
+            yield answer, self._stamps[id]
 
 
-def or_any(story: Story, prompt: AnyPrompt, liked: Iterable[Value]) -> Iterator[Value]:
-    """What to try in turn. A secret may bar an answer that looked fine."""
-    yield from liked
-    yield from answers_to(story.game.rules, prompt, Random(0))
+def _actions(story: Story, prompt: AnyPrompt) -> list[AnyPrompt]:
+    """It makes each at most once between two answers to the same prompt."""
+    sides = (p for p in story.position.prompts if p.is_tactic and p.urgency == "side")
+    own = [p for p in sides if (p.seat, p.actor) == (prompt.seat, prompt.actor) and not p.barred]
+    events = (one.event for one in reversed(story.memory.history.moves) if one.seat == prompt.seat)
+    answered = (event.prompt for event in events if isinstance(event, Answer))
+    made = set(takewhile(prompt.id.__ne__, answered)) if own else ()
+    return [one for one in own if one.id not in made]
 
 
 def computer_prompt(story: Story) -> AnyPrompt | None:
-    """What the computer should answer now. In a game without turns it takes one go a round."""
-    if not story.memory.computers or story.memory.unattended >= UNATTENDED:
-        return None
+    """What the computer should answer now."""
+    return None if not story.memory.computers or _is_weary(story) else _next_prompt(story)
+
+
+def has_begun(story: Story) -> bool:
+    """On a server people come after a table is made, and must not find its story played."""
+    memory, seats = story.memory, range(1, len(story.state.players) + 1)
+    return (
+        any(seat not in memory.computers or memory.moves_made[seat] for seat in seats)
+        or any(move.opens for move in memory.history.moves)
+        or any(line.kind == "note" for line in story.journal.lines(GM))
+    )
+
+
+def why_paused(story: Story) -> str:
+    """What to tell everyone, if the computer could go on but waits for a person."""
+    if not story.memory.computers:
+        return ""
+    if _is_weary(story):
+        reason = "The computer has played on alone for long enough. Write a note to have it go on"
+    elif not has_begun(story):
+        reason = "The computer has every seat, and begins once a person joins or writes a note"
+    else:
+        return ""
+    return reason if _next_prompt(story) else ""
+
+
+def _is_weary(story: Story) -> bool:
+    count = story.memory.unattended
+    return count >= UNATTENDED or (count >= OUTLASTING and _has_outlasted(story))
+
+
+def _has_outlasted(story: Story) -> bool:
+    state = story.state
+    people = {seat for seat in state.seats if seat not in story.memory.computers}
+    return bool(people) and people.isdisjoint(map(state.keeper, state.active))
+
+
+def _next_prompt(story: Story) -> AnyPrompt | None:
+    """In a game without turns it takes one go a round. The party's choices are left to people."""
     position = story.position
     if due := position.due:
-        return next(filter(story.computer_at, due), None)
+        theirs = {p.id for p in due if p.for_party and not story.computer_at(p)}
+        return next((p for p in due if story.computer_at(p) and p.id not in theirs), None)
     free = [p for p in position.prompts if p.urgency == "open" and not p.barred]
     people = {p.seat for p in free if not story.computer_at(p)}
     owed, own = len(people - {GM} or people), list(filter(story.computer_at, free))
@@ -76,6 +150,9 @@ def computer_prompt(story: Story) -> AnyPrompt | None:
 
 def is_awaited(story: Story, prompt: AnyPrompt) -> bool:
     """An undo, or a person who takes over, may have overtaken the computer's thinking."""
+    if prompt.urgency == "side":
+        main = computer_prompt(story)
+        return main is not None and (main.seat, main.actor) == (prompt.seat, prompt.actor)
     return bool(story.computer_at(prompt)) and (
         prompt.urgency == "due" or computer_prompt(story) is prompt
     )

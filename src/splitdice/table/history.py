@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from splitdice import limits
 from splitdice.engine import machine
@@ -21,7 +22,18 @@ from splitdice.table.volumes import Entry, Tally
 
 _MOST_KEPT = 2_000
 """Others' secret moves do not age a seat's own, until there are this many."""
-_MOST_SEQUELS = 3
+
+
+class _Trial(Struct):
+    """Later moves that were made again without an earlier one."""
+
+    moves: "list[Played]" = []
+    end: Position | None = None
+    """None if one of them failed."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A snapshot cannot hold a position's prompts."""
+        return _Trial, ()
 
 
 class Played(Struct):
@@ -40,8 +52,7 @@ class Played(Struct):
     """Whether it began something, rather than answering what play waited for."""
     place: int = 0
     """How many moves its own seat had known of by then."""
-    trial: tuple[Answer | Join, bool] | None = None
-    """The last of the later moves that were tried without it, and whether one of them failed."""
+    trial: _Trial | None = None
 
     @property
     def by_computer(self) -> bool:
@@ -56,6 +67,8 @@ class History(Struct):
     known: Tally = field(default_factory=Tally)
 
     def add(self, move: Played) -> None:
+        if not move.by_computer and (last := self.last_of(move.seat)) is not None:
+            self.moves[last].trial = None
         self.known.add(move.knowers)
         move.place = self.known.of(move.seat)
         self.moves.append(move)
@@ -77,23 +90,26 @@ class History(Struct):
     def is_last_needed(self, seat: Seat, game: Game[Any]) -> bool:
         """Whether the move that `seat` would take back is needed by those that it saw come next.
 
-        Every view asks, so it looks no further than the next move that begins something.
+        Every view asks, so each is tried only once. Where characters hold nothing in common, it
+        looks no further than the next move that begins something.
         """
-        taken, *later = islice(self.moves, self.last_of(seat), None)
-        seen = (
-            count
-            for count, move in enumerate(later, 1)
-            if hears(move.knowers, taken.seat) and not move.by_computer
+        taken, *rest = islice(self.moves, self.last_of(seat), None)
+        later = [move for move in rest if not move.by_computer]
+        seen: Iterable[int] = (
+            count for count, move in enumerate(later, 1) if hears(move.knowers, taken.seat)
         )
-        sequels = takewhile(lambda count: not later[count - 1].opens, seen)
-        reach = max(islice(sequels, _MOST_SEQUELS), default=0)
-        if not reach:
+        if not (game.rules.shares or game.rules.reaches_others):
+            seen = takewhile(lambda count: not later[count - 1].opens, seen)
+        if not (sequels := later[: max(seen, default=0)]):
             return False
         # A story that is worked out ahead shares its moves, so a trial says what it was of.
-        last, trial = later[reach - 1].event, taken.trial
-        if not (trial and trial[0] is last):
-            taken.trial = trial = last, _without(taken, later[:reach], game, logged=False) is None
-        return trial[1]
+        tried, at = astuple(taken.trial or _Trial())
+        if not tried or len(tried) > len(sequels) or tried[-1] is not sequels[len(tried) - 1]:
+            tried, at = [], machine.position_at(game, taken.state_before())
+        for move in sequels[len(tried) :]:
+            at = at and _repeated(at, move, logged=False)
+        taken.trial = _Trial(sequels, at)
+        return at is None
 
     def without(self, place: int, position: Position, *, logged: bool) -> list[Position]:
         """The positions from which the later moves start without that one, and the last.
@@ -140,7 +156,8 @@ def played(position: Position, event: Answer, prompt: AnyPrompt, entries: list[E
     knowers = (
         None if None in audiences else tuple(sorted({s for one in audiences for s in one or ()}))
     )
-    opens = prompt.urgency == "open" or (prompt.urgency == "side" and isinstance(prompt, Throw))
+    is_a_shortcut = prompt.urgency == "side" and isinstance(prompt, Throw) and not prompt.is_tactic
+    opens = prompt.urgency == "open" or is_a_shortcut
     return Played(event, event.seat, state, entries, knowers, _name_of(prompt), opens)
 
 

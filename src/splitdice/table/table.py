@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from random import Random
+from random import Random, SystemRandom
 
 from msgspec.structs import replace
 
@@ -14,14 +14,7 @@ from splitdice.engine.state import GM
 from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.migrate.editions import EDITION
 from splitdice.rulebook.rules import Rules
-from splitdice.table.computers import (
-    computer_prompt,
-    is_awaited,
-    needs_thought,
-    or_any,
-    question_of,
-    think,
-)
+from splitdice.table.computers import Go, computer_prompt, is_awaited, think
 from splitdice.table.journal import Journal, Line
 from splitdice.table.log import (
     Answer,
@@ -69,6 +62,11 @@ class Table:
     def header(self) -> Header:
         return self.story.header
 
+    @property
+    def is_hurried(self) -> bool:
+        """Whether thinking keeps to the clock. With a seed it must not, or stories would differ."""
+        return isinstance(self._dice, SystemRandom)
+
     def hand_over(self, names: Sequence[str], level: Level = "best") -> None:
         """Have the computer play these players, or the GM. Any other name joins as a new one."""
         for name in names:
@@ -83,15 +81,12 @@ class Table:
 
     def let_computer_answer(self) -> bool:
         """Give the computer's next answer, if one is due. A server does this in its own way."""
-        story = self.story
-        if (prompt := computer_prompt(story)) is None:
+        if (prompt := computer_prompt(self.story)) is None:
             return False
-        liked, stamp = [], prompt_stamp(story, prompt)
-        if needs_thought(prompt):
-            easy = story.computer_at(prompt) == "easy"
-            liked = think(question_of(story, prompt), self._dice.getrandbits(32), easy)
-        for value in or_any(story, prompt, liked):
-            answer = Answer(seat=prompt.seat, prompt=prompt.id, value=value, by_computer=True)
+        go, liked = Go(self.story, prompt), []
+        if go.needs_thought:
+            liked = think(go.question(), self._dice.getrandbits(32), go.is_easy, self.is_hurried)
+        for answer, stamp in go.tries(liked):
             with suppress(IllegalMoveError):
                 with suppress(StaleMoveError):
                     self.submit(answer, stamp)

@@ -12,13 +12,11 @@ from splitdice.engine.facts import hears
 from splitdice.engine.game import Game
 from splitdice.engine.hands import hand_panels
 from splitdice.engine.panels import Panel
-from splitdice.engine.prompts import (
-    AnyPrompt,
-)
 from splitdice.engine.state import GM, ONLOOKER, Seat
 from splitdice.engine.steps.script import first_pools
 from splitdice.rulebook.schema import Forces
 from splitdice.table.characters import CharacterView, character_views, clock_meters, shared_meters
+from splitdice.table.computers import why_paused
 from splitdice.table.journal import Line
 from splitdice.table.prompt_views import PromptView, prompt_views
 from splitdice.table.stamps import stamp_of_mover
@@ -157,7 +155,8 @@ def _awaits_a_secret(story: Story) -> bool:
 
 def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
     due, state = story.position.due, story.state
-    asked = [one for one in due if one.seat == viewer and not story.computer_at(one)]
+    paused = why_paused(story)
+    own = {one.id: one for one in due if one.seat == viewer and not story.computer_at(one)}
     waits = (
         Waiting(
             prompt.seat,
@@ -166,14 +165,11 @@ def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
         )
         for prompt in due
         # A prompt that the viewer may answer too waits for nobody else.
-        if not any(_handler(own) is _handler(prompt) for own in asked)
+        if not (prompt.id in own and (prompt.for_party or prompt is own[prompt.id]))
+        and not (paused and story.computer_at(prompt))
         and not state.is_hidden(prompt.character)
     )
-    return tuple(dict.fromkeys(waits))
-
-
-def _handler(prompt: AnyPrompt) -> object:
-    return getattr(prompt.then, "__wrapped__", prompt.then)
+    return (*dict.fromkeys(waits), *([Waiting(GM, paused, computer=True)] if paused else []))
 
 
 def _undo_view(story: Story, viewer: Seat) -> UndoView | None:

@@ -1,9 +1,10 @@
 """The answers that a prompt takes, whatever its game."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from math import prod
 from random import Random
+from typing import NamedTuple
 
 from splitdice.dice.die import spelled
 from splitdice.engine.answers import checked_option
@@ -32,6 +33,11 @@ MOST = 32
 """Of more answers than this, a sample is weighed."""
 _UNSAID = "Unsaid"
 _TRIES = 3
+
+
+class Reply(NamedTuple):
+    prompt: str
+    value: Value
 
 
 def answers_to(rules: Rules, prompt: AnyPrompt, chance: Random) -> list[Value]:
@@ -139,7 +145,9 @@ def _values(rules: Rules, form: Form, field: AnyField) -> list[FieldValue]:
 
 
 def _is_tactics(rules: Rules, form: Form, field: AnyField) -> bool:
-    if form.deed not in ("inputs", "declaration"):
+    if not (form.is_tactic or form.deed in ("inputs", "declaration")):
         return False
-    inputs = [one for step in rules.every_step for one in step.inputs if one.name == field.id]
-    return any(one.chosen for one in inputs) if inputs else form.deed == "declaration"
+    actions = (one.step for move in rules.moves.values() for one in move.actions)
+    steps = chain(rules.every_step, actions if form.is_tactic else ())
+    inputs = [one for step in steps for one in step.inputs if one.name == field.id]
+    return any(one.chosen for one in inputs) or not inputs

@@ -32,6 +32,12 @@ def seats_aim(position: Position, wanted: str | None = None) -> tuple[Aim, str]:
     return (aim := parse_aim(name, rules)), str(aim)
 
 
+def last_aim(position: Position) -> tuple[Aim, str]:
+    """For one who has outlasted every person, and so has no more to gain by going on."""
+    found = seats_aim(position)
+    return seats_aim(position, "shortest") if found[0].kind == "longest" else found
+
+
 def aims_at(position: Position) -> tuple[str, ...]:
     return tuple(dict.fromkeys([_usual_aim(position), *aims_of(position.game.rules)]))
 

@@ -1,16 +1,18 @@
 """Try each answer, and play on for a round, many times over with the same luck for each."""
 
 from collections.abc import Sequence
+from math import inf, sqrt
+from operator import sub
 from random import Random
 from time import monotonic
 from typing import NamedTuple
 
-from splitdice.analysis.computer.answers import answers_to, needs_words, offhand
+from splitdice.analysis.computer.answers import Reply, answers_to, needs_words, offhand
 from splitdice.analysis.computer.goals import Judge, are_rivals
 from splitdice.engine import machine
 from splitdice.engine.facts import Fact
 from splitdice.engine.machine import Position
-from splitdice.engine.prompts import AnyPrompt, Throw, Value
+from splitdice.engine.prompts import AnyPrompt, Throw
 from splitdice.errors import SplitdiceError
 from splitdice.games.imagining import asking, imagined
 from splitdice.rulebook.aims import Aim
@@ -20,15 +22,23 @@ _LAST_STAGE = 2
 """The field is halved until this many are left."""
 _TRIES_AT_A_FORM = _MOVES_COMPARED = 4
 _CALL = "choice of move"
+_FEWEST_ROUNDS, _SURE = 12, 2.5
+"""A lead is clear after so many rounds, if it is so many standard errors."""
 
 
 class Tried(NamedTuple):
-    answer: Value
+    reply: Reply | None
+    """None to play on as things stand."""
     scores: list[float]
 
     @property
     def mean(self) -> float:
         return sum(self.scores) / len(self.scores)
+
+    def is_ahead_of(self, other: "Tried") -> bool:
+        leads = list(map(sub, self.scores, other.scores))
+        mean = sum(leads) / len(leads)
+        return mean > _SURE * sqrt(sum((one - mean) ** 2 for one in leads)) / len(leads) + 1e-9
 
 
 class Looking:
@@ -41,44 +51,61 @@ class Looking:
         self._goes = max(2, len(position.state.active)) if are_rivals(rules) else 1
         self._work = 0
 
-    def ranked(self, answers: Sequence[Value], work: int, seconds: float) -> list[Tried]:
-        """The answers that the game takes, best first, after about `work` imagined answers."""
-        field, dropped = [Tried(answer, []) for answer in answers], list[Tried]()
-        stages, deadline = max(1, (len(field) - 1).bit_length()), monotonic() + seconds
+    def ranked(
+        self, replies: Sequence[Reply | None], work: int, until: float | None
+    ) -> list[Tried]:
+        """The replies that the game takes, best first, after at most about `work` imagined ones."""
+        field, dropped = [Tried(reply, []) for reply in replies], list[Tried]()
+        stages, began = max(1, (len(field) - 1).bit_length()), monotonic()
+        seconds = inf if until is None else until - began
         for stage in range(1, stages + 1):
             while True:
                 is_moot = self._round(field)
                 field = sorted((one for one in field if one.scores), key=lambda one: -one.mean)
-                if is_moot or len(field) < _LAST_STAGE or monotonic() > deadline:
+                taken = monotonic() - began
+                if is_moot or len(field) < _LAST_STAGE or taken > seconds or _is_settled(field):
                     return field + dropped
-                share = stage / stages
-                if self._work >= work * share or monotonic() > deadline - seconds * (1 - share):
+                if self._work >= work * stage / stages or taken > seconds * stage / stages:
                     break
             left = max(_LAST_STAGE, (len(field) + 1) // 2)
             field, dropped = field[:left], field[left:] + dropped
         return field + dropped
 
     def _round(self, field: list[Tried]) -> bool:
-        """Try each once more. Whether luck had no part in it, so that no more need be tried."""
+        """Try each once. Whether luck had no part in it, so that no more need be tried."""
         prompt, seed = self._prompt, self._chance.getrandbits(32)
         world = imagined(self._position, prompt.actor, Random(seed))
         is_moot = world is self._position
-        if (asked := asking(world, prompt.seat, prompt.id)) is None:
-            world, asked = self._position, prompt
+        if asking(world, prompt.seat, prompt.id) is None:
+            world = self._position
         for one in field:
-            luck, before = Random(seed), self._work
             self._work += 1
-            try:
-                after, facts = machine.apply(world, asked, one.answer)
-            except SplitdiceError:
+            before = self._work
+            if (outcome := self._begun(world, one.reply, seed)) is None:
                 continue
+            after, facts = outcome
             if not any(needs_words(p) and p.actor == prompt.actor for p in after.due):
-                one.scores.append(self._played_on(world, after, [*facts], luck))
-            is_moot &= self._work == before + 1
+                is_own = one.reply is not None and one.reply.prompt == prompt.id
+                goes = int(is_own and _ends_a_go(world, after, facts))
+                one.scores.append(self._played_on(world, after, [*facts], goes, Random(seed)))
+            is_moot &= self._work == before
         return is_moot
 
-    def _played_on(self, start: Position, at: Position, facts: list[Fact], luck: Random) -> float:
-        goes = int(_ends_a_go(start, at, facts))
+    def _begun(self, world: Position, reply: Reply | None, seed: int) -> machine.Outcome | None:
+        if reply is None:
+            return machine.Outcome(world, ())
+        if (asked := asking(world, self._prompt.seat, reply.prompt)) is None:
+            return None
+        if isinstance(asked, Throw):
+            return self._offhand(world, asked, Random(seed + 1))
+        try:
+            return machine.apply(world, asked, reply.value)
+        except SplitdiceError:
+            return None
+
+    def _played_on(
+        self, start: Position, at: Position, facts: list[Fact], goes: int, luck: Random
+    ) -> float:
         for _ in range(_LONGEST_LINE):
             if goes >= self._goes or not (prompt := self._next(at, goes)):
                 break
@@ -91,11 +118,12 @@ class Looking:
         return self._judge.score(start.state, at.state, facts)
 
     def _next(self, at: Position, goes: int) -> AnyPrompt | None:
-        """What play waits for, unless it is someone else's affair, or else the seat's own throw."""
+        """What play waits for, its own first, or else the go that it is free to begin."""
         actor, due = self._prompt.actor, at.due
-        throws = (p for p in at.prompts if isinstance(p, Throw) and not (p.barred or goes))
-        own = [p for p in due if p.actor == actor]
-        return next(iter(own or due or [p for p in throws if p.actor == actor]), None)
+        if due or goes:
+            return next((p for p in due if p.actor == actor), due[0] if due else None)
+        free = (p for p in at.prompts if p.actor == actor and p.urgency == "open" and not p.barred)
+        return min(free, key=lambda p: isinstance(p, Throw), default=None)
 
     def _greedily(self, at: Position, prompt: AnyPrompt, luck: Random) -> machine.Outcome | None:
         """A gain that is there for the taking, such as a pot to bank, is taken."""
@@ -114,6 +142,13 @@ class Looking:
             except SplitdiceError:
                 continue
         return None
+
+
+def _is_settled(field: list[Tried]) -> bool:
+    best, *rest = field
+    return len(best.scores) >= _FEWEST_ROUNDS and all(
+        one.scores == best.scores or best.is_ahead_of(one) for one in rest
+    )
 
 
 def _ends_a_go(before: Position, after: Position, facts: Sequence[Fact]) -> bool:

@@ -1,16 +1,12 @@
 """What each answer to a prompt is worth in the solved game, where that is quick to find."""
 
 from contextlib import suppress
-from functools import lru_cache
 from math import prod
-from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from splitdice.analysis.computer.goals import are_rivals
-from splitdice.analysis.progress import watched
-from splitdice.analysis.solver.general.match import parse_match
-from splitdice.analysis.solver.general.solution import TIE, Solution, UnreachedError, Weighed, solve
-from splitdice.engine.game import Game
+from splitdice.analysis.computer.policies import POLICIES, Contest
+from splitdice.analysis.solver.general.solution import TIE, UnreachedError, Weighed
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt, Value
 from splitdice.engine.state import GM, Seat
@@ -22,9 +18,6 @@ from splitdice.games.stepping.running import Running
 from splitdice.rulebook.aims import Aim
 from splitdice.rulebook.rules import Rules
 
-WAYS = 1_000_000
-"""The largest game that is solved at a table, in ways on from all its positions."""
-_SECONDS = 20
 _SHORT_STORY = 30
 
 
@@ -41,6 +34,8 @@ class Weighing(NamedTuple):
     worths: list[Worth]
     """The best first."""
     is_solved: bool = False
+    is_solving: bool = False
+    """Whether it looked ahead only because the solver is still at work."""
 
     @property
     def is_mixed(self) -> bool:
@@ -55,7 +50,7 @@ def are_level(one: float, other: float) -> bool:
     return one == other or abs(one - other) <= TIE * min(abs(one), abs(other))
 
 
-def solved(position: Position, prompt: AnyPrompt, aim: Aim) -> Weighing | None:
+def solved(position: Position, prompt: AnyPrompt, aim: Aim, until: float | None) -> Weighing | None:
     """From the seat's own side or, if that gains nothing either way, against the mover."""
     rules, asked, found = position.game.rules, _asked(position, prompt), None
     hides = position.game.rolls_in_secret or any(hand.secret for hand in rules.hands.values())
@@ -64,12 +59,7 @@ def solved(position: Position, prompt: AnyPrompt, aim: Aim) -> Weighing | None:
     for whose in dict.fromkeys(seat for seat in (prompt.actor, asked.mover) if seat != GM):
         if found is None or (found.is_moot and not found.is_mixed):
             with suppress(SplitdiceError):
-                try:
-                    found = _solved_for(asked, whose, aim) or found
-                except LimitError:
-                    # Weighing draws on a solution's budget of work, which many games use up.
-                    _solution.cache_clear()
-                    found = _solved_for(asked, whose, aim) or found
+                found = _solved_for(asked, whose, aim, until) or found
     return found
 
 
@@ -92,23 +82,30 @@ def _asked(position: Position, prompt: AnyPrompt) -> Asked | None:
 def _seats(asked: Asked, whose: Seat) -> list[Seat]:
     """Those who have a part in a character's game, in order of play from that one."""
     game, state, _ = asked.table
-    every = [s for s in state.known_to(GM) if state.is_tracked(s)] if are_rivals(game.rules) else []
+    if not (game.rules.ends == "first" or game.rules.reaches_others):
+        return [whose]
+    every = [seat for seat in state.known_to(GM) if state.is_tracked(seat)]
     return [whose, *sorted((s for s in every if s != whose), key=lambda seat: seat < whose)]
 
 
-def _solved_for(asked: Asked, whose: Seat, aim: Aim) -> Weighing | None:
+def _solved_for(asked: Asked, whose: Seat, aim: Aim, until: float | None) -> Weighing | None:
     game, seats = asked.table.game, _seats(asked, whose)
     if asked.mover not in seats or not _is_in_reach(game.rules, len(seats)):
         return None
     at = asked.among(seats)
-    for start in (None, nodes.Position(at.seats, at.endings, at.turn)):
-        solution = _solution(game, str(aim), len(seats), start)
-        if not (solution and isinstance(choice := solution.forms.game.node(at), nodes.Choice)):
+    for solution in POLICIES.solutions(Contest(game, str(aim), len(seats)), at, until):
+        if not isinstance(choice := solution.forms.game.node(at), nodes.Choice):
             break
-        with suppress(UnreachedError):
-            sign = solution.match.leaning(choice.seat) or 1
-            found = _by_answer(asked, solution.weigh(at, choice), sign)
-            return Weighing(whose, found, is_solved=True) if found else None
+        try:
+            options = solution.weigh(at, choice)
+        except UnreachedError:
+            continue
+        except LimitError:
+            # Weighing draws on a solution's budget of work, which many games may use up.
+            POLICIES.forget(solution)
+            break
+        found = _by_answer(asked, options, solution.match.leaning(choice.seat) or 1)
+        return Weighing(whose, found, is_solved=True) if found else None
     return None
 
 
@@ -128,21 +125,3 @@ def _is_in_reach(rules: Rules, players: int) -> bool:
         return players == 1
     spans = ((one.max or 0) - (one.min or 0) + 1 for one in rules.tracks.values())
     return rules.ends == "first" or prod(spans) <= _SHORT_STORY
-
-
-@lru_cache(maxsize=8)
-def _solution(
-    game: Game[Any], aim: str, players: int, start: nodes.Position | None
-) -> Solution | None:
-    """That a game is too big is remembered too."""
-    deadline = monotonic() + _SECONDS
-
-    def give_up(_done: float, _total: int) -> None:
-        if monotonic() > deadline:
-            raise LimitError("That takes too long for a table.")
-
-    try:
-        with watched(give_up):
-            return solve(parse_match(game.rules, aim=aim, players=players), start, WAYS)
-    except SplitdiceError:
-        return None

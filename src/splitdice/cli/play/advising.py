@@ -37,7 +37,7 @@ def _show(sitting: Sitting, aim: str) -> tuple[str, ...]:
 
     from splitdice.service.weighing import weigh
 
-    found = weigh(quandary, aim or None)
+    found = weigh(quandary, aim or None, sitting.table.is_hurried)
     rows = [
         (
             plain(one.label, "bold"),

@@ -42,7 +42,7 @@ from splitdice.errors import (
     StorageError,
     UnreadableError,
 )
-from splitdice.table.computers import PAUSED, UNATTENDED, computer_prompt
+from splitdice.table.computers import computer_prompt, why_paused
 from splitdice.table.journal import Line
 from splitdice.table.log import Answer, Note
 from splitdice.table.prompt_views import prompt_view
@@ -156,8 +156,8 @@ class Sitting:
     def _let_computer_play(self) -> None:
         while self.table.let_computer_answer():
             self.hotseat.show_lines()
-            if self.story.memory.unattended == UNATTENDED:
-                self.screen.say(PAUSED, "yellow")
+            if reason := why_paused(self.story):
+                self.screen.say(f"{reason}.", "yellow")
 
     def _take_turn(self, prompt: AnyPrompt | None) -> None:
         if isinstance(prompt, Form) and prompt.fields:

@@ -56,7 +56,8 @@ def prompts(state: State[Any], seat: Seat) -> Iterator[Form]:
     if state.character(seat).ending and others:
         barred = "Make a roll of your own first." * (seat in state.flow.spent)
         label, who = "Undermine a prisoner, in secret", seat_picker(state, "Whom", others)
-        yield side_action("undermine", seat, label, partial(_undermined, seat), who, barred=barred)
+        plot = side_action("undermine", seat, label, partial(_undermined, seat), who, barred=barred)
+        yield replace(plot, is_tactic=True)
 
 
 def is_undermined(state: State[Any], seat: Seat) -> bool:

@@ -171,6 +171,7 @@ def action_prompt(
     """What `seat` is asked. The GM picks among its `subjects`, unless it is for them all."""
     step, first = deed.step, subjects[0]
     is_due = deed.action.timing in AWAITED
+    sets = (one for one in deed.game.move.inputs if one.name in deed.action.sets)
     common: dict[str, Any] = {
         "id": step.prompt,
         "seat": seat,
@@ -178,6 +179,8 @@ def action_prompt(
         "urgency": "due" if is_due else "side",
         "waiting": f"to {step.title[0].lower()}{step.title[1:]}",
         "place": "direct" if deed.action.sets and seat != GM and _is_in_the_form(deed) else "",
+        "is_tactic": seat != GM and all(one.chosen and one.hidden for one in sets),
+        "for_party": deed.action.by == "party" and bool(deed.crowd or not deed.is_personal),
     }
     if step.groups:
         pool, only = deed.form(state, seat).situation({}).pool, deed.game.confidants(state, seat)

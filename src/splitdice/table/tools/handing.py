@@ -46,12 +46,13 @@ def computer_tools(position: Position, levels: dict[Seat, Level], seat: Seat) ->
 
 
 def tell_level(pad: Pad[Any], seat: Seat, level: Level | None) -> None:
-    wording = {
-        "best": "The computer plays {who}.",
-        "easy": "The computer plays {who}, and goes easy.",
-        None: "The computer no longer plays {who}.",
-    }[level]
     who = "the GM" if seat == GM else pad.state.name(seat)
+    if folded(who).startswith("computer"):
+        best, easy, off = "{who} plays its best.", "{who} goes easy.", "A person now plays {who}."
+    else:
+        best, easy = "The computer plays {who}.", "The computer plays {who}, and goes easy."
+        off = "The computer no longer plays {who}."
+    wording = {"best": best, "easy": easy, None: off}[level]
     only = (GM,) if pad.state.is_hidden(seat) else None
     pad.tell("computer", wording, seat, kind="table", only=only, who=who, level=level or "off")
 

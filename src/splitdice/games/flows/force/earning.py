@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from splitdice.engine.by_seat import BySeat
 from splitdice.engine.game import Game
@@ -73,9 +74,8 @@ class Earning:
             )
         again = "Asking gives only one dark die a roll." * (seat in state.flow.asked)
         barred = self._not_the_way("asking") or LATE * bool(state.rolls[seat]) or again
-        yield side_action(
-            "ask", seat, "Ask for a dark die", partial(self._ask, seat), barred=barred
-        )
+        asking = side_action("ask", seat, "Ask for a dark die", partial(self._ask, seat))
+        yield replace(asking, barred=barred, is_tactic=True)
 
     def gm_prompts(self, state: State[Any]) -> Iterator[Form]:
         who, barred = whom(state, state.active, label="To whom"), self._not_the_way("offer")

@@ -60,7 +60,7 @@ class Making:
             Option(f"forte:{one.name}", one.name, f"to {sheet.rank_name(sheet.height(one) + 1)}")
             for one in rising
         ]
-        yield side_action(
+        training = side_action(
             "train",
             seat,
             f"Spend {TRAINING_COST} training",
@@ -74,6 +74,7 @@ class Making:
             Text(id="name", label="The new Forte's name", default="", limit=limits.NAME_LENGTH),
             barred=f"That takes {TRAINING_COST} training points." * (points < TRAINING_COST),
         )
+        yield replace(training, is_tactic=True)
 
     def foe_form(self) -> Form:
         squad = Number(id="squad", label="Minions, if it is a squad", default=0, max=_MOST_MINIONS)
