@@ -118,6 +118,7 @@ def test_several_tables_and_the_prose_round_them():
         ("Trees (d6)\nAsh\nElm", "d6 takes 6 rows, and there are 2"),
         ("Result,Weight\nAsh,2\nElm,lots", 'line 3 .* has "lots" for its weight'),
         ("Ash,2\nElm,1", "weights or rolls"),
+        ("Result;Weight\nAsh;2,5\nElm;1.200", 'has "1.200" for its weight'),
         ("50% Ash\n20% Elm", "add up to 70%"),
         ('1,"Ash\n2,Elm', "quotes from line 1"),
         ("d6!\n1-3 Ash\n4+ Elm", "do not explode"),
@@ -206,3 +207,12 @@ def test_datasworn_keeps_its_credit_and_its_calls(span):
 def test_a_table_is_written_as_it_is_read():
     text = "2d6, no repeats\n2-6: 3 wolves, grey\n7: 1.5 kg\n8-12: [[again]]\nCredit: The Guild"
     assert table_text(read_tables(text).tables[0]) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["Min,Max,Result\n1,3,Ash\n4,4,Elm", "Result,Max,Min\nAsh,3,1\nElm,4,4"]
+)
+def test_min_and_max_are_a_range_in_either_order_and_no_name(text):
+    [table] = read_tables(text).tables
+    assert [(row.low, row.high, row.text) for row in table.rows] == [(1, 3, "Ash"), (4, 4, "Elm")]
+    assert table.name == "Random table"

@@ -10,7 +10,7 @@ from splitdice.dice.tables.shelf import AGAIN, ANOTHER
 from splitdice.errors import UnreadableError
 from splitdice.text import folded, quoted
 
-_HIGH_WORDS = ("max", "to", "high", "maximum")
+HIGH_WORDS = ("max", "to", "high", "maximum")
 _WEIGHTED = re.compile(r"(?P<text>.*\S) ?\^(?P<weight>[\d.]+)")
 _PERCENT_FIRST = re.compile(r"(?P<weight>[\d.]+ ?%)[ :-]+(?P<text>.+)")
 _PERCENT_LAST = re.compile(r"(?P<text>.*[^ :(-])[ :(-]+(?P<weight>[\d.]+ ?%)\)?")
@@ -25,7 +25,8 @@ def written_rows(header: Sequence[str], lines: list[Line], is_numbered: bool) ->
     ranges, weights = range_columns(heads), weight_column(heads)
     between = "; " if len(heads) > 2 else ", "
     if weights is not None:
-        rows = [_weighted(line, weights, between) for line in lines]
+        has_commas = any("," in "".join(line.cells[weights : weights + 1]) for line in lines)
+        rows = [_weighted(line, weights, between, has_commas) for line in lines]
         is_summed = rows and folded(rows[-1].text).rstrip(":") in ("total", "sum", "grand total")
         rows = rows[:-1] if is_summed else rows
     elif (len(heads) > 1 and ranges) or is_numbered:
@@ -60,10 +61,11 @@ def _without(cells: Sequence[str], columns: Sequence[int], between: str) -> str:
     return between.join(cell for n, cell in enumerate(cells) if cell and n not in columns)
 
 
-def _weighted(line: Line, column: int, between: str) -> Written:
+def _weighted(line: Line, column: int, between: str, has_commas: bool) -> Written:
+    """Beside decimal commas, a point before three digits may be of thousands."""
     cell = "".join(line.cells[column : column + 1])
     row = Written(_place(line), _without(line.cells, [column], between), weight=weight_in(cell))
-    if row.weight is None:
+    if row.weight is None or (has_commas and re.search(r"\.\d{3}\b", cell)):
         found = f"has {quoted(cell)} for its weight" if cell else "has no weight"
         raise UnreadableError(f"{row} {found}. Write a number, such as 3 or 2.5.")
     return row
@@ -105,23 +107,23 @@ def _ranged(
         halves = zip(starts, [*starts[1:], None], strict=True)
         cut = (line._replace(cells=line.cells[a:b]) for a, b in halves for line in lines)
         lines, first = [line for line in cut if any(line.cells)], 0
-    is_pair = any(head in _HIGH_WORDS for head in heads[first + 1 : first + 2]) or (
-        not heads and all(len(line.cells) > 2 and line.cells[1].isdecimal() for line in lines)
-    )
+    near = (n for n in (first + 1, first - 1) if 0 <= n < len(heads))
+    ends = [first, *(n for n in near if heads[n] in HIGH_WORDS)][:2]
+    if not heads and all(len(line.cells) > 2 and line.cells[1].isdecimal() for line in lines):
+        ends.append(first + 1)
     last = 0
     for line in lines:
-        span, text = _span_and_text(line, first, is_pair, between)
+        span, text = _span_and_text(line, ends, between)
         span = span.after(last)
         last = span.high or last
         yield Written(_place(line), text, *span)
 
 
-def _span_and_text(line: Line, column: int, is_pair: bool, between: str) -> tuple[Span, str]:
+def _span_and_text(line: Line, columns: list[int], between: str) -> tuple[Span, str]:
     if len(line.cells) == 1:
         span, _, text = leading_span(line.text) or (Span(None, None), False, line.text)
         return span, text
-    columns = [column, column + 1] if is_pair else [column]
-    cell = "-".join(filter(None, line.cells[column : columns[-1] + 1]))
+    cell = "-".join(one for n in columns for one in line.cells[n : n + 1] if one)
     if found := cell_span(cell):
         return found, _without(line.cells, columns, between)
     if is_date(cell):

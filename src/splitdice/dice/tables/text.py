@@ -17,7 +17,7 @@ from splitdice.dice.tables.parts import (
     span_of,
 )
 from splitdice.dice.tables.ranges import NO_REPEATS, dice_in
-from splitdice.dice.tables.rows import rolling_more, written_rows
+from splitdice.dice.tables.rows import HIGH_WORDS, rolling_more, written_rows
 from splitdice.dice.tables.table import MOST_ROWS, ROW_LENGTH, RandomTable
 from splitdice.errors import LimitError
 from splitdice.text import checked, folded, quoted
@@ -87,7 +87,8 @@ def _table(part: Part, title: str, name: str) -> tuple[RandomTable, list[Line]]:
     headings = [title, *(line.text for line in titles), *(line.cells[0] for line in header)]
     dice = next((dice for dice, _ in map(dice_in, reversed(headings)) if dice), "")
     names = [rest for _, rest in map(dice_in, [*headings, *last.cells[1:2]])]
-    name = next((one for one in names if one and not is_header(Line(0, (folded(one),)))), name)
+    names = [one for one in names if one and folded(one) not in HIGH_WORDS]
+    name = next((one for one in names if not is_header(Line(0, (folded(one),)))), name)
     with within(f"In {quoted(name)}"):
         rows = written_rows(last.cells if has_columns else (), part.rows, part.is_numbered)
     repeats = not any(map(NO_REPEATS.search, [*headings, *(line.text for line in header)]))
