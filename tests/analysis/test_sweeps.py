@@ -10,7 +10,7 @@ import pytest
 
 from splitdice import arc, best, load_game, odds, simulate
 from splitdice.api.sweeps import sweep
-from splitdice.reports.charting import sweep_charts
+from splitdice.reports.results.sweeps import sweep_report
 from tests.house import HEIST
 
 MARKUP = """
@@ -29,7 +29,7 @@ def test_a_sweep_is_each_point_asked_alone():
     assert isinstance(found, Sequence) and [(r["goal"], r["strategy"]) for r in found] == points
     alone = [arc(load_game("classic", {"goal": goal}), text).rolls for goal, text in points]
     assert found.to_dict()["rolls"] == alone == [one.rolls for one in found.results]
-    rolls = next(chart for chart in sweep_charts(found) if chart.id == "sweep:rolls")
+    rolls = next(chart for chart in sweep_report(found).charts if chart.id == "sweep:rolls")
     assert rolls.numbers().rows == ((3, *alone[:2]), (4, *alone[2:]))
 
 
@@ -75,7 +75,7 @@ def test_one_table_one_csv_and_one_chart(run, tmp_path):
     assert [int(row["size"]) for row in rows] == list(range(1, 41))
     shown = run(*arguments, "--json", "--exact", "--plot", tmp_path / "sizes.svg")
     assert json.loads(shown.stdout)["rows"][0]["mean"] == "3/4"
-    assert "By size" in (tmp_path / "sizes.svg").read_text()
+    assert "a sweep" in (tmp_path / "sizes.svg").read_text()
 
 
 def test_a_sweep_opens_in_a_spreadsheet(run, tmp_path):
@@ -98,8 +98,8 @@ def test_every_result_is_plain_data_a_table_and_a_figure(ask):
     result = ask(load_game(MARKUP))
     assert json.dumps(result.to_dict())
     table = result._repr_html_()
-    assert table.startswith("<table>") and "<script>" not in table and "<i>" not in table
-    assert result.plot().get_suptitle() == "<b>Épée</b>"
+    assert "<table>" in table and "<script>" not in table and "<i>" not in table
+    assert result.plot().get_suptitle().startswith("<b>Épée</b>: ")
 
 
 def test_a_figure_shows_without_pyplot():

@@ -86,11 +86,11 @@ def test_three_answers_make_a_game_that_is_compared_with_its_pinned_self(party):
     known = race(3, 6, CLASSIC | {"red-pair": (3, 0)}, sides=8)
     expect(gm.figure("Success")).to_contain_text(f"{float(at_least(8, sides=8)):.1%}")
     expect(gm.figure("Success")).to_contain_text("Pinned: 82.6%")  # 119 in 144
-    expect(gm.chart("Endings")).to_contain_text(f"Greed{known['red']:.1%}")
+    expect(gm.chart("Ending")).to_contain_text(f"Greed{known['red']:.1%}")
     expect(gm.page.locator(".findings")).to_contain_text("lopsided")
-    gm.press("Numbers of Endings")
-    expect(gm.chart("Endings").get_by_role("table")).to_contain_text(f"{known['blue']:.2%}")
-    saved = gm.person.download("CSV of Endings")
+    gm.press("Numbers of Ending")
+    expect(gm.chart("Ending").get_by_role("table")).to_contain_text(f"{known['blue']:.2%}")
+    saved = gm.person.download("CSV of Ending")
     assert saved.startswith("\ufeff")
     rows = list(csv.reader(saved.splitlines()))
     assert rows[1][:2] == ["now", "Greed"]
@@ -259,8 +259,8 @@ def test_a_setting_is_swept_and_tuned_under_a_typed_strategy(party):
     gm.pick("Strategy", "Highest total")
 
     gm.settled().press("Tune")
-    gm.press("Numbers of Story length")
-    expect(gm.chart("Story length").get_by_role("table")).to_contain_text(
+    gm.press("Numbers of Ends on roll")
+    expect(gm.chart("Ends on roll").get_by_role("table")).to_contain_text(
         f"{race(8, 8)['rolls']:.3f}"
     )
     gm.check_page()

@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 from splitdice.analysis.simulation.solo import SoloStories
-from splitdice.cli.render.results import Bars, Report, print_report
+from splitdice.cli.reporting import Wanted, _deliver
 from splitdice.games.catalogue import GAME_IDS, load_rules
+from splitdice.reports.results.report import Report, bars
 
 AWKWARD = r"""
     format = 1
@@ -104,7 +105,8 @@ def test_peoples_text_stays_text(run, awkward, command):
 @pytest.mark.parametrize("form", [{}, {"as_json": True}, {"as_csv": True}])
 def test_fractions_of_thousands_of_digits_print_whole(capsys, form):
     chance = Fraction(10**6000 - 1, 10**6000)
-    print_report(Report("T", {}, [Bars("B", {"x": chance})], {"x": chance}), exact=True, **form)
+    report = Report("T", {}, [bars("b", "B", "", {"x": chance})], lambda: {"x": chance})
+    _deliver(report, Wanted(exact=True, **form))
     assert f"{'9' * 6000}/1{'0' * 6000}" in capsys.readouterr().out
 
 
@@ -114,7 +116,7 @@ def test_fractions_of_thousands_of_digits_print_whole(capsys, form):
         (["odds"], r"$\oops$"),
         (["arc"], r"-$\end{$"),
         (["arc", "--best", "successes"], r"@$\bad$"),
-        (["simulate", "--stories", 50], "an estimate from 50 stories"),
+        (["simulate", "--stories", 50], "Stories: 50"),
     ],
 )
 def test_plots_hold_peoples_text_as_typed(run, awkward, tmp_path, arguments, words):

@@ -233,8 +233,8 @@ async def test_a_slow_table_is_deferred_within_the_limit(hall, monkeypatch):
 async def test_the_host_also_plays_and_gets_odds_and_a_link(hall):
     await hall.start("classic", players=0)
     assert "You are Gem" in (await hall.slash(hall.gm, "join")).content
-    assert "Any success: 82.64%" in (await hall.slash(hall.gm, "odds")).content
-    assert "18 (1.6%)" in (await hall.slash(hall.gm, "odds", of="4d6kh3")).content
+    assert "Success (82.64%)" in (await hall.slash(hall.gm, "odds")).content
+    assert "18 (1.62%)" in (await hall.slash(hall.gm, "odds", of="4d6kh3")).content
     assert "#key=" in (await hall.slash(hall.gm, "link")).content
     assert "You are the GM" in (await hall.slash(hall.gm, "join", name="gm")).content
     assert "GM's seat" in (await hall.slash(hall.ann, "join", name="gm")).content

@@ -16,5 +16,5 @@ async def test_a_free_roll_and_the_oracle_take_real_dice(hall):
 async def test_odds_say_how_the_dice_were_read(hall):
     await hall.slash(hall.ann, "odds", of="d4r1")
     said = hall.channel.history(viewer=hall.ann)[-1].content
-    assert "Mean: 3.00" in said
+    assert "Mean total (3.00)" in said
     assert "until the die passes" in said

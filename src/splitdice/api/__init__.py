@@ -1,17 +1,14 @@
 """The public Python API. Import it from `splitdice`, not from here."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from splitdice.results import Result
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+
+def _shown(result: Result, *, as_figure: bool) -> Any:
+    from splitdice.api.showing import shown
+
+    return shown(result, as_figure=as_figure)
 
 
-def _painted(result: Result) -> "Figure":
-    from splitdice.reports.plots import result_figure
-
-    return result_figure(result)
-
-
-Result._painter = _painted
+Result._shown = _shown

@@ -8,17 +8,22 @@ from splitdice.analysis.design import tuning
 from splitdice.analysis.design.finding import Finding
 from splitdice.analysis.design.findings import findings as findings_of
 from splitdice.api.game import Game, rules_of
-from splitdice.results import html_table, plain_data
+from splitdice.results import plain_data
 
 
 class Findings(list[Finding]):
-    """A list that a notebook shows as a table."""
+    """A list that a notebook shows as a report."""
+
+    _title = ""
 
     def to_dict(self) -> dict[str, Any]:
         return {"findings": plain_data(self)}
 
     def _repr_html_(self) -> str:
-        return html_table(plain_data(self) or "Nothing looks amiss.")
+        from splitdice.reports.results.design import findings_report
+        from splitdice.reports.results.notebook import report_html
+
+        return report_html(findings_report(self, self._title, "This game"))
 
 
 def findings(game: Game | str | Path) -> Findings:
@@ -27,7 +32,9 @@ def findings(game: Game | str | Path) -> Findings:
     >>> [finding.kind for finding in findings("mutant-angst")]
     ['dodge']
     """
-    return Findings(findings_of(rules_of(game)))
+    found = Findings(findings_of(rules := rules_of(game)))
+    found._title = rules.title
+    return found
 
 
 def tune(

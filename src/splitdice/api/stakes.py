@@ -1,11 +1,11 @@
 """The exact odds of a Multi-Outcome Resolution roll."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
-from splitdice.games.stakes.question import pose
-from splitdice.results import Headline, Result
+from splitdice.games.stakes.question import Question, pose
+from splitdice.results import Result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,9 +14,7 @@ class StakesOdds(Result):
     """Each outcome's final target, by the outcome's name."""
     odds: dict[tuple[str, ...], Fraction]
     """The chance of each set of outcomes that can happen together, by their names."""
-
-    def _headlines(self) -> list[Headline]:
-        return [Headline(" + ".join(names) or "nothing", p, True) for names, p in self.odds.items()]
+    _question: Question = field(repr=False, compare=False)
 
 
 def stakes(
@@ -43,4 +41,5 @@ def stakes(
     return StakesOdds(
         targets=dict(zip(names, map(str, question.attempt.targets), strict=True)),
         odds={tuple(names[n] for n in places): p for places, p in question.odds().items()},
+        _question=question,
     )

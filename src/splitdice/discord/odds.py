@@ -1,15 +1,14 @@
 """A move's odds in a few lines. This loads NumPy, so only a worker process imports it."""
 
-from fractions import Fraction
-
 from splitdice.api.game import Game
 from splitdice.api.odds import odds, rules_or_dice
-from splitdice.reports.figures import decimal_text, without_tails
+from splitdice.reports.charts import BarChart
+from splitdice.reports.results.odds import odds_report
+from splitdice.reports.results.report import Figures
+from splitdice.reports.results.texts import text_rows
 from splitdice.rulebook.rules import Rules
-from splitdice.text import percent
 
 _MOST_TOTALS = 100
-_RARE = Fraction(1, 2_000)
 
 
 def odds_lines(
@@ -17,13 +16,12 @@ def odds_lines(
 ) -> list[str]:
     rules = rules_or_dice(game) if isinstance(game, str) else game
     found = odds(Game(rules), strategy, move=move, start=start)
-    lines = [f"{rules.move(move).title if len(rules.moves) > 1 else rules.title}, for {strategy}:"]
-    lines += [f"{band}: {percent(chance)}" for band, chance in found.bands.items()]
-    if rules.move(move).can_succeed:
-        lines.append(f"Any success: {percent(found.success)}")
-    measure, chances = ("Hits", found.hits) if found.hits else ("Totals", found.total)
-    if len(shown := without_tails(chances, 20, _RARE)) <= _MOST_TOTALS:
-        lines.append(f"{measure}: " + ", ".join(f"{n} ({percent(p, 1)})" for n, p in shown.items()))
-    else:
-        lines.append(f"{measure}: from {min(chances)} to {max(chances)}")
-    return [*lines, f"Mean: {decimal_text(found.mean)}", *found.read_as]
+    report = odds_report(found)
+    lines = [report.title, *(f"{label}: {text}" for label, text in report.head.items())]
+    for section in report.sections:
+        for table in text_rows(section) if isinstance(section, BarChart | Figures) else ():
+            told = ", ".join(f"{label} ({value})" for label, value, *_ in table.rows)
+            if len(table.rows) > _MOST_TOTALS:
+                told = f"from {table.rows[0][0]} to {table.rows[-1][0]}"
+            lines.append(f"{table.title}: {told}")
+    return [*lines, *found.read_as]

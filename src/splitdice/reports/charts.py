@@ -1,11 +1,16 @@
-"""Charts as plain data, so that the terminal and the browser draw the very same ones."""
+"""Charts as plain data, so that every screen draws the very same ones."""
 
-from typing import Literal, TypeAlias
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct
 
 from splitdice.dice.leans import LEANS
-from splitdice.reports.figures import Cell, csv_text
+
+if TYPE_CHECKING:
+    Number: TypeAlias = Fraction | float
+else:
+    Number = float  # As it travels, and as its schema says.
 
 Tone: TypeAlias = Literal["red", "blue", "good", "neutral", "muted"]
 """A hint at a mark's colour. Its label always says the same."""
@@ -27,27 +32,26 @@ class _Chart(Struct, frozen=True, kw_only=True, tag_field="kind"):
     id: str
     """What it shows, such as `totals` or `endings`. Charts with one id can be compared."""
     title: str
-    strategy: str
-    """A line that names the strategy or the aim."""
+    strategy: str = ""
+    """A line that says what it assumes."""
     note: str = ""
 
     def numbers(self) -> Numbers:
         raise NotImplementedError
 
-    def csv(self) -> str:
-        numbers = self.numbers()
-        rows: list[tuple[Cell, ...]] = [(*row, self.strategy) for row in numbers.rows]
-        return csv_text([(*numbers.columns, "Assumes"), *rows])
-
 
 class Bar(Struct, frozen=True):
     label: str
-    chance: float
+    chance: Number
     tone: Tone = "neutral"
     group: str = ""
     """What the bar belongs to, such as a total's band."""
     interval: tuple[float, float] | None = None
     """The 95% confidence interval of an estimate."""
+
+    @property
+    def margin(self) -> float:
+        return max((abs(end - float(self.chance)) for end in self.interval or ()), default=0)
 
 
 class BarChart(_Chart, frozen=True, kw_only=True, tag="bars"):
@@ -61,7 +65,7 @@ class BarChart(_Chart, frozen=True, kw_only=True, tag="bars"):
         groups = ("Band",) if any(bar.group for bar in self.bars) else ()
         bounds = ("Low", "High") if any(bar.interval for bar in self.bars) else ()
         rows = tuple(
-            (bar.label, *((bar.group,) if groups else ()), bar.chance, *(bar.interval or ()))
+            (bar.label, *((bar.group,) if groups else ()), float(bar.chance), *(bar.interval or ()))
             for bar in self.bars
         )
         return Numbers((self.axis, *groups, "Chance", *bounds), rows, ("Chance", *bounds))

@@ -63,13 +63,13 @@ def test_pinned_lengths_share_their_bars_and_keep_their_means():
 
 def test_stories_too_big_to_solve_are_refused_and_the_roll_is_still_charted():
     found = study(Inquiry(rules=with_goal(90_000)))
-    assert [one.chart.id for one in found.exhibits] == ["totals", "leans", "loyalty"]
+    assert [one.chart.id for one in found.exhibits] == ["totals", "leans", "bands", "loyalty"]
     assert "Too big to chart whole stories" in found.gaps[0]
 
 
 def test_a_chart_says_what_it_leaves_out():
     found = exhibits(builtin_source("master-and-apprentice"))
-    assert "playing alone" in found["endings"].chart.strategy
+    assert "one player" in found["endings"].chart.strategy
 
 
 def test_a_mistake_under_another_setting_is_a_finding():

@@ -14,7 +14,7 @@ from splitdice.analysis.progress import report, watched
 from splitdice.analysis.roll.strategies import parse_strategy, split_list
 from splitdice.errors import LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import rules_from
-from splitdice.results import Result, html_table, plain_data
+from splitdice.results import Result, plain_data
 from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed, quoted, unknown, whole_number
@@ -67,9 +67,6 @@ class Sweep(Result, Sequence[Row]):
     def to_dict(self) -> dict[str, Any]:
         """Each column's values."""
         return {name: plain_data([r[n] for r in self.cells]) for n, name in enumerate(self.columns)}
-
-    def _repr_html_(self) -> str:
-        return html_table(list(self))
 
 
 def run_sweep(

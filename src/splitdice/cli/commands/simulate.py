@@ -1,26 +1,18 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
 from splitdice.cli.options import (
     game_argument,
-    json_option,
     playing_options,
     seed_option,
     settings_option,
 )
-from splitdice.cli.render.plotting import plot_option, write_plot
-from splitdice.cli.render.progress import progress_bar
-from splitdice.cli.render.results import (
-    check_format,
-    csv_option,
-    print_report,
-)
-from splitdice.cli.render.simulating import simulation_report
-from splitdice.cli.render.sweeping import print_sweep, sweep_option
+from splitdice.cli.reporting import Wanted, reported
+from splitdice.cli.sweeping import sweep_option, swept
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules
+from splitdice.reports.results.report import Report
 from splitdice.rulebook.schema import SettingValue
 from splitdice.text import quoted
 
@@ -61,26 +53,22 @@ from splitdice.text import quoted
 @sweep_option
 @seed_option
 @settings_option
-@json_option
-@csv_option
-@plot_option
+@reported("Playing stories", "json", "csv", "plot")
 def command(
+    wanted: Wanted,
     game: str,
     strategies: tuple[str, ...],
     answers: tuple[str, ...],
     sweeps: dict[str, str],
     settings: dict[str, SettingValue],
-    as_json: bool,
-    as_csv: bool,
-    plot: Path | None,
     **how: Any,
-) -> None:
+) -> Report:
     """Estimate how whole games go by playing many of them."""
     from splitdice.analysis.simulation.run import new_seed
     from splitdice.api.game import Game
     from splitdice.api.simulate import simulate
+    from splitdice.reports.results.simulation import simulation_report
 
-    check_format(as_json=as_json, as_csv=as_csv)
     rules = load_rules(game, settings)
     keywords = {
         "strategy": strategies or "total",
@@ -89,18 +77,8 @@ def command(
     }
     if sweeps:
         keywords["seed"] = new_seed() if how["seed"] is None else how["seed"]
-        print_sweep(
-            simulate, rules, sweeps, (), as_json=as_json, as_csv=as_csv, plot=plot, **keywords
-        )
-        return
-    with progress_bar("Playing stories"):
-        found = simulate(Game(rules), **keywords)
-    report = simulation_report(rules, found, how)
-    print_report(report, as_json=as_json, as_csv=as_csv)
-    if plot:
-        from splitdice.reports.charting import simulation_charts
-
-        write_plot(rules.title, simulation_charts(rules, found), plot)
+        return swept(simulate, rules, sweeps, (), **keywords)
+    return simulation_report(simulate(Game(rules), **keywords), how, whole=wanted.as_csv)
 
 
 def _read_answer(text: str) -> tuple[str, str]:

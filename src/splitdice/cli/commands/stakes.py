@@ -1,21 +1,14 @@
 """`splitdice stakes`: the working, the ladder and the exact odds of one roll."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
-from splitdice.cli.options import db_option, force_option, json_option, settings_option
-from splitdice.cli.render.results import (
-    Bars,
-    Report,
-    Section,
-    Tabulation,
-    csv_option,
-    exact_option,
-    print_report,
-)
-from splitdice.reports.figures import Cell
+from splitdice.cli.options import db_option, force_option, settings_option
+from splitdice.cli.reporting import Wanted, reported
+from splitdice.reports.results.report import Report
 from splitdice.rulebook.schema import SettingValue
 
 if TYPE_CHECKING:
@@ -35,10 +28,9 @@ if TYPE_CHECKING:
 @force_option
 @db_option
 @settings_option
-@exact_option
-@json_option
-@csv_option
+@reported(None, "exact", "json", "csv")
 def command(
+    wanted: Wanted,
     stakes: tuple[str, ...],
     approach: str | None,
     escalate: bool,
@@ -47,10 +39,7 @@ def command(
     force: bool,
     db: str | None,
     settings: dict[str, SettingValue],
-    exact: bool,
-    as_json: bool,
-    as_csv: bool,
-) -> None:
+) -> Report | None:
     """Give the odds of one roll read against several targets.
 
     A good outcome happens at or above its TARGET, written 7+, and a bad one at or below its own,
@@ -65,15 +54,16 @@ def command(
     from splitdice.cli.output import deliver
     from splitdice.games.stakes.question import pose
     from splitdice.games.stakes.scene_file import scene_text
+    from splitdice.reports.results.stakes import stakes_report
 
     question = pose(stakes, approach, escalate, settings, _shelf(db, table) if table else None)
     if save:
-        deliver(scene_text(question.scene), save, force=force, as_json=as_json)
-        return
-    if not (as_json or as_csv):
-        _show_ladder(question)
-    report = _report(question, on_screen=not (as_json or as_csv))
-    print_report(report, as_json=as_json, as_csv=as_csv, exact=exact)
+        deliver(scene_text(question.scene), save, force=force, as_json=wanted.as_json)
+        return None
+    if wanted.as_json or wanted.as_csv:
+        return stakes_report(question)
+    _show_ladder(question)
+    return replace(stakes_report(question), title="The odds")
 
 
 def _shelf(db: str | None, table: str) -> dict[str, str]:
@@ -88,8 +78,6 @@ def _shelf(db: str | None, table: str) -> dict[str, str]:
 
 
 def _show_ladder(question: "Question") -> None:
-    from msgspec.structs import replace
-
     from splitdice.cli.output import console, plain
     from splitdice.cli.render import drawing
     from splitdice.engine.panels import Notebook
@@ -105,65 +93,3 @@ def _show_ladder(question: "Question") -> None:
     if effects := [(one.name, text) for one in attempt.outcomes if (text := effect_text(one))]:
         out.print(drawing.aligned((plain(name, "bold"), plain(text)) for name, text in effects))
         out.print()
-
-
-def _report(question: "Question", *, on_screen: bool) -> Report:
-    from splitdice.games.stakes.ladder import assumptions, combination_text, compared
-
-    attempt = question.attempt
-    about = {"Targets": attempt.spelled, "Approach": attempt.approach}
-    if assumed := assumptions(attempt, question.dice, question.retry):
-        about["Assuming"] = ", and ".join(assumed)
-    if question.retry and not attempt.bad and () not in question.odds():
-        about["Note"] = "with nothing to lose and time to retry, the action needs no roll"
-    chances = {combination_text(attempt, key): p for key, p in question.odds().items()}
-    variants, rows = compared(attempt, question.dice, retry=question.retry)
-    columns = [approach.capitalize() for approach in attempt.approaches]
-    table: list[list[Cell]] = [["Targets", *(variant.spelled for variant in variants)]]
-    table += [[combination_text(attempt, key), *row] for key, row in rows.items()]
-    by_approach = Tabulation("By approach", ["What happens", *columns], table, percents=columns)
-    title = "The odds" if on_screen or not attempt.title else attempt.title
-    sections: list[Section] = [
-        Bars("What happens", chances),
-        *([by_approach] if attempt.bad else []),
-    ]
-    return Report(title, about, sections, _document(question))
-
-
-def _document(question: "Question") -> dict[str, Any]:
-    from msgspec.structs import replace
-
-    from splitdice.games.stakes.odds import chance_of
-    from splitdice.games.stakes.targets import Approach
-
-    attempt = question.attempt
-
-    def answer(approach: Approach) -> dict[str, Any]:
-        targets = [str(target) for target in replace(attempt, approach=approach).targets]
-        odds = [
-            {
-                "happen": [targets[place] for place in places],
-                "names": [attempt.outcomes[place].name for place in places],
-                "p": p,
-            }
-            for places, p in question.odds(approach).items()
-        ]
-        return {"targets": targets, "odds": odds}
-
-    outcomes = [
-        {
-            "name": outcome.name,
-            "target": str(attempt.target(outcome)),
-            "wandering": outcome.wandering,
-            "p": chance_of(place, question.odds()),
-            "working": attempt.working(outcome),
-        }
-        for place, outcome in enumerate(attempt.outcomes)
-    ]
-    return answer(attempt.approach) | {
-        "approach": attempt.approach,
-        "escalate": question.retry,
-        "keep": "highest" if question.dice > 2 else None,
-        "outcomes": outcomes,
-        "approaches": {approach: answer(approach) for approach in attempt.approaches},
-    }

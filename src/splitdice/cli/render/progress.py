@@ -4,9 +4,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Timer
+from typing import TYPE_CHECKING
 
 from splitdice.analysis.progress import watched
 from splitdice.cli.output import console
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _SECONDS_UNSEEN = 0.5
 
@@ -17,14 +21,21 @@ def progress_bar(label: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    from rich.progress import Progress
+    bars: list[Progress] = []
 
-    bar = Progress(console=console(stderr=True), transient=True, redirect_stdout=False)
-    task, timer = bar.add_task(label, total=None), Timer(_SECONDS_UNSEEN, bar.start)
+    def begin() -> None:
+        from rich.progress import Progress
+
+        bar = Progress(console=console(stderr=True), transient=True, redirect_stdout=False)
+        bar.add_task(label, total=None)
+        bars.append(bar)
+        bar.start()
 
     def show(done: float, total: int) -> None:
-        bar.update(task, completed=done, total=total)
+        for bar in bars:
+            bar.update(bar.task_ids[0], completed=done, total=total)
 
+    timer = Timer(_SECONDS_UNSEEN, begin)
     timer.start()
     try:
         with watched(show):
@@ -32,5 +43,5 @@ def progress_bar(label: str) -> Iterator[None]:
     finally:
         timer.cancel()
         timer.join()
-        if bar.live.is_started:
+        for bar in bars:
             bar.stop()

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import TypeAlias
 
 import click
-from rich.cells import cell_len
 
 from splitdice.text import printable
 
 Spans: TypeAlias = list[tuple[str, str]]
-"""Pieces of text, each with a style that Rich reads too: `bold`, `dim`, and a colour."""
+"""Pieces of text, each with a style that Rich reads too: `bold`, `dim`, `underline`, a colour."""
+
+_WEIGHTS = ("bold", "dim", "underline")
 
 
 def span(text: object, style: str = "") -> Spans:
@@ -25,14 +27,29 @@ def bare(spans: Spans) -> str:
     return "".join(text for text, _ in spans)
 
 
-def in_columns(rows: Sequence[Sequence[Spans]], to_the_right: Sequence[bool]) -> list[Spans]:
-    widths = [max(cell_len(bare(cell)) for cell in column) for column in zip(*rows, strict=True)]
+def cells_wide(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
 
-    def padded(cell: Spans, width: int, right: bool) -> Spans:
-        gap = span(" " * (width - cell_len(bare(cell))))
-        return gap + cell if right else cell + gap
+    return cell_len(text)
 
-    return [[(" ", ""), *joined(map(padded, row, widths, to_the_right), "  ")] for row in rows]
+
+def in_columns(
+    rows: Sequence[Sequence[Spans]],
+    to_the_right: Sequence[bool],
+    indent: str = " ",
+    gap: str = "  ",
+) -> list[Spans]:
+    """A last column of words is not measured, since nothing follows it."""
+    measured = len(to_the_right) - (list(to_the_right[-1:]) == [False])
+    widths = [max(cells_wide(bare(row[n])) for row in rows) for n in range(measured)]
+
+    def padded(cell: Spans, n: int) -> Spans:
+        blank = span(" " * (widths[n] - cells_wide(bare(cell)))) if n < measured else []
+        return blank + cell if to_the_right[n] else cell + blank
+
+    return [[(indent, ""), *joined(map(padded, row, count()), gap)] for row in rows]
 
 
 def echo(lines: Iterable[Spans]) -> None:
@@ -45,7 +62,7 @@ def echo(lines: Iterable[Spans]) -> None:
 
 def _styled(text: str, style: str) -> str:
     words = style.split()
-    name = next((word for word in words if word not in ("bold", "dim")), None)
+    name = next((word for word in words if word not in _WEIGHTS), None)
     colour = int(name[6:-1]) if name and name.startswith("color(") else name
-    bold, dim = ("bold" in words) or None, ("dim" in words) or None
-    return click.style(text, colour, bold=bold, dim=dim) if words else text
+    bold, dim, underline = ((weight in words) or None for weight in _WEIGHTS)
+    return click.style(text, colour, bold=bold, dim=dim, underline=underline) if words else text

@@ -1,5 +1,5 @@
 """Charts drawn with Matplotlib."""
 
-from splitdice.reports.plots.page import drawn, result_figure
+from splitdice.reports.plots.page import page
 
-__all__ = ["drawn", "result_figure"]
+__all__ = ["page"]

@@ -10,10 +10,10 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from splitdice.reports.charting import charts_of
+from splitdice.errors import UnreadableError
 from splitdice.reports.charts import BarChart, Chart, LineChart
 from splitdice.reports.plots.panels import INK, draw, height
-from splitdice.results import Result
+from splitdice.reports.results.report import Report
 from splitdice.text import printable
 
 _STYLE: dict[Any, Any] = {
@@ -48,17 +48,10 @@ class Page(Figure):
         return self.saved("png")
 
 
-def drawn(title: str, charts: Sequence[Chart], file_format: str) -> bytes:
-    """One page of charts as a `png`, `svg` or `pdf` file."""
-    return page(title, charts).saved(file_format)
-
-
-def result_figure(result: Result) -> Figure:
-    rules = getattr(result, "_rules", None)
-    return page(rules.title if rules else "", charts_of(result))
-
-
-def page(title: str, charts: Sequence[Chart]) -> Page:
+def page(report: Report) -> Page:
+    title, charts = report.title, report.charts
+    if not charts:
+        raise UnreadableError("This answer has no numbers to draw.")
     rows, fonts = _rows(charts), _fonts(f"{title}{charts}")
     heights = [max(map(height, row)) for row in rows]
     with _styled(fonts):

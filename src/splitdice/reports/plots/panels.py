@@ -66,7 +66,7 @@ def _columns(axes: Axes, chart: BarChart) -> None:
     bars, places = chart.bars, range(len(chart.bars))
     marks = axes.bar(
         places,
-        [bar.chance for bar in bars],
+        [float(bar.chance) for bar in bars],
         width=0.85,
         color=[_COLOURS[bar.tone] for bar in bars],
         hatch=[_HATCHES.get(bar.tone, "") for bar in bars],
@@ -93,8 +93,9 @@ def _columns(axes: Axes, chart: BarChart) -> None:
 def _bars(axes: Axes, chart: BarChart) -> None:
     ends = []
     for place, bar in enumerate(chart.bars):
-        axes.barh(place, bar.chance, height=0.65, color=_COLOURS[bar.tone])
-        low, high = bar.interval or (bar.chance, bar.chance)
+        chance = float(bar.chance)
+        axes.barh(place, chance, height=0.65, color=_COLOURS[bar.tone])
+        low, high = bar.interval or (chance, chance)
         if bar.interval:
             axes.plot([low, high], [place, place], "|-", color=INK, linewidth=1)
         axes.annotate(

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from splitdice import limits
 from splitdice.reports.charts import Chart, Numbers
+from splitdice.reports.results.report import Figure
 from splitdice.web.workshop.messages.common import Choice, Commission
 
 Number: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
@@ -49,15 +50,6 @@ class Remark(Struct, frozen=True):
 
     kind: str
     text: str
-
-
-class Figure(Struct, frozen=True):
-    """A headline number. `pinned` is the same for the pinned rules, if they have it."""
-
-    label: str
-    value: str
-    note: str
-    pinned: str = ""
 
 
 class Exhibit(Struct, frozen=True):

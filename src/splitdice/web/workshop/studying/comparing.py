@@ -4,11 +4,14 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
-from splitdice.reports.charts import Bar, BarChart, Chart, Numbers
+from splitdice.reports.charts import Bar, Chart, Numbers
 from splitdice.reports.figures import csv_text
-from splitdice.web.workshop.messages.studies import Exhibit, Figure
+from splitdice.reports.results.report import Figure
+from splitdice.reports.results.stories import span_text
+from splitdice.web.workshop.messages.studies import Exhibit
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.lengths import Lengths
@@ -27,19 +30,19 @@ def beside_pinned(figure: Figure, pinned: list[Figure]) -> Figure:
     return replace(figure, pinned=f"{twin.value} {twin.note}" if renamed else twin.value)
 
 
-def exhibit(chart: Chart, pinned: Chart | None) -> Exhibit:
-    if pinned is None:
-        return Exhibit(chart, None, chart.numbers(), chart.csv())
-    now, before = chart.numbers(), pinned.numbers()
-    columns = tuple(dict.fromkeys(_named(now) + _named(before)))
-    rows = tuple(
-        (version, *map(dict(zip(_named(numbers), row, strict=True)).get, columns))
-        for version, numbers in (("now", now), ("pinned", before))
-        for row in numbers.rows
-    )
-    both = Numbers(("Version", *(name for name, _ in columns)), rows, now.percents)
-    csv = csv_text([(*both.columns, "Assumes"), *((*row, chart.strategy) for row in rows)])
-    return Exhibit(chart, pinned, both, csv)
+def exhibit(chart: Chart, pinned: Chart | None = None) -> Exhibit:
+    table = chart.numbers()
+    if pinned:
+        versions = {"now": table, "pinned": pinned.numbers()}
+        columns = tuple(dict.fromkeys(name for one in versions.values() for name in _named(one)))
+        rows = tuple(
+            (version, *map(dict(zip(_named(numbers), row, strict=True)).get, columns))
+            for version, numbers in versions.items()
+            for row in numbers.rows
+        )
+        table = Numbers(("Version", *(name for name, _ in columns)), rows, table.percents)
+    csv = csv_text([(*table.columns, "Assumes"), *((*row, chart.strategy) for row in table.rows)])
+    return convert(to_builtins(Exhibit(chart, pinned, table, csv), enc_hook=float), Exhibit)
 
 
 def _named(numbers: Numbers) -> list[tuple[str, int]]:
@@ -47,12 +50,8 @@ def _named(numbers: Numbers) -> list[tuple[str, int]]:
     return [(name, numbers.columns[:n].count(name)) for n, name in enumerate(numbers.columns)]
 
 
-def with_shared_lengths(
-    charts: list[Chart], pinned: dict[str, Chart], now: "Lengths", before: "Lengths"
-) -> tuple[list[Chart], dict[str, Chart]]:
-    """Both versions' charts, with story lengths gathered into the same bars."""
-    if not (now.spans and before.spans):
-        return charts, pinned
+def shared_bars(now: "Lengths", before: "Lengths") -> list[tuple[Bar, ...]]:
+    """Both versions' story lengths, gathered into the same bars."""
     spans = now.binned(cover=0.99) + before.binned(cover=0.99)
     first, last = min(span.first for span in spans), max(span.last for span in spans)
     width = -(-(last - first + 1) // _SHARED_BARS)
@@ -61,17 +60,8 @@ def with_shared_lengths(
     # The first and last bars hold the rest, and are left off where neither version has any.
     pairs = zip(_bars(now, edges), _bars(before, edges), strict=True)
     shorter, *_, longer = (one.chance + other.chance > _NOTHING for one, other in pairs)
-    start, stop = 0 if shorter else 1, None if longer else -1
-
-    def gathered(chart: Chart, lengths: "Lengths") -> Chart:
-        if not isinstance(chart, BarChart) or chart.id != "lengths":
-            return chart
-        return replace(chart, bars=_bars(lengths, edges)[start:stop])
-
-    return (
-        [gathered(chart, now) for chart in charts],
-        {name: gathered(chart, before) for name, chart in pinned.items()},
-    )
+    shown = slice(0 if shorter else 1, None if longer else -1)
+    return [_bars(lengths, edges)[shown] for lengths in (now, before)]
 
 
 def _bars(lengths: "Lengths", edges: range) -> tuple[Bar, ...]:
@@ -86,7 +76,7 @@ def _bars(lengths: "Lengths", edges: range) -> tuple[Bar, ...]:
         return sums[whole] + chance * max(roll - first + 1, 0) / (last - first + 1)
 
     bars = (
-        Bar(f"{low + 1:,}" + f"–{high:,}" * (high > low + 1), ended_by(high) - ended_by(low))
+        Bar(span_text(low + 1, high), ended_by(high) - ended_by(low))
         for low, high in pairwise(edges)
     )
     shorter = Bar(f"under {edges[0] + 1:,}", ended_by(edges[0]))

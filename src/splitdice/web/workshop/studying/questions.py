@@ -70,10 +70,11 @@ class Question(NamedTuple):
     def best(self, rules: Rules, aim: str) -> Best:
         return best_in(match := self.match(rules, aim), most_states=_most_states(match))
 
-    def said(self, rules: Rules) -> str:
+    def said(self, rules: Rules) -> dict[str, str]:
+        """The line of a report's head that says its strategy, as the page's menu words it."""
         if self.aim:
-            return f"Strategy: best play for {parse_aim(self.aim, rules).text}"
-        return strategy_said(rules, self.strategy)
+            return {"Strategy": f"best play for {parse_aim(self.aim, rules).text}"}
+        return {"Strategy": strategies(rules).get(self.strategy, self.strategy)}
 
 
 def seats(rules: Rules) -> int:
@@ -172,10 +173,6 @@ def strategies(rules: Rules) -> dict[str, str]:
         for end in ("most", "least")
     }
     return usual | by_track | {"random": "At random"}
-
-
-def strategy_said(rules: Rules, strategy: str) -> str:
-    return f"Strategy: {strategies(rules).get(strategy, strategy)}"
 
 
 def aims(rules: Rules) -> dict[str, str]:

@@ -8,8 +8,8 @@ from splitdice.analysis.design.sweeps import run_sweep
 from splitdice.analysis.odds import move_odds
 from splitdice.analysis.solver.solo import alone
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError, RulesError
-from splitdice.reports.charting import sweep_charts
 from splitdice.reports.charts import LineChart
+from splitdice.reports.results.sweeps import sweep_report
 from splitdice.results import Result
 from splitdice.rulebook.aims import ending_names
 from splitdice.rulebook.rules import Rules
@@ -44,17 +44,16 @@ def sweep(wish: SweepWish) -> Sweep:
     charts: list[LineChart] = []
     for subject, (question, answer) in asked.items() if values else ():
         try:
-            found, note = _charts(rules, name, values, answer)
+            found, note = _charts(rules, name, values, answer, question.said(rules))
         except (LimitError, IllegalMoveError) as error:
             found, note = [], f"There are no charts of {subject}. {error}"
-        said = question.said(rules)
         for chart in found:
             key = f"{subject}:{chart.id.removeprefix('sweep:')}"
             title = _TITLES.get(key, chart.title)
-            charts.append(replace(chart, id=f"{title} by {name}", title=title, strategy=said))
+            charts.append(replace(chart, id=f"{title} by {name}", title=title))
         gaps += [note] if note else [f"It makes no difference to {subject}."] * (not found)
     low, high = (numbers.start, numbers.stop - 1) if numbers else (None, None)
-    return Sweep(tuple(exhibit(chart, None) for chart in charts), low, high, tuple(gaps))
+    return Sweep(tuple(map(exhibit, charts)), low, high, tuple(gaps))
 
 
 def _numbers(setting: Setting, wish: SweepWish) -> range:
@@ -89,6 +88,7 @@ def _charts(
     name: str,
     values: list[SettingValue],
     answer: Callable[[Rules], Result],
+    said: dict[str, str],
 ) -> tuple[list[LineChart], str]:
     """The charts in which something moves, and why any point is missing."""
 
@@ -98,7 +98,7 @@ def _charts(
     found = run_sweep(answered, rules, {f"setting.{name}": values}, (), {})
     charts = [
         replace(chart, axis=name, lines=tuple(line for line in chart.lines if any(line.values)))
-        for chart in sweep_charts(found)
+        for chart in sweep_report(found, said).charts
         if isinstance(chart, LineChart)
         and (len(values) == 1 or any(len(set(line.values)) > 1 for line in chart.lines))
     ]

@@ -1,0 +1,1 @@
+"""Each answer of analysis, described once as a `Report`, which every screen then draws."""
