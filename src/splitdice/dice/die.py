@@ -68,6 +68,8 @@ def shown(dice: Dice) -> str:
 
 def without(dice: Dice, taken: Dice) -> Dice:
     """What is left of `dice` once `taken` are gone."""
+    if taken == dice:
+        return ()
     rest = sorted(dice)
     for die in taken:
         if die in rest:

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat
 from random import Random
 
 from msgspec import Struct
@@ -189,12 +189,14 @@ def _with_size(group: Group) -> str:
 
 @lru_cache(maxsize=256)
 def _weights(faces: tuple[int, ...], explode: int, ways: tuple[int, ...]) -> dict[int, int]:
-    weights, top = Counter(dict(zip(faces, ways, strict=True)) if ways else faces), max(faces)
+    weights, top = dict.fromkeys(faces, 0), max(faces)
+    for face, often in zip(faces, ways or repeat(1), strict=False):
+        weights[face] += often
     for _ in range(explode):
         rest, weights = weights, Counter[int]()
         for face in faces:
             if face == top:
                 weights.update({face + more: weight for more, weight in rest.items()})
             else:
-                weights[face] += rest.total()
+                weights[face] += sum(rest.values())
     return dict(sorted(weights.items()))

@@ -69,18 +69,20 @@ def read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Re
 def _read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> Reading:
     lean = lean_of(keep)
     scope: dict[str, Any] = dict(known, kept=keep, left=left, lean=lean or "")
-    scope |= {f"slot.{one}": int(face or 0) for one, face in zip(move.slots, placed, strict=True)}
+    for one, face in zip(move.slots, placed, strict=True):
+        scope[f"slot.{one}"] = int(face or 0)
     for name, expr in move.lets:
         scope[f"let.{name}"] = expr.run(scope)
     total = scope["total"] = move.total.run(scope)
     hits = scope["hits"] = hits_among(move, keep, scope) if move.hit else None
     band = band_for(move, total if hits is None else hits, scope)
-    scope |= {"band": band.name if band else "", "success": int(bool(band and band.success))}
+    scope["band"], scope["success"] = (band.name, int(band.success)) if band else ("", 0)
 
     alternatives: list[Changes] = [{}]
     choices: list[Changes] = [{}]
     afterwards: Changes = {}
-    texts, puts = [], dict[str, Faces]()
+    puts: dict[str, Faces] = {}
+    texts = []
     for effect in move.effects:
         if effect.lean in (None, lean) and effect.test.run(scope):
             ways = [_changes(way, scope) for way in effect.ways]
@@ -94,7 +96,7 @@ def _read(move: Move, known: Known, keep: Dice, left: Dice, placed: Placed) -> R
                 texts.append(effect.text)
             for hand, dice in effect.puts:
                 puts[hand] = tuple(sorted(dice.run(scope)))
-    meaning = _meaning(move, total, lean)
+    meaning = _meaning(move, total, lean) if move.lookup or move.leans else ""
     reading = Reading(
         keep,
         placed,

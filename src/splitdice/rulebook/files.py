@@ -48,7 +48,8 @@ def decoded(data: bytes, origin: str, limit: int | None = limits.RULES_BYTES) ->
 
 def plain_lines(text: str) -> str:
     """`text` without a byte-order mark, an end-of-file mark or carriage returns."""
-    return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return re.sub("\r+\n|\r", "\n", text) if "\r" in text else text
 
 
 def parse_toml(text: str, origin: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import permutations
 
+import numpy  # noqa: F401  (small rolls try its kernels only once it is loaded)
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st

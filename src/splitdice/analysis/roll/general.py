@@ -1,10 +1,11 @@
 """The general path: list every distinct roll, and resolve it. It answers for any move."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import cache, partial
 from math import perm
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from splitdice.analysis.progress import tracked
 from splitdice.analysis.roll.options import (
@@ -25,8 +26,7 @@ from splitdice.rulebook.expressions.tree import Expr
 K = TypeVar("K", bound=Hashable)
 
 
-@dataclass(frozen=True)
-class Again:
+class Again(Struct, frozen=True):
     """A reroll, on a menu. It leads to a later throw, at this place in the list."""
 
     place: int

@@ -107,7 +107,7 @@ class Judge(Generic[K]):
         best = [(keep, verdict.ways) for keep, verdict in verdicts if verdict.rank == top]
         if len(best) == 1:
             return best[0][1]
-        mixture = Mixture[K]()
+        mixture: Mixture[K] = Mixture()
         for keep, ways in best:
             mixture.add(keep_ways(dice, keep) if whole else 1, ways)
         return mixture.scaled()[0]

@@ -1,9 +1,10 @@
 """The exact outcome of one move, by the cheapest method that fits it.
 
-Kernels that use NumPy are imported once they are reached, which a small roll never does.
+Kernels are imported once they are reached, and those that use NumPy only if they repay its load.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
@@ -32,9 +33,12 @@ __all__ = ["Again", "Method", "choices", "menus", "outcomes"]
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 Methods = Iterator[tuple[str, Method[T]]]
-"""Each way to answer one question, by name. The general path comes first."""
+"""Each way to answer one question, by name."""
+_Candidates = Iterator[tuple[str, Method[T]] | None]
+"""The same, with a None before those that need NumPy."""
 
 _NOT_WORTH_BETTERING = 2_000
+_WORTH_LOADING_NUMPY = 20_000
 _WORTH_SWEEPING = 500_000
 
 
@@ -71,6 +75,16 @@ def choices(
 def outcome_methods(
     tactics: Tactics, now: Situation, key: Key[K], reads: Reads
 ) -> Methods[Weighted[K]]:
+    return _worthwhile(_outcome_methods(tactics, now, key, reads))
+
+
+def menu_methods(now: Situation, key: Key[K], reads: Reads) -> Methods[Weighted[frozenset[K]]]:
+    return _worthwhile(_menu_methods(now, key, reads))
+
+
+def _outcome_methods(
+    tactics: Tactics, now: Situation, key: Key[K], reads: Reads
+) -> _Candidates[Weighted[K]]:
     asked, reroll = list(reads), tactics.reroll
     keep, size = now.keep_count(now.pool.size), now.pool.size
     preferences, aim = tactics.preferences(now.values), tactics.aim
@@ -82,47 +96,51 @@ def outcome_methods(
     seen = [*asked, *(one.measure for one in preferences), *filter(None, [reroll, aim])]
     throws = Throws(now, seen, rerolls=rerolls)
     whole = partial(general.outcomes, throws, preferences, key, reroll, aim)
+    judge, is_one_throw = Judge(now, preferences, key, throws.sights[0]), len(throws.stages) == 1
+    is_settled = is_one_throw and (keep == size or _keeps_highest(now, preferences))
+    if is_settled and (rolls := tallied(throws, keep)):
+        resolving = throws.look_count() * general.resolving_cost(now)
+        yield "tally", rolls.then(partial(_highest_shared_out, judge, keep), resolving)
     yield "general", Method(general.cost(throws, picking=bool(aim)), whole)
-    if len(throws.stages) > 1:
+    if not is_one_throw or throws.reads_left:
         return
-    judge = Judge(now, preferences, key, throws.sights[0])
 
     def judged(job: Method[Weighted[Dice]], keeps: int) -> Method[Weighted[K]]:
         return job.then(partial(_shared_out, judge), judging_cost(throws, keeps))
 
-    def listed(listing: "Listing") -> Method[Weighted[K]]:
-        work = partial(listing.kept, lambda keep: judge.verdict(keep).rank)
-        return judged(Method(listing.cost, work), throws.keep_count())
+    fewer = None
+    if pool := Alike.of(now, preferences):
+        if keep == 2:
+            from splitdice.analysis.roll.kernels import pairs
 
-    if (listing := _listing(throws)) is not None:
-        yield "listing", listed(listing)
-    if (keep == size or _keeps_highest(now, preferences)) and (rolls := tallied(throws, keep)):
-        resolving = throws.look_count() * general.resolving_cost(now)
-        yield "tally", rolls.then(partial(_highest_shared_out, judge, keep), resolving)
-    if throws.reads_left or (pool := Alike.of(now, preferences)) is None:
-        return
-    if keep == 2:
-        from splitdice.analysis.roll.kernels import pairs
-        from splitdice.analysis.roll.kernels.listing import Listing
-
-        if job := pairs.kept_pairs(pool, lambda keep: judge.verdict(keep).rank):
-            yield "pairs", judged(job, 3 * pool.sides**2)
-        elif (fewer := Listing(throws.faces(), pairs.simplified(pool)[0], 2)).fits:
-            yield "fewer", listed(fewer)
-    sight = Sight(now, asked)
-    if pool.reads_measure(sight) and (counted := marginals.measures(pool)):
-        yield "measures", judged(counted.then(lambda n: n.by(pool.measuring)), len(pool.measures))
-    if pool.reads_colours(sight) and (counted := marginals.reds(pool)):
-        with_reds = partial(pool.measuring, pool.measures[0])
-        yield "reds", judged(counted.then(lambda reds: reds.by(with_reds)), keep + 1)
+            if job := pairs.kept_pairs(pool, lambda keep: judge.verdict(keep).rank):
+                yield "pairs", judged(job, 3 * pool.sides**2)
+            else:
+                fewer = pairs.simplified(pool)[0]
+        sight = Sight(now, asked)
+        if pool.reads_measure(sight) and (counted := marginals.measures(pool)):
+            measured = counted.then(lambda n: n.by(pool.measuring))
+            yield "measures", judged(measured, len(pool.measures))
+        if pool.reads_colours(sight) and (counted := marginals.reds(pool)):
+            with_reds = partial(pool.measuring, pool.measures[0])
+            yield "reds", judged(counted.then(lambda reds: reds.by(with_reds)), keep + 1)
+    yield None
+    for name, counts in (("listing", now.pool.counts), ("fewer", fewer)):
+        if counts and (listing := _listing(throws, counts)):
+            work = partial(listing.kept, lambda keep: judge.verdict(keep).rank)
+            yield name, judged(Method(listing.cost, work), throws.keep_count())
 
 
-def menu_methods(now: Situation, key: Key[K], reads: Reads) -> Methods[Weighted[frozenset[K]]]:
+def _menu_methods(now: Situation, key: Key[K], reads: Reads) -> _Candidates[Weighted[frozenset[K]]]:
     asked = list(reads)
     throws = Throws(now, asked, rerolls=False)
     yield "general", Method(general.cost(throws), lambda: general.menus(throws, key))
     offers, size = Offers(throws, key), now.pool.size
-    if (listing := _listing(throws)) is not None:
+    if now.keep_count(size) == size and (rolls := tallied(throws, size)):
+        cost = judging_cost(throws, throws.look_count())
+        yield "tally", rolls.then(lambda found: found.by(partial(offers.menu, 0)), cost)
+    yield None
+    if listing := _listing(throws, now.pool.counts):
         work = partial(listing.menus, lambda k: offers.of_keep(0, k, k))
         # Where the keys are many, so are the menus, and each is built in Python.
         rest = Throws(now, [one for one in asked if one != "success"], rerolls=False)
@@ -131,17 +149,12 @@ def menu_methods(now: Situation, key: Key[K], reads: Reads) -> Methods[Weighted[
             "listing",
             Method(listing.cost + building + judging_cost(throws, throws.keep_count()), work),
         )
-    if now.keep_count(size) == size and (rolls := tallied(throws, size)):
-        cost = judging_cost(throws, throws.look_count())
-        yield "tally", rolls.then(lambda found: found.by(partial(offers.menu, 0)), cost)
 
 
 def winning_menu_methods(
     now: Situation, key: Key[K], reads: Reads
 ) -> Methods[Weighted[frozenset[K]]]:
     """For a key that reads only the colours of a keep, and whether it succeeds."""
-    from splitdice.analysis.roll.kernels import pairs
-
     asked, pool = list(reads), Alike.of(now, ())
     rest = Sight(now, [one for one in asked if one != "success"])
     if pool is None or not pool.reads_colours(rest, lean=True):
@@ -152,11 +165,24 @@ def winning_menu_methods(
         keys = {one: offers.menu(0, keeps(one)) for one in frozenset[T]().union(*found.weights)}
         return found.by(lambda menu: frozenset[K]().union(*(keys[one] for one in menu)))
 
-    if pool.keep == 2 and (leans := pairs.lean_menus(pool, successes="success" in asked)):
-        yield "leans", leans.then(partial(keyed, tuple))
     if pool.hit and pool.reads_colours(rest) and pool.bands_read_measure:
         by_reds = HitPool(pool).menus()
         yield "hits", by_reds.then(partial(keyed, lambda one: pool.measuring(one[1], one[0])))
+    if pool.keep == 2:
+        from splitdice.analysis.roll.kernels.leans import lean_menus
+
+        if leans := lean_menus(pool, successes="success" in asked):
+            yield "leans", leans.then(partial(keyed, tuple))
+
+
+def _worthwhile(candidates: _Candidates[T]) -> Methods[T]:
+    is_quick = False
+    for named in candidates:
+        if named:
+            is_quick |= named[1].cost < _WORTH_LOADING_NUMPY
+            yield named
+        elif is_quick and "numpy" not in sys.modules:
+            return
 
 
 def _cheapest(methods: Methods[T]) -> Method[T]:
@@ -168,12 +194,14 @@ def _cheapest(methods: Methods[T]) -> Method[T]:
     return min(jobs, key=attrgetter("cost"))
 
 
-def _listing(throws: Throws) -> "Listing | None":
+def _listing(throws: Throws, counts: Mapping[str, int]) -> "Listing | None":
+    now = throws.stages[0]
+    if throws.reads_left or (keep := now.keep_count(now.pool.size)) == now.pool.size:
+        return None
     from splitdice.analysis.roll.kernels.listing import Listing
 
-    now = throws.stages[0]
-    listing = Listing(throws.faces(), now.pool.counts, now.keep_count(now.pool.size))
-    return listing if listing.fits and not throws.reads_left else None
+    listing = Listing(throws.faces(), counts, keep)
+    return listing if listing.fits else None
 
 
 def _keeps_highest(now: Situation, preferences: tuple[Preference, ...]) -> bool:
@@ -181,14 +209,14 @@ def _keeps_highest(now: Situation, preferences: tuple[Preference, ...]) -> bool:
 
 
 def _shared_out(judge: Judge[K], keeps: Weighted[Dice]) -> Weighted[K]:
-    mixture = Mixture[K]()
+    mixture: Mixture[K] = Mixture()
     for keep, weight in keeps.weights.items():
         mixture.add(weight, judge.verdict(keep).ways)
     return mixture.weighted()
 
 
 def _highest_shared_out(judge: Judge[K], count: int, rolls: Weighted[Dice]) -> Weighted[K]:
-    mixture = Mixture[K]()
+    mixture: Mixture[K] = Mixture()
     for dice, weight in rolls.weights.items():
         keep = dice
         if count < len(dice):

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 T = TypeVar("T", bound=Hashable)
 K = TypeVar("K", bound=Hashable)
 
 
-@dataclass(frozen=True)
-class Weighted(Generic[T]):
+class Weighted(Struct, Generic[T], frozen=True):
     """Each outcome's chance is its weight over `denominator`."""
 
     weights: dict[T, int]

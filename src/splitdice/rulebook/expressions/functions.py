@@ -1,6 +1,7 @@
 """Every operator and function: what it takes, what it gives, and how large that can be."""
 
 import operator
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -37,6 +38,9 @@ class Function(NamedTuple):
     @property
     def name(self) -> str:
         return self.usage.partition("(")[0]
+
+    def accepts(self, types: str) -> bool:
+        return types in self.takes.split("|") or bool(re.fullmatch(self.takes, types))
 
 
 def either(*spans: Span) -> Span:
@@ -82,11 +86,11 @@ def _each_end(extreme: Callable[..., int]) -> Callable[..., Span]:
 
 
 def _count(faces: Faces, *ends: int) -> int:
-    return sum(ends[0] <= face <= ends[-1] for face in faces) if ends else len(faces)
+    return len(pools.showing(faces, *ends) if ends else faces)
 
 
 def _comparison(compare: Callable[[Any, Any], bool], takes: str = "NN") -> Function:
-    return Function(takes, lambda left, right: int(compare(left, right)), _truth)
+    return Function(takes, lambda left, right: 1 if compare(left, right) else 0, _truth)
 
 
 FUNCTIONS: dict[str, Function] = {
@@ -123,7 +127,7 @@ FUNCTIONS: dict[str, Function] = {
         "D", lambda faces: int(min(faces, default=0)), _face_span, "min(D)", "the lowest face, or 0"
     ),
     "count": Function(
-        "DN?N?",
+        "D|DN|DNN",
         _count,
         lambda dice, *ends: Span(0 if ends else dice.fewest, dice.most),
         "count(D), count(D, FACE) or count(D, LOW, HIGH)",

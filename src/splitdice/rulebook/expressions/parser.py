@@ -7,14 +7,15 @@ from typing import NoReturn
 
 from splitdice import limits
 from splitdice.errors import RulesError
-from splitdice.rulebook.expressions.functions import FUNCTIONS, LEFT, Type
+from splitdice.rulebook.expressions.functions import FUNCTIONS, LEFT, Function, Type
 from splitdice.rulebook.expressions.tree import Expr, call, constant, name
 from splitdice.rulebook.expressions.vocabulary import UnknownNameError, Vocabulary
 from splitdice.rulebook.fitting import schema_key
-from splitdice.text import folded, listed, printable, quoted, unknown
+from splitdice.text import folded, listed, printable, quoted, unknown, whole_number
 
 _AS_TYPED = str.maketrans("‘’“”\u2212\u2013×", "''\"\"--*")
-_LETTER = r"(?:[A-Za-z_]|[^\x00-\x7f])"
+_LETTER = r"[^\x00-@[-^`{-\x7f]"
+"""A to Z, the underscore, and all that is not ASCII."""
 _TOKEN = re.compile(
     rf"""(?P<word>'[^']*'|"[^"]*")"""
     rf"|(?P<name>\$?{_LETTER}(?:\.?(?:{_LETTER}|[0-9]))*)"
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
     r"|(?P<stray>&&|\|\||.)"
 )
 _KEYWORDS = ("and", "or", "not", "if", "else")
-_BEFORE_IN = re.compile(r"""['"] *(not +)?$""", re.IGNORECASE)
+_BEFORE_IN = r"""(?i)['"] *(not +)?$"""
 _STRAYS = {
     "/": "Write // to divide, which rounds down.",
     "=": "Write == to compare.",
@@ -55,6 +56,10 @@ _OPERATORS: dict[type[ast.AST], str] = {
 }
 _OF_DICE = {"+": "together", "-": "without"}
 _CALLED: dict[Type, str] = {"number": "a number", "dice": "dice", "word": "a word"}
+_NAMED: dict[str, dict[str, Function]] = {}
+for _op, _function in {**FUNCTIONS, "left": LEFT}.items():
+    if _function.usage:
+        _NAMED.setdefault(_function.name, {})[_op] = _function
 
 
 class ExpressionError(RulesError):
@@ -92,7 +97,8 @@ def parse_expression(
 
 class _Parser:
     def __init__(self, text: str, vocabulary: Vocabulary, origin: str, key: str) -> None:
-        self._text = re.sub(r"\s", " ", text.strip()).translate(_AS_TYPED)
+        spaced = "".join([" " if mark.isspace() else mark for mark in text.strip()])
+        self._text = spaced.translate(_AS_TYPED)
         self._vocabulary, self._origin, self._key = vocabulary, origin, key
 
     def parse(self, wanted: Type | None) -> Expr:
@@ -115,13 +121,13 @@ class _Parser:
             fix = _STRAYS.get(text[0], "Remove it.")
             self._refuse(*token.span(), f"{quoted(text)} has no meaning here. {fix}")
         if token["number"]:
-            if not re.fullmatch("0|[1-9][0-9]{0,17}", text):
+            if text != str(whole_number(text)):
                 self._refuse(*token.span(), _number_problem(text))
         elif token["word"]:
             return f"'{'x' * (len(text) - 2)}'"
         elif token["name"]:
             # Anywhere but after a word in quotes, `in` is free to be a track's name.
-            is_in = text.lower() == "in" and _BEFORE_IN.search(self._text, 0, token.start())
+            is_in = text.lower() == "in" and re.search(_BEFORE_IN, self._text[: token.start()])
             return text.lower() if is_in or text.lower() in _KEYWORDS else "x" * len(text)
         return text
 
@@ -237,14 +243,11 @@ class _Parser:
 
     def _call(self, node: ast.Call, depth: int) -> Expr:
         called = folded(self._source(node.func))
-        named = {op: one for op, one in {**FUNCTIONS, "left": LEFT}.items() if one.usage}
-        fitting = {op: one for op, one in named.items() if one.name == called}
-        if not fitting:
-            names = dict.fromkeys(one.name for one in named.values())
-            self._refuse_at(node.func, unknown("function", called, names))
+        if not (fitting := _NAMED.get(called)):
+            self._refuse_at(node.func, unknown("function", called, _NAMED))
         args = [self._expr(arg, depth) for arg in node.args]
         types = "".join(arg.type[0].upper() for arg in args)
-        op = next((op for op, one in fitting.items() if re.fullmatch(one.takes, types)), None)
+        op = next((op for op, one in fitting.items() if one.accepts(types)), None)
         if op is None:
             usage = listed((one.usage for one in fitting.values()), "or")
             dice = ", where D is a group of dice" if "(D" in usage else " with numbers"

@@ -10,7 +10,8 @@ Faces: TypeAlias = tuple[int, ...]
 
 
 def showing(faces: Faces, *ends: int) -> Faces:
-    return tuple([face for face in faces if ends[0] <= face <= ends[-1]])
+    low, high = ends[0], ends[-1]
+    return tuple([face for face in faces if low <= face <= high])
 
 
 def less(faces: Faces, taken: Faces) -> Faces:

@@ -42,6 +42,15 @@ class Expr(Struct, frozen=True, cache_hash=True, dict=True):
             side = self.op
             return lambda scope: tuple([face for group, face in scope[side] if group in value])
         function, runs = FUNCTIONS[self.op].run, [arg.run for arg in self.args]
+        # Most operations have one argument or two, which are twice as quick without a list.
+        first, last = runs[0], runs[-1]
+        if len(runs) == 1:
+            return lambda scope: function(first(scope))
+        if all(arg.op == "constant" for arg in self.args[1:]):
+            rest = [arg.value for arg in self.args[1:]]
+            return lambda scope: function(first(scope), *rest)
+        if len(runs) == 2:
+            return lambda scope: function(first(scope), last(scope))
         return lambda scope: function(*[run(scope) for run in runs])
 
     @cached_property

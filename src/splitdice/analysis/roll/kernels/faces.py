@@ -8,10 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 from splitdice.analysis.progress import tracked
 from splitdice.dice.die import Dice, Die
 
-Trail: TypeAlias = tuple[Any, ...]
-"""Dice and the trails before them, nested so that none is ever copied."""
 Tally: TypeAlias = dict[int, list[Any]]
-"""A weight and a trail for each set of values, which are fields of bits in one number."""
+"""A weight and some dice for each set of values, which are fields of bits in one number."""
 FIELD = 32
 
 
@@ -118,9 +116,9 @@ class FaceSweep:
             self._kinds, self._names = list(names), list(names.values())
 
 
-def pour(into: Tally, tally: Tally, worth: int, ways: int, trail: Trail) -> None:
+def pour(into: Tally, tally: Tally, worth: int, ways: int, dice: Dice) -> None:
     for values, (weight, earlier) in tally.items():
         if entry := into.get(values + worth):
             entry[0] += weight * ways
         else:
-            into[values + worth] = [weight * ways, (earlier, trail)]
+            into[values + worth] = [weight * ways, earlier + dice]

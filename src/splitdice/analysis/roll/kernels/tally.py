@@ -1,11 +1,11 @@
 """Rolls with nothing to choose, counted by their features and never listed.
 
-A feature is added up over windows of the sorted dice. Dice that no window ranks are added one at a
-time, and the rest are swept a face at a time from the highest down. Each set of values keeps one
-roll that shows it, which is what the resolver is then given.
+A feature is added up over windows of the sorted dice. Dice that no window ranks are just added in,
+and the rest are swept a face at a time from the highest down. Each set of values keeps one roll
+that shows it, which is what the resolver is then given.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import reduce
 from itertools import chain
 from math import comb, prod
@@ -18,14 +18,13 @@ from splitdice.analysis.roll.kernels.faces import (
     Kind,
     Part,
     Tally,
-    Trail,
     Window,
     pour,
 )
 from splitdice.analysis.roll.sight import LEAN
-from splitdice.analysis.roll.throws import Faces, Throws
+from splitdice.analysis.roll.throws import Faces, Throws, hands
 from splitdice.analysis.roll.weights import Weighted
-from splitdice.dice.die import Dice, Die, ordered
+from splitdice.dice.die import Dice, ordered
 from splitdice.rulebook.expressions.tree import Expr
 
 
@@ -66,7 +65,7 @@ class _Plan:
                 self._add(feature.args[0], None)
 
     def cost(self) -> int:
-        steps, states = 0, self._throws.look_count(capped=False)
+        steps, states = 0, self._throws.look_count()
         for groups in self._ranked_together():
             dice, parts = self._count(groups), self._watching(groups)
             depth = min(dice, max(part.window.last for part in parts))
@@ -78,26 +77,43 @@ class _Plan:
             own = self._throws.look_count(capped=False, groups=groups)
             sets = depth if any(part.worth is None for part in parts) else 1
             steps += faces * kinds * places * (depth + 1) * sets * (16 + own) // 8
-            steps += min(states * own, self._throws.count()) * (len(groups) < len(self._counts))
+            if len(groups) < len(self._counts):
+                steps += min(self._throws.look_count(capped=False) * own, self._throws.count())
         for name in self._free():
-            steps += self._counts[name] * len(self._faces[name]) * (1 + states // 6)
-        return 100 + steps + self._throws.look_count() * (3 + self._size // 2)
+            steps += (
+                self._counts[name] * (len(self._faces[name]) + len(self._caps)) * (1 + states // 6)
+            )
+        return 100 + steps + states * (3 + self._size // 4)
 
     def rolls(self) -> Weighted[Dice]:
         tally: Tally = reduce(_joined, map(self._swept, self._ranked_together()), {0: [1, ()]})
-        dice: list[Tally] = []
+        tally, pieces = self._capped(tally), list[Tally]()
         # The groups that the fewest parts watch go first, while the tally is small.
         for name in sorted(self._free(), key=lambda name: len(self._watching([name]))):
-            one: Tally = {}
-            for die, weight in self._faces[name]:
-                worth = sum(p.worth(die.face) << p.shift for p in self._watching([name]) if p.worth)
-                pour(one, {worth: [weight, ()]}, 0, 1, (die,))
-            dice += [one] * self._counts[name]
-        for one in tracked(dice):
-            tally = _joined(tally, one)
+            # Dice of two faces have so few hands that they are added all at once.
+            count = self._counts[name]
+            at_once = count if len(self._faces[name]) <= 2 else 1
+            pieces += [self._capped(self._some(name, at_once))] * (count // at_once)
+        for piece in tracked(pieces):
+            tally = self._capped(_joined(tally, piece))
+        return Weighted.of({ordered(dice): weight for weight, dice in tally.values()})
+
+    def _some(self, name: str, count: int) -> Tally:
+        faces, parts, tally = self._faces[name], self._watching([name]), Tally()
+        worths = {d: sum([p.worth(d.face) << p.shift for p in parts if p.worth]) for d, _ in faces}
+        for dice, ways in hands(faces, count):
+            tally.setdefault(sum(map(worths.__getitem__, dice)), [0, dice])[0] += ways
+        return tally
+
+    def _capped(self, tally: Tally) -> Tally:
+        """Counts only rise, so those past their caps can be made one at any time."""
         for shift, cap in self._caps:
-            tally = _capped(tally, shift, cap)
-        return Weighted.of({ordered(_dice_of(trail)): weight for weight, trail in tally.values()})
+            whole, tally = tally, {}
+            for values, (weight, dice) in whole.items():
+                if (excess := (values >> shift) % 2**FIELD - cap) > 0:
+                    values -= excess << shift
+                tally.setdefault(values, [0, dice])[0] += weight
+        return tally
 
     def _add(self, feature: Expr, cap: int | None) -> None:
         if feature == LEAN:
@@ -112,7 +128,7 @@ class _Plan:
             windows, ends = self._windows(feature.args[0]), [arg.value for arg in feature.args[1:]]
             shift, counted = self._field(), range(ends[0], ends[-1] + 1) if ends else range(0)
             self._parts += [Part(one, shift, counted.__contains__) for one in windows]
-            self._caps += [(shift, cap)] if cap is not None else []
+            self._caps += [(shift, max(0, cap))] if cap is not None else []
         elif feature.type == "dice":
             faces = sorted({die.face for own in self._faces.values() for die, _ in own})
             worth = {face: 1 << place * FIELD for place, face in enumerate(faces)}
@@ -193,23 +209,6 @@ class _Plan:
 
 def _joined(first: Tally, second: Tally) -> Tally:
     both: Tally = {}
-    for worth, (ways, trail) in second.items():
-        pour(both, first, worth, ways, trail)
+    for worth, (ways, dice) in second.items():
+        pour(both, first, worth, ways, dice)
     return both
-
-
-def _capped(tally: Tally, shift: int, cap: int) -> Tally:
-    capped: Tally = {}
-    for values, (weight, trail) in tally.items():
-        excess = max(0, (values >> shift) % 2**FIELD - cap)
-        capped.setdefault(values - (excess << shift), [0, trail])[0] += weight
-    return capped
-
-
-def _dice_of(trail: Trail) -> Iterator[Die]:
-    due = [trail]
-    while due:
-        if type(one := due.pop()) is Die:
-            yield one
-        else:
-            due += one

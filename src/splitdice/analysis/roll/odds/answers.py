@@ -11,10 +11,12 @@ from splitdice.analysis import budgets
 from splitdice.analysis.roll.jobs import Method
 from splitdice.analysis.roll.kernels import marginals
 from splitdice.analysis.roll.kernels.alike import Alike
+from splitdice.analysis.roll.kernels.tally import tallied
 from splitdice.analysis.roll.options import Key
 from splitdice.analysis.roll.outcomes import menus, outcomes
 from splitdice.analysis.roll.playing import Tactics
 from splitdice.analysis.roll.sight import Reads, Sight
+from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.roll.weights import Weighted, mean
 from splitdice.dice.notation.odds import weights_of
 from splitdice.errors import LimitError
@@ -118,14 +120,34 @@ class Answers:
         self, question: Expr, asked: list[Expr]
     ) -> Method[dict[Expr, Weighted[Any]]] | None:
         """A job that needs no keep resolved. Its question is taken off `asked`."""
-        if question not in (self.measure, REDS) or (pool := self._big_keep) is None:
+        if question not in (self.measure, REDS):
+            return None
+        job = self._of_a_big_keep(question) or self._of_every_die(question)
+        if job is None or job.cost > self._budget:
+            return None
+        asked.remove(question)
+        return job.then(lambda found: {question: found})
+
+    def _of_a_big_keep(self, question: Expr) -> Method[Weighted[int]] | None:
+        if (pool := self._big_keep) is None:
             return None
         bonus = pool.bonus if question == TOTAL else 0
         job = marginals.reds(pool) if question == REDS else marginals.measures(pool)
-        if job is None or bonus is None or job.cost > self._budget:
+        if job is None or bonus is None:
             return None
-        asked.remove(question)
-        return job.then(lambda found: {question: found.by(bonus.__add__) if bonus else found})
+        return job.then(lambda found: found.by(bonus.__add__)) if bonus else job
+
+    def _of_every_die(self, question: Expr) -> Method[Weighted[int]] | None:
+        """A total that reads only the dice of a roll with nothing to choose."""
+        now = self.now
+        if question != TOTAL or now.move.keep or self.tactics.reroll or self.tactics.aim:
+            return None
+        throws = Throws(now, [TOTAL], rerolls=False)
+        total = throws.sights[0].settled(now.move.total)
+        rolls = tallied(throws, now.pool.size) if total.names <= {"kept"} else None
+        if rolls is None or rolls.cost > _NOT_WORTH_SPLITTING:
+            return None
+        return rolls.then(lambda found: found.by(lambda dice: total.run({"kept": dice})))
 
     def _cheapest(
         self, asked: list[Expr], also: list[Expr]
