@@ -7,6 +7,7 @@ in turn.
 
 import argparse
 from collections import Counter
+from itertools import product
 from math import sqrt
 from random import Random
 from time import process_time
@@ -88,25 +89,32 @@ def result(rules: Rules, seats: int, level: Level, rival: str, seed: int) -> str
     return "lost" if any(words in outcome for words in victories) else "drawn"
 
 
-def row(game: str, level: Level, games: int) -> list[str]:
-    (made, seats), began, found = GAMES[game], process_time(), [game, level]
+def share(count: int, games: int) -> str:
+    """With Wilson's 95% interval."""
+    z = 1.96
+    middle, spread = count + z * z / 2, z * sqrt(count * (games - count) / games + z * z / 4)
+    low, high = ((middle + way * spread) / (games + z * z) for way in (-1, 1))
+    return f"{count / games:.0%} ({100 * low:.0f} to {100 * high:.0f})"
+
+
+def row(game: str, level: Level, rival: str, games: int) -> list[str]:
+    (made, seats), began = GAMES[game], process_time()
     rules = made()
-    for rival in ("random", "greedy"):
-        results = Counter(result(rules, seats, level, rival, seed) for seed in range(games))
-        rate = results["won"] / games
-        error = 1.96 * sqrt(rate * (1 - rate) / games)
-        found.append(f"{rate:.0%} ± {error:.0%} won, {results['lost'] / games:.0%} lost")
-    return [*found, f"{(process_time() - began) / 2 / games:.2f} s"]
+    results = Counter(result(rules, seats, level, rival, seed) for seed in range(games))
+    shares = (share(results[one], games) for one in ("won", "lost"))
+    return [game, level, rival, *shares, f"{(process_time() - began) / games:.2f} s"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(GAMES), metavar="GAME")
-    parser.add_argument("-n", type=int, default=36, help="games for each figure")
+    parser.add_argument("-n", type=int, default=300, help="games for each row")
+    parser.add_argument("--level", choices=LEVELS, help="only this one")
     given = parser.parse_args()
     print(hardware())
-    rows = (row(game, level, given.n) for game in given.games for level in LEVELS)
-    print_table(["game", "level", "against random", "against greedy", "a game"], rows)
+    asked = product(given.games, [given.level] if given.level else LEVELS, ("random", "greedy"))
+    rows = (row(*one, given.n) for one in asked)
+    print_table(["game", "level", "against", "won", "lost", "a game"], rows)
 
 
 if __name__ == "__main__":

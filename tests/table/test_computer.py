@@ -464,6 +464,14 @@ def test_advice_on_a_secret_split_is_the_same_whatever_the_other_has_chosen():
     assert advice.options[0].worth == pytest.approx(0, abs=1e-7)
 
 
+def test_a_game_with_a_hand_that_nobody_sees_is_never_called_solved():
+    rules = CARDS.replace("secret = true", "secret = true\nshared = true")
+    table = table_of(rules.replace('other = "next"', "").replace("other.", ""), computer=[])
+    say(table, 1, {})
+    say(table, 1, "1 2 3")
+    assert weigh(quandary_of(table.story, 1), None).method == "simulated"
+
+
 def test_advice_covers_the_extra_point_and_a_declaration():
     goal = PublicTable(Game(load_rules("master-and-apprentice", {"goal": 10})), ["Ann", "Bo"])
     goal.answer({"who": "Bo", "track": "blue", "value": 7}, player="GM", action="correct")

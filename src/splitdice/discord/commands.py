@@ -167,15 +167,12 @@ async def odds(interaction: Asked, of: str | None = None, strategy: str = "total
 @app_commands.command(description="Show advice with each of your decisions, from now on.")
 @app_commands.describe(aim="What to play for, such as: longest", wanted="False puts it away.")
 @private
-async def advise(interaction: Asked, aim: str | None = None, wanted: bool = True) -> None:
+async def advise(interaction: Asked, aim: str = "", wanted: bool = True) -> None:
     desk, exchange = parts_of(interaction)
     visit = await desk.seats.visit(interaction)
-    asker = visit.table.id, visit.grant.seat
     if wanted:
         seats_aim(visit.table.story.position, aim)
-        desk.advised[asker] = aim
-    else:
-        desk.advised.pop(asker, None)
+    await desk.seats.want_advice(visit.table.id, interaction.user.id, aim if wanted else None)
     await exchange.show(visit, f"Advice is {'on' if wanted else 'put away'}.")
 
 

@@ -25,8 +25,6 @@ class Desk:
         self.service, self.link, self.seats = service, link, Seats(service)
         self._client = client
         self._feeds: dict[str, Feed] = {}
-        self.advised: dict[tuple[str, int], str | None] = {}
-        """The aim of each table's seat that has turned advice on."""
 
     async def follow_all(self) -> None:
         for place in await self.seats.places():

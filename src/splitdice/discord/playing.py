@@ -83,12 +83,16 @@ class Exchange:
         await self._draw(hand.text(prompt, page, notice), panel_of(*controls))
 
     async def _advice(self, visit: Visit, prompt: PromptView | None) -> str:
-        asker, advised = (visit.table.id, visit.grant.seat), self._desk.advised
-        if asker not in advised or not (prompt and prompt.advisable):
+        if not (prompt and prompt.advisable):
+            return ""
+        aim = await self._desk.seats.advice_wanted(visit.table.id, self._interaction.user.id)
+        if aim is None:
             return ""
         await self.defer()
         try:
-            found = await advise(self._desk.service, visit, asker[1], prompt.id, advised[asker])
+            found = await advise(
+                self._desk.service, visit, visit.grant.seat, prompt.id, aim or None
+            )
         except SplitdiceError as error:
             return str(error)
         return found.text

@@ -49,7 +49,7 @@ class Seats:
     async def visit(self, interaction: discord.Interaction[Any], *, seated: bool = True) -> Visit:
         """The channel's table, from the seat of whoever is asking, or else as an onlooker."""
         table_id = await self._table_in(interaction.channel_id)
-        member = (await self._members(table_id)).get(str(interaction.user.id))
+        member = await self._member(table_id, interaction.user.id)
         if member is None and seated:
             raise RefusedError("forbidden", "You have no seat at this table. Take one with /join.")
         return await self._service.tables.enter_as(table_id, member.seat if member else ONLOOKER)
@@ -59,11 +59,19 @@ class Seats:
         return {one.seat for key, one in members.items() if key.partition("/")[0] == str(person)}
 
     async def give(self, table_id: str, person: int, seat: Seat, ping: bool | None = None) -> None:
-        before = (await self._members(table_id)).get(str(person))
-        ping = bool(before and before.ping) if ping is None else ping
+        before = await self._member(table_id, person) or Member("", seat)
+        member = before._replace(seat=seat, ping=before.ping if ping is None else ping)
         # In this order, so that whoever holds a seat always has a current one.
         for key in (str(person), f"{person}/{seat}"):
-            await self._storage.write(self._places.seat, table_id, Member(key, seat, ping))
+            await self._storage.write(self._places.seat, table_id, member._replace(person=key))
+
+    async def advice_wanted(self, table_id: str, person: int) -> str | None:
+        member = await self._member(table_id, person)
+        return member.advice if member else None
+
+    async def want_advice(self, table_id: str, person: int, aim: str | None) -> None:
+        if member := await self._member(table_id, person):
+            await self._storage.write(self._places.seat, table_id, member._replace(advice=aim))
 
     async def join(self, interaction: discord.Interaction[Any], name: str | None) -> str:
         """Go back to a seat of one's own, claim one that nobody has, or sit down anew."""
@@ -123,6 +131,9 @@ class Seats:
         if (place := await self.place(channel)) is None:
             raise NotFoundError("There is no table in this channel. Begin one with /start.")
         return place.table_id
+
+    async def _member(self, table_id: str, person: int) -> Member | None:
+        return (await self._members(table_id)).get(str(person))
 
     async def _members(self, table_id: str) -> dict[str, Member]:
         return await self._storage.read(self._places.members, table_id)

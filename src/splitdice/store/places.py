@@ -22,6 +22,8 @@ class Member(NamedTuple):
     seat: Seat
     ping: bool = False
     """Whether they have asked to be told when it is their go."""
+    advice: str | None = None
+    """The aim for which they want advice, which is empty for the usual one."""
 
 
 class Places:
@@ -61,7 +63,7 @@ class Places:
 
     def members(self, table_id: str) -> dict[str, Member]:
         """By person."""
-        query = select(members.c.person, members.c.seat, members.c.ping).where(
+        query = select(members.c[Member._fields]).where(
             members.c.table_id == table_id, members.c.front_end == self._front_end
         )
         with self._database.reading() as connection:

@@ -108,4 +108,5 @@ members = Table(
     Column("person", String(64), primary_key=True),
     Column("seat", Integer, nullable=False),
     Column("ping", Boolean, nullable=False),
+    Column("advice", Text),
 )

@@ -10,7 +10,6 @@ from splitdice.analysis.solver.general.solution import TIE, UnreachedError, Weig
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt, Value
 from splitdice.engine.state import GM, Seat
-from splitdice.engine.steps import nodes
 from splitdice.errors import LimitError, SplitdiceError
 from splitdice.games.campaign import Campaign
 from splitdice.games.stepping.locating import Asked, within
@@ -53,8 +52,9 @@ def are_level(one: float, other: float) -> bool:
 def solved(position: Position, prompt: AnyPrompt, aim: Aim, until: float | None) -> Weighing | None:
     """From the seat's own side or, if that gains nothing either way, against the mover."""
     rules, asked, found = position.game.rules, _asked(position, prompt), None
-    hides = position.game.rolls_in_secret or any(hand.secret for hand in rules.hands.values())
-    if asked is None or (hides and are_rivals(rules)):
+    secrets = [hand for hand in rules.hands.values() if hand.secret]
+    hides = are_rivals(rules) and (position.game.rolls_in_secret or secrets)
+    if asked is None or hides or any(hand.shared for hand in secrets):
         return None
     for whose in dict.fromkeys(seat for seat in (prompt.actor, asked.mover) if seat != GM):
         if found is None or (found.is_moot and not found.is_mixed):
@@ -93,26 +93,23 @@ def _solved_for(asked: Asked, whose: Seat, aim: Aim, until: float | None) -> Wei
     if asked.mover not in seats or not _is_in_reach(game.rules, len(seats)):
         return None
     at = asked.among(seats)
-    for solution in POLICIES.solutions(Contest(game, str(aim), len(seats)), at, until):
-        if not isinstance(choice := solution.forms.game.node(at), nodes.Choice):
-            break
+    for policy in POLICIES.near(Contest(game, str(aim), len(seats)), at, until):
         try:
-            options = solution.weigh(at, choice)
+            found = _by_answer(asked, policy.options(at))
         except UnreachedError:
             continue
         except LimitError:
             # Weighing draws on a solution's budget of work, which many games may use up.
-            POLICIES.forget(solution)
+            POLICIES.forget(policy)
             break
-        found = _by_answer(asked, options, solution.match.leaning(choice.seat) or 1)
         return Weighing(whose, found, is_solved=True) if found else None
     return None
 
 
-def _by_answer(asked: Asked, options: list[Weighed], sign: int) -> list[Worth]:
+def _by_answer(asked: Asked, options: list[Weighed]) -> list[Worth]:
     """An answer is worth the best of the options that it leaves open."""
     found: dict[str, Worth] = {}
-    for one in sorted(options, key=lambda one: -sign * one.worth):
+    for one in options:
         if (answer := asked.answer_for(one.option)) is not None:
             known = found.get(repr(answer), Worth(answer, one.worth))
             found[repr(answer)] = known._replace(odds=known.odds + one.odds)

@@ -11,6 +11,7 @@ _IN_ORDER_OF_ARRIVAL = {"sqlite_with_rowid": True}
 def upgrade() -> None:
     table_id = sa.ForeignKey("tables.id", ondelete="CASCADE")
     op.create_table("to_replay", sa.Column("table_id", sa.String(32), table_id, primary_key=True))
+    op.add_column("members", sa.Column("advice", sa.Text))
     op.drop_index("ix_events_joins", "events")
     op.execute(
         "INSERT INTO to_replay SELECT id FROM tables WHERE label IS NULL"

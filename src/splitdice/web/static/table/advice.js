@@ -13,6 +13,8 @@ const AIMS = {
   shortest: "the shortest story",
 };
 
+const ASK_AGAIN_MS = 2000;
+
 const onOffer = (prompt) => prompt.advisable && table.view.advice_allowed;
 /** This device's wish for advice, with its aim. It stands until it is put away. */
 const wish = () => heldTable(table.id).advice;
@@ -24,13 +26,21 @@ function want(advice) {
   changed({ advice: table.advice && { ...table.advice, stamp: null } });
 }
 
-async function askAdvice(prompt) {
+function askAdvice(prompt) {
   const { aim } = wish();
   const asked = { stamp: stampOf(prompt), aim, aims: table.advice?.aims, text: "Working it out…" };
   changed({ advice: asked });
-  const body = { prompt: prompt.id, seat: table.proxy, aim };
+  fetchAdvice(asked, { prompt: prompt.id, seat: table.proxy, aim });
+}
+
+/** While the game is being solved, the first advice stands until the solved one takes its place. */
+async function fetchAdvice(asked, body) {
+  if (table.advice !== asked) return;
   const found = await ask("/advice", { body }).catch(({ message }) => ({ text: message }));
-  if (table.advice === asked) changed({ advice: { ...asked, ...found } });
+  if (table.advice !== asked) return;
+  const isNews = !(asked.solving && found.solving);
+  if (isNews) changed({ advice: { ...asked, solving: false, ...found } });
+  if (found.solving) setTimeout(fetchAdvice, ASK_AGAIN_MS, table.advice, body);
 }
 
 onChange(() => {
