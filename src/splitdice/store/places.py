@@ -63,7 +63,7 @@ class Places:
 
     def members(self, table_id: str) -> dict[str, Member]:
         """By person."""
-        query = select(members.c[Member._fields]).where(
+        query = select(*members.c[Member._fields]).where(
             members.c.table_id == table_id, members.c.front_end == self._front_end
         )
         with self._database.reading() as connection:
