@@ -18,6 +18,7 @@ from splitdice.reports.journal import journal_markdown
 from splitdice.service.views import TAIL, Views
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import Join, Note, Undo
+from splitdice.table.pieces import whole
 from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.story import Story
 from splitdice.table.table import Table
@@ -106,14 +107,15 @@ class ViewedTable(Table):
     def submit(self, request, stamp=None):
         story, change = self.story, self.propose(request, stamp)
         self.views = self.views or Views(story)
-        self.views.work_out(seats := everyone(story))
-        ahead = self.views.after(change, seats)
+        whole(self.views.work_out(seats := everyone(story)))
+        ahead = whole(self.views.after(change, seats))
         assert bool(ahead) != bool(change.afterwards)
         assert view_of(story, GM, TAIL) == self.views.of(GM)
         self.log.append(story.length, change.event)
         story.adopt(change)
         self.views.take(ahead)
-        self.views.work_out(seats)
+        whole(self.views.work_out(seats))
+        story.previewed.clear()
         assert [*map(self.views.of, seats)] == [view_of(story, seat, TAIL) for seat in seats]
 
 

@@ -9,6 +9,7 @@ from splitdice.service.followers import Followers
 from splitdice.service.views import TAIL, Views
 from splitdice.store.keys import Grant
 from splitdice.table.log import Note
+from splitdice.table.pieces import whole
 from splitdice.table.table import Table
 from splitdice.web.socket.messages import Pong
 from splitdice.web.socket.outbox import FINAL, Outbox
@@ -87,7 +88,7 @@ def test_a_push_made_ready_for_a_move_that_was_not_kept_is_never_sent():
         table, sent = Table.in_memory(load_rules("classic"), ["Ann"]), []
         views = Views(table.story)
         followers = Followers(table.story, views)
-        views.work_out([1])
+        whole(views.work_out([1]))
 
         async def read(message):
             sent.append(json.loads(message["text"]))
@@ -95,9 +96,9 @@ def test_a_push_made_ready_for_a_move_that_was_not_kept_is_never_sent():
         followers.add(Outbox(read, Grant("", "seat", 1, "held"), patches=True))
         await asyncio.sleep(0)
         sent.clear()
-        followers.expect(views.after(table.propose(Note(seat=1, text="Lost.")), [1]))
+        followers.expect(whole(views.after(table.propose(Note(seat=1, text="Lost.")), [1])))
         table.submit(Note(seat=1, text="Kept."))
-        views.work_out([1])
+        whole(views.work_out([1]))
         followers.publish()
         await asyncio.sleep(0)
         return sent
@@ -112,7 +113,7 @@ def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
         table = Table.in_memory(load_rules("classic"), ["Ann"])
         views, awake, quick, slow = Views(table.story), asyncio.Event(), [], []
         followers = Followers(table.story, views)
-        views.work_out([1])
+        whole(views.work_out([1]))
 
         async def read(message):
             quick.append(message)
@@ -127,7 +128,7 @@ def test_a_stalled_reader_holds_up_nobody_and_is_owed_only_the_newest_view():
         for n in range(200):
             await asyncio.sleep(0)
             table.submit(Note(seat=1, text=f"Line {n}"))
-            views.work_out([1])
+            whole(views.work_out([1]))
             followers.publish()
         awake.set()
         await stalled.reply(Pong())

@@ -206,7 +206,10 @@ def test_a_long_log_is_replayed_once_in_another_process_which_tells_how_far_it_i
 
 def test_tables_take_turns_at_snapshots_but_their_labels_never_wait(tmp_path, monkeypatch):
     async def scene(rooms, keys, store):
-        def snapshots():
+        async def snapshots():
+            for room in tables:
+                await asyncio.sleep(0)
+                await room.refresh()
             return [bool(store.opening(table).snapshot) for table in keys]
 
         monkeypatch.setattr("splitdice.service.storage.monotonic", lambda: now)
@@ -216,11 +219,11 @@ def test_tables_take_turns_at_snapshots_but_their_labels_never_wait(tmp_path, mo
                 await room.submit(Note(seat=0, text="So."))
             await room.submit(Join(name="Ann"))
             assert "Ann" in store.opening(room.id).label
-        assert snapshots() == [True, False, False]
+        assert await snapshots() == [True, False, False]
         now = 1
         for room in tables:
             await room.submit(Note(seat=0, text="Later."))
-        assert snapshots() == [True, True, False]
+        assert await snapshots() == [True, True, False]
 
     in_process(tmp_path, scene)
 

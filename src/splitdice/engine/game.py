@@ -59,6 +59,8 @@ class Game(ABC, Generic[Flow]):
     """The facts that show dice which were secret. No player can take those back."""
     irrevocable: tuple[str, ...] = ()
     """Other facts that tell a secret, and so cannot be taken back either."""
+    foresees_alone = False
+    """Whether a decision's previews turn on nothing else but its character and shared tracks."""
     stands_open = False
     """Whether a player may begin it at once, without first choosing it among the moves."""
     prefix = ""

@@ -1,6 +1,6 @@
 """Drive any game: start it, ask what it needs, and apply an answer. All of it is pure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -103,11 +103,12 @@ def start(game: Game[Any]) -> Position:
 
 
 def position_at(game: Game[Any], state: State[Any]) -> Position:
-    ready = len(state.players) >= game.min_players
-    prompts = game.prompts(state) if ready else ()
-    return Position(
-        game, state, tuple(_to_keeper(state, p) for p in prompts) if state.cast else (*prompts,)
-    )
+    return Position(game, state, (*_prompts(game, state),))
+
+
+def _prompts(game: Game[Any], state: State[Any]) -> Iterable[AnyPrompt]:
+    prompts = game.prompts(state) if len(state.players) >= game.min_players else ()
+    return (_to_keeper(state, prompt) for prompt in prompts) if state.cast else prompts
 
 
 def _to_keeper(state: State[Any], prompt: AnyPrompt) -> AnyPrompt:
@@ -211,8 +212,11 @@ def _settled(game: Game[Any], pad: Pad[Any]) -> Outcome:
     """Take every step that has only one possible answer, since nobody is asked those."""
     forced = 0
     while True:
-        position = position_at(game, pad.state)
-        for prompt in position.due:
+        prompts = []
+        for prompt in _prompts(game, pad.state):
+            prompts.append(prompt)
+            if prompt.urgency != "due" or prompt.barred:
+                continue
             if isinstance(prompt, Form) and prompt.is_a_formality and forced < limits.FORCED_MOVES:
                 forced += 1
                 _handle(pad, prompt, {})
@@ -221,7 +225,7 @@ def _settled(game: Game[Any], pad: Pad[Any]) -> Outcome:
                 _handle(pad, prompt, answer)
                 break
         else:
-            return Outcome(position, tuple(pad.facts))
+            return Outcome(Position(game, pad.state, tuple(prompts)), tuple(pad.facts))
 
 
 def _only_answer(prompt: AnyPrompt) -> str | None:

@@ -199,6 +199,8 @@ class Choose(Prompt, frozen=True, kw_only=True):
     then: Callable[[Pad[Any], str], None]
     foresee: Foresight | None = None
     """Without it, an option leads only to where `then` takes it."""
+    elaborate: Callable[[Option], Option] = lambda option: option
+    """An option as a screen shows it, where that costs too much to work out for every position."""
 
 
 class Arrange(Choose, frozen=True, kw_only=True):

@@ -47,6 +47,7 @@ class Campaign(Game[Parts]):
         self.solo_arc = any(part.solo_arc for part in parts.values()) and not rules.has_steps
         self.secretive |= len(parts) == 1 and any(part.secretive for part in parts.values())
         self.reveals = tuple(fact for part in parts.values() for fact in part.reveals)
+        self.foresees_alone = all(part.foresees_alone for part in parts.values())
         for name, part in parts.items():
             part.prefix = f"{name}." if self._has_a_menu else ""
         self.titles = {name: _title(rules, name) for name in parts}

@@ -267,6 +267,7 @@ class InputForm:
         return self._game.track_names(self._state, self._seat, track)[0]
 
 
+@lru_cache(maxsize=256)
 def _named_field(one: Input, value: int, *, takes_any: bool) -> Pick | Text:
     if takes_any and not one.is_only_named:
         label = f"{one.label}: {', '.join(one.said(n) for _, n in one.names)} or a number"

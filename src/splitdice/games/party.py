@@ -1,20 +1,37 @@
 """A move that the GM rolls, and that any player decides for the whole party."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from splitdice.engine.pad import Pad
-from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Throw, Urgency
-from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.prompts import AnyPrompt, Choose, Foreseen, Keep, Throw, Urgency
+from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.games.plain import Plain
 from splitdice.games.rolling import result_of
-from splitdice.games.stepping.running import Inputs
+from splitdice.games.stepping.running import Frozen, Inputs
 from splitdice.mechanics.reading import Reading
+from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
 
 
 class PartyRoll(Plain):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        self._prospects = lru_cache(64)(self._prospect)
+
+    def prospect(
+        self, state: State[Inputs], seat: Seat, roll: Roll, reading: Reading, changes: Changes
+    ) -> Foreseen:
+        """Cached because every player is shown the same options."""
+        return self._prospects(state, seat, roll, reading, (*changes.items(),))
+
+    def _prospect(
+        self, state: State[Inputs], seat: Seat, roll: Roll, reading: Reading, changes: Frozen
+    ) -> Foreseen:
+        return super().prospect(state, seat, roll, reading, dict(changes))
+
     def movers(self, state: State[Inputs]) -> Iterable[Seat]:
         return [GM] if state.active else []
 

@@ -221,11 +221,20 @@ def thrown(situation: Situation, real: str | None, seed: int | None) -> Dice:
 
 
 def track_scope(rules: Rules, values: Values) -> dict[str, int]:
+    return dict(zip(_track_keys(*rules.tracks), readings(values), strict=True))
+
+
+def readings(values: Values) -> Values:
+    """The tracks as an expression reads them."""
     far = limits.TRACK_READING
-    return {
-        f"track.{name}": max(-far, min(value, far))
-        for name, value in zip(rules.tracks, values, strict=True)
-    }
+    if values and (min(values) < -far or max(values) > far):
+        return tuple(max(-far, min(value, far)) for value in values)
+    return values
+
+
+@lru_cache(maxsize=256)
+def _track_keys(*names: str) -> tuple[str, ...]:
+    return tuple(f"track.{name}" for name in names)
 
 
 def input_range(one: Input, scope: Scope) -> tuple[int, int]:

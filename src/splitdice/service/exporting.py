@@ -48,6 +48,7 @@ async def export_table(service: Service, visit: Visit) -> AsyncIterator[bytes]:
             parts = writer.parts(events(start, moment))
             while part := await storage.aside(partial(next, parts, b"")):
                 yield part
+                await storage.give_way()
             await table.refresh()
             if len(table.story.erased) == moment.erasures:
                 break

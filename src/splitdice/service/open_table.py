@@ -1,10 +1,10 @@
 """One table held in memory. Its log is the truth, and the copy in memory only follows it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from functools import cache, partial
 from time import monotonic, thread_time
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError, NotFoundError
@@ -18,6 +18,7 @@ from splitdice.store.keys import Grant, Mark
 from splitdice.store.tables import StoredTable
 from splitdice.table.journal import Line
 from splitdice.table.log import Answer, Event, Undo
+from splitdice.table.pieces import Pieces, one_piece, whole
 from splitdice.table.story import Change
 from splitdice.table.view import View
 
@@ -42,8 +43,10 @@ class OpenTable:
         grants: dict[str, Grant],
         storage: Storage,
         on_change: Callable[["OpenTable"], None],
+        begin: Callable[[Coroutine[None, None, None]], None],
     ) -> None:
-        self._on_change = on_change
+        """`begin` takes work that no request need wait for."""
+        self._on_change, self._begin = on_change, begin
         self.id = table.header.id
         self.story = table.story
         self.grants = grants
@@ -105,11 +108,14 @@ class OpenTable:
             while change := await self._proposed(request, stamp):
                 if not self.gone and await self._adopted(change, seat_key):
                     await self._tell()
-                    await self._update_caches()
+                    if self._table.label_is_behind:
+                        await self._save_caches(snapshot=False)
                     break
                 await self._catch_up()
         if change and change.erases:
             await self._storage.sweep()
+        if self._table.snapshot_is_behind and self._storage.claim_snapshot_turn():
+            self._begin(self._save_snapshot())
 
     async def refresh(self) -> None:
         """Take up whatever has been stored since: events, keys, or the table's deletion."""
@@ -125,33 +131,42 @@ class OpenTable:
         self.gone = True
         self.followers.disperse(RefusedError("unauthorized", message) if message else None)
 
-    async def _paced(self, work: Callable[[], T]) -> T:
-        """Work with the lock held: at once if it is known to be light, and on a thread if not.
+    async def _paced(self, work: Pieces[T]) -> T:
+        """Work with the lock held: at once if it is known to be light, and in slices if not.
 
         Nobody can say what a stranger's rules will cost next, so they never run on the event loop.
         """
+        spent = 0.0
 
-        def timed() -> T:
-            start = thread_time()
-            try:
-                return work()
-            finally:
-                self._seconds = max(thread_time() - start, self._seconds * 0.95)
+        def timed() -> Pieces[T]:
+            nonlocal spent
+            while True:
+                spent -= thread_time()
+                try:
+                    next(work)
+                except StopIteration as last:
+                    return cast("T", last.value)
+                finally:
+                    spent += thread_time()
+                yield
 
-        if self._seconds < _LIGHT_SECONDS and self.story.game.rules.source in _own_rules():
-            return timed()
-        return await self._storage.aside(timed)
+        try:
+            if self._seconds < _LIGHT_SECONDS and self.story.game.rules.source in _own_rules():
+                return whole(timed())
+            return await self._storage.in_slices(timed())
+        finally:
+            self._seconds = max(spent, self._seconds * 0.95)
 
     def _prepared(self, event: Event, work: Callable[[], T]) -> Awaitable[T]:
         """A form may bring new rules or edit an old line, and an undo replays later moves."""
         long = isinstance(event, Undo) or (
             isinstance(event, Answer) and isinstance(event.value, dict)
         )
-        return self._storage.aside(work) if long else self._paced(work)
+        return self._storage.aside(work) if long else self._paced(one_piece(work))
 
     async def _work_out(self, seats: Collection[Seat]) -> None:
         if not all(map(self._views.has, seats)):
-            await self._paced(lambda: self._views.work_out(seats))
+            await self._paced(self._views.work_out(seats))
 
     async def _proposed(self, request: Event, stamp: str | None) -> Change | None:
         propose = partial(self._table.propose, request, stamp)
@@ -174,7 +189,7 @@ class OpenTable:
         else:
             kept = storage.append(*row)
         unseats = self.story.state.seats != change.position.state.seats
-        views = await self._paced(partial(self._views.after, change, self.followers.seats))
+        views = await self._paced(self._views.after(change, self.followers.seats))
         self.followers.expect(views)
         if not await kept:
             return False
@@ -184,12 +199,14 @@ class OpenTable:
             self.followers.dismiss(self.objection)
         return True
 
-    async def _update_caches(self) -> None:
-        table, storage = self._table, self._storage
-        snapshot = table.snapshot_is_behind and storage.claim_snapshot_turn()
-        if snapshot or table.label_is_behind:
-            caches = await storage.aside(partial(Caches.of, self.story, snapshot=snapshot))
-            await storage.write(table.save_caches, caches)
+    async def _save_snapshot(self) -> None:
+        async with self.lock:
+            if self._table.snapshot_is_behind and not self.gone:
+                await self._save_caches(snapshot=True)
+
+    async def _save_caches(self, *, snapshot: bool) -> None:
+        caches = await self._storage.aside(partial(Caches.of, self.story, snapshot=snapshot))
+        await self._storage.write(self._table.save_caches, caches)
 
     async def _catch_up(self) -> None:
         try:

@@ -153,7 +153,8 @@ class OpenTables:
     async def _load(self, table_id: str, grants: dict[str, Grant]) -> OpenTable:
         try:
             stored = await self.replayer.open(table_id)
-            table = self._open[table_id] = OpenTable(stored, grants, self._storage, self._on_change)
+            table = OpenTable(stored, grants, self._storage, self._on_change, self._begin)
+            self._open[table_id] = table
             self._on_change(table)
             return table
         finally:

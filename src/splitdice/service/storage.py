@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from time import monotonic
+from time import monotonic, thread_time
 from typing import ParamSpec, TypeVar
 
 from splitdice.errors import StorageError
@@ -13,10 +13,13 @@ from splitdice.service.committer import Committer
 from splitdice.store.keys import Keys
 from splitdice.store.tables import Store
 from splitdice.table.log import Event
+from splitdice.table.pieces import Pieces
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _SECONDS_BETWEEN_SNAPSHOTS = 0.1
+_SLICE_SECONDS = 0.002
+"""All tables share one interpreter, so long work has it for so long, and then rests as long."""
 _log = logging.getLogger("splitdice")
 
 
@@ -29,7 +32,7 @@ class Storage:
         self._writer = ThreadPoolExecutor(1, "writer")
         self._thinkers = ThreadPoolExecutor(8, "aside")
         self._committer = Committer(lambda rows: self._logged(store.append_many, rows))
-        self._quiet_until = self._next_snapshot = self._next_sweep = 0.0
+        self._quiet_until = self._next_snapshot = self._next_sweep = self._next_slice = 0.0
         self._sweeping = asyncio.Lock()
 
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -43,11 +46,34 @@ class Storage:
         last = None
         while taken := await self.write(lambda: list(islice(steps, 1))):
             [last] = taken
+            await self.give_way()
         return last
 
     async def aside(self, work: Callable[[], T]) -> T:
         """Do work that may keep a processor busy, off the event loop."""
         return await self.on(self._thinkers, work)
+
+    async def in_slices(self, pieces: Pieces[T]) -> T:
+        """Do long work off the event loop, a slice at a time, with others' moves between them."""
+
+        def some() -> list[T]:
+            end = thread_time() + _SLICE_SECONDS
+            try:
+                while thread_time() < end:
+                    next(pieces)
+            except StopIteration as last:
+                return [last.value]
+            return []
+
+        while not (result := await self.aside(some)):
+            await self.give_way()
+        return result[0]
+
+    async def give_way(self) -> None:
+        """Rest after a slice. All long work takes turns, however many tables have some."""
+        start = max(monotonic() + _SLICE_SECONDS, self._next_slice)
+        self._next_slice = start + 2 * _SLICE_SECONDS
+        await asyncio.sleep(start - monotonic())
 
     def append(self, table_id: str, number: int, event: Event) -> Awaitable[bool]:
         """Like `Store.append`. It is under way before it is awaited."""

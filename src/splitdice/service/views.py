@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import replace
 
 from splitdice.engine.state import Seat
+from splitdice.table.pieces import Pieces
+from splitdice.table.prompt_views import prompt_views
 from splitdice.table.story import Change, Story
 from splitdice.table.view import View, view_beside, view_of
 
@@ -23,16 +25,16 @@ class Views:
     def has(self, seat: Seat) -> bool:
         return self._length == self._story.length and seat in self._by_seat
 
-    def work_out(self, seats: Iterable[Seat]) -> None:
+    def work_out(self, seats: Iterable[Seat]) -> Pieces[None]:
         """This is the costly part. It may run on a thread while the story stands still."""
         current = self._by_seat if self._length == self._story.length else {}
-        self.take(self._completed(dict(current), self._story, seats))
+        self.take((yield from self._completed(dict(current), self._story, seats)))
 
-    def after(self, change: Change, seats: Collection[Seat]) -> dict[Seat, View]:
+    def after(self, change: Change, seats: Collection[Seat]) -> Pieces[dict[Seat, View]]:
         """The views to `take` once a change is adopted, if they can be worked out before then."""
         if change.afterwards or not (seats and all(map(self.has, seats))):
             return {}
-        return self._completed({}, self._story.after(change), seats)
+        return (yield from self._completed({}, self._story.after(change), seats))
 
     def take(self, views: dict[Seat, View]) -> None:
         if views:
@@ -47,17 +49,18 @@ class Views:
 
     def _completed(
         self, views: dict[Seat, View], story: Story, seats: Iterable[Seat]
-    ) -> dict[Seat, View]:
+    ) -> Pieces[dict[Seat, View]]:
         alike = not story.has_secrets
         for seat in seats:
             if seat not in views:
                 old = self._by_seat.get(seat)
-                if alike and views:
-                    view = view_beside(story, seat, next(iter(views.values())))
-                else:
-                    view = view_of(story, seat, TAIL, old)
+                prompts = yield from prompt_views(story, seat)
                 # Prompts can be large, and one and the same object is compared at no cost.
-                if old and old.prompts == view.prompts:
-                    view = replace(view, prompts=old.prompts)
-                views[seat] = view
+                if old and old.prompts == prompts:
+                    prompts = old.prompts
+                if alike and views:
+                    views[seat] = view_beside(story, seat, next(iter(views.values())), prompts)
+                else:
+                    views[seat] = view_of(story, seat, TAIL, old, prompts)
+                yield
         return views

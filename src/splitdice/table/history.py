@@ -104,7 +104,8 @@ class History(Struct):
             return False
         # A story that is worked out ahead shares its moves, so a trial says what it was of.
         tried, at = astuple(taken.trial or _Trial())
-        if not tried or len(tried) > len(sequels) or tried[-1] is not sequels[len(tried) - 1]:
+        fits = 0 < len(tried) <= len(sequels) and tried[-1] is sequels[len(tried) - 1]
+        if not (fits if tried else at):
             tried, at = [], machine.position_at(game, taken.state_before())
         for move in sequels[len(tried) :]:
             at = at and _repeated(at, move, logged=False)
@@ -158,7 +159,9 @@ def played(position: Position, event: Answer, prompt: AnyPrompt, entries: list[E
     )
     is_a_shortcut = prompt.urgency == "side" and isinstance(prompt, Throw) and not prompt.is_tactic
     opens = prompt.urgency == "open" or is_a_shortcut
-    return Played(event, event.seat, state, entries, knowers, _name_of(prompt), opens)
+    # A player's is let go at their next move.
+    trial = None if event.by_computer or event.seat == GM else _Trial([], position)
+    return Played(event, event.seat, state, entries, knowers, _name_of(prompt), opens, trial=trial)
 
 
 def _without(

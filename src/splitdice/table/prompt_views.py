@@ -1,7 +1,7 @@
 """Prompts as a screen gets them: with their stamps and previews, and without their handlers."""
 
 from itertools import groupby
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,7 +24,8 @@ from splitdice.engine.prompts import (
     Throw,
     Urgency,
 )
-from splitdice.engine.state import Seat
+from splitdice.engine.state import GM, Seat
+from splitdice.table.pieces import Pieces, one_by_one, whole
 from splitdice.table.previews import Preview, outcomes, previews
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.story import Story
@@ -104,18 +105,22 @@ class PromptView(Struct, frozen=True, omit_defaults=True):
         return [next(run) for _, run in runs]
 
 
-def prompt_views(story: Story, seat: Seat) -> tuple[PromptView, ...]:
+def prompt_views(story: Story, seat: Seat) -> Pieces[tuple[PromptView, ...]]:
     """A seat with many characters to choose for is shown the rest once it has answered some."""
     views, previewed = [], 0
     for prompt in story.offered(seat):
         if previewed < _PREVIEWS_AT_ONCE or prompt.urgency != "due":
-            views.append(view := prompt_view(story, prompt))
+            views.append(view := (yield from _prompt_view(story, prompt)))
             for option in view.options:
                 previewed += len(option.previews)
     return tuple(views)
 
 
 def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
+    return whole(_prompt_view(story, prompt))
+
+
+def _prompt_view(story: Story, prompt: AnyPrompt) -> Pieces[PromptView]:
     label = prompt.label or prompt.text
     stamp = prompt_stamp(story, prompt)
     view = PromptView(
@@ -140,12 +145,13 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
             return replace(view, type="throw", groups=prompt.pool.groups)
         case Form():
             fields = tuple(map(_field_view, prompt.fields))
+            tried = (OptionView(*one) for one in outcomes(story.position, prompt))
             return replace(
                 view,
                 fields=fields,
                 leads_to_throw=prompt.leads_to_throw,
                 previewed=prompt.previewed,
-                outcomes=tuple(OptionView(*one) for one in outcomes(story.position, prompt)),
+                outcomes=(yield from one_by_one(tried)),
             )
         case Keep():
             view = replace(view, type="keep", count=prompt.count, listed_only=prompt.listed_only)
@@ -159,7 +165,21 @@ def prompt_view(story: Story, prompt: AnyPrompt) -> PromptView:
             view = replace(view, type="choose")
     if isinstance(prompt, Keep | Reroll | Place):
         view = replace(view, dice=prompt.dice, groups=prompt.pool.groups)
-    return replace(view, options=tuple(_option_view(story, prompt, o) for o in prompt.options))
+    return replace(view, options=(yield from _option_views(story, prompt)))
+
+
+def _option_views(story: Story, prompt: Choose | Keep) -> Pieces[tuple[OptionView, ...]]:
+    """A choice that stands open while others move is previewed once, if they cannot bear on it."""
+    game, state, _ = story.position
+    actor, options, basis = prompt.actor, prompt.options, None
+    if game.foresees_alone and prompt.decision and actor != GM and not prompt.blind:
+        basis = game, prompt.decision, options, state.player(actor), state.shared, state.forces
+        if (known := story.previewed.get(actor)) and known[0] == basis:
+            return cast("tuple[OptionView, ...]", known[1])
+    views = yield from one_by_one(_option_view(story, prompt, one) for one in options)
+    if basis:
+        story.previewed[actor] = basis, views
+    return views
 
 
 def tool_views(story: Story, seat: Seat) -> tuple[PromptView, ...]:
@@ -173,7 +193,8 @@ def answer_view(story: Story, prompt: Choose | Keep, answer: str) -> OptionView:
 
 
 def _option_view(story: Story, prompt: Choose | Keep, option: Option) -> OptionView:
-    return OptionView(option, *previews(story.position, prompt, option))
+    shown = prompt.elaborate(option) if isinstance(prompt, Choose) else option
+    return OptionView(shown, *previews(story.position, prompt, option))
 
 
 def _field_view(field: AnyField) -> AnyField:

@@ -101,6 +101,8 @@ class Story:
         self.position = machine.start(game)
         self.journal = Journal()
         self.memory = Memory()
+        self.previewed: dict[Seat, tuple[object, object]] = {}
+        """A cache of each character's last previews, under all that they turn on."""
         self.replay(events)
 
     @property
@@ -259,7 +261,7 @@ class Story:
         The change must do nothing `afterwards`.
         """
         story, memory = object.__new__(Story), self.memory
-        story.header, story.position = self.header, self.position
+        story.header, story.position, story.previewed = self.header, self.position, self.previewed
         history = History(memory.history.moves.copy(), memory.history.known.copy())
         story.memory = replace(
             memory, moves_made=memory.moves_made.copy(), history=history, keys=bytearray()

@@ -30,7 +30,9 @@ def typed_choice(prompt: Choose | Keep, line: str) -> str:
         return typed_option(prompt.options, line).key
     if isinstance(prompt, Arrange) and not _named(prompt.options, _squeezed(line), by_key=True):
         return prompt.read(line).key
-    return line if isinstance(prompt, Keep) else typed_option(prompt.options, line).key
+    if isinstance(prompt, Keep):
+        return line
+    return typed_option([*map(prompt.elaborate, prompt.options)], line).key
 
 
 def typed_field(field: AnyField, line: str) -> FieldValue:

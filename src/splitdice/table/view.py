@@ -18,6 +18,7 @@ from splitdice.rulebook.schema import Forces
 from splitdice.table.characters import CharacterView, character_views, clock_meters, shared_meters
 from splitdice.table.computers import why_paused
 from splitdice.table.journal import Line
+from splitdice.table.pieces import whole
 from splitdice.table.prompt_views import PromptView, prompt_views
 from splitdice.table.stamps import stamp_of_mover
 from splitdice.table.story import Story
@@ -82,8 +83,17 @@ class View(Struct, frozen=True):
     """Whether any line of its journal is secret, however far back."""
 
 
-def view_of(story: Story, viewer: Seat, lines: int = _LINES, earlier: View | None = None) -> View:
-    """`earlier` is a view that this seat had with as many lines, which need no wording again."""
+def view_of(
+    story: Story,
+    viewer: Seat,
+    lines: int = _LINES,
+    earlier: View | None = None,
+    prompts: tuple[PromptView, ...] | None = None,
+) -> View:
+    """`earlier` is a view that this seat had with as many lines, which need no wording again.
+
+    `prompts` are the seat's, if they have been worked out already.
+    """
     position, game, state = story.position, story.game, story.state
     revision = story.journal.revision(viewer)
     worded = earlier.journal if earlier and earlier.revision == revision else ()
@@ -115,7 +125,7 @@ def view_of(story: Story, viewer: Seat, lines: int = _LINES, earlier: View | Non
             *clock_meters(position, viewer),
         ),
         rolls=rolls,
-        prompts=prompt_views(story, viewer),
+        prompts=whole(prompt_views(story, viewer)) if prompts is None else prompts,
         waiting=_waiting(story, viewer),
         outcome=position.outcome,
         undo=_undo_view(story, viewer),
@@ -128,12 +138,12 @@ def view_of(story: Story, viewer: Seat, lines: int = _LINES, earlier: View | Non
     )
 
 
-def view_beside(story: Story, viewer: Seat, other: View) -> View:
+def view_beside(story: Story, viewer: Seat, other: View, prompts: tuple[PromptView, ...]) -> View:
     """`view_of` for a story that has no secrets, given another seat's view of the same moment."""
     return replace(
         other,
         seat=viewer,
-        prompts=prompt_views(story, viewer),
+        prompts=prompts,
         waiting=_waiting(story, viewer),
         undo=_undo_view(story, viewer),
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from splitdice.dice.die import Dice
@@ -15,7 +16,7 @@ from splitdice.engine.steps.holdings import (
 )
 from splitdice.mechanics import tracking
 from splitdice.mechanics.reading import Known
-from splitdice.mechanics.resolve import Resolution, Situation, Wishes, situation
+from splitdice.mechanics.resolve import Resolution, Situation, Wishes, readings, situation
 from splitdice.rulebook.expressions import pools
 from splitdice.rulebook.expressions.pools import Faces
 from splitdice.rulebook.expressions.tree import Expr, Scope, kept, name
@@ -78,8 +79,12 @@ class Script:
     ) -> None:
         self.rules, self.move, self.steps = rules, move, move.every_step
         at_the_end = [move.again, *asked]
+        # A table asks again and again within one answer and its previews.
+        self.scope, self._situation = lru_cache(64)(self._scope), lru_cache(64)(self._set_up)
         self._reads_only_tracks = move.is_one_roll and not watched
         self._blanks = blanks_of([*move.expressions(), *at_the_end, *watched])
+        own = holding_scope(rules, start_holding(rules))
+        self._held = (*own, *(OTHER + key for key in own))
         self._by_both = tuple(f"step.{step.name}." for step in move.steps if step.by == "both")
         read = {key for expr in at_the_end for key in expr.names}
         self._counted = sorted(key for key in read if key.startswith("change."))
@@ -112,12 +117,12 @@ class Script:
             return _SIDES[step.by]
         return tuple(s for s in _SIDES[step.by] if step.test.run(self.scope(making, pair, s)))
 
-    def scope(self, making: Making, pair: Pair, side: Side) -> dict[str, Any]:
-        """What a side knows between steps."""
+    def _scope(self, making: Making, pair: Pair, side: Side) -> dict[str, Any]:
+        """What a side knows between steps. It is shared, so copy it to change it."""
         own, theirs = pair[:2] if side == MOVER else pair[1::-1]
-        scope = self._blanks | holding_scope(self.rules, own)
-        for key, value in holding_scope(self.rules, theirs).items():
-            scope[OTHER + key] = value
+        scope = self._blanks.copy()
+        held = (*readings(own.values), *own.hands, *readings(theirs.values), *theirs.hands)
+        scope.update(zip(self._held, held, strict=True))
         scope["other.playing"] = int(pair.playing or side == COUNTERPART)
         scope["rerolls"] = 0
         for key, value in making.notes:
@@ -127,9 +132,14 @@ class Script:
     def situation(
         self, making: Making, pair: Pair, side: Side, wishes: Wishes, rerolls: int = 0
     ) -> Situation:
+        return self._situation(making, pair, side, (*wishes.items(),), rerolls)
+
+    def _set_up(
+        self, making: Making, pair: Pair, side: Side, wishes: Known, rerolls: int
+    ) -> Situation:
         step = self.steps[making.place]
         beside = None if self._reads_only_tracks else self.scope(making, pair, side)
-        return situation(self.rules, step, pair[side].values, wishes, rerolls, beside)
+        return situation(self.rules, step, pair[side].values, dict(wishes), rerolls, beside)
 
     def thrown(self, pair: Pair, side: Side, now: Situation, dice: Dice) -> Pair:
         """Cards leave their hand at once, so that the other side cannot draw them too."""

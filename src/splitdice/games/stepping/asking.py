@@ -54,16 +54,17 @@ class Stepping(Running):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.secretive |= len(rules.moves) == 1 and not self.has_gm and "sealed" in self.secrecy
+        self.foresees_alone = self._reading_says_all
 
     def prompts(self, state: State[Inputs]) -> Iterable[AnyPrompt]:
-        movers = [*self.movers(state)]
+        movers, may_begin = [*self.movers(state)], not (self.rules.turns and state.moves)
         doings = [doing for underway in self._own(state) for doing in self.doings(underway)]
         # A move may outlast its mover, and the GM may stand in.
         for seat in dict.fromkeys((*movers, *(doing.slot for doing in doings))):
             for doing in (doing for doing in doings if doing.slot == seat):
                 if not self._draws_second(doing):
                     yield from self._asking(state, doing, "due")
-            if seat in movers and not self.is_rolling(state, seat):
+            if may_begin and seat in movers and not self.is_rolling(state, seat):
                 yield from self.openers(state, seat, "open")
 
     def _draws_second(self, doing: Doing) -> bool:

@@ -1,6 +1,7 @@
 """Choices that are better shown as whole options than as numbers or dice."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from splitdice.engine.facts import Result
 from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Choose, Keep, Number, Option
 from splitdice.engine.state import State
+from splitdice.errors import SplitdiceError
 from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.moves import Move
 
@@ -47,7 +49,8 @@ def as_halves(keep: Keep, now: Situation, detail: Callable[[Dice], str]) -> Choo
         waiting="to divide the dice",
         stake=keep.dice,
         blind=True,
-        options=tuple(Option(key, key, detail(two[0]), dice=two) for key, two in halves.items()),
+        options=tuple(Option(key, key, dice=two) for key, two in halves.items()),
+        elaborate=lambda option: replace(option, detail=detail(option.dice[0])),
         then=lambda pad, key: keep.then(pad, halves[key][0]),
     )
 
@@ -55,10 +58,17 @@ def as_halves(keep: Keep, now: Situation, detail: Callable[[Dice], str]) -> Choo
 def with_results(choice: Choose, state: State[Any]) -> Choose:
     """An option that settles a keep with no more said shows that keep, and what it comes to."""
 
+    @cache
+    def tried(key: str) -> Pad[Any]:
+        choice.then(trial := Pad(state), key)
+        return trial
+
     def shown(option: Option) -> Option:
-        trial = Pad(state)
-        choice.then(trial, option.key)
-        for fact in trial.facts:
+        try:
+            facts = tried(option.key).facts
+        except SplitdiceError:
+            return option
+        for fact in facts:
             if isinstance(result := fact.fields.get("result"), Result) and fact.dice:
                 return replace(
                     option,
@@ -71,4 +81,4 @@ def with_results(choice: Choose, state: State[Any]) -> Choose:
                 )
         return option
 
-    return replace(choice, options=tuple(map(shown, choice.options)))
+    return replace(choice, elaborate=shown, foresee=lambda option: [tried(option.key).state])

@@ -64,6 +64,7 @@ class Running(Rolling[Inputs]):
         paid = replace(move, effects=move.effects[:-1]) if self._cost else move
         self.script = Script(rules, paid, watched=list(move.worded_expressions()))
         self._last_situation: tuple[State[Inputs], Seat, Situation] | None = None
+        self._last_pair: tuple[object, Pair] | None = None
         self.secrecy = secrecy_of(rules, self.move)
         self.reveals = telling.REVEALS if set(self.secrecy) != {"open"} else ()
 
@@ -129,6 +130,14 @@ class Running(Rolling[Inputs]):
         return next(self.doings(self.about_to_begin(state, slot, other)))
 
     def pair(self, state: State[Inputs], underway: Underway) -> Pair:
+        """The last one is remembered, since most of what a step does leaves all holdings alone."""
+        held = state.players, state.cast, state.shared, state.hands
+        basis, last = (underway.mover, underway.other, underway.stand_in, held), self._last_pair
+        if not (last and last[0] == basis):
+            self._last_pair = last = basis, self._pair(state, underway)
+        return last[1]
+
+    def _pair(self, state: State[Inputs], underway: Underway) -> Pair:
         mover = holding_of(self, state, underway.mover)
         if underway.other:
             plays = not state.character(underway.other).retired
