@@ -7,6 +7,7 @@ import * as servers from "./seats.js";
 
 const PATIENCE_MS = 20_000;
 const WARM_UP_MS = 2_000;
+const SEATS = 4;
 const plan = JSON.parse(process.argv[2]);
 const urls = plan.ports.map((port) => `http://127.0.0.1:${port}`);
 const tally = { sent: 0, delivered: 0 };
@@ -42,6 +43,12 @@ async function crowd() {
   while (tables.length < plan.tables) {
     const some = Math.min(20, plan.tables - tables.length);
     tables.push(...(await Promise.all(Array.from({ length: some }, seated))));
+  }
+  // As on a server that has been up a while, snapshots fall due evenly from the start.
+  for (const [place, move] of tables.entries()) {
+    const second = Math.floor((place * plan.snapshotEvery) / plan.tables);
+    const ahead = plan.snapshotEvery - SEATS - WARM_UP_MS / 1000 - second - 1;
+    for (let made = 0; second < plan.seconds && made < ahead; made++) await move();
   }
   const timed = performance.now() + WARM_UP_MS;
   let end = Infinity;

@@ -20,13 +20,13 @@ SERVERS = {
     "pg-by-table": "two splitdice on PostgreSQL, each table on one",
     "pg-apart": "two splitdice on PostgreSQL, each table's seats on both",
 }
-Run = namedtuple("Run", "times lost cpu_seconds peak_mb")
+Run = namedtuple("Run", "times lost snapshots cpu_seconds peak_mb")
 
 
 def compare(sizes, servers, seconds, rounds, folder):
     print_heading(
-        *("tables", "server", "moves", "lost", "median ms", "p99 ms", "p99 by round"),
-        *("CPU ms a move", "peak MB"),
+        *("tables", "server", "moves", "lost", "snapshots", "median ms", "p99 ms"),
+        *("p99 by round", "CPU ms a move", "peak MB"),
     )
     for size in sizes:
         runs = {server: [] for server in servers}
@@ -39,12 +39,13 @@ def compare(sizes, servers, seconds, rounds, folder):
 
 def crowd(server, tables, seconds, scratch):
     """A move is lost if a seat never got it or, for splitdice, if kill -9 takes it from the log."""
+    plan = {"tables": tables, "seconds": seconds}
     with ExitStack() as stack:
         if server in ("file", "memory"):
             process, port = stack.enter_context(baseline(*[scratch] * (server == "file")))
-            with driven([process], server="boardgame", ports=[port], tables=tables) as result:
+            with driven([process], server="boardgame", ports=[port], **plan) as result:
                 time.sleep(seconds)
-            stored = result["sent"]
+            stored, snapshots = result["sent"], 0
         else:
             db, count = scratch / "tables.db", 1
             if server.startswith("pg"):
@@ -55,14 +56,15 @@ def crowd(server, tables, seconds, scratch):
             # As on every start but the first, the database is there already.
             store = stack.enter_context(Store(db))
             own = [stack.enter_context(Serving(db)) for _ in range(count)]
-            plan = {"onSocket": server != "http", "apart": server == "pg-apart", "tables": tables}
+            plan |= {"onSocket": server != "http", "apart": server == "pg-apart"}
             with driven([s.process for s in own], ports=[s.port for s in own], **plan) as result:
                 time.sleep(seconds)
             for serving in own:
                 serving.kill()
             stored = sum(summary.events - len(NAMES) for summary in store.summaries())
+            snapshots = sum(bool(store.opening(one.id).snapshot) for one in store.summaries())
     lost = max(result["sent"] - result["delivered"], abs(result["sent"] - stored))
-    return Run([took for _, took in result["times"]], lost, result["cpu"], result["mb"])
+    return Run([took for _, took in result["times"]], lost, snapshots, result["cpu"], result["mb"])
 
 
 def pooled(runs):
@@ -71,6 +73,7 @@ def pooled(runs):
     return (
         f"{len(times):,}",
         sum(run.lost for run in runs),
+        sum(run.snapshots for run in runs),
         f"{median(times):.2f}",
         p99(times),
         f"{worst[0]:.1f} to {worst[-1]:.1f}",

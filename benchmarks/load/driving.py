@@ -9,6 +9,8 @@ from statistics import quantiles
 
 import click
 
+from splitdice.table.snapshots import EVERY
+
 HERE = Path(__file__).parent
 NAMES = ("Ann", "Bo", "Cy", "Di")
 # No character reaches an ending, however long the run.
@@ -35,7 +37,7 @@ def baseline(*folder):
 @contextmanager
 def driven(processes, **plan):
     """The client plays while the block lasts. The dictionary given then holds its results."""
-    plan = {"server": "splitdice", "setUp": SET_UP, "onSocket": True} | plan
+    plan = {"server": "splitdice", "setUp": SET_UP, "onSocket": True, "snapshotEvery": EVERY} | plan
     # A full collection in the client would take both cores from whichever server is being timed.
     command = ["node", "--initial-old-space-size=1024", HERE / "client.js", json.dumps(plan)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -36,8 +36,9 @@ def disturb(seconds, megabytes, scratch):
             f"an import of {file.stat().st_size >> 20} MB": lambda: upload(host, file, imported),
             "its export": lambda: download(*imported),
         }
+        plan = {"tables": TABLES, "seconds": len(works) * seconds}
         with (
-            driven([serving.process], ports=[serving.port], tables=TABLES) as result,
+            driven([serving.process], ports=[serving.port], **plan) as result,
             # The neighbour's own clients would be on other machines, so they get only idle time.
             ThreadPoolExecutor(1, initializer=os.nice, initargs=[19]) as neighbour,
         ):

@@ -2,9 +2,10 @@
 
     python -m benchmarks.load.run [crowd] [postgres] [neighbours] [reopen]
 
-Each part takes a minute or two, and with none named all are run. It needs Linux, Node and
-PostgreSQL, and runs `npm install` in this folder the first time. All load goes to servers that it
-starts itself on loopback. Keep --folder on a real disk, or a sync costs nothing.
+With no part named all are run, in about half an hour. In a round of the default length, every table
+takes a snapshot. It needs Linux, Node and PostgreSQL, and runs `npm install` in this folder the
+first time. All load goes to servers that it starts itself on loopback. Keep --folder on a real
+disk, or a sync costs nothing.
 """
 
 import tempfile
@@ -15,6 +16,7 @@ import click
 from benchmarks.harness import hardware
 from benchmarks.load import crowds, long_stories, neighbours
 from benchmarks.load.driving import install
+from splitdice.table.snapshots import EVERY
 
 PARTS = ("crowd", "postgres", "neighbours", "reopen")
 
@@ -22,7 +24,7 @@ PARTS = ("crowd", "postgres", "neighbours", "reopen")
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--tables", "sizes", multiple=True, default=(100, 500), type=click.IntRange(1, 1000))
-@click.option("--seconds", default=8, type=click.IntRange(2, 120), help="For each round.")
+@click.option("--seconds", default=EVERY, type=click.IntRange(2, 600), help="For each round.")
 @click.option("--rounds", default=2, type=click.IntRange(1, 20), help="Servers take turns in each.")
 @click.option(
     "--server",
@@ -46,7 +48,7 @@ def main(parts, sizes, seconds, rounds, servers, events, import_mb, folder):
                 case "postgres":
                     crowds.compare(sizes, ("pg-by-table", "pg-apart"), seconds, 1, scratch)
                 case "neighbours":
-                    neighbours.disturb(2 * seconds, import_mb, Path(scratch))
+                    neighbours.disturb(min(seconds, 16), import_mb, Path(scratch))
                 case "reopen":
                     long_stories.reopen(events, Path(scratch))
 
