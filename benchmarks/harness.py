@@ -60,11 +60,17 @@ class Row(NamedTuple):
 
 def timed(side: Side, *, runs: int = 3, cpu: bool = False) -> Timing:
     """The median of `runs` fresh processes. With `cpu` it counts processor time, not the clock."""
-    timings: list[Timing] = []
-    while len(timings) < runs and not (timings and timings[0].seconds > SLOW_SECONDS):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            timings.append(process.submit(_measure, side, cpu).result())
-    return sorted(timings, key=lambda timing: timing.seconds)[len(timings) // 2]
+    return in_turns([side], runs=runs, cpu=cpu)[0]
+
+
+def in_turns(sides: Sequence[Side], *, runs: int, cpu: bool) -> list[Timing]:
+    """The same for several sides, so that a slow spell of the machine falls on all of them."""
+    each: list[list[Timing]] = [[] for _ in sides]
+    for side, timings in list(zip(sides, each, strict=True)) * runs:
+        if not (timings and timings[0].seconds > SLOW_SECONDS):
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                timings.append(process.submit(_measure, side, cpu).result())
+    return [sorted(some, key=lambda timing: timing.seconds)[len(some) // 2] for some in each]
 
 
 def _measure(side: Side, cpu: bool) -> Timing:
@@ -122,7 +128,7 @@ def compare(rows: Iterable[Row], *, runs: int = 3, cpu: bool = False) -> bool:
     verdicts = []
 
     def measured(row: Row) -> list[str]:
-        ours, theirs = (timed(side, runs=runs, cpu=cpu) for side in (row.ours, row.theirs))
+        ours, theirs = in_turns([row.ours, row.theirs], runs=runs, cpu=cpu)
         ratio = theirs.seconds / ours.seconds
         if not row.agree(ours.answer, theirs.answer):
             verdicts.append("ANSWERS DIFFER")

@@ -29,11 +29,24 @@ def test_dice_are_told_apart_without_colour(run, monkeypatch):
     assert (drawn.count("●"), "│   2   │" in drawn) == (3 + 5, True)
 
 
-def test_roll_leaves_the_heavy_libraries_alone():
+LIBRARIES = "scipy numba matplotlib jinja2 sqlalchemy starlette tomlkit rich.console"
+
+
+@pytest.mark.parametrize(
+    ("command", "unloaded"),
+    [
+        ("roll classic", "numpy"),
+        ("odds 4d6kh3", "numpy pathlib dataclasses splitdice.rulebook splitdice.dice.pool"),
+        ("odds classic", "numpy splitdice.engine.game splitdice.analysis.steps"),
+        ("odds 60d10 --of count(all,10)", "numpy splitdice.engine.game"),
+        ("arc fight-the-machine --best successes", "splitdice.analysis.simulation"),
+    ],
+)
+def test_a_short_command_leaves_heavy_modules_unloaded(command, unloaded):
     script = (
         "import sys; from splitdice.cli.main import main;"
-        "main(['roll', 'classic'], standalone_mode=False);"
-        "heavy = {'numpy', 'sqlalchemy', 'starlette', 'rich.console'};"
+        f"main({command.split()}, standalone_mode=False);"
+        f"heavy = set('{LIBRARIES} {unloaded}'.split());"
         "sys.exit(', '.join(heavy & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)

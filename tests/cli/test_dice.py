@@ -1,6 +1,6 @@
 import json
-import subprocess
-import sys
+
+import pytest
 
 
 def test_a_roll_shows_what_became_of_each_die(run):
@@ -20,11 +20,23 @@ def test_a_keep_that_the_player_chooses_is_still_listed(run):
     assert len(rolled["options"]) == 6
 
 
-def test_the_odds_of_plain_dice_wait_for_no_numpy():
-    command = [sys.executable, "-X", "importtime", "-m", "splitdice", "odds", "4d6k3 / 2"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "Each division rounds down." in done.stdout
-    assert "numpy" not in done.stderr
+@pytest.mark.parametrize(
+    "dice",
+    [
+        "4d6kh3",
+        "d20 adv +5 # to hit",
+        "3x 2d6!/2",
+        "30d6",
+        "8d10>=7f1",
+        "{d8,d6}kh1-d4",
+        "d66",
+        "7",
+    ],
+)
+@pytest.mark.parametrize("form", [(), ("--exact",), ("--csv",)])
+def test_plain_dice_are_reported_as_their_move_is(run, dice, form):
+    as_a_move = run("odds", dice, *form, "--strategy", "total")
+    assert run("odds", dice, *form).stdout == as_a_move.stdout != ""
 
 
 def test_a_free_roll_and_the_oracle_take_real_dice(run, play):

@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from splitdice.analysis.roll.playing import parse_playing
-from splitdice.analysis.steps.opening import opening_roll
 from splitdice.dice.die import Dice, Die, spelled
 from splitdice.dice.typed import read_dice
 from splitdice.errors import IllegalMoveError
@@ -124,6 +123,8 @@ class Game:
         An input takes a number, or the name of the track that it picks. `start` sets the tracks.
         Of a move with steps, this is the first step that has dice.
         """
+        from splitdice.analysis.steps.opening import opening_roll
+
         moves = None if move is None else [move]
         playing = parse_playing(self._rules, move=moves, inputs=inputs, start=start)
         now = opening_roll(playing)

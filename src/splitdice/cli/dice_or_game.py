@@ -1,7 +1,6 @@
 """The argument of `roll` and `odds`, which is a game or bare dice such as `4d6kh3`."""
 
-from contextlib import suppress
-from pathlib import Path
+import os
 from typing import TYPE_CHECKING
 
 from splitdice.dice.notation.grammar import is_notation
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 
 def is_dice(name: str, settings: dict[str, int | str]) -> bool:
     """A file is read as rules even if its name looks like dice."""
-    if not is_notation(name) or _is_a_file(name):
+    if not is_notation(name) or os.path.isfile(name):  # noqa: PTH113
         return False
     if settings:
         raise UnreadableError("Bare dice have no settings. Leave out --set, or name a game.")
@@ -29,9 +28,3 @@ def rules_of(name: str, settings: dict[str, int | str]) -> "Rules":
     from splitdice.rulebook.shorthand import notation_rules
 
     return notation_rules(name)
-
-
-def _is_a_file(name: str) -> bool:
-    with suppress(OSError, ValueError):
-        return Path(name).is_file()
-    return False

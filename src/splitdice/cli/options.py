@@ -1,7 +1,6 @@
 """Arguments and options that mean the same in every command."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -10,6 +9,18 @@ from splitdice.errors import UnreadableError
 from splitdice.text import quoted, whole_number
 
 game_argument = click.argument("game")
+
+
+class FilePath(click.Path):
+    """A `Path` that is no folder. Only a command that is given one imports pathlib."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from pathlib import Path
+
+        return Path(str(super().convert(value, param, ctx)))
 
 
 def _settings(_context: object, _option: object, texts: Sequence[str]) -> dict[str, int | str]:
@@ -43,7 +54,7 @@ db_option = click.option(
 output_option = click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FilePath(),
     help="Write to this file instead of the screen.",
 )
 

@@ -1,7 +1,6 @@
 """Printing and saving, such that people's text can never act as markup or control codes."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +9,8 @@ from splitdice.errors import UnreadableError
 from splitdice.text import printable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from rich.console import Console
     from rich.text import Text
 
@@ -33,7 +34,7 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document))
 
 
-def deliver(text: str, path: Path | None, *, force: bool = False, as_json: bool = False) -> None:
+def deliver(text: str, path: "Path | None", *, force: bool = False, as_json: bool = False) -> None:
     """Print a document or save it. As JSON it is `{"text"}`, or `{"file"}` once saved."""
     if path is not None:
         save(text.encode(), path, force=force)
@@ -45,7 +46,7 @@ def deliver(text: str, path: Path | None, *, force: bool = False, as_json: bool 
         click.echo(printable(f"Wrote {path}."), err=True)
 
 
-def save(content: bytes, path: Path, *, force: bool) -> None:
+def save(content: bytes, path: "Path", *, force: bool) -> None:
     """Write a file whole or not at all."""
     if path.exists() and not force:
         raise UnreadableError(f"{path} already exists. Pick another name, or add --force.")

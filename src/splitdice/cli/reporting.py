@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from splitdice.cli.options import json_option
+from splitdice.cli.options import FilePath, json_option
 from splitdice.cli.output import print_json, save
 from splitdice.cli.render.progress import progress_bar
 from splitdice.errors import UnreadableError
 from splitdice.text import printable, quoted
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from splitdice.reports.results.report import Report
 
 AIMS = "longest, shortest, successes, ending:NAME or end:EXPR"
@@ -26,7 +27,7 @@ _OPTIONS = {
     "csv": click.option("--csv", "as_csv", is_flag=True, help="Print the numbers as CSV."),
     "plot": click.option(
         "--plot",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=FilePath(),
         help="Also draw the charts in a .png, .svg or .pdf file, replacing any of that name.",
     ),
 }
@@ -38,7 +39,7 @@ class Wanted(NamedTuple):
     exact: bool = False
     as_json: bool = False
     as_csv: bool = False
-    plot: Path | None = None
+    plot: "Path | None" = None
 
 
 def reported(

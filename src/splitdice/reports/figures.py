@@ -1,6 +1,5 @@
 """Numbers as text: decimals, exact fractions of any length, and CSV."""
 
-import csv
 import io
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -12,6 +11,7 @@ from splitdice.text import printable
 Cell: TypeAlias = str | int | float | Fraction | None
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_RARE = Fraction(1, 20_000)
 
 
 def fraction_text(value: Fraction) -> str:
@@ -38,7 +38,7 @@ def decimal_text(value: float | Fraction, places: int = 2) -> str:
 
 
 def without_tails(
-    chances: Mapping[Any, Fraction], most: int, rare: Fraction
+    chances: Mapping[Any, Fraction], most: int = 21, rare: Fraction = _RARE
 ) -> dict[Any, Fraction]:
     """A distribution of more than `most` numbers, with each `rare` end gathered into one entry.
 
@@ -64,6 +64,8 @@ def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     >>> print(csv_text([["=1+1", -2, Fraction(1, 3), None]]), end="")
     '=1+1,-2,1/3,
     """
+    import csv
+
     sheet = io.StringIO()
     csv.writer(sheet, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
     return sheet.getvalue()

@@ -10,7 +10,7 @@ from functools import reduce
 from msgspec.structs import replace
 
 from splitdice.dice.notation.grammar import read_formula
-from splitdice.dice.notation.odds import Weights, die_weights, part_weights, unfollowed
+from splitdice.dice.notation.odds import Weights, die_weights, notes_of, part_weights
 from splitdice.dice.notation.tree import Counting, Formula, Node, Operation, Term, terms_in
 from splitdice.dice.pool import Group, numbered
 from splitdice.errors import UnreadableError
@@ -82,13 +82,9 @@ def notes_on(move: Move) -> Iterator[str]:
     """How a move's notation was read, and what its odds leave out."""
     if (formula := move.formula) is None:
         return
-    yield from formula.notes
-    if formula.repeats > 1:
-        yield f"These are the odds of each one of the {formula.repeats} rolls."
+    yield from notes_of(formula)
     if (move.keep or move.hit) and any(t.exploding and not t.compounds for t in formula.terms):
         yield "An explosion adds to its die here, as with !!, and is not a die of its own."
-    if lost := unfollowed(formula):
-        yield f"The longest runs of explosions are cut short. They have a chance of {lost:.1g}."
 
 
 def check_dice_show(move: Move, questions: Iterable[Expr]) -> None:

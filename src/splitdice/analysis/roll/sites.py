@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from splitdice.analysis.roll.strategies import Preference, Strategy, preference_for
 from splitdice.errors import LimitError, NotFoundError, SplitdiceError, UnreadableError
-from splitdice.games.effects import spellings
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.expressions.parser import parse_expression
 from splitdice.rulebook.expressions.tree import ONE, Expr, call, constant, name
@@ -156,6 +155,8 @@ def _menu(step: Move) -> tuple[Amounts, ...]:
 
 def _liking(rules: Rules, step: Move, text: str) -> Preference:
     """An effect goes by the words that a table takes for it: `+red`, `-2 Harm` or `pass`."""
+    from splitdice.games.effects import spellings
+
     labels = {track: track_label(rules, track) for track in rules.tracks}
     menu = [{t: n.fixed for t, n in way if n.fixed} for way in _menu(step)]
     for effect in menu:

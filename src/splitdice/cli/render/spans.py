@@ -56,13 +56,14 @@ def echo(lines: Iterable[Spans]) -> None:
     """Print them, heeding NO_COLOR and FORCE_COLOR as Rich does."""
     off = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     colour = False if off else True if os.environ.get("FORCE_COLOR") else None
-    for line in lines:
-        click.echo("".join(_styled(*piece) for piece in line).rstrip(), color=colour)
+    texts = ("".join([_styled(*piece) for piece in line]).rstrip() for line in lines)
+    click.echo("".join(f"{text}\n" for text in texts), nl=False, color=colour)
 
 
 def _styled(text: str, style: str) -> str:
-    words = style.split()
+    if not (words := style.split()):
+        return text
     name = next((word for word in words if word not in _WEIGHTS), None)
     colour = int(name[6:-1]) if name and name.startswith("color(") else name
     bold, dim, underline = ((weight in words) or None for weight in _WEIGHTS)
-    return click.style(text, colour, bold=bold, dim=dim, underline=underline) if words else text
+    return click.style(text, colour, bold=bold, dim=dim, underline=underline)

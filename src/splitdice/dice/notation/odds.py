@@ -53,6 +53,15 @@ def die_weights(term: Term) -> Weights:
     return _lowest_terms(_by(_Weigher().chain(term, int), term.bounded))
 
 
+def notes_of(formula: Formula) -> Iterator[str]:
+    """How it was read, and what its odds leave out."""
+    yield from formula.notes
+    if formula.repeats > 1:
+        yield f"These are the odds of each one of the {formula.repeats} rolls."
+    if lost := unfollowed(formula):
+        yield f"The longest runs of explosions are cut short. They have a chance of {lost:.1g}."
+
+
 def unfollowed(formula: Formula) -> float:
     """The most chance there is of a run of explosions longer than the odds follow."""
     endless = (term for term in formula.terms if term.exploding and not term.explodes_once)

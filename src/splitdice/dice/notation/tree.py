@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, floor
-from string import ascii_lowercase
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from splitdice.dice.die import LETTERS
 from splitdice.dice.notation import budgets
-from splitdice.dice.pool import Group, Pool, numbered
 from splitdice.errors import IllegalMoveError, LimitError
+
+if TYPE_CHECKING:
+    from splitdice.dice.pool import Group, Pool
 
 Number: TypeAlias = int | Fraction
 """A fraction arises only within `floor`, `ceil` or `round`."""
@@ -180,22 +180,27 @@ class Formula(Struct, frozen=True, kw_only=True, cache_hash=True, dict=True):
         return tuple(terms_in(self.root))
 
     @cached_property
-    def groups(self) -> dict[int, tuple[Group, ...]]:
+    def groups(self) -> "dict[int, tuple[Group, ...]]":
         """Each term's dice, by its place. They go by colour, or by size if sizes are mixed."""
+        from splitdice.dice.die import LETTERS
+        from splitdice.dice.pool import Group
+
         uncoloured = sum(not term.is_coloured for term in self.terms)
         seen: Counter[str] = Counter()
 
         def group(term: Term, colour: str, count: int) -> Group:
             name = colour or ("plain" if uncoloured == 1 else term.die)
             seen[name] += 1
-            name += ascii_lowercase[seen[name] - 1] if seen[name] > 1 else ""
+            name += chr(ord("a") + seen[name] - 1) if seen[name] > 1 else ""
             return Group(name, count, term.faces, colour=colour, letter=LETTERS.get(name, ""))
 
         return {t.place: tuple(group(t, *some) for some in t.counts) for t in self.terms}
 
     @cached_property
-    def pool(self) -> Pool:
+    def pool(self) -> "Pool":
         """The dice that are thrown first."""
+        from splitdice.dice.pool import Pool
+
         return Pool(tuple(group for groups in self.groups.values() for group in groups))
 
 
@@ -205,6 +210,6 @@ def faces_of(die: str) -> tuple[int, ...]:
     ((1, 2, 3, 4), (-1, 0, 1), (16, 21, 22))
     """
     if die in ("d66", "d666"):
-        tens = numbered(6) if die == "d66" else faces_of("d66")
-        return tuple(10 * ten + unit for ten in tens for unit in numbered(6))
-    return (-1, 0, 1) if die == "df" else numbered(int(die[1:]))
+        tens = faces_of("d6") if die == "d66" else faces_of("d66")
+        return tuple(10 * ten + unit for ten in tens for unit in faces_of("d6"))
+    return (-1, 0, 1) if die == "df" else tuple(range(1, int(die[1:]) + 1))
