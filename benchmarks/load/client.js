@@ -48,7 +48,7 @@ async function crowd() {
   for (const [place, move] of tables.entries()) {
     const second = Math.floor((place * plan.snapshotEvery) / plan.tables);
     const ahead = plan.snapshotEvery - SEATS - WARM_UP_MS / 1000 - second - 1;
-    for (let made = 0; second < plan.seconds && made < ahead; made++) await move();
+    for (let made = 0; second < plan.snapshotsFor && made < ahead; made++) await move();
   }
   const timed = performance.now() + WARM_UP_MS;
   let end = Infinity;

@@ -39,11 +39,10 @@ def compare(sizes, servers, seconds, rounds, folder):
 
 def crowd(server, tables, seconds, scratch):
     """A move is lost if a seat never got it or, for splitdice, if kill -9 takes it from the log."""
-    plan = {"tables": tables, "seconds": seconds}
     with ExitStack() as stack:
         if server in ("file", "memory"):
             process, port = stack.enter_context(baseline(*[scratch] * (server == "file")))
-            with driven([process], server="boardgame", ports=[port], **plan) as result:
+            with driven([process], server="boardgame", ports=[port], tables=tables) as result:
                 time.sleep(seconds)
             stored, snapshots = result["sent"], 0
         else:
@@ -56,7 +55,8 @@ def crowd(server, tables, seconds, scratch):
             # As on every start but the first, the database is there already.
             store = stack.enter_context(Store(db))
             own = [stack.enter_context(Serving(db)) for _ in range(count)]
-            plan |= {"onSocket": server != "http", "apart": server == "pg-apart"}
+            plan = {"onSocket": server != "http", "apart": server == "pg-apart"}
+            plan |= {"tables": tables, "snapshotsFor": seconds}
             with driven([s.process for s in own], ports=[s.port for s in own], **plan) as result:
                 time.sleep(seconds)
             for serving in own:

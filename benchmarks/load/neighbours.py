@@ -36,7 +36,7 @@ def disturb(seconds, megabytes, scratch):
             f"an import of {file.stat().st_size >> 20} MB": lambda: upload(host, file, imported),
             "its export": lambda: download(*imported),
         }
-        plan = {"tables": TABLES, "seconds": len(works) * seconds}
+        plan = {"tables": TABLES, "snapshotsFor": len(works) * seconds}
         with (
             driven([serving.process], ports=[serving.port], **plan) as result,
             # The neighbour's own clients would be on other machines, so they get only idle time.
