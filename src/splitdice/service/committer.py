@@ -1,20 +1,22 @@
 """The thread that puts events on disk. Those that arrive during one commit share the next."""
 
 import asyncio
-import time
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import NamedTuple, TypeAlias
 
 from splitdice.table.log import Event
 
 Row: TypeAlias = tuple[str, int, Event]
+_WAKING_SECONDS = 0.001
 
 
 class _Append(NamedTuple):
     row: Row
     kept: asyncio.Future[bool]
+    queued: Lock
+    """Held until its commit begins."""
 
 
 class Committer:
@@ -29,11 +31,12 @@ class Committer:
 
     def append(self, row: Row) -> asyncio.Future[bool]:
         kept: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._waiting.put(_Append(row, kept))
+        (queued := Lock()).acquire()
+        self._waiting.put(_Append(row, kept, queued))
         if self._idle:
-            # Its thread needs the interpreter for a moment, and then leaves it to us as it syncs.
+            # Once the commit has begun, the caller can work out its pushes while the disk syncs.
             self._idle = False
-            time.sleep(0)
+            queued.acquire(timeout=_WAKING_SECONDS)
         return kept
 
     def close(self) -> None:
@@ -48,6 +51,8 @@ class Committer:
             taken += [self._waiting.get() for _ in range(self._waiting.qsize())]
             if batch := [one for one in taken if one]:
                 outcomes: Sequence[bool | Exception]
+                for one in batch:
+                    one.queued.release()
                 try:
                     outcomes = self._commit([one.row for one in batch])
                 except Exception as error:
@@ -58,7 +63,7 @@ class Committer:
 
 
 def _settle(batch: Sequence[_Append], outcomes: Sequence[bool | Exception]) -> None:
-    for (_, kept), outcome in zip(batch, outcomes, strict=True):
+    for (_, kept, _), outcome in zip(batch, outcomes, strict=True):
         if kept.cancelled():
             continue
         if isinstance(outcome, Exception):
