@@ -64,13 +64,18 @@ class Optimum:
 
     def wishes(self, states: Indices, *, exact: bool = False) -> Numbers:
         """The policy. Unless it is `exact`, it is still right once rounded to floats."""
-        targets = self.grid.targets[:, states][self.choices.rows]
+        targets, rows = self.grid.targets.take(states, axis=1), self.choices.rows
+        worth = self.values.take(targets).take(rows, axis=0)
         gains = _gains(self.choices, self.aim).astype(self.values.dtype)
         if self.scale:
-            return np.asarray(self.values[targets] + gains * self.scale)
+            gaining = gains[:, 0] != 0
+            worth[gaining] += gains[gaining] * self.scale
+            return np.asarray(worth)
         numbers = FLOATS if self.values.dtype == float else FRACTIONS
         own = numbers.cast(self.values[states])
-        wishes: Numbers = numbers.cast(self.values[targets]) + gains - own
+        wishes: Numbers = numbers.cast(worth)
+        wishes += gains
+        wishes -= own
         if numbers is FLOATS:
             # Ties fall to the later option as exact ones do, rather than as rounding has it.
             wishes += abs(own) * np.linspace(0, _ROUNDING, len(wishes))[:, None]
@@ -79,7 +84,7 @@ class Optimum:
         ties = self.tie_breaks[:, states]
         margin = _EXACT_TIE if exact and numbers is FRACTIONS else _TIE
         wishes += abs(own) * numbers.cast((ties > 0) * margin)
-        wishes[self.endless[targets]] = BARRED
+        wishes[self.endless[targets[rows]]] = BARRED
         return np.where(self.endless[states], numbers.cast(ties), wishes)
 
 

@@ -27,6 +27,8 @@ Ranks: TypeAlias = NDArray[np.int32]
 BARRED = -np.inf
 """The wish for an option that must not be risked."""
 
+_FEW_OPTIONS = 24
+
 
 class Stage:
     """Throws that lead only to options and to the throws of earlier stages."""
@@ -145,8 +147,13 @@ class Turn:
         mass[self.openings[opening], np.arange(states)] += 1
         for stage in reversed(self.stages):
             chances = stage.chances(arithmetic).T
-            menus = chances if self.single else chances @ mass[stage.rows]
-            mass[stage.entries] += stage.taken(ranked(table[stage.entries]), menus)
+            own = table[stage.entries]
+            if self.single:
+                firsts = _changes_of_order(own)
+                taken = stage.taken(ranked(own[:, firsts]), chances)
+                mass[stage.entries] = taken.repeat(np.diff(firsts, append=states), axis=1)
+            else:
+                mass[stage.entries] += stage.taken(ranked(own), chances @ mass[stage.rows])
         return Play(table, mass, opening)
 
     def safe(self, fine: Mask, allowed: Mask | None) -> Mask:
@@ -194,6 +201,17 @@ class Turn:
 
     def _safe_openings(self, safe: Mask, allowed: Mask | None) -> Mask:
         return safe[self.openings] if allowed is None else safe[self.openings] & allowed
+
+
+def _changes_of_order(wishes: Numbers) -> Indices:
+    """The first state of each run that ranks a few options alike, which is quicker than sorting."""
+    if len(wishes) > _FEW_OPTIONS or wishes.dtype == object:
+        return np.arange(wishes.shape[1])
+    changed = np.arange(wishes.shape[1]) == 0
+    for row in range(1, len(wishes)):
+        ahead = wishes[:row] > wishes[row]
+        changed[1:] |= (ahead[:, 1:] != ahead[:, :-1]).any(axis=0)
+    return changed.nonzero()[0]
 
 
 def ranked(wishes: NDArray[Any]) -> Ranks:
