@@ -68,10 +68,10 @@ ROWS = {
         17_000,
     ),
     "duel": (
-        "a `force-saga` duel, through the engine",
+        "a `force-saga` duel",
         "force-saga",
-        {"duel": ("The Pilot", "The Seer"), "stories": 500},
-        0,
+        {"duel": ("The Pilot", "The Seer"), "stories": 10_000},
+        2_700,
     ),
 }
 

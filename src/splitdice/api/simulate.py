@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from splitdice.analysis.simulation.duels import BEST
 from splitdice.analysis.simulation.run import Simulation, simulate_duel, simulate_stories
 from splitdice.api.game import Game, rules_of
 from splitdice.errors import UnreadableError
+from splitdice.text import folded
 
 
 def simulate(
@@ -39,7 +41,8 @@ def simulate(
     A strategy may be `best:AIM`, which is solved where it can be, and otherwise looks ahead. The
     other seats may then `oppose` or `help` the first, as `others` says.
 
-    With `duel`, each story is a duel between two ready characters or character files.
+    With `duel`, each story is a duel between two ready characters or character files. With
+    the strategy `best:win`, both play to win.
 
     >>> found = simulate("fight-the-machine", "blue", stories=1000, seed=1)
     >>> found.method, found.endings["blue"].value, found.rolls.value
@@ -51,13 +54,21 @@ def simulate(
     strategies = [strategy] if isinstance(strategy, str) else list(strategy)
     if duel:
         rest = (others, pool, keep, players, divider, actions, start, move, inputs, reroll)
-        if any(rest) or strategies != ["total"]:
+        named = {*map(folded, strategies)}
+        if any(rest) or named not in ({"total"}, {BEST}):
             raise UnreadableError(
                 "A duel between sheets takes only a number of stories, a limit on rolls, a seed, "
-                "settings, and answers such as attack=3/1. Leave out the rest."
+                f"settings, answers such as attack=3/1, and the strategy {BEST}. Leave out the "
+                "rest."
             )
         return simulate_duel(
-            rules_of(game), duel, stories=stories, max_rolls=max_rolls, answers=answers, seed=seed
+            rules_of(game),
+            duel,
+            is_best=BEST in named,
+            stories=stories,
+            max_rolls=max_rolls,
+            answers=answers,
+            seed=seed,
         )
     return simulate_stories(
         rules_of(game),

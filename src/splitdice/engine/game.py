@@ -41,7 +41,6 @@ class Game(ABC, Generic[Flow]):
     arc_leaves_out = ""
     own_odds = ""
     """The command that solves it exactly, if it has one of its own."""
-    duels_by_sheet = False
     allows_secrets = True
     """False if the flow's own facts would give a secret track away."""
     draws_tracks: tuple[str, ...] = ()

@@ -49,10 +49,12 @@ def _of_one_roll(decision: Decision, aim: str | None) -> KeepAdvice:
 
 def _of_any_prompt(question: Question, wanted: str | None, until: float | None) -> KeepAdvice:
     position, prompt = question.posed()
-    aim, name = seats_aim(position, wanted)
+    is_a_duel = prompt and prompt.deed == "declaration"
+    aim, name = seats_aim(position, None if is_a_duel else wanted)
     found = prompt and Thinking(position, prompt, aim, Random(0), until).weighed()
     if not (prompt and found and found.worths):
         raise IllegalMoveError("There is no advice here: it turns on a secret, or on no aim.")
+    name = WIN if found.duel else name
 
     def figure(one: Worth) -> str:
         if not found.is_solved:
@@ -73,10 +75,10 @@ def _of_any_prompt(question: Question, wanted: str | None, until: float | None) 
             worth=one.worth if found.is_solved and not isinf(one.worth) else None,
             text=figure(one),
             best=_is_best(found, one),
-            label=answer_text(prompt, one.answer),
+            label=one.label or answer_text(prompt, one.answer),
             answer=one.answer if isinstance(one.answer, str) else "",
             inputs={} if isinstance(one.answer, str) else one.answer,
-            odds=one.odds if found.is_solved else None,
+            odds=one.odds if found.is_solved or found.is_mixed else None,
         )
         for one in found.worths
     )
@@ -87,9 +89,9 @@ def _of_any_prompt(question: Question, wanted: str | None, until: float | None) 
         lead = f"For {goal}"
     return KeepAdvice(
         aim=name,
-        aims=aims_at(position),
-        measure=aim.measure,
-        text=f"{lead}, {_counsel(found, options)}",
+        aims=(WIN,) if found.duel else aims_at(position),
+        measure="mean" if found.duel else aim.measure,
+        text=f"{lead}, {_counsel(found, options)} {found.duel}".strip(),
         options=options,
         about="keep" if isinstance(prompt, Keep) else "choice",
         method="solved" if found.is_solved else "simulated",

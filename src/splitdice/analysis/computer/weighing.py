@@ -2,16 +2,19 @@
 
 from contextlib import suppress
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from splitdice.analysis.computer.duels import counsel
 from splitdice.analysis.computer.goals import are_rivals
 from splitdice.analysis.computer.policies import POLICIES, Contest
 from splitdice.analysis.solver.general.solution import TIE, UnreachedError, Weighed
+from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt, Value
-from splitdice.engine.state import GM, Seat
+from splitdice.engine.state import GM, Seat, State
 from splitdice.errors import LimitError, SplitdiceError
 from splitdice.games.campaign import Campaign
+from splitdice.games.flows.force.clash import Clash
 from splitdice.games.stepping.locating import Asked, within
 from splitdice.games.stepping.running import Running
 from splitdice.rulebook.aims import Aim
@@ -26,6 +29,7 @@ class Worth(NamedTuple):
     """If it is solved, in the aim's own terms. Otherwise it only ranks the answers."""
     odds: float = 0
     """The chance that best play gives this answer."""
+    label: str = ""
 
 
 class Weighing(NamedTuple):
@@ -35,6 +39,8 @@ class Weighing(NamedTuple):
     is_solved: bool = False
     is_solving: bool = False
     """Whether it looked ahead only because the solver is still at work."""
+    duel: str = ""
+    """What it takes for granted, if it is for winning a duel in place of the aim."""
 
     @property
     def is_mixed(self) -> bool:
@@ -51,6 +57,9 @@ def are_level(one: float, other: float) -> bool:
 
 def solved(position: Position, prompt: AnyPrompt, aim: Aim, until: float | None) -> Weighing | None:
     """From the seat's own side or, if that gains nothing either way, against the mover."""
+    if prompt.deed == "declaration":
+        with suppress(SplitdiceError):
+            return _declarations(position, prompt, until)
     rules, asked, found = position.game.rules, _asked(position, prompt), None
     secrets = [hand for hand in rules.hands.values() if hand.secret]
     hides = are_rivals(rules) and (position.game.rolls_in_secret or secrets)
@@ -63,17 +72,31 @@ def solved(position: Position, prompt: AnyPrompt, aim: Aim, until: float | None)
     return found
 
 
-def _asked(position: Position, prompt: AnyPrompt) -> Asked | None:
+def _declarations(position: Position, prompt: AnyPrompt, until: float | None) -> Weighing:
+    game, state = _part(position, prompt)
+    assert isinstance(game, Clash)
+    mix, is_solved, is_solving, note = counsel(game, state, prompt.actor, until)
+    each = zip(mix.menu.stances, mix.worths.tolist(), mix.shares.tolist(), strict=True)
+    worths = [Worth(stance.answers, worth, odds, str(stance)) for stance, worth, odds in each]
+    worths.sort(key=lambda one: (-one.odds, -one.worth))
+    return Weighing(prompt.actor, worths, is_solved, is_solving, note)
+
+
+def _part(position: Position, prompt: AnyPrompt) -> tuple[Game[Any], State[Any]]:
+    """The move that asks it, if any one does, and the state as that sees it."""
     game, state, _ = position
     if isinstance(game, Campaign):
-        name = next((n for n, part in game.parts.items() if prompt.id.startswith(part.prefix)), "")
-        if not name:
-            are_steps = all(isinstance(part, Running) for part in game.parts.values())
-            return (
-                Asked(position, prompt) if are_steps and prompt.deed == "choice of move" else None
-            )
-        state = game.as_part(state, name)
-        game = game.parts[name]
+        for name, part in game.parts.items():
+            if prompt.id.startswith(part.prefix):
+                return part, game.as_part(state, name)
+    return game, state
+
+
+def _asked(position: Position, prompt: AnyPrompt) -> Asked | None:
+    game, state = _part(position, prompt)
+    if isinstance(game, Campaign):
+        are_steps = all(isinstance(part, Running) for part in game.parts.values())
+        return Asked(position, prompt) if are_steps and prompt.deed == "choice of move" else None
     if not isinstance(game, Running) or prompt.deed == "pick":
         return None
     return within(position, prompt, game, state)

@@ -1,34 +1,29 @@
-"""Duels between two sheets, played through the flow that tables use."""
+"""Duels between two sheets."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.analysis.duels.sides import Answers, Footing, Side, Stance
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.stories import USUAL_WORK, StoriesInTurn
 from splitdice.analysis.simulation.tables import count_characters, seated
-from splitdice.dice.die import spelled
-from splitdice.engine import machine
-from splitdice.engine.game import Game
-from splitdice.engine.machine import Position
+from splitdice.dice.die import Dice
 from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
     AnyField,
-    AnyPrompt,
-    Choose,
     FieldValue,
     Form,
-    Keep,
     Number,
     PickMany,
-    Throw,
-    Value,
 )
+from splitdice.engine.state import Seat, State
 from splitdice.engine.tools.character_files import (
     CharacterFile,
     read_character,
@@ -37,24 +32,27 @@ from splitdice.engine.tools.character_files import (
 from splitdice.engine.tools.importing import bring_in
 from splitdice.errors import IllegalMoveError, NotFoundError, SplitdiceError, UnreadableError
 from splitdice.games.catalogue import game_for, part_of
-from splitdice.games.flows.force.duellists import usual_declaration
-from splitdice.games.flows.force.fortes import Sheet, named
+from splitdice.games.flows.force.clash import Clash
+from splitdice.games.flows.force.duellists import Blow
+from splitdice.games.flows.force.fortes import named
+from splitdice.games.flows.force.saga import BEATEN
+from splitdice.mechanics.tracking import Values, ending_at
 from splitdice.rulebook.files import read_file
 from splitdice.rulebook.rules import Rules
-from splitdice.text import checked, folded, quoted, unknown, whole_number
+from splitdice.text import checked, folded, listed, percent, quoted, unknown, whole_number
 
-HABITS = (
-    "Each round a duellist attacks with most of the dice and the best Forte, defends with the next "
-    "best, adds 1 for each Technique tied to those, and spends no dice. The highest dice attack, "
-    "damage goes first to Fortes that are not in use, and nobody yields."
-)
-_ANSWER_COST = 250
-_SIDES = ("attack_with", "defend_with")
+if TYPE_CHECKING:
+    from splitdice.analysis.duels.solving import BestDuel
+
+_Changes: TypeAlias = tuple[tuple[str, int], ...]
+HABITS = "Most of the dice attack, and the highest, and nobody spends a die."
+BEST = "best:win"
+_A_ROLL = 40
 
 
-def duel_game(rules: Rules) -> Game[Any]:
+def duel_game(rules: Rules) -> Clash:
     for game in (game_for(part_of(rules, name)) for name in rules.moves):
-        if game.duels_by_sheet:
+        if isinstance(game, Clash):
             return game
     raise IllegalMoveError(f"{rules.title} has no duel between sheets. Try force-saga.")
 
@@ -80,11 +78,11 @@ def duellist(rules: Rules, given: str | Path) -> CharacterFile:
 class DuelStories(StoriesInTurn):
     trial = 10
     usual = 10_000
-    usual_work = 4 * USUAL_WORK
+    usual_work = 2 * USUAL_WORK
 
     def __init__(
         self,
-        game: Game[Any],
+        game: Clash,
         files: Sequence[CharacterFile],
         answers: Mapping[str, str],
         limit: int,
@@ -93,6 +91,9 @@ class DuelStories(StoriesInTurn):
         """`answers` fix fields of the declaration, with a slash between the two duellists'."""
         super().__init__(2, limit)
         self._game, self._chance, self._work, self.choosers = game, chance, 0, []
+        self._best: BestDuel | None = None
+        self._rolled = lru_cache(maxsize=100_000)(_rolled)
+        self._scored = lru_cache(maxsize=100_000)(self._score)
         self._answers = {
             folded(name).replace("-", "_"): t.split("/") for name, t in answers.items()
         }
@@ -106,9 +107,10 @@ class DuelStories(StoriesInTurn):
             bring_in(game, pad, seat, file)
             pad.state = pad.state.with_character(seat, name=file.name)
         self.left_out = [fact.text for fact in pad.facts if fact.what == "left-out"]
-        ready = machine.position_at(game, pad.state)
-        self._start = machine.apply(ready, ready.find(1, "rival"), "2").position
-        fields = {f.id for form in self._start.due if isinstance(form, Form) for f in form.fields}
+        sides = (Side(game, seat, 3 - seat, self._fixed) for seat in (1, 2))
+        self._state, self._start = pad.state, [side.footing(pad.state) for side in sides]
+        self._tracks = _Tracks.at(game, pad.state)
+        fields = {field.id for one in self._start for field in one.form.fields}
         for name, parts in self._answers.items():
             if name not in fields:
                 raise UnreadableError(unknown("part of a declaration", name, sorted(fields)))
@@ -117,56 +119,118 @@ class DuelStories(StoriesInTurn):
 
     @property
     def work(self) -> float:
-        return self._work
+        return self._work + (self._best.work if self._best else 0)
+
+    def play_best(self) -> str:
+        """Have both sides play to win, and say what that comes to."""
+        from splitdice.analysis.duels.rounds import CLOSE
+        from splitdice.analysis.duels.solving import BestDuel
+
+        self._best = best = BestDuel(self._start[0], self._start[1])
+        if not best.is_solved:
+            return "Best play is not solved, but found a round at a time, for a lead in ranks."
+        worth, mixes = best.round(*self._start)
+        openings = (
+            f"{name} opens with {listed((f'{said} ({percent(p, 1)})' for said, p in ways), 'or')}."
+            for name, mix in zip(self.names, mixes, strict=True)
+            for ways in [mix.declarations()]
+        )
+        lead = (
+            f"Best play is solved, to within {CLOSE:.1%} a round. For {self.names[0]}, wins less "
+            f"losses come to {worth:+z.1%}."
+        )
+        return " ".join((lead, *openings))
 
     def play_one(self, tallies: Tallies) -> None:
-        position, rolls, began, ended = self._start, 0, self.work, None
-        while ended is None:
-            prompt = position.due[0]
-            if isinstance(prompt, Form) and not rolls % 2:
-                if self.is_trial and rolls >= max(tallies.lengths, default=0):
-                    self.watch(rolls, self.work - began)
-                if rolls >= self.limit:
-                    break
-            rolls, self._work = rolls + isinstance(prompt, Throw), self._work + _ANSWER_COST
-            position, facts = machine.apply(position, prompt, self._answer(position, prompt))
-            ended = next((fact for fact in facts if fact.what == "duel-ended"), None)
-        if ended:
+        footings, rolls, began = self._start, 0, self.work
+        tracks = self._tracks
+        standing: list[Seat] | None = None
+        endings: list[str | None] = [None, None]
+        while standing is None:
+            if self.is_trial and rolls >= max(tallies.lengths, default=0):
+                self.watch(rolls, self.work - began)
+            if rolls >= self.limit:
+                break
+            rolls, self._work = rolls + 2, self._work + 2 * _A_ROLL
+            (first, changes), (second, theirs) = self._round(footings)
+            tracks = self._scored(tracks, changes, theirs)
+            wounds = [
+                one.struck(damage)
+                for one, damage in zip(
+                    footings, (second.against(first), first.against(second)), strict=True
+                )
+            ]
+            left = [seat for seat, wound in enumerate(wounds, 1) if wound.footing]
+            is_decided = len(left) < 2 and not any(wound.is_asked for wound in wounds)
+            endings = [*tracks.endings]
+            if any(endings) and not is_decided:
+                standing = [2 if endings[0] else 1]
+            elif len(left) < 2:
+                standing = left
+                for seat in (seat for seat in (1, 2) if seat not in left):
+                    endings[seat - 1] = (
+                        BEATEN if footings[seat - 1].sheet.squad else endings[seat - 1]
+                    )
+            each = zip(wounds, tracks.values, strict=True)
+            footings = [wound.footing.at(values) for wound, values in each if wound.footing]
+        if standing is not None:
             tallies.lengths[rolls] += 1
             self.rounds[rolls // 2] += 1
-            winner = f"{self.names[ended.seat - 1]} wins" if ended.seat else "Both are out"
+            winner = f"{self.names[standing[0] - 1]} wins" if standing else "Both are out"
             tallies.outcomes[winner] += 1
-        count_characters(self._game, position.state, Counter(), tallies)
+        state = replace(self._state, shared=tracks.values[1])
+        for seat, (values, peaks, ending) in enumerate(zip(*tracks[:2], endings, strict=True), 1):
+            state = state.with_character(seat, tracks=values, peaks=peaks, ending=ending)
+        count_characters(self._game, state, Counter(), tallies)
 
-    def _answer(self, position: Position, prompt: AnyPrompt) -> Value:
-        match prompt:
-            case Throw():
-                return spelled(prompt.pool.roll(self._chance))
-            case Keep():
-                return spelled(max(prompt.keeps, key=lambda keep: sum(die.face for die in keep)))
-            case Choose():
-                return prompt.options[0].key
-            case Form():
-                return self._declaration(position, prompt)
+    def _round(self, footings: list[Footing]) -> Iterator[tuple[Blow, _Changes]]:
+        chance = self._chance
+        if not self._best:
+            for one in footings:
+                yield self._rolled(one.usual, one.usual.pool.roll(chance))
+            return
+        for mix in self._best.round(*footings)[1]:
+            (plan,) = chance.choices(mix.plans, mix.odds)
+            stance = mix.menu.stances[plan.stance]
+            dice = stance.pool.roll(chance)
+            faces = tuple(sorted(die.face for die in dice)[-self._game.dice :])
+            yield self._rolled(stance, dice, plan.placings[mix.menu.rows[plan.stance, faces]])
 
-    def _declaration(self, position: Position, form: Form) -> dict[str, FieldValue]:
-        given: dict[str, FieldValue] = {}
+    def _score(self, tracks: "_Tracks", *changes: _Changes) -> "_Tracks":
+        game, pad = self._game, Pad(self._state)
+        for seat, values, peaks in zip((1, 2), tracks.values, tracks.peaks, strict=True):
+            pad.state = pad.state.with_character(seat, tracks=values, peaks=peaks)
+        pad.state = replace(pad.state, shared=tracks.values[1])
+        for seat, own in enumerate(changes, 1):
+            game.change(pad, seat, dict(own))
+        return _Tracks.at(game, pad.state)
+
+    def _fixed(self, form: Form) -> Answers:
+        given: Answers = {}
         for field in (field for field in form.fields if field.id in self._answers):
             parts = self._answers[field.id]
             if text := parts[(form.seat - 1) % len(parts)].strip():
                 given[field.id] = _read(field, text)
-        taken = {key for keys in given.values() if isinstance(keys, list) for key in keys}
-        usual = usual_declaration(Sheet(self._game.rules, position.state, form.seat), 0)
-        for field in form.fields:
-            if isinstance(field, PickMany) and field.id in _SIDES and field.id not in given:
-                fortes = getattr(usual, field.id)
-                ties = tuple(folded(f"({named(key)})") for key in fortes)
-                keys = (
-                    o.key for o in field.options if o.key in fortes or folded(o.key).endswith(ties)
-                )
-                given[field.id] = free = [key for key in keys if key not in taken]
-                taken.update(free)
         return given
+
+
+class _Tracks(NamedTuple):
+    """Both sides'."""
+
+    values: tuple[Values, ...]
+    peaks: tuple[Values, ...]
+    endings: tuple[str | None, ...]
+
+    @classmethod
+    def at(cls, game: Clash, state: State[Any]) -> Self:
+        values = tuple(game.values(state, seat) for seat in (1, 2))
+        peaks = tuple(state.character(seat).peaks for seat in (1, 2))
+        return cls(values, peaks, tuple(ending_at(game.rules, own) for own in values))
+
+
+def _rolled(stance: Stance, dice: Dice, placing: int = 0) -> tuple[Blow, _Changes]:
+    keep = stance.keep(dice)
+    return stance.blow(keep, placing), tuple(stance.changes(dice, keep).items())
 
 
 def _read(field: AnyField, text: str) -> FieldValue:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from msgspec import structs
 
 from splitdice.analysis.budgets import ROLL_STEPS
+from splitdice.analysis.duels.sides import FORTES
 from splitdice.analysis.roll.cutting import DIVIDER_TEXTS
 from splitdice.analysis.roll.playing import How, Playing, parse_playing
 from splitdice.analysis.simulation import duels
@@ -232,6 +233,7 @@ def simulate_duel(
     rules: Rules,
     duellists: Sequence[str | Path],
     *,
+    is_best: bool = False,
     stories: int | None = None,
     max_rolls: int | None = None,
     answers: Mapping[str, str] | None = None,
@@ -244,16 +246,24 @@ def simulate_duel(
     files = [duels.duellist(rules, given) for given in duellists]
     limit = _DUEL_ROLLS if max_rolls is None else _limit(game, max_rolls, 2, alone=False)
     source = duels.DuelStories(game, files, answers or {}, limit, Random(seed))
+    play = source.play_best() if is_best else duels.HABITS
     tallies = source.run(stories, may_shorten=max_rolls is None)
     fixed = listed(f"{name}={text}" for name, text in (answers or {}).items())
     assumptions = [
-        duels.HABITS,
-        *[f"But they declare {fixed}."] * bool(fixed),
+        play,
+        FORTES,
+        *([f"But they declare {fixed}."] if fixed else []),
         *source.left_out,
         *_shortening(source),
     ]
     found = estimated(
-        game.rules, tallies, ["total"] * 2, seed, source.limit, assumptions, own_result=True
+        game.rules,
+        tallies,
+        [duels.BEST if is_best else "total"] * 2,
+        seed,
+        source.limit,
+        assumptions,
+        own_result=True,
     )
     return replace(found, rounds=mean(source.rounds) if source.rounds else None)
 

@@ -33,7 +33,6 @@ class Clash(Saga[Duels]):
     """The move says what is rolled, kept and scored. The flow adds attack, defence and damage."""
 
     reveals = rounds.REVEALS
-    duels_by_sheet = True
 
     def opening(self) -> Duels:
         return Duels()
@@ -42,7 +41,7 @@ class Clash(Saga[Duels]):
         yield from super().mistakes()
         if "damage" not in self.rules.sheet:
             yield "sheet.damage", "The clash flow needs this list, with ranked = true. Add it."
-        if not 1 <= self._dice <= _MOST_KEPT:
+        if not 1 <= self.dice <= _MOST_KEPT:
             problem = (
                 f"A duellist splits a fixed keep of 1 to {_MOST_KEPT} dice. Write that number."
             )
@@ -129,7 +128,8 @@ class Clash(Saga[Duels]):
         self.left(pad, seat)
 
     @property
-    def _dice(self) -> int:
+    def dice(self) -> int:
+        """How many are kept, to be split."""
         return (self.move.keep and self.move.keep.fixed) or 0
 
     def _left(self, state: State[Duels], seat: Seat) -> str:
@@ -140,7 +140,7 @@ class Clash(Saga[Duels]):
     def _round(self, state: State[Duels], seat: Seat, side: Duellist) -> Iterator[AnyPrompt]:
         roll = state.rolls[seat]
         if not (side.declared and side.last):
-            yield self._declaration(state, seat, side)
+            yield self.declaration(state, seat)
         elif roll is None or roll.keep is None:
             # Advice weighs a move alone, and would know nothing of attack and defence.
             yield from (replace(p, decision=None) for p in rounds.secret_roll(self, state, seat))
@@ -169,9 +169,9 @@ class Clash(Saga[Duels]):
             then=lambda pad, key: self._attacking(pad, seat, ways[key]),
         )
 
-    def _declaration(self, state: State[Duels], seat: Seat, side: Duellist) -> Form:
-        sheet = self.sheet_of(state, seat)
-        last = side.last or duellists.usual_declaration(sheet, self._dice)
+    def declaration(self, state: State[Duels], seat: Seat) -> Form:
+        sheet, side = self.sheet_of(state, seat), state.flow.side(seat)
+        last = side.last or duellists.usual_declaration(sheet, self.dice)
         # Fortes stay where they were put, but nothing is spent twice unasked.
         inputs = InputForm(self, state, seat).fields({})
         has_plain = any(one.name == _FROM_TECHNIQUES for one in self.move.inputs)
@@ -188,7 +188,7 @@ class Clash(Saga[Duels]):
                     id="attack",
                     label="Dice that attack",
                     default=last.attack,
-                    max=self._dice,
+                    max=self.dice,
                 ),
                 *sheet.bonus_picker("attack_with", "Attack with", last.attack_with),
                 *sheet.bonus_picker("defend_with", "Defend with", last.defend_with),
@@ -227,7 +227,7 @@ class Clash(Saga[Duels]):
             seat,
             only=only,
             attack=declared.attack,
-            defence=self._dice - declared.attack,
+            defence=self.dice - declared.attack,
         )
 
     def _attacking(self, pad: Pad[Duels], seat: Seat, attacking: Dice) -> None:

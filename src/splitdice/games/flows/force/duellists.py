@@ -97,11 +97,7 @@ def placings(keep: Dice, attack: int) -> list[Dice]:
 
 
 def blow(sheet: Sheet, declared: Declaration, keep: Dice, attacking: Dice) -> Blow:
-    worth = sheet.bonuses
-    attack, defence = (
-        sum(worth.get(key, 0) for key in keys)
-        for keys in (declared.attack_with, declared.defend_with)
-    )
+    attack, defence = sheet.bonus(declared.attack_with), sheet.bonus(declared.defend_with)
     faces = sum(die.face for die in attacking)
     defence += sum(die.face for die in keep) - faces
     return Blow(

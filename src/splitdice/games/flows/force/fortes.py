@@ -1,6 +1,7 @@
 """Fortes, Techniques and damage, as a sheet holds them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -44,7 +45,7 @@ class Sheet:
         """How many minions are left, or 0 for a character who is one person."""
         return size if isinstance(size := self.value("squad"), int) else 0
 
-    @property
+    @cached_property
     def heights(self) -> dict[str, int]:
         """How many ranks each Forte stands above the lowest, after damage."""
         lost = {entry.name: -(entry.rank or 0) for entry in self.entries("damage")}
@@ -78,11 +79,14 @@ class Sheet:
         old = damage.get(forte, Entry(forte, 0))
         return tuple((damage | {forte: replace(old, rank=(old.rank or 0) - ranks)}).values())
 
-    @property
+    @cached_property
     def bonuses(self) -> dict[str, int]:
         """What each Forte or Technique adds to a total, by the key of its option."""
         fortes = {f"forte:{name}": bonus for name, bonus in self.modifiers.items()}
         return fortes | {f"technique:{entry.name}": 1 for entry in self.entries("techniques")}
+
+    def bonus(self, keys: tuple[str, ...]) -> int:
+        return sum(self.bonuses.get(key, 0) for key in keys)
 
     def bonus_picker(self, id: str, label: str, picked: tuple[str, ...] = ()) -> Iterator[PickMany]:
         options = [Option(key, named(key), f"{bonus:+}") for key, bonus in self.bonuses.items()]

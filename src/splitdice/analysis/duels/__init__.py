@@ -1,0 +1,1 @@
+"""A duel between two sheets, as two sides that the table's own rules move."""
