@@ -229,6 +229,7 @@ def test_as_a_traitor_it_undermines_and_in_the_saga_it_trains(monkeypatch):
     assert not any("undermines" in text for text in texts(village, 1))
     saga = table_of("force-saga", [])
     saga.let_computer_answer()
+    assert saga.log.read()[-1].value.startswith("ready:")
     say(saga, GM, {"who": "1", "track": "training", "value": 4}, "correct")
     saga.let_computer_answer()
     assert texts(saga)[-1].startswith("Cy trains")
@@ -462,6 +463,15 @@ def test_advice_on_a_secret_split_is_the_same_whatever_the_other_has_chosen():
     assert sum(one.odds for one in advice.options) == pytest.approx(1)
     # The two start alike, so neither can expect to win more often.
     assert advice.options[0].worth == pytest.approx(0, abs=1e-7)
+
+
+def test_in_cosmic_balance_the_aim_is_a_win_and_no_scene_is_the_best():
+    table = PublicTable("cosmic-balance", ["Ann", "Bo", "Cy"])
+    advice = table.advice()
+    assert advice.text == "For a win, looking ahead finds nothing to choose between these."
+    assert advice.aims == ("win",)
+    question = quandary_of(table._table.story, 1).question
+    assert len({think(question, seed, False, False)[0] for seed in range(3)}) > 1
 
 
 def test_a_game_with_a_hand_that_nobody_sees_is_never_called_solved():

@@ -11,8 +11,13 @@ from splitdice.games.flows.worlds import CHAMPION, CHAOS, LAW, Multiverse
 from splitdice.games.stakes.play.state import Board
 
 _A_WORLD, _A_TOKEN, _A_RANK = 12, 2, 0.3
-_FEATS = {"duel-ended": 3, "trained": 1, "plot": 0.5}
+_FEATS = {"duel-ended": 3, "character-made": 1, "trained": 1, "plot": 0.5}
 """In successes."""
+
+
+def has_sides(state: State[Any]) -> bool:
+    """Whether each seat plays for its own side to win, whatever the rules' aim."""
+    return isinstance(state.flow, Multiverse)
 
 
 def merit(game: Game[Any], state: State[Any], facts: Sequence[Fact], seat: Seat) -> float:

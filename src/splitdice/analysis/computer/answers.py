@@ -26,6 +26,7 @@ from splitdice.engine.prompts import (
     Value,
 )
 from splitdice.engine.state import GM
+from splitdice.rulebook.moves import Input
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed
 
@@ -99,7 +100,7 @@ def _default(field: AnyField) -> FieldValue | None:
 
 def needs_words(prompt: AnyPrompt) -> bool:
     fields = prompt.fields if isinstance(prompt, Form) else ()
-    return any(isinstance(one, Text | File) and one.default is None for one in fields)
+    return any(isinstance(one, Text | File) and not one.default for one in fields)
 
 
 def _keys(prompt: Choose | Keep) -> Iterator[str]:
@@ -136,7 +137,9 @@ def _values(rules: Rules, form: Form, field: AnyField) -> list[FieldValue]:
             values = [one.key for one in field.options if not one.barred]
         case PickMany():
             keys = [one.key for one in field.options if not one.barred]
-            sizes = range(field.min, field.max + 1)
+            # It has no story in which several Fortes, say, would all apply.
+            is_a_claim = form.deed == "inputs" and not _inputs_of(rules, form, field)
+            sizes = range(field.min, (max(1, field.min) if is_a_claim else field.max) + 1)
             values = [*islice((list(c) for n in sizes for c in combinations(keys, n)), MOST)]
         case _:
             values = [_UNSAID if default is None else default]
@@ -147,7 +150,11 @@ def _values(rules: Rules, form: Form, field: AnyField) -> list[FieldValue]:
 def _is_tactics(rules: Rules, form: Form, field: AnyField) -> bool:
     if not (form.is_tactic or form.deed in ("inputs", "declaration")):
         return False
+    inputs = _inputs_of(rules, form, field)
+    return any(one.chosen for one in inputs) or not inputs
+
+
+def _inputs_of(rules: Rules, form: Form, field: AnyField) -> list[Input]:
     actions = (one.step for move in rules.moves.values() for one in move.actions)
     steps = chain(rules.every_step, actions if form.is_tactic else ())
-    inputs = [one for step in steps for one in step.inputs if one.name == field.id]
-    return any(one.chosen for one in inputs) or not inputs
+    return [one for step in steps for one in step.inputs if one.name == field.id]

@@ -10,12 +10,13 @@ from splitdice.engine.machine import Position
 from splitdice.engine.state import GM, Seat, State, swapped
 from splitdice.engine.steps.holdings import Holding
 from splitdice.engine.steps.script import MOVER, Making, Pair, Script
-from splitdice.games.merits import merit
+from splitdice.errors import UnreadableError
+from splitdice.games.merits import has_sides, merit
 from splitdice.mechanics.tracking import ending_at
 from splitdice.rulebook.aims import Aim, aims_of, ending_names, own_aim, parse_aim
 from splitdice.rulebook.moves import OTHER
 from splitdice.rulebook.rules import Rules
-from splitdice.text import folded
+from splitdice.text import folded, unknown
 
 WIN = "win"
 _VICTORIES = ("won", "win", "wins", "winner", "victor", "victory", "victorious")
@@ -27,6 +28,10 @@ _A_SUCCESS_BY_THE_WAY = 0.05
 def seats_aim(position: Position, wanted: str | None = None) -> tuple[Aim, str]:
     """An aim with its name. The usual one is the rules' own, unless there is a victory to win."""
     rules, name = position.game.rules, wanted or _usual_aim(position)
+    if has_sides(position.state):
+        if folded(name) != WIN:
+            raise UnreadableError(unknown("aim", name, [WIN]))
+        return parse_aim("longest", rules), WIN
     if folded(name) == WIN and _is_a_fight(position):
         return parse_aim(f"end:{_is_out(rules, OTHER)} - {_is_out(rules, '')}", rules), WIN
     return (aim := parse_aim(name, rules)), str(aim)
@@ -35,15 +40,18 @@ def seats_aim(position: Position, wanted: str | None = None) -> tuple[Aim, str]:
 def last_aim(position: Position) -> tuple[Aim, str]:
     """For one who has outlasted every person, and so has no more to gain by going on."""
     found = seats_aim(position)
-    return seats_aim(position, "shortest") if found[0].kind == "longest" else found
+    return seats_aim(position, "shortest") if found[1] == "longest" else found
 
 
 def aims_at(position: Position) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([_usual_aim(position), *aims_of(position.game.rules)]))
+    others = () if has_sides(position.state) else aims_of(position.game.rules)
+    return tuple(dict.fromkeys([_usual_aim(position), *others]))
 
 
 def _usual_aim(position: Position) -> str:
     rules = position.game.rules
+    if has_sides(position.state):
+        return WIN
     if not rules.aim and (won := [n for n in ending_names(rules) if folded(n) in _VICTORIES]):
         return f"ending:{won[0]}"
     aim = own_aim(rules)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import inf, sqrt
 from operator import sub
 from random import Random
+from statistics import fmean
 from time import monotonic
 from typing import NamedTuple
 
@@ -33,11 +34,14 @@ class Tried(NamedTuple):
 
     @property
     def mean(self) -> float:
-        return sum(self.scores) / len(self.scores)
+        return fmean(self.scores)
+
+    def lead_over(self, other: "Tried") -> float:
+        """In the rounds that both were tried in."""
+        return fmean(map(sub, self.scores, other.scores))
 
     def is_ahead_of(self, other: "Tried") -> bool:
-        leads = list(map(sub, self.scores, other.scores))
-        mean = sum(leads) / len(leads)
+        leads, mean = list(map(sub, self.scores, other.scores)), self.lead_over(other)
         return mean > _SURE * sqrt(sum((one - mean) ** 2 for one in leads)) / len(leads) + 1e-9
 
 
@@ -78,13 +82,15 @@ class Looking:
         is_moot = world is self._position
         if asking(world, prompt.seat, prompt.id) is None:
             world = self._position
+        waiting = {p.id for p in world.due if p.actor == prompt.actor}
         for one in field:
             self._work += 1
             before = self._work
             if (outcome := self._begun(world, one.reply, seed)) is None:
                 continue
             after, facts = outcome
-            if not any(needs_words(p) and p.actor == prompt.actor for p in after.due):
+            fresh = (p for p in after.due if p.actor == prompt.actor and p.id not in waiting)
+            if not any(map(needs_words, fresh)):
                 is_own = one.reply is not None and one.reply.prompt == prompt.id
                 goes = int(is_own and _ends_a_go(world, after, facts))
                 one.scores.append(self._played_on(world, after, [*facts], goes, Random(seed)))

@@ -65,8 +65,13 @@ class Thinking(NamedTuple):
         return [best.reply] if best.reply and idle and best.is_ahead_of(idle) else []
 
     def _looked(self, work: int) -> Weighing:
-        tried = self._ranked(self._replies_to([self.prompt]), work, 1)
-        return Weighing(self.prompt.actor, [Worth(o.reply.value, o.mean) for o in tried if o.reply])
+        replies = self._replies_to([self.prompt])
+        if self.prompt.blind:
+            # Where only the story turns on it, it should not always take the first.
+            self.chance.shuffle(replies)
+        tried = self._ranked(replies, work, 1)
+        worths = (Worth(o.reply.value, -abs(o.lead_over(tried[0]))) for o in tried if o.reply)
+        return Weighing(self.prompt.actor, sorted(worths, key=lambda one: one.worth != 0))
 
     def _replies_to(self, prompts: Sequence[AnyPrompt]) -> list[Reply]:
         rules = self.position.game.rules

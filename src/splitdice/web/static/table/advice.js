@@ -77,7 +77,7 @@ export function adviceNote(prompt) {
           ?.filter(({ text }) => text)
           .map(({ label, text, best }) => h("li", best && "★ ", `${label}: ${text}`)),
       ),
-    advice.aims && field("Play for", h("select", { onchange }, advice.aims.map(aim))),
+    advice.aims?.length > 1 && field("Play for", h("select", { onchange }, advice.aims.map(aim))),
   );
 }
 
