@@ -38,7 +38,9 @@ def test_every_game_has_odds_and_is_simulated_or_sent_on(run, game):
     else:
         assert simulated.exit_code == 0 and "an estimate" in simulated.stdout
         has_ending = bool(load_rules(game).ending_distances)
-        assert (has_ending and run("arc", game).exit_code == 0) == (onward == "arc")
+        if not (is_for_two := load_rules(game).players.min > 1):
+            assert (has_ending and run("arc", game).exit_code == 0) == (onward == "arc")
+        assert onward != "arc" or is_for_two == ("arc --players 2" in shown.stdout)
 
 
 def test_odds_as_json(run):

@@ -12,6 +12,7 @@ from splitdice.rulebook.step_names import MoveNames
 from splitdice.text import folded, unknown
 
 _PLAIN = ("longest", "shortest", "successes")
+_CONDITIONS = ("==", "!=", "<", "<=", ">", ">=", "in", "and", "or", "not")
 
 
 class Aim(Struct, frozen=True):
@@ -29,6 +30,8 @@ class Aim(Struct, frozen=True):
     @property
     def text(self) -> str:
         """What is played for: `the longest story`."""
+        if self.worth and self.measure == "chance":
+            return f"an end where {self.written}"
         if self.worth:
             return f"the most of {self.written} at the end"
         if self.ending:
@@ -38,6 +41,8 @@ class Aim(Struct, frozen=True):
     @property
     def measure(self) -> str:
         """What its value counts."""
+        if self.worth and self.worth.op in _CONDITIONS:
+            return "chance"
         measures = {"ending": "chance", "successes": "successes", "end": "mean"}
         return measures.get(self.kind, "rolls")
 

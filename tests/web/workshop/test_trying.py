@@ -88,3 +88,29 @@ def test_any_move_can_be_tried_to_its_end(seed):
             return
         done.append({"dice": now["dice"]})
     pytest.fail("It went on past its last step.")
+
+
+def test_actions_are_made_beside_the_move_and_only_they_ask_for_hidden_inputs():
+    rules = """
+        format = 2
+        title = "Nerve"
+        turns = true
+        tracks = { grit = { start = 1 }, scars = {} }
+        [moves.try]
+        inputs.push = { max = 9, hidden = true }
+        dice.plain.faces = [1]
+        total = "sum(all) + push"
+        effects = [{ change = { grit = -1 } }]
+        actions.brace.sets = ["push"]
+        actions.scar = { timing = "due", if = "grit == 0", effects = [{ change = { grit = 2 } }] }
+    """
+    start = trial(Try(rules=rules))
+    assert (start.inputs, [one.name for one in start.actions]) == ((), ["brace"])
+    brace = trial(Try(rules=rules, action="brace", inputs={"push": 4}, staying=()))
+    (braced,) = brace.options
+    assert ([one.name for one in brace.inputs], braced.seat) == (["push"], 0)
+    (rolled,) = trial(Try(rules=rules, inputs=braced.inputs, staying=())).options
+    assert (rolled.reading, rolled.inputs) == ("Total 5", {})
+    assert trial(Try(rules=rules, tracks=rolled.after)).barred == "Scar comes first."
+    (scarred,) = trial(Try(rules=rules, tracks=rolled.after, action="scar", staying=())).options
+    assert scarred.after["grit"] == 2

@@ -25,6 +25,7 @@ from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.arcs import Arc, arc_in
 from splitdice.analysis.solver.best import best_in
 from splitdice.analysis.solver.general.match import Match, parse_match
+from splitdice.analysis.solver.idling import check_can_end
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.results import Headline, Result
 from splitdice.rulebook.aims import ending_names, parse_aim
@@ -143,6 +144,8 @@ def tune(
         return parse_match(turned, *plan, players=players, others=others, **how)
 
     target = _target(match_of(rules).playing, rolls, success, ending)
+    if target.kind != "success":
+        check_can_end(match_of(rules))
 
     def measure(turned: Rules, most_states: int | None) -> float:
         if isinstance(as_it_is, LimitError):

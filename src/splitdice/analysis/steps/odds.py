@@ -214,7 +214,7 @@ def _assumed(
     tactics = playing.cycle[0]
     move = tactics.move
     if not is_offered:
-        yield f"{move.title} is not on offer where the tracks and hands start. See --from."
+        yield f"{move.title} is not on offer where the tracks and hands start, but is made."
     if any(key.startswith("hand.") for step in move.steps for key in step.pool_reads):
         yield "Hands are as they stand where a story starts."
     every = zip(sites_of([move]), tactics.every_step, strict=True)
@@ -226,7 +226,7 @@ def _assumed(
         if _is_read(site, one)
     ]
     if unset and not is_best:
-        yield f"Players leave {listed(unset)} at the default. See --with and --best."
+        yield f"Players leave {listed(unset)} at the default."
     if not is_opposed and any(
         own.move.by != "self" and (not own.half or (is_best and not own.is_answered))
         for _, own in steps

@@ -1,6 +1,7 @@
 """The report of best play: its value, the policy in sentences and as a map, and its stories."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 from string import ascii_lowercase
 
 from msgspec.structs import replace
@@ -8,11 +9,13 @@ from msgspec.structs import replace
 from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.best import Best
 from splitdice.analysis.solver.policies.policy import Policy, PolicyMap
+from splitdice.analysis.solver.policies.regions import NO_DIFFERENCE, UNREACHED
 from splitdice.analysis.solver.solo import position_text
 from splitdice.reports.charts import LEAN_TONES, MapCell, MapChart, MapKey
 from splitdice.reports.figures import decimal_text
 from splitdice.reports.results.report import Figures, How, Report, Section, Tabulation
-from splitdice.reports.results.stories import about, arc_sections, finite
+from splitdice.reports.results.stories import about, arc_sections, cautions, finite
+from splitdice.rulebook.aims import parse_aim
 from splitdice.text import percent
 
 _MAP_SIDE = 25
@@ -20,11 +23,13 @@ _ORDER_SHOWN = 12
 _LONGEST_SYMBOL = 3
 _SYMBOLS = {"red-pair": "RR", "red-high": "R", "tie": "T", "blue-high": "B", "blue-pair": "BB"}
 _MEASURES = {
-    "longest": "Mean rolls",
-    "shortest": "Mean rolls",
+    "rolls": "Mean rolls",
     "successes": "Mean successes",
-    "end": "Mean",
+    "mean": "Mean",
+    "chance": "Chance",
 }
+_UNREACHED = MapKey(".", UNREACHED, "muted")
+_LEVEL = MapKey("=", "the choice makes no difference", "muted")
 _INFINITE = {
     "longest": "The player has a chance of making the story go on for ever.",
     "shortest": "Whatever the player does, the story may never end.",
@@ -44,13 +49,13 @@ def best_report(best: Best, how: How | None = None, *, whole: bool = False) -> R
 
 def policy_report(best: Best, how: How | None = None, *, whole: bool = False) -> Report:
     """Without how its stories go, which costs about as much again."""
-    rules, measure = best._rules, _MEASURES.get(best.aim.partition(":")[0], "Chance")
+    rules, measure = best._rules, _MEASURES[parse_aim(best.aim, best._rules).measure]
     value = Figures("Value", {measure: finite(best.value)}, ["Chance"])
     policy = [_every_position(best, measure)] if whole else _told(best, measure, how or {})
     return Report(
         f"{rules.title}: best play",
         about(rules, f"best:{best.aim}", best.start, best.note, how),
-        [value, *policy],
+        [*cautions(rules, f"best:{best.aim}", how), value, *policy],
         best._exact_dict,
     )
 
@@ -58,39 +63,69 @@ def policy_report(best: Best, how: How | None = None, *, whole: bool = False) ->
 def _told(best: Best, measure: str, how: How) -> Iterator[Section]:
     policy = best.policy
     if best.value is None:
-        yield _INFINITE[best.aim]
+        yield [_INFINITE[best.aim]]
+    if measure == "Chance" and best.value == 0:
+        yield ["No way of playing gets there from this start."]
+        return
     if summary := policy.summary():
         yield summary
-    if inputs := policy.inputs():
-        yield Figures("Before this roll, set", inputs)
-    title = "On this roll, take the first of these on offer"
-    if not isinstance(policy, Policy):
-        title = "What each first choice is worth"
-    elif how.get("earn"):
-        title = "What this roll can come to, with what is then earned"
-    if len(rows := [[one.text, finite(one.worth)] for one in policy.order()[:_ORDER_SHOWN]]) > 1:
-        yield Tabulation(title, ["Option", measure], rows, ["Chance"])
-    if (found := policy.map(_MAP_SIDE)) and not all(map(all, found.indifferent)):
-        yield _map(best, found, measure)
+    if summary == [NO_DIFFERENCE]:
+        return
+    yield from _first_choice(best, measure, how)
+    found = policy.map(_MAP_SIDE)
+    if chart := found and _map(best, found, measure):
+        yield chart
         yield "Add --from for the whole order at another position, or --csv for it at all of them."
 
 
-def _map(best: Best, found: PolicyMap, measure: str) -> MapChart:
+def _first_choice(best: Best, measure: str, how: How) -> Iterator[Section]:
+    order, moves = best.policy.order(), best._rules.moves.values()
+    worths = [float(one.worth) for one in order if one.worth is not None]
+    # In a secret step, a choice that ties may still be one that the other side could exploit.
+    is_secret = any(step.by == "both" for move in moves for step in move.steps)
+    is_guide = not isinstance(best.policy, Policy)
+    is_tied = len(worths) == len(order) > 1 and isclose(min(worths), max(worths))
+    if is_tied and is_guide and not is_secret:
+        yield ["The first choice makes no difference."]
+        return
+    if inputs := best.policy.inputs():
+        yield Figures("Before this roll, set", inputs)
+    title = "On this roll, take the first of these on offer"
+    if is_guide:
+        title = "What each first choice is worth"
+    elif how.get("earn"):
+        title = "What this roll can come to, with what is then earned"
+    if len(order) > 1 and worths:
+        rows = [[one.text, finite(one.worth)] for one in order[:_ORDER_SHOWN]]
+        yield Tabulation(title, ["Option", measure], rows, ["Chance"])
+
+
+def _map(best: Best, found: PolicyMap, measure: str) -> MapChart | None:
+    """None where it would be the same all over."""
     rows = [
-        [-1 if level else move for move, level in zip(moves, levels, strict=True)]
-        for moves, levels in zip(found.first, found.indifferent, strict=True)
+        [_LEVEL.text if tied else found.legend[n] for n, tied in zip(firsts, ties, strict=True)]
+        for firsts, ties in zip(found.first, found.indifferent, strict=True)
     ]
-    used = sorted({move for row in rows for move in row}, key=lambda move: (move < 0, move))
+    used, blanks = {text for row in rows for text in row}, {_LEVEL.text, UNREACHED}
+    leans = dict(zip(found.legend, found.leans, strict=False))
     legend = _keys(
-        [(found.legend[n], found.leans[n] if found.leans else ()) for n in used if n >= 0]
+        [
+            (text, leans.get(text, ()))
+            for text in dict.fromkeys(found.legend)
+            if text in used - blanks
+        ]
     )
-    if -1 in used:
-        legend.append(MapKey("=", "the choice makes no difference", "muted"))
+    legend += (key for key in (_LEVEL, _UNREACHED) if key.text in used)
+    if len(used - {UNREACHED}) == len({one for row in found.sacrifice for one in row}) == 1:
+        return None
+    places = {key.text: place for place, key in enumerate(legend)}
     if best.value is None:
         worth = "infinite"
     else:
         worth = percent(best.value, 1) if measure == "Chance" else decimal_text(best.value)
     held = f", at {position_text(best._rules, found.fixed)}" if found.fixed else ""
+    if best._rules.hands:
+        held += ", with hands as they start"
     return MapChart(
         id="policy",
         title=f"The {found.subject}{held}",
@@ -101,7 +136,7 @@ def _map(best: Best, found: PolicyMap, measure: str) -> MapChart:
         down=found.down.values if found.down else (),
         legend=tuple(legend),
         cells=tuple(
-            tuple(map(MapCell, map(used.index, moves), sacrifices, values))
+            tuple(map(MapCell, map(places.__getitem__, moves), sacrifices, values))
             for moves, sacrifices, values in zip(rows, found.sacrifice, found.values, strict=True)
         ),
     )

@@ -8,7 +8,7 @@ from splitdice.mechanics.tracking import effect_text
 from splitdice.reports.charts import Line, LineChart
 from splitdice.reports.figures import Cell
 from splitdice.reports.results.report import How, Report, Tabulation, settings_line
-from splitdice.reports.results.stories import about, arc_sections, finite
+from splitdice.reports.results.stories import about, arc_sections, cautions, finite
 from splitdice.text import percent
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def advice_report(advice: "Advice", how: How | None = None) -> Report:
     return Report(
         f"{rules.title}: {spelled(advice.dice) or 'before the roll'}",
         about(rules, f"best:{advice.aim}", advice.start, advice.note, how),
-        [advice.text, table, _pictured(table, -2)],
+        [*cautions(rules, f"best:{advice.aim}", how), advice.text, table, _pictured(table, -2)],
         advice._exact_dict,
     )
 
@@ -55,6 +55,7 @@ def tuning_report(tuning: "Tuning", how: How | None = None) -> Report:
     columns = [tuning.setting or "Furthest ending", "Mean rolls" if is_length else "Chance"]
     table = Tabulation("Nearby", columns, tuning.nearby, _CHANCES)
     head = {"Strategy": (how or {}).get("strategy"), "Moves": (how or {}).get("move")}
+    told = [*arc_sections(arc), *cautions(rules, arc.strategy, how)] if arc else []
     advice = "Make that change in the file." if tuning.changes else ""
     if tuning.setting:
         advice = f"Use --set {tuning.setting}={tuning.goal}."
@@ -65,7 +66,7 @@ def tuning_report(tuning: "Tuning", how: How | None = None) -> Report:
             f"{tuning.text} {advice}",
             table,
             _pictured(table, 1),
-            *(arc_sections(arc) if arc else ()),
+            *told,
         ],
         tuning.to_dict,
     )

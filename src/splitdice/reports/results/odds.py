@@ -33,7 +33,7 @@ def odds_report(odds: Odds, *, whole: bool = False) -> Report:
         f"{odds._rules.title}: one {'roll' if odds._answers else 'move'}",
         _about(odds) | settings_line(odds._rules),
         [*_sections(odds, whole=whole), *notes],
-        lambda: odds._exact_dict() | {"notes": notes},
+        lambda: odds._exact_dict() | {"notes": [*odds._assumed, *notes]},
         headlines,
     )
 
@@ -64,14 +64,15 @@ def _about(odds: Odds) -> dict[str, str | None]:
         "Reroll": reroll if rerolls and "best" not in asked else None,
         "Divider": odds.divider and f"{odds.divider} ({DIVIDER_TEXTS[odds.divider]})",
         "Against": f"{other.pool} with the strategy {other.strategy}" if other else None,
+        "Note": " ".join(odds._assumed),
     }
 
 
 def _mean(odds: Odds) -> dict[str, Fraction]:
-    """Its label and value. A move whose last step has no dice may have none."""
+    """Its label and value. A move whose last step has no dice has a total of 0, and so none."""
     if odds.hits:
         return {"Mean hits": odds.mean}
-    return {"Mean total": odds.mean} if odds._answers or any(odds.total) else {}
+    return {"Mean total": odds.mean} if any(odds.total) or not odds._rules.source else {}
 
 
 def _changes(odds: Odds) -> dict[str, Fraction]:
@@ -142,10 +143,11 @@ def _sections(odds: Odds, *, whole: bool) -> Iterator[Section]:
         yield from spread("dealt", f"{harm} dealt", "Dealt", other.dealt)
         yield from spread("taken", f"{harm} taken", "Taken", other.taken)
     if odds.loyalty:
-        yield from _loyalty(odds, next(iter(mean)))
+        yield from _loyalty(odds)
 
 
-def _loyalty(odds: Odds, measure: str) -> Iterator[Section]:
+def _loyalty(odds: Odds) -> Iterator[Section]:
+    measure = "Mean hits" if odds.hits else "Mean total"
     rules, prices, can_succeed = odds._rules, odds.loyalty, odds._tactics.move.can_succeed
     changes = [
         (f"Δ {track_label(rules, name)}", [price.tracks[name] for price in prices])
@@ -192,7 +194,7 @@ def _notes(odds: Odds) -> Iterator[str]:
         share = odds.bands[NO_BAND]
         rounded = percent(share, 0 if 0.01 <= share <= 0.99 else 2)
         yield f"{rounded} of totals are in no band, and none of those is a success."
-    yield from (*odds.read_as, *odds._assumed)
+    yield from odds.read_as
     for name, wish in (
         odds._tactics.wishes(odds._start).items() if move.is_one_roll and odds._answers else ()
     ):
@@ -200,6 +202,8 @@ def _notes(odds: Odds) -> Iterator[str]:
             yield f"The input {name} cannot be {wish:,} here, so it is {odds.inputs[name]:,}."
     if not odds._asked.keys() & {"best", "reroll"} and any(s.reroll for s in move.every_step):
         yield "To weigh the reroll, add --reroll or --best."
+    if "best" not in odds._asked and any(step.open_inputs for step in odds._tactics.steps):
+        yield "To set the inputs that players choose, add --with or --best."
     if odds.lean and odds._answers and not odds.temptation:
         yield "Temptation is left out: this pool has too many rolls to list."
     if move.tracks_changed and not odds.changes:
@@ -215,6 +219,7 @@ def _notes(odds: Odds) -> Iterator[str]:
     elif game and not game.solo_arc:
         yield "For whole games, use `splitdice simulate`."
     elif rules.ending_distances:
-        yield "For whole stories and their endings, use `splitdice arc`."
+        seats = f" --players {rules.players.min}" if rules.players.min > 1 else ""
+        yield f"For whole stories and their endings, use `splitdice arc{seats}`."
     elif rules.tracks:
         yield "For where the tracks go over many rolls, use `splitdice simulate`."

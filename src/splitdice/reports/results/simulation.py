@@ -19,7 +19,14 @@ from splitdice.reports.results.report import (
     bars,
     settings_line,
 )
-from splitdice.reports.results.stories import ending_tone, endings_chart, lengths_chart, span_text
+from splitdice.reports.results.stories import (
+    cautions,
+    ending_tone,
+    endings_chart,
+    lengths_chart,
+    span_text,
+)
+from splitdice.rulebook.moves import OTHER
 from splitdice.text import counted
 
 _MANY_UNFINISHED = 0.01
@@ -34,17 +41,24 @@ def simulation_report(found: Simulation, how: How | None = None, *, whole: bool 
     is_duel = asked.get("duel") or found.rounds
     stories = f"{found.stories:,} with {counted(len(found.seats), 'player')}"
     stories += f", of at most {found.max_rolls:,} rolls"
+    if (start := assigned(asked.get("start"))) and len(found.seats) > 1:
+        has_other = any(name.startswith(OTHER) for name in asked["start"])
+        start += ", with `other.` for all seats but the first" if has_other else ", for every seat"
     about = {
         "Strategy": "" if is_duel else found.strategy,
         "Stories": f"{counted(found.stories, 'duel') if is_duel else stories}, "
         f"from the seed {found.seed}",
         **settings_line(rules),
-        "From": assigned(asked.get("start")),
+        "From": start,
         "With": assigned(asked.get("inputs")),
         "Reroll": asked.get("reroll") and f"whenever {asked['reroll']}",
         "Assumed": " ".join(found.assumptions),
     }
     sections = list(_duel_sections(found) if is_duel else _sections(found, whole=whole))
+    if how is not None and not is_duel:
+        sections[:0] = cautions(
+            rules, found.seats[0].strategy, {**how, "players": len(found.seats)}
+        )
     if whole:
         sections.append(bars("every", "Every length", "Rolls", found.lengths, numeric=True))
     return Report(f"{rules.title}: an estimate from simulated play", about, sections, found.to_dict)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from splitdice.analysis.roll.strategies import parse_strategy
 from splitdice.analysis.solver.arcs import Arc
+from splitdice.analysis.solver.general.match import is_made_alone
+from splitdice.analysis.solver.idling import BETTER_MOVES
 from splitdice.analysis.solver.solo import position_text
 from splitdice.dice.notation.grammar import read_formula
 from splitdice.reports.charts import Bar, BarChart, Tone
@@ -20,10 +22,11 @@ from splitdice.reports.results.report import (
 )
 from splitdice.rulebook.aims import ending_names, parse_aim
 from splitdice.rulebook.rules import Rules
-from splitdice.text import percent
+from splitdice.text import listed, percent
 
 _ROUNDING = 1e-9
 _MOST_NAMES = 20
+_FIRST_ON_OFFER = "the first on offer"
 _OPPOSITE: dict[str, Tone] = {"red": "blue", "blue": "red"}
 
 
@@ -34,7 +37,11 @@ def arc_report(arc: Arc, how: How | None = None, *, whole: bool = False) -> Repo
     return Report(
         f"{rules.title}: {whose} story",
         about(rules, arc.strategy, arc.start, arc.note, how),
-        [*arc_sections(arc, whole=whole), *_length_sections(arc, whole=whole)],
+        [
+            *cautions(rules, arc.strategy, how),
+            *arc_sections(arc, whole=whole),
+            *_length_sections(arc, whole=whole),
+        ],
         arc._exact_dict,
         list(_headlines(arc)),
     )
@@ -47,25 +54,51 @@ def about(
     asked, aim = how or {}, strategy.removeprefix("best:")
     if aim == strategy:
         words = f"{strategy} ({parse_strategy(strategy, rules.moves).text})"
-        usual = "the first on offer" if rules.has_steps else rules.move().name
     else:
-        words, usual = f"best play for {parse_aim(aim, rules).text}", "picked among all"
+        words = f"best play for {parse_aim(aim, rules).text}"
     moves, pool, keep = asked.get("move"), asked.get("pool"), asked.get("keep")
     if moves is None and how is not None and len(rules.moves) > 1:
-        moves = "as the strategy says" if ":" in strategy and usual == rules.move().name else usual
+        moves = _usual_moves(rules, strategy)
+    players, position = asked.get("players") or 1, position_text(rules, start)
+    if players > 1 and asked.get("start"):
+        position += ". Only `other.` moves the start of another seat."
+    alone = "one, though the game is written for two" if _lacks_a_rival(rules, how) else ""
     return {
         "Strategy": words,
         "Moves": moves if isinstance(moves, str | None) else ",".join(moves),
-        "Players": str(asked["players"]) if asked.get("players", 1) > 1 else "",
+        "Players": str(players) if players > 1 else alone,
         "With": assigned(asked.get("inputs")),
         "Reroll when": asked.get("reroll"),
         "Pool": pool,
         "Read as": pool and " ".join(read_formula(pool).notes),
         "Keep": "" if keep is None else str(keep),
-        "From": position_text(rules, start),
+        "From": position,
         **settings_line(rules),
         "Note": note,
     }
+
+
+def _usual_moves(rules: Rules, strategy: str) -> str:
+    if strategy.startswith("best:"):
+        own = [name for name in rules.moves if is_made_alone(rules, name)]
+        return "picked among all" if len(own) in (0, len(rules.moves)) else listed(own, "or")
+    if any(clause.move for clause in parse_strategy(strategy, rules.moves).clauses):
+        return "as the strategy says"
+    return _FIRST_ON_OFFER if rules.has_steps else rules.move().name
+
+
+def _lacks_a_rival(rules: Rules, how: How | None) -> bool:
+    is_for_two = rules.turns or rules.ends == "first" or rules.players.min > 1
+    return is_for_two and how is not None and (how.get("players") or 1) == 1
+
+
+def cautions(rules: Rules, strategy: str, how: How | None) -> Iterator[str]:
+    """Where the usual assumptions are unlikely to be the ones that were meant."""
+    if _lacks_a_rival(rules, how):
+        yield "These figures are for one player alone. For the game between two, add --players 2."
+    picks = how is not None and how.get("move") is None and len(rules.moves) > 1
+    if picks and _usual_moves(rules, strategy) == _FIRST_ON_OFFER:
+        yield f"Players make the first move on offer, however poor. {BETTER_MOVES}"
 
 
 def arc_sections(arc: Arc, *, whole: bool = False) -> Iterator[Section]:
@@ -80,7 +113,7 @@ def arc_sections(arc: Arc, *, whole: bool = False) -> Iterator[Section]:
     none = Bar("no ending" if arc.rolls is None else "another seat ends it", arc.never, "muted")
     yield endings_chart("endings", "Ending", reached, none, whole=whole)
     figures: dict[str, Cell] = {"Mean": finite(arc.rolls)}
-    if arc.endings:
+    if arc.endings and arc.lengths.spans:
         unknown = "not worked out" if arc.lengths.later > _ROUNDING else "never"
         low, median, high = (
             unknown if rolls is None else span_text(rolls, rolls)

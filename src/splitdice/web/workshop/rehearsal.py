@@ -33,13 +33,16 @@ class Rehearsal(NamedTuple):
     sealed: Mapping[Side, Made] = {}
     """What one side has made of a step by both."""
     has_begun: bool = False
+    is_action: bool = False
 
     @classmethod
     def begun(cls, rules: Rules, move: Move, wish: Try) -> "Rehearsal":
         first, second = (_holding(rules, wish, prefix) for prefix in _PREFIXES)
         seats, seat = (first, sharing(rules, second, first)), wish.seat if rules.turns else 0
         script, pair = Script(rules, move), Pair(seats[seat], seats[1 - seat])
-        return cls(script, seat, script.begin(pair), pair)
+        return cls(
+            script, seat, script.begin(pair), pair, is_action=move is not rules.moves.get(move.name)
+        )
 
     @property
     def has_ended(self) -> bool:
@@ -65,11 +68,12 @@ class Rehearsal(NamedTuple):
         elif self._side == COUNTERPART:
             who = f"Player {2 - self.seat}"
         step = f"{steps[place].title} ({place + 1} of {len(steps)})" if steps[1:] else ""
+        step = steps[place].title if self.is_action else step
         return ": ".join(filter(None, (who, step)))
 
     @property
     def next_seat(self) -> int:
-        passes = self.has_ended and self.script.rules.turns
+        passes = self.has_ended and self.script.rules.turns and not self.is_action
         return self.seat ^ (passes and not self.script.goes_again(self.making, self.pair))
 
     def situation(self, inputs: Wishes, rerolls: int = 0) -> Situation:
@@ -86,7 +90,8 @@ class Rehearsal(NamedTuple):
         pair = script.thrown(self.pair, side, now, dice)
         if not is_last and COUNTERPART in script.sides(self.making, pair):
             return self._replace(pair=pair, sealed=made, has_begun=True)
-        return Rehearsal(script, self.seat, *script.after(self.making, pair, made), has_begun=True)
+        making, pair = script.after(self.making, pair, made)
+        return self._replace(making=making, pair=pair, sealed={}, has_begun=True)
 
     def tracks(self) -> Iterator[tuple[Owned, int]]:
         for seat, holding in enumerate(self.players):

@@ -1,5 +1,6 @@
 """One move tried on the spot. The page holds the tracks, so there is no table and no log."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -12,7 +13,8 @@ from splitdice.mechanics.inputs import Inputs
 from splitdice.mechanics.resolve import Resolution, Situation, input_range, words_on_offer
 from splitdice.reports.wording import Phrases
 from splitdice.reports.wording.names import hand_label
-from splitdice.rulebook.moves import Input, title_of
+from splitdice.rulebook.format2 import AWAITED
+from splitdice.rulebook.moves import Action, Input, Move, title_of
 from splitdice.rulebook.rules import Rules
 from splitdice.service.sent_rules import house_rules
 from splitdice.web.workshop.messages.common import Choice
@@ -31,8 +33,30 @@ MOST_OPTIONS = 60
 
 def trial(wish: Try) -> TriedMove:
     rules = house_rules(wish.rules)
-    move = rules.move(wish.move)
+    whole = rules.move(wish.move)
+    actions = {one.step.name: one for one in _actions(rules, whole, wish)}
+    if wish.action and wish.action not in actions:
+        raise IllegalMoveError("That action is not on offer. Start again.")
+    move = actions[wish.action].step if wish.action else whole
     at = Rehearsal.begun(rules, move, wish)
+    due = [one.step.title for one in actions.values() if one.timing in AWAITED]
+    found = _trial(at, f"{due[0]} comes first.") if due and not wish.action else _tried(at, wish)
+    offered = tuple(Choice(name, one.step.title) for name, one in actions.items())
+    return replace(found, actions=offered)
+
+
+def _actions(rules: Rules, move: Move, wish: Try) -> Iterator[Action]:
+    """Those on offer between moves, but for any that only sets what the move itself asks for."""
+    asked = {one.name for one in move.inputs if not one.hidden}
+    for action in () if wish.done else move.actions:
+        at = Rehearsal.begun(rules, action.step, wish)
+        is_needed = action.step.effects or not asked.issuperset(action.sets)
+        if is_needed and at.script.is_offered(at.pair):
+            yield action
+
+
+def _tried(at: Rehearsal, wish: Try) -> TriedMove:
+    rules, move = at.script.rules, at.script.move
     is_offered = at.script.is_offered(at.pair)
     for done in wish.done:
         now = at.situation(done.inputs, done.rerolls)
@@ -80,16 +104,19 @@ def _within_a_step(at: Rehearsal, wish: Try) -> TriedMove:
     options = [] if dice is None else _resolutions(now, dice)
     chosen = Inputs(at.situation, [one for one in step.inputs if one.chosen])
     is_allowed = dice is not None or not step.inputs or chosen.allows(wish.inputs)
+    # What an action sets lasts for one roll, and a move's other inputs from one roll to the next.
+    spent = {one.name for one in step.inputs if one.hidden and not at.is_action}
+    lasting = {name: to for name, to in wish.inputs.items() if not (name in spent or wish.done)}
     return replace(
         _trial(at, "" if is_allowed else "The rules require another choice here."),
-        inputs=tuple(_input(now, one) for one in step.inputs),
+        inputs=tuple(_input(now, one) for one in step.inputs if at.is_action or not one.hidden),
         pool=str(now.fresh) if now.fresh.size else "",
         verb=now.pool.verb.title(),
         groups=now.pool.groups,
         dice=dice,
         reroll=offer
         and TriedReroll(offer.held, offer.free, bool(step.reroll and step.reroll.pick), offer.most),
-        options=tuple(_option(at, now, dice or (), one) for one in options[:MOST_OPTIONS]),
+        options=tuple(_option(at, now, dice or (), one, lasting) for one in options[:MOST_OPTIONS]),
         more_options=len(options) > MOST_OPTIONS,
     )
 
@@ -119,7 +146,9 @@ def _resolutions(now: Situation, dice: Dice) -> list[Resolution]:
     return list(islice(resolutions, MOST_OPTIONS + 1))
 
 
-def _option(at: Rehearsal, now: Situation, dice: Dice, resolution: Resolution) -> TriedOption:
+def _option(
+    at: Rehearsal, now: Situation, dice: Dice, resolution: Resolution, lasting: dict[str, int | str]
+) -> TriedOption:
     rules, reading, then = now.rules, resolution.reading, at.after(now, dice, resolution)
     band = reading.band
     slots = zip(now.move.slots, reading.placed, strict=True)
@@ -138,6 +167,7 @@ def _option(at: Rehearsal, now: Situation, dice: Dice, resolution: Resolution) -
         after={one.key: value for one, value in then.tracks()},
         hands={one.key: faces for one, faces in then.hands()},
         seat=then.next_seat,
+        inputs=lasting if then.has_ended else {},
         ending=next(filter(None, endings), ""),
     )
 

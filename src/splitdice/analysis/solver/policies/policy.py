@@ -299,7 +299,7 @@ class Policy:
         )
         if not shift.effect and len(self.tracks) < len(self._rules.tracks):
             labels = [track_label(self._rules, name) for name in self.tracks]
-            text = f"no change to {listed(labels, 'or')}" if labels else "no ending comes nearer"
+            text = f"no change to {listed(labels, 'or')}" if labels else "any option"
         return f"{listed(leans, 'or')} ({text})" if leans else text
 
     def _option_text(self, option: Pick) -> str:

@@ -16,7 +16,10 @@ _Feature: TypeAlias = tuple[str, ...]
 
 NO_CHOICE = "The player has nothing to decide."
 NO_DIFFERENCE = "Everywhere: no decision makes a difference, so long as play goes on."
+UNREACHED = "no story comes here"
 NEARLY_ALL = 0.95
+_ALL = 0.999
+_ANYWHERE = "wherever there is a choice"
 _DEPTH = 2
 _WORTH_SAYING = 0.03
 """The share of rolls that one more region must put right."""
@@ -60,14 +63,12 @@ def regions(tracks: Mapping[str, _Values], habits: Sequence[str], weights: Numbe
     return grown(np.ones(len(habits), bool), {}, _DEPTH)
 
 
-def said(
-    heading: Sequence[str], parts: Sequence[Region], sure: float = NEARLY_ALL
-) -> Iterator[str]:
+def said(heading: Sequence[str], parts: Sequence[Region], sure: float = _ALL) -> Iterator[str]:
     """A sentence for each habit, which is hedged unless the regions get a `sure` share right."""
     usually = "usually " if sum(part.right for part in parts) < sure else ""
     for habit in dict.fromkeys(part.habit for part in parts):
         where = ", or ".join(part.where for part in parts if part.habit == habit)
-        place = ", ".join([*heading, f"while {where}"] if where else heading) or "everywhere"
+        place = ", ".join([*heading, f"while {where}"] if where else heading) or _ANYWHERE
         yield f"{place[0].upper()}{place[1:]}: {usually}{habit}."
 
 

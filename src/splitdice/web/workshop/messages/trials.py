@@ -29,11 +29,13 @@ class Try(Commission, frozen=True, kw_only=True):
     """With `staying`, all the other dice are rolled. Without it, none is.
 
     `tracks` and `hands` are as the move began, and the second player's keys follow `other.`.
-    `seat` is the mover, from 0, and `done` the steps made so far.
+    `seat` is the mover, from 0, and `done` the steps made so far. With `action`, that action of
+    the move is made in its place.
     """
 
     rules: str
     move: str | None = None
+    action: str = ""
     tracks: dict[str, int] = {}
     hands: Hands = {}
     seat: Literal[0, 1] = 0
@@ -67,7 +69,7 @@ class TriedHand(Struct, frozen=True):
 
 
 class TriedOption(Struct, frozen=True):
-    """If it `ends` the move, the next begins with `after`, `hands` and `seat`."""
+    """If it `ends` the move, the next begins with `after`, `hands`, `seat` and `inputs`."""
 
     keep: Dice
     slots: str
@@ -79,13 +81,15 @@ class TriedOption(Struct, frozen=True):
     after: dict[str, int]
     hands: Hands
     seat: int
+    inputs: dict[str, int | str]
     ending: str
 
 
 class TriedMove(Struct, frozen=True):
     """`has_flow` says that a table would do more with this move than roll it.
 
-    `step` says who is making what, and `barred` why they cannot go on.
+    `step` says who is making what, and `barred` why they cannot go on. `actions` are on offer
+    beside the move.
     """
 
     meters: tuple[Meter, ...]
@@ -94,6 +98,7 @@ class TriedMove(Struct, frozen=True):
     step: str
     barred: str
     has_flow: bool
+    actions: tuple[Choice, ...] = ()
     inputs: tuple[TriedInput, ...] = ()
     pool: str = ""
     verb: str = ""

@@ -211,7 +211,8 @@ def _best_play(source: str, question: Question, aim: str) -> _Part:
         report = policy_report(best, {"players": seats(rules)})
     except LimitError as error:
         return _too_big("best play", error)
-    return _Part(report, words=tuple(best.policy.summary()))
+    told = (one for one in report.sections if isinstance(one, list))
+    return _Part(report, words=tuple(line for one in told for line in one))
 
 
 def _too_big(what: str, error: LimitError) -> _Part:

@@ -13,7 +13,7 @@ import { ask, wishes } from "./study.js";
  * @import { Choice } from "../page.js"
  *
  * @typedef {{name: string, label: string, value: number | string, min: number, max: number, tracks: Choice[], options: Choice[], pick: number}} Input
- * @typedef {{keep: Die[], slots: string, reading: string, success: boolean, text: string, changes: string, ends: boolean, after: Record<string, number>, hands: object, seat: number, ending: string}} Option
+ * @typedef {{keep: Die[], slots: string, reading: string, success: boolean, text: string, changes: string, ends: boolean, after: Record<string, number>, hands: object, seat: number, inputs: Record<string, number | string>, ending: string}} Option
  *
  * @typedef {{tracks: Record<string, number>, hands: object, seat: number, done: object[]}} Standing
  *
@@ -32,6 +32,7 @@ import { ask, wishes } from "./study.js";
  * @property {Option[]} options
  * @property {boolean} more_options
  * @property {boolean} has_flow
+ * @property {Choice[]} actions
  */
 
 const job = new Job("trials");
@@ -45,6 +46,8 @@ const untouched = () => ({
   done: [],
   /** @type {Record<string, number | string>} */
   inputs: {},
+  /** The action that is being made in place of the move. */
+  action: "",
   /** The rules and the move that `trial` is of. */
   asked: "",
   /** @type {Trial | null} */
@@ -73,10 +76,11 @@ export function forgetTrial() {
 
 /** @param {Die[] | null} [staying] The dice that are not rolled. With none given, nothing is. @param {number} [rerolls] */
 async function send(staying = null, rerolls = 0) {
-  const { tracks, hands, seat, done, inputs } = tab;
+  const { tracks, hands, seat, done, inputs, action } = tab;
   const trial = await job.run({
     rules: bench.draft.good,
     move: chosenMove(),
+    action,
     tracks,
     hands,
     seat,
@@ -91,7 +95,7 @@ async function send(staying = null, rerolls = 0) {
 
 /** @param {Partial<typeof tab>} facts */
 function setOut(facts) {
-  Object.assign(tab, facts);
+  Object.assign(tab, { action: "" }, facts);
   if (tab.trial) tab.trial = { ...tab.trial, dice: null };
   send();
   redraw();
@@ -103,7 +107,7 @@ export function trialTab() {
   if (asked !== tab.asked) {
     // The steps of a move that is under way mean nothing to other rules, or to another move.
     const rolls = tab.rolls.slice(tab.done.length).filter(({ before }) => !before.done.length);
-    Object.assign(tab, { asked, done: [], rolls });
+    Object.assign(tab, { asked, done: [], rolls, action: "" });
     if (tab.trial) tab.trial.dice = null;
     send();
   }
@@ -134,11 +138,11 @@ export function trialTab() {
 }
 
 /** @param {Trial} trial */
-function setUp({ inputs, pool, verb, ending, barred }) {
+function setUp({ inputs, pool, verb, ending, barred, actions }) {
   if (ending) return h("p.notice", { key: "ending" }, ending);
   const input = (/** @type {Input} */ { name, label, value, min, max, tracks, options, pick }) => {
     const set = (/** @type {number | string} */ to) =>
-      setOut({ inputs: { ...tab.inputs, [name]: to } });
+      setOut({ inputs: { ...tab.inputs, [name]: to }, action: tab.action });
     const onchange = (/** @type {Event} */ event) =>
       set(Math.round(Number(controlOf(event).value)));
     if (typeof value === "string") return picks(label, options, value, pick, set);
@@ -157,8 +161,17 @@ function setUp({ inputs, pool, verb, ending, barred }) {
           key: "roll",
           class: "primary once",
         }),
+    actions.length > 0 &&
+      h("div.row", { key: "actions", role: "group", "aria-label": "Actions" }, actions.map(offer)),
   ];
 }
+
+/** A second tap goes back to the move. @param {Choice} action */
+const offer = ({ name, text }) =>
+  button(text, () => setOut({ action: name === tab.action ? "" : name }), {
+    class: "small",
+    "aria-pressed": name === tab.action,
+  });
 
 /**
  * Options of which so many are picked. A further pick takes the place of the first.
@@ -239,7 +252,7 @@ function take({ reading, changes, ends, after, ...then }, option, dice) {
   const next = ends
     ? { tracks: after, hands: then.hands, seat: then.seat, done: [] }
     : { done: [...done, { inputs, rerolls, dice, option }] };
-  setOut({ ...next, rolls, inputs: ends && !done.length ? inputs : {} });
+  setOut({ ...next, rolls, inputs: then.inputs });
 }
 
 /** @param {Trial} trial */
