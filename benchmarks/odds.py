@@ -1,10 +1,10 @@
 """The odds of one move, against Icepool. Our clock includes reading and checking the rules file,
-except in the row that says otherwise."""
+except in the rows that say otherwise."""
 
 import sys
 import tempfile
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from harness import Row, arguments, compare, duration, hardware, print_table, timed
@@ -52,21 +52,23 @@ bands = [
 """
 
 
-def from_a_file(source, read, **keywords):
-    import splitdice.games.plain  # noqa: F401
-    from splitdice import odds
+def from_a_file(source, read, *, read_first=False, **keywords):
+    from splitdice import load_game, odds
 
     folder = tempfile.TemporaryDirectory()
-    (Path(folder.name) / "rules.toml").write_text(source)
-    return lambda: read(odds(Path(folder.name) / "rules.toml", **keywords))
+    (path := Path(folder.name) / "rules.toml").write_text(source)
+    game = load_game(path) if read_first else path
+    return lambda: folder and read(odds(game, **keywords))
 
 
 def chances(die):
     return {outcome: Fraction(n, die.denominator()) for outcome, n in die.items()}
 
 
-def our_marked():
-    return from_a_file(MARKED, lambda found: {"hits": found.total, "messy": found.bands["messy"]})
+def our_marked(**how):
+    return from_a_file(
+        MARKED, lambda found: {"hits": found.total, "messy": found.bands["messy"]}, **how
+    )
 
 
 def icepool_vectors():
@@ -98,8 +100,8 @@ def icepool_apart():
     return work
 
 
-def our_mixed():
-    return from_a_file(MIXED, lambda found: found.total)
+def our_mixed(**how):
+    return from_a_file(MIXED, lambda found: found.total, **how)
 
 
 def icepool_mixed():
@@ -113,7 +115,7 @@ def icepool_mixed():
 
 
 def our_warm_mixed():
-    """Another file has been read, so the process has prepared its schema, as a server has."""
+    """Another file has been read, as on a server."""
     our_marked()()
     return our_mixed()
 
@@ -157,8 +159,26 @@ def icepool_cached_reroll():
     return icepool_reroll(cache)
 
 
+def icepool_parted_reroll():
+    """The fastest that we found: the designer sees that each challenge die has its own mean."""
+    from icepool import Die, d6, d10, map
+
+    @cache
+    def most(action, challenge):
+        score = (Die([action]) if action else d6) + 1
+        return max((score > challenge).probability(True), again(action))
+
+    @cache
+    def again(action):
+        return ((Die([action]) if action else d6) + 1 > d10).probability(True)
+
+    def best(action, first, second):
+        return max(most(one, first) + most(one, second) for one in (action, None))
+
+    return lambda: map(best, d6, d10, d10).mean()
+
+
 def our_pool(*, read_first=False):
-    import splitdice.games.opposed  # noqa: F401
     from splitdice import load_game, odds
 
     game = load_game("dice-pool", {"size": SIZE}) if read_first else None
@@ -168,10 +188,6 @@ def our_pool(*, read_first=False):
         return {"hits": found.hits, "reds": found.reds}
 
     return work
-
-
-def our_loaded_pool():
-    return our_pool(read_first=True)
 
 
 def icepool_pool():
@@ -196,24 +212,20 @@ TENS = "30 d10, five marked: hits, and two tens with one marked"
 HIGHEST = "the highest three of four each of d4, d6, d8, d10 and d12"
 REROLL = "`--best total` for a d6 against 2d10, rerolling any once"
 POOL = f"exact `dice-pool` odds, size {SIZE}, `total,blue`"
+READ = "the same, with the rules read beforehand"
+FASTEST = "icepool, our fastest"
 ROWS = [
-    Row("marked", TENS, our_marked, icepool_vectors, "icepool, summing vectors", target=10),
-    Row("apart", "the same", our_marked, icepool_apart, "icepool, our fastest", target=0),
-    Row("mixed", HIGHEST, our_mixed, icepool_mixed, "icepool, `Pool.highest`", target=1),
-    Row(
-        "warm", "the same, as a second question", our_warm_mixed, icepool_warm_mixed, "the same", 1
-    ),
-    Row("reroll", REROLL, our_reroll, icepool_reroll, "icepool, nested `map`", target=5),
-    Row("cached", "the same", our_reroll, icepool_cached_reroll, "icepool, each mean cached", 0),
-    Row("pool", POOL, our_pool, icepool_pool, "icepool", target=0),
-    Row(
-        "loaded",
-        "the same, with the rules read beforehand",
-        our_loaded_pool,
-        icepool_pool,
-        "icepool",
-        50,
-    ),
+    Row("marked", TENS, our_marked, icepool_vectors, "icepool, summing vectors", 10),
+    Row("apart", "the same", our_marked, icepool_apart, FASTEST, 2),
+    Row("apart-read", READ, partial(our_marked, read_first=True), icepool_apart, FASTEST, 2),
+    Row("mixed", HIGHEST, our_mixed, icepool_mixed, "icepool, `Pool.highest`", 2),
+    Row("mixed-read", READ, partial(our_mixed, read_first=True), icepool_mixed, "the same", 2),
+    Row("warm", "the same, as a second file", our_warm_mixed, icepool_warm_mixed, "the same", 2),
+    Row("reroll", REROLL, our_reroll, icepool_reroll, "icepool, nested `map`", 5),
+    Row("cached", "the same", our_reroll, icepool_cached_reroll, "icepool, each mean cached", 2),
+    Row("parted", "the same", our_reroll, icepool_parted_reroll, FASTEST, 2),
+    Row("pool", POOL, our_pool, icepool_pool, "icepool", 2),
+    Row("loaded", READ, partial(our_pool, read_first=True), icepool_pool, "icepool", 50),
 ]
 
 

@@ -106,7 +106,8 @@ class Situation(Struct, frozen=True):
         holds = {(group, face.run(scope)) for group, faces in rule.hold for face in faces}
         held = tuple(die for die in dice if (die.colour, int(die.face)) in holds)
         most, free = rule.most.run(scope) if rule.most else limits.DICE, without(dice, held)
-        if most < 1 or not self.again().pool.less(held).size:
+        later = self.again().pool
+        if most < 1 or (later.size <= len(held) and not later.less(held).size):
             return None
         return RerollOffer(held, free, most if most < len(free) else None)
 

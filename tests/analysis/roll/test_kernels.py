@@ -9,8 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from splitdice.analysis.roll import outcomes
+from splitdice.analysis.roll.kernels.alike import total_and_bonus
+from splitdice.analysis.roll.kernels.packed import added_up
 from splitdice.analysis.roll.playing import parse_playing, question
 from splitdice.games.catalogue import rules_from
+from splitdice.mechanics.resolve import situation
 from tests.analysis.generated import TRACKS, inline, numbers, rules_files, strategy_texts
 from tests.analysis.roll.brute_force import brute_outcomes
 
@@ -77,6 +80,24 @@ def test_the_tally_of_mixed_dice_equals_the_general_path(keep, data):
     rules = rules_from(f"{TRACKS}moves.a = {inline(move)}", "mixed")
     names, _, _ = every_method(rules, "total", texts + capped)
     assert "tally" in names or any("+ " in text for text in texts)
+
+
+@pytest.mark.parametrize("added", ["sum({})", "count({}, 0, 3)", "count({})"])
+@pytest.mark.parametrize(
+    "dice",
+    ["all", "odd", "highest(all, 3)", "lowest(all, 4)", "highest(odd + few, 1)", "lowest(all, 9)"],
+)
+def test_packed_sums_equal_the_general_path(added, dice):
+    groups = {
+        "few": {"sides": 3},
+        "odd": {"count": 2, "faces": [-2, 0, 3, 3]},
+        "wild": {"count": 2, "sides": 2, "explode": 1},
+    }
+    move = {"dice": groups, "total": f"{added.format(dice)} - 2"}
+    rules = rules_from(f"{TRACKS}moves.a = {inline(move)}", "packed")
+    now = situation(rules)
+    expected = every_method(rules, "total", ["total"])[1].by(sum)
+    assert added_up(now.pool, *total_and_bonus(now)).work() == expected
 
 
 @pytest.mark.parametrize(

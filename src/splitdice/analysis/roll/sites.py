@@ -1,6 +1,7 @@
 """A strategy, inputs and a reroll rule, each fitted to the steps that it suits."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from splitdice.analysis.roll.strategies import Preference, Strategy, preference_for
@@ -65,7 +66,7 @@ def clause_tests(rules: Rules, move: Move, strategy: Strategy) -> list[Expr]:
 def fitted_clauses(rules: Rules, sites: list[Site], strategy: Strategy) -> dict[Site, Clauses]:
     def fitted(word: str) -> dict[Site, Preference]:
         return _where_it_fits(
-            sites, lambda site: preference_for(word, site.step, site.names(rules, "after"))
+            sites, lambda site: preference_for(word, site.step, partial(site.names, rules, "after"))
         )
 
     words = {w: fitted(w) for clause in strategy.clauses for w in clause.named if w != "random"}

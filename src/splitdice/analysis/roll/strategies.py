@@ -1,7 +1,7 @@
 """Strategies: how a player who is not a person ranks the options of any move."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from typing import NamedTuple
 
@@ -105,12 +105,13 @@ def parse_strategy(text: str, moves: Iterable[str] = ()) -> Strategy:
     return Strategy(tuple(clauses))
 
 
-def preference_for(word: str, move: Move, names: Vocabulary) -> Preference:
-    """What one word of a clause measures in this move."""
+def preference_for(word: str, move: Move, known: Callable[[], Vocabulary]) -> Preference:
+    """What one word of a clause measures in this move. Most need no names to be `known`."""
     if word in ("red", "blue"):
         return Preference(word, _loyalty(word, move))
     if word in _WORDS and (word != "hits" or move.hit):
         return Preference(word, name(word))
+    names = known()
     if word == "hits":
         try:
             names.meaning(word)

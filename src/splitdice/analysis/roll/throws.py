@@ -1,10 +1,9 @@
 """The distinct rolls of a move, with the faces that a question cannot tell apart made one."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise, product
-from math import comb, prod
+from math import comb, gcd, prod
 from typing import TypeAlias, TypeVar
 
 from splitdice.analysis.roll.sight import LEAN, Reads, Sight, dice_in
@@ -51,11 +50,13 @@ class Throws:
         if (pool := self._pools[stage]) not in self._faces:
             self._faces[pool] = {}
             for group in sorted(pool.groups, key=lambda group: group.name):
-                weights, classes = Counter[Die](), self._classes[group.name]
+                weights: dict[Die, int] = {}
+                classes = self._classes[group.name]
                 for face, weight in group.weights.items():
-                    weights[classes[face]] += weight
-                lowest_terms = Weighted.of(weights).weights
-                self._faces[pool][group.name] = tuple(sorted(lowest_terms.items()))
+                    weights[classes[face]] = weights.get(classes[face], 0) + weight
+                common = gcd(*weights.values())
+                lowest_terms = [(die, n // common) for die, n in sorted(weights.items()) if n]
+                self._faces[pool][group.name] = tuple(lowest_terms)
         return self._faces[pool]
 
     def by_stage(self, make: Callable[[Situation, Sight], T]) -> list[T]:
@@ -168,11 +169,14 @@ class Throws:
         """The die that stands for each face, the same at every stage."""
         classes: dict[str, dict[int, Die]] = {}
         for versions in zip(*(pool.groups for pool in set(self._pools)), strict=True):
-            group, lowest = versions[0].name, dict[object, Die]()
+            group = versions[0].name
+            lowest: dict[object, Die] = {}
             ranges, classes[group] = self._ranges[group], {}
             for face in sorted({face for version in versions for face in version.weights}):
-                marks = face if ranges is None else tuple(a <= face <= b for a, b in ranges)
-                classes[group][face] = lowest.setdefault(marks, Die(group, face))
+                marks = face if ranges is None else (*[a <= face <= b for a, b in ranges],)
+                classes[group][face] = lowest.get(marks) or lowest.setdefault(
+                    marks, Die(group, face)
+                )
         return classes
 
 

@@ -1,6 +1,5 @@
 """A step's groups of dice."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from splitdice import limits
@@ -40,19 +39,19 @@ def compile_holds(
 def _letters(keys: Keys, rules: Mapping[str, GroupRule]) -> dict[str, str]:
     """Each group's mark, which is empty if its first letter would not tell it from another."""
     given = {name: rule.letter or LETTERS.get(name) for name, rule in rules.items()}
-    taken = Counter(folded(letter) for letter in given.values() if letter)
+    taken = [folded(letter) for letter in given.values() if letter]
     for name, rule in rules.items():
         if rule.letter and not (rule.letter.isalpha() and len(rule.letter) <= 2):
             keys.refuse(f"dice.{name}.letter", "Write one or two letters.")
-        if rule.letter and taken[folded(rule.letter)] > 1:
+        if rule.letter and taken.count(folded(rule.letter)) > 1:
             keys.refuse(f"dice.{name}.letter", "Another group has this letter. Pick another.")
         if name in ("red", "blue") and folded(rule.letter or name[0]) != name[0]:
             keys.refuse(f"dice.{name}.letter", f"The {name} dice are always {LETTERS[name]}.")
         for force in ("red", "blue"):
             if name != force and force in rules and folded(name) == force[0]:
                 keys.refuse(f"dice.{name}", f"That is how {force} dice are typed. Rename it.")
-    taken.update(folded(name[0]) for name, letter in given.items() if letter is None)
-    initials = {name: name[0].upper() for name in given if taken[folded(name[0])] == 1}
+    taken += [folded(name[0]) for name, letter in given.items() if letter is None]
+    initials = {name: name[0].upper() for name in given if taken.count(folded(name[0])) == 1}
     return {
         name: initials.get(name, "") if letter is None else letter for name, letter in given.items()
     }

@@ -64,13 +64,14 @@ def _faces(moves: Iterable[Move], hands: Hands) -> Iterator[int]:
 def _move(name: str, rule: MoveRule, file: GameFile, names: MoveNames, fitter: Fitter) -> Move:
     home = "" if file.format == 1 else f"moves.{name}."
     if rule.steps:
-        move = _of_steps(Keys(file, fitter, home, names.before()), name, rule, names)
+        keys = Keys(file, fitter, home, names.before())
+        move = _of_steps(keys, name, rule, names)
     else:
         keys = Keys(file, fitter, home, names.before(rule.by))
         move = compile_step(keys, name, rule)
         names.add_step(move, keys.names, is_whole=True)
-    keys = Keys(file, fitter, home, names.after() if rule.again else names.before())
-    move = replace(move, again=keys.optional(rule.again, "again") or ZERO)
+    if rule.again is not None:
+        move = replace(move, again=replace(keys, names=names.after()).number(rule.again, "again"))
     if sum(expr.terms for expr in move.expressions()) > limits.MOVE_TERMS:
         keys.refuse("effects", f"A move's expressions have at most {limits.MOVE_TERMS:,} parts.")
     has_other = _has_a_counterpart(move, file)

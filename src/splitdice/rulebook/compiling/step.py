@@ -1,6 +1,5 @@
 """One step, whose keys are compiled in the order that they run."""
 
-from collections import Counter
 from collections.abc import Iterable
 from math import comb, perm
 
@@ -94,11 +93,11 @@ def _check_names(keys: Keys, rule: RollRule) -> None:
         ("let", rule.let, limits.LIST_LENGTH),
     ]
     for key, written, most in parts:
-        spellings = Counter(map(schema_key, written))
-        if spellings.total() > most:
-            keys.refuse(key, f"There are {spellings.total()}, and the limit is {most}.")
-        for word, count in spellings.items():
-            if count > 1:
+        spellings = list(map(schema_key, written))
+        if len(spellings) > most:
+            keys.refuse(key, f"There are {len(spellings)}, and the limit is {most}.")
+        for word in spellings:
+            if spellings.count(word) > 1:
                 keys.refuse(key, f"{quoted(word)} is given twice. Rename one.")
             if word in RESERVED or (word == "hits" and rule.hit):
                 keys.refuse(key, f"{quoted(word)} already has a meaning. Pick another name.")

@@ -15,6 +15,7 @@ Scope: TypeAlias = Mapping[str, Any]
 `hand.deck` is faces, and so are `step.roll.kept.red` and `step.roll.left.red`. An earlier step's
 other keys follow `step.NAME.` too, and the counterpart's keys follow `other.`.
 A lean or a band that there is none of is the empty word."""
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 class Expr(Struct, frozen=True, cache_hash=True, dict=True):
@@ -58,11 +59,11 @@ class Expr(Struct, frozen=True, cache_hash=True, dict=True):
         """The keys of the scope that it reads."""
         if self.op in ("name", "kept", "left"):
             return frozenset([self.value if self.op == "name" else self.op])
-        return frozenset[str]().union(*(arg.names for arg in self.args))
+        return _NO_NAMES.union(*[arg.names for arg in self.args])
 
     @cached_property
     def terms(self) -> int:
-        return 1 + sum(arg.terms for arg in self.args)
+        return 1 + sum([arg.terms for arg in self.args])
 
     @property
     def fixed(self) -> int | None:

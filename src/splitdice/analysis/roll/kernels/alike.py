@@ -123,8 +123,14 @@ class Alike:
 
 def bonus_on_sum(now: Situation) -> int | None:
     """What the total adds to the sum of all kept dice. None if it is anything else."""
-    names, bonus = {group.name for group in now.pool.groups if group.count}, 0
-    total = Sight(now, []).settled(now.move.total)
+    names, (total, bonus) = {g.name for g in now.pool.groups if g.count}, total_and_bonus(now)
+    is_sum = total.op == "sum" and total.args[0].op == "kept" and names <= set(total.args[0].value)
+    return bonus if is_sum else None
+
+
+def total_and_bonus(now: Situation) -> tuple[Expr, int]:
+    """The total, less whatever plain numbers are added to it."""
+    total, bonus = Sight(now, []).settled(now.move.total), 0
     while total.op in ("+", "-"):
         left, right = total.args
         if right.fixed is not None:
@@ -132,9 +138,8 @@ def bonus_on_sum(now: Situation) -> int | None:
         elif left.fixed is not None and total.op == "+":
             total, bonus = right, bonus + left.fixed
         else:
-            return None
-    is_sum = total.op == "sum" and total.args[0].op == "kept" and names <= set(total.args[0].value)
-    return bonus if is_sum else None
+            break
+    return total, bonus
 
 
 def _counts_kept(feature: Expr) -> bool:

@@ -41,14 +41,14 @@ class FaceSweep:
     def __init__(
         self,
         parts: list[Part],
-        kinds: dict[Kind, str],
-        counts: list[int],
+        kinds: dict[Kind, tuple[str, int]],
         sizes: Mapping[str, int],
         groups: frozenset[str],
     ) -> None:
-        self._parts, self._kinds, self._names = parts, list(kinds), list(kinds.values())
+        names, counts = zip(*kinds.values(), strict=True)
+        self._parts, self._kinds, self._names = parts, list(kinds), list(names)
         self._sizes = [sum(sizes[name] for name in part.window.groups & groups) for part in parts]
-        self._states: dict[tuple[tuple[int, ...], int], Tally] = {(tuple(counts), 0): {0: [1, ()]}}
+        self._states: dict[tuple[tuple[int, ...], int], Tally] = {(counts, 0): {0: [1, ()]}}
         self._done: Tally = {}
 
     def tally(self) -> Tally:

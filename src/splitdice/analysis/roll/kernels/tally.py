@@ -88,11 +88,12 @@ class _Plan:
     def rolls(self) -> Weighted[Dice]:
         tally: Tally = reduce(_joined, map(self._swept, self._ranked_together()), {0: [1, ()]})
         tally, pieces = self._capped(tally), list[Tally]()
-        # The groups that the fewest parts watch go first, while the tally is small.
-        for name in sorted(self._free(), key=lambda name: len(self._watching([name]))):
+        # The dice that the fewest parts watch go first, while the tally is small.
+        for kind, (name, count) in sorted(
+            self._by_kind(self._free()).items(), key=lambda one: len(one[0].parts)
+        ):
             # Dice of two faces have so few hands that they are added all at once.
-            count = self._counts[name]
-            at_once = count if len(self._faces[name]) <= 2 else 1
+            at_once = count if len(kind.faces) <= 2 else 1
             pieces += [self._capped(self._some(name, at_once))] * (count // at_once)
         for piece in tracked(pieces):
             tally = self._capped(_joined(tally, piece))
@@ -201,10 +202,16 @@ class _Plan:
     def _free(self) -> list[str]:
         return sorted(set(self._counts).difference(*self._ranked_together()))
 
+    def _by_kind(self, groups: Iterable[str]) -> dict[Kind, tuple[str, int]]:
+        """A group that stands for each kind, and the number of its dice."""
+        kinds: dict[Kind, tuple[str, int]] = {}
+        for name in sorted(groups):
+            kind = self._kind(name)
+            kinds[kind] = name, self._counts[name] + kinds.get(kind, (name, 0))[1]
+        return kinds
+
     def _swept(self, groups: frozenset[str]) -> Tally:
-        kinds = {self._kind(name): name for name in sorted(groups)}
-        counts = [self._count(g for g in groups if self._kind(g) == kind) for kind in kinds]
-        return FaceSweep(self._parts, kinds, counts, self._counts, groups).tally()
+        return FaceSweep(self._parts, self._by_kind(groups), self._counts, groups).tally()
 
 
 def _joined(first: Tally, second: Tally) -> Tally:

@@ -10,13 +10,12 @@ from typing import Any, TypeVar
 from splitdice.analysis import budgets
 from splitdice.analysis.roll.jobs import Method
 from splitdice.analysis.roll.kernels import marginals
-from splitdice.analysis.roll.kernels.alike import Alike
-from splitdice.analysis.roll.kernels.tally import tallied
+from splitdice.analysis.roll.kernels.alike import Alike, total_and_bonus
+from splitdice.analysis.roll.kernels.packed import added_up
 from splitdice.analysis.roll.options import Key
 from splitdice.analysis.roll.outcomes import menus, outcomes
 from splitdice.analysis.roll.playing import Tactics
 from splitdice.analysis.roll.sight import Reads, Sight
-from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.roll.weights import Weighted, mean
 from splitdice.dice.notation.odds import weights_of
 from splitdice.errors import LimitError
@@ -122,7 +121,7 @@ class Answers:
         """A job that needs no keep resolved. Its question is taken off `asked`."""
         if question not in (self.measure, REDS):
             return None
-        job = self._of_a_big_keep(question) or self._of_every_die(question)
+        job = self._of_every_die(question) or self._of_a_big_keep(question)
         if job is None or job.cost > self._budget:
             return None
         asked.remove(question)
@@ -138,16 +137,12 @@ class Answers:
         return job.then(lambda found: found.by(bonus.__add__)) if bonus else job
 
     def _of_every_die(self, question: Expr) -> Method[Weighted[int]] | None:
-        """A total that reads only the dice of a roll with nothing to choose."""
+        """A total that just adds up a small roll with nothing to choose."""
         now = self.now
         if question != TOTAL or now.move.keep or self.tactics.reroll or self.tactics.aim:
             return None
-        throws = Throws(now, [TOTAL], rerolls=False)
-        total = throws.sights[0].settled(now.move.total)
-        rolls = tallied(throws, now.pool.size) if total.names <= {"kept"} else None
-        if rolls is None or rolls.cost > _NOT_WORTH_SPLITTING:
-            return None
-        return rolls.then(lambda found: found.by(lambda dice: total.run({"kept": dice})))
+        job = added_up(now.pool, *total_and_bonus(now))
+        return job if job and job.cost < _NOT_WORTH_SPLITTING else None
 
     def _cheapest(
         self, asked: list[Expr], also: list[Expr]

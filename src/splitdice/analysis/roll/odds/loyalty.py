@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -60,7 +61,7 @@ def price_of_loyalty(own: Answers, strategy: str, site: Site) -> list[Price]:
     for name in dict.fromkeys([*names, *(("hits,red", "hits,blue") if move.hit else ()), strategy]):
         answers = own
         if name != strategy:
-            known = site.names(now.rules, "after")
+            known = partial(site.names, now.rules, "after")
             liked = tuple(preference_for(word, move, known) for word in name.split(","))
             answers = own.under(replace(own.tactics, clauses=((ONE, liked),)), max(1, room // 2))
         with suppress(budgets.TooBigError):
