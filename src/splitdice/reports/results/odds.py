@@ -22,9 +22,6 @@ from splitdice.reports.results.report import (
 )
 from splitdice.text import percent
 
-_MOST_BARS = 21
-_RARE = Fraction(1, 20_000)
-
 
 def odds_report(odds: Odds, *, whole: bool = False) -> Report:
     """Unless it is `whole`, a long distribution has its rare ends gathered."""
@@ -106,7 +103,7 @@ def _sections(odds: Odds, *, whole: bool) -> Iterator[Section]:
             return Bar(str(value), chance, "good" if band and band.success else tone, group)
 
         if chances:
-            shown = chances if whole else without_tails(chances, _MOST_BARS, _RARE)
+            shown = chances if whole else without_tails(chances)
             marks = map(bar, shown, shown.values())
             note = f"Mean {decimal_text(odds.mean)}" if is_measure else ""
             numeric = all(isinstance(value, int) for value in chances)

@@ -5,6 +5,7 @@ Each kind of decision is named at a sample of states, and `regions` finds where 
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -153,17 +154,14 @@ def _options(choices: Choices, turn: Turn, play: Play) -> list[str]:
         share = (measure @ play.mass[:count] - least) / np.where(room, most - least, 1)
         aims += words
         scores += [share * room, (1 - share) * room]
-    habits = []
-    for column in np.array(scores).T:
-        whole = [
-            aims[n]
-            for n in np.argsort(-column.round(6), kind="stable")[:2]
-            if column[n] >= NEARLY_ALL
-        ]
-        habit = f"choose so as to {listed(sorted(whole, key=aims.index))}"
-        habits.append(
-            habit
-            if whole
-            else f"lean toward choices that {aims[column.argmax()]}" * bool(column.any())
-        )
-    return habits
+    table = np.array(scores)
+    firsts = np.argsort(-table.round(6), axis=0, kind="stable")[:2]
+    wholes = np.where(np.take_along_axis(table, firsts, 0) >= NEARLY_ALL, firsts, -1)
+
+    @cache
+    def habit(one: int, other: int, nearest: int, has_room: bool) -> str:
+        if whole := [aims[n] for n in sorted({one, other} - {-1})]:
+            return f"choose so as to {listed(whole)}"
+        return f"lean toward choices that {aims[nearest]}" if has_room else ""
+
+    return list(map(habit, *wholes.tolist(), table.argmax(0).tolist(), table.any(0).tolist()))

@@ -21,6 +21,7 @@ from splitdice.mechanics.tracking import effect_text, starting, track_label
 from splitdice.text import listed
 
 _SLAB = 20_000
+_GLANCE = 300
 _LONGEST_SUMMARY = 12
 _LONGEST_ORDER = 6
 
@@ -165,7 +166,12 @@ class Policy:
             return [NO_CHOICE]
         if not choices.plain or grid.phases > 1 or grid.size * len(choices.options) > 1_000_000:
             return []
-        states = choices.states
+        # A policy that is not simple nearly always shows that in a few of its states.
+        few = choices.states[:: 1 + grid.size // _GLANCE]
+        return self._told_at(few) and self._told_at(choices.states)
+
+    def _told_at(self, states: Indices) -> list[str]:
+        grid, choices = self._grid, self._choices
         ranks, shares = ranked(self._conduct.wishes(choices, states)), self._shares(states)
         # Options that are never taken are left out, which makes more positions alike.
         level = self._conduct.is_level(states)
@@ -185,7 +191,7 @@ class Policy:
         if not changes:
             return [f"Everywhere: {self._order_text(orders[:, 0].tolist())}."]
         label, lines = track_label(self._rules, grid.tracks[0]), []
-        places = zip(grid.axes[0].values.tolist(), orders.T.tolist(), strict=True)
+        places = zip(grid.axes[0].values[states].tolist(), orders.T.tolist(), strict=True)
         for order, run in groupby(places, key=lambda place: place[1]):
             first, *rest = (value for value, _ in run)
             lines.append(
@@ -261,6 +267,8 @@ class Policy:
 
     def _hopes(self, states: Indices) -> list[int]:
         """Of the options that tie for best, the one that brings the aim's own ending nearest."""
+        if not self._solved.aim.ending:
+            return [order[0] for order in self._orders(states)]
         wanted, worths = (
             self._solved.aim.ending.split("+"),
             self._conduct.worths(states, successes=True),
@@ -277,7 +285,7 @@ class Policy:
         for order, worth in zip(self._orders(states), worths.T, strict=True):
             top = worth[order[0]]
             tied = [n for n in order if abs(worth[n] - top) * 10**12 <= abs(top)]
-            found.append(max(tied, key=nearer.__getitem__) if self._solved.aim.ending else order[0])
+            found.append(max(tied, key=nearer.__getitem__))
         return found
 
     def _preference(self, state: int, number: int) -> Preference:
