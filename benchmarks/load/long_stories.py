@@ -1,6 +1,7 @@
-"""How soon a long campaign reopens, beside a new table of the same game."""
+"""How soon a long campaign reopens, and how soon it is then searched and edited."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from statistics import median
 
@@ -12,14 +13,17 @@ from splitdice.dice.die import generator
 from splitdice.games.catalogue import load_rules
 from splitdice.store.keys import Keys
 from splitdice.store.tables import Store
-from splitdice.table.log import new_table_id
+from splitdice.table.log import Note, new_table_id
 from splitdice.table.table import Table
 from splitdice.table.turns import main_prompt, next_seat
 from tests.games.random_play import random_answer
 from tests.serving import Serving
+from tests.store.samples import sql
+from tests.web.people import Host, Person
 
 GAMES = (("classic", SET_UP["settings"], 4), ("the-village", {}, 12))
 COPIES = 9
+RESTARTS = 5
 
 
 def reopen(events, scratch):
@@ -36,11 +40,60 @@ def reopen(events, scratch):
         print_row(f"{game}, {players} players", new, long, f"{long / new:.2f}")
 
 
-def played(game, settings, players, length):
+def revise(events, scratch):
+    """Every tenth event is a note. The first opening finds no snapshot, as after an upgrade."""
+    with Store(db := scratch / "tables.db") as store:
+        table_id, key = stored(store, played(*GAMES[0], events, note_every=10))
+        sql(store, "DELETE FROM snapshots")
+    with Serving(db) as serving, Host(serving) as host, ThreadPoolExecutor(1) as aside:
+        gm, progress, runs = Person(host, table_id, key), set(), []
+        first = aside.submit(timed, gm.view)
+        while not first.done():
+            progress.add(gm.get("/progress").json()["percent"])
+            time.sleep(0.1)
+        other = host.table()[0]
+        for run in range(1, RESTARTS + 1):
+            serving.restart()
+            other.view()
+            took = {"opening after a kill": timed(gm.view)}
+            took["a move"] = median(timed(roll_or_keep(gm)) for _ in range(9))
+            took["the first search"] = timed(gm.get, "/journal", search=f"lantern {run}7")
+            edit = aside.submit(timed, gm.use, "edit-line", writing=f"open-{run}", text="Dark.")
+            beside = [timed(other.move, "note", text="So.")]
+            while not edit.done():
+                beside.append(timed(other.move, "note", text="So."))
+            took["an edit of an old line"] = edit.result()
+            took["another table's slowest move meanwhile"] = max(beside)
+            runs.append(took)
+            # The next snapshot follows the edit's reply, and this waits for it.
+            gm.get("/journal").raise_for_status()
+    print_heading(f"{events:,} events", "ms", "times a move")
+    print_row(f"the first opening, at {len(progress - {None})} stages", first.result(), "")
+    medians = {name: median(took[name] for took in runs) for name in runs[0]}
+    for name, took in medians.items():
+        print_row(name, took, took / medians["a move"])
+
+
+def roll_or_keep(gm):
+    prompt = gm.view(seat=1)["prompts"][0]
+    value = prompt["options"][0]["option"]["key"] if "options" in prompt else ""
+    return lambda: gm.move("answer", seat=1, prompt=prompt["id"], value=value)
+
+
+def timed(ask, *args, **more):
+    start = time.perf_counter()
+    if isinstance(reply := ask(*args, **more), httpx.Response):
+        reply.raise_for_status()
+    return (time.perf_counter() - start) * 1000
+
+
+def played(game, settings, players, length, note_every=0):
     names = [f"Player {n}" for n in range(players)]
     table = Table.in_memory(load_rules(game, settings), names, generator(1))
     story, chance, seat = table.story, Random(1), 0
     while story.length < length:
+        if note_every and story.length % note_every == 0:
+            table.submit(Note(seat=0, text=f"Lantern {story.length} gutters as the door swings."))
         retired = [one for one in story.state.seats if one not in story.state.active]
         seat = retired[0] if retired and not story.position.due else next_seat(story, seat)
         prompt = main_prompt(story, seat) or story.position.find(seat, "new")
@@ -58,7 +111,5 @@ def stored(store, table):
 
 
 def opening(client, table_id, key):
-    start = time.perf_counter()
     headers = {"Authorization": f"Bearer {key}"}
-    client.get(f"/api/tables/{table_id}/view", headers=headers).raise_for_status()
-    return (time.perf_counter() - start) * 1000
+    return timed(client.get, f"/api/tables/{table_id}/view", headers=headers)

@@ -1,6 +1,6 @@
 """Time a move from its sending until all four seats have it, beside boardgame.io.
 
-    python -m benchmarks.load.run [crowd] [postgres] [neighbours] [reopen]
+    python -m benchmarks.load.run [crowd] [postgres] [neighbours] [reopen] [revise]
 
 With no part named all are run, in about half an hour. In a round of the default length, every table
 takes a snapshot. It needs Linux, Node and PostgreSQL, and runs `npm install` in this folder the
@@ -18,7 +18,7 @@ from benchmarks.load import crowds, long_stories, neighbours
 from benchmarks.load.driving import install
 from splitdice.table.snapshots import EVERY
 
-PARTS = ("crowd", "postgres", "neighbours", "reopen")
+PARTS = ("crowd", "postgres", "neighbours", "reopen", "revise")
 
 
 @click.command(help=__doc__)
@@ -34,7 +34,7 @@ PARTS = ("crowd", "postgres", "neighbours", "reopen")
     type=click.Choice(crowds.SERVERS),
     help="For `crowd`.",
 )
-@click.option("--events", default=50_000, type=click.IntRange(1, 200_000), help="For `reopen`.")
+@click.option("--events", default=20_000, type=click.IntRange(100, 200_000), help="In a long log.")
 @click.option("--import-mb", default=64, help="For `neighbours`.")
 @click.option("--folder", type=click.Path(exists=True, file_okay=False), help="For the databases.")
 def main(parts, sizes, seconds, rounds, servers, events, import_mb, folder):
@@ -51,6 +51,8 @@ def main(parts, sizes, seconds, rounds, servers, events, import_mb, folder):
                     neighbours.disturb(min(seconds, 16), import_mb, Path(scratch))
                 case "reopen":
                     long_stories.reopen(events, Path(scratch))
+                case "revise":
+                    long_stories.revise(events, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ def as_seen(name: str) -> str:
     >>> as_seen("D\u2019Arcy") == as_seen("d'ar\u200bcy"), as_seen("\u200b")
     (True, '')
     """
+    if name.isascii():
+        return folded(name.translate(_LOOK_ALIKES))
     visible = (mark for mark in folded(name) if unicodedata.category(mark) != "Cf")
     return folded(re.sub(_BLANK, "", "".join(visible)).translate(_LOOK_ALIKES))
 

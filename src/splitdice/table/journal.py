@@ -258,20 +258,19 @@ class Journal:
     def _back(
         self, viewer: Seat, what: str, words: Sequence[str] = (), before: int | None = None
     ) -> Iterator[tuple[int, Entry]]:
-        """The viewer's entries by number, the newest first, from volumes that may hold `words`."""
+        """The viewer's entries by number, the newest first, of those that may hold `words`."""
         stop = self.length(viewer) if before is None else before
         for numbers, volume in self._volumes(viewer):
-            if numbers.start < stop and volume.may_hold(what, words):
+            if numbers.start < stop and (likely := {*map(id, volume.likely(what, words))}):
                 entries = self._read(volume, viewer)
                 for number, entry in zip(numbers[::-1], entries[::-1], strict=True):
-                    if number < stop and what in ("", entry.fact.what):
+                    if id(entry) in likely and number < stop and what in ("", entry.fact.what):
                         yield number, entry
 
     def _writings(self, tag: str = "") -> Iterator[Entry]:
         """Every seat's, the newest first, from the volumes that may hold `tag`."""
         for volume in reversed(self._ledger.volumes):
-            if volume.may_hold(tag):
-                yield from (entry for entry in reversed(volume.entries) if entry.writing)
+            yield from (entry for entry in reversed(volume.likely(tag)) if entry.writing)
 
 
 def _line(number: int, entry: Entry, viewer: Seat) -> Line:

@@ -118,12 +118,12 @@ class Binding(Struct, frozen=True):
         tags = frozenset(tag for entry in entries for tag in entry.tags)
         return cls(zlib.compress(packed(entries)), zlib.compress(searched), tags)
 
-    def has_words(self, words: Sequence[str]) -> bool:
+    def places_of(self, words: Sequence[str]) -> list[int]:
         text = zlib.decompress(self.searched).decode()
-        lines = text.split("\n") if all(word in text for word in words) else []
+        lines = [*enumerate(text.split("\n"))] if all(word in text for word in words) else []
         for word in words:
-            lines = [line for line in lines if word in line]
-        return bool(lines)
+            lines = [line for line in lines if word in line[1]]
+        return [place for place, _ in lines]
 
 
 class Volume(Struct):
@@ -150,11 +150,13 @@ class Volume(Struct):
         if entry.is_private:
             self.private.add(entry.fact.only)
 
-    def may_hold(self, tag: str = "", words: Sequence[str] = ()) -> bool:
-        if self.binding is None:
-            return True
-        has_tag = not tag or tag in self.binding.tags
-        return has_tag and (not words or self.binding.has_words(words))
+    def likely(self, tag: str = "", words: Sequence[str] = ()) -> list[Entry]:
+        """Its entries, less some that are sure to lack `tag` or one of `words`."""
+        if self.binding and tag and tag not in self.binding.tags:
+            return []
+        if self.binding and words:
+            return [self.entries[place] for place in self.binding.places_of(words)]
+        return self.entries
 
     def closed(self) -> "Volume":
         """A copy that holds only its binding, which is made once unless an entry is revised."""
