@@ -232,9 +232,7 @@ class OpenTable:
     def _news(self) -> tuple[dict[str, Grant], list[Event]] | None:
         """None if the store lacks what it once had: a backup or an import has taken its place."""
         overlap = min(self.story.length, 1)
-        # Events come first, so that a seat is never seen without the key that came with it.
-        events = self._storage.store.read(self.id, self.story.length - overlap)
-        grants = self._storage.keys.grants(self.id)
+        events, grants = self._storage.keys.news(self.id, self.story.length - overlap)
         if len(events) < overlap or not self.grants.keys() <= grants.keys():
             return None
         return grants, events[overlap:]

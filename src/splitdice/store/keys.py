@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, null, select, update
 
 from splitdice.engine.state import GM, ONLOOKER, Seat
 from splitdice.errors import NotFoundError
 from splitdice.store.database import Database
-from splitdice.store.rows import event_row
+from splitdice.store.rows import event_row, events_from
 from splitdice.store.schema import events, is_whole, keys, last_number, tables
 from splitdice.store.tables import GONE, lengths_in
 from splitdice.table.log import Event
@@ -23,6 +23,11 @@ Status: TypeAlias = Literal["spare", "held", "revoked"]
 _SHOWN: tuple[TableRole, ...] = ("invite", "watch")
 _GRANTS = select(keys.c.digest, keys.c.role, keys.c.seat, keys.c.status).where(
     keys.c.table_id == bindparam("id")
+)
+_NEWS = _GRANTS.union_all(
+    select(events.c.body, null(), events.c.number, null()).where(
+        events.c.table_id == bindparam("id"), events.c.number >= bindparam("start")
+    )
 )
 _MARKS = (
     select(
@@ -72,6 +77,15 @@ class Keys:
             if not rows:
                 check_table(connection, table_id)
         return {row.digest: Grant(*row) for row in rows}
+
+    def news(self, table_id: str, start: int) -> tuple[list[Event], dict[str, Grant]]:
+        """The events from `start` and the `grants`, as of one moment and in one round trip."""
+        with self._database.reading() as connection:
+            rows = connection.execute(_NEWS, {"id": table_id, "start": start}).all()
+            if not (grants := {row.digest: Grant(*row) for row in rows if row.role}):
+                check_table(connection, table_id)
+        logged = sorted((number, body) for body, role, number, _ in rows if not role)
+        return events_from(table_id, start, logged), grants
 
     def marks(self, table_ids: Collection[str]) -> dict[str, Mark]:
         """The mark of each of these tables that still exists."""

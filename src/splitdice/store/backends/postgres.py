@@ -78,11 +78,13 @@ class Postgres:
             pool_pre_ping=True,
             use_native_hstore=False,
         )
+        # To begin and end a transaction would be two more round trips for each read.
+        self._readers = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         # These are not pinged first: an append that fails on a stale one is made the long way.
         self._appenders = QueuePool(cast("Any", self._connect))
 
     def reading(self) -> Connection:
-        return self._engine.connect()
+        return self._readers.connect()
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self._engine.begin()
@@ -123,7 +125,7 @@ class Postgres:
         )
 
     def begin_snapshot(self, connection: Connection) -> None:
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ")
 
     def lock_schema(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
@@ -150,8 +152,8 @@ class Postgres:
         """This frees the dead rows and holds up no writer, which cutting the files short would."""
         if self._owes_sweep:
             self._owes_sweep = False
-            with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as alone:
-                alone.exec_driver_sql("VACUUM (SKIP_LOCKED, TRUNCATE false) events, snapshots")
+            with self.reading() as connection:
+                connection.exec_driver_sql("VACUUM (SKIP_LOCKED, TRUNCATE false) events, snapshots")
 
     def listen(self) -> Generator[Collection[str | None], None, None]:
         with psycopg.connect(**self._parameters, autocommit=True) as connection:
