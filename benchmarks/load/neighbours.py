@@ -27,12 +27,15 @@ TABLES = 100
 def disturb(seconds, megabytes, scratch):
     file = scratch / "export.json"
     write_export(file, megabytes << 20)
+    # Every move then changes every seat's previews.
+    sharing = widest_product().replace("[tracks.t0]", "[tracks.t0]\nshared = true")
     with Serving(scratch / "tables.db") as serving, Host(serving) as host:
         host.http.timeout, imported, spans = 900, [], []
         works = {
             "nothing else": lambda: time.sleep(seconds) or "",
             "the heaviest table of format 1": lambda: play_heavily(host, seconds, widest_list()),
             "the heaviest of format 2": lambda: play_heavily(host, seconds, widest_product()),
+            "the same, with a shared track": lambda: play_heavily(host, seconds, sharing),
             f"an import of {file.stat().st_size >> 20} MB": lambda: upload(host, file, imported),
             "its export": lambda: download(*imported),
         }

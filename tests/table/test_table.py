@@ -131,3 +131,12 @@ def test_a_prompt_that_anyone_may_answer_waits_for_nobody_else():
     play = Play("short-rest", "Ann", "Bo").say(GM, ROLL)
     assert [len(play.view(seat).waiting) for seat in (1, 2, GM)] == [0, 0, 2]
     assert [waiting.seat for waiting in Play("skirmish", "Ann", "Bo").view(1).waiting] == [2]
+
+
+def test_an_open_choice_is_previewed_again_only_when_its_own_character_changes():
+    play = Play("classic", "Ann", "Bo").say(1, ROLL)
+    options = play.view(1).prompts[0].options
+    assert play.say(2, ROLL).say(2, "1").view(1).prompts[0].options is options
+    play.do(GM, "correct", who="1", track="red", value=3)
+    shifts = (s for one in play.view(1).prompts[0].options for s in one.previews[0].shifts)
+    assert {shift.before for shift in shifts if shift.track == "red"} == {3}

@@ -22,6 +22,7 @@ from splitdice.service.sent_rules import house_rules
 from splitdice.service.storage import Storage
 from splitdice.store.keys import Keys
 from splitdice.store.tables import LONG_REPLAY, Store
+from splitdice.table import prompt_views
 from splitdice.table.log import Answer, Join, Note, new_header
 from splitdice.table.snapshots import EVERY
 from splitdice.table.story import Story
@@ -310,3 +311,27 @@ def test_only_light_work_under_built_in_rules_is_done_on_the_event_loop(
     in_process(tmp_path, scene)
     assert len(on_the_loop) == 8
     assert (on_the_loop[0], on_the_loop[-3:]) == (False, [is_built_in, is_built_in, False])
+
+
+def test_another_table_moves_between_the_slices_of_a_heavy_tables_views(tmp_path, monkeypatch):
+    async def scene(rooms, keys, _):
+        def noted(*what):
+            done.append("preview")
+            return previews(*what)
+
+        async def meanwhile(_):
+            await light.submit(Note(seat=0, text="So."))
+            done.append("move")
+
+        (heavy, _), (light, _), _ = [await rooms.enter(*pair) for pair in keys.items()]
+        await heavy.submit(Join(name="Ann"))
+        await heavy.submit(Answer(seat=1, prompt="roll", value="B2 B3 R3 R5"))
+        done, previews = [], prompt_views.previews
+        monkeypatch.setattr(prompt_views, "previews", noted)
+        monkeypatch.setattr(open_table, "_LIGHT_SECONDS", 0)
+        monkeypatch.setattr("splitdice.service.storage._SLICE_SECONDS", 0)
+        monkeypatch.setattr(Storage, "give_way", meanwhile)
+        [keep, *_] = (await heavy.view(1)).prompts
+        assert len(keep.options) == 6 and done[:12] == ["preview", "move"] * 6
+
+    in_process(tmp_path, scene)

@@ -16,6 +16,7 @@ from splitdice.mechanics.tracking import Values, after, combined, effect_text
 from splitdice.rulebook.schema import Changes
 
 Names: TypeAlias = tuple[tuple[str, str], ...]
+_Way: TypeAlias = tuple[Option, Changes]
 
 
 class EffectMenu(NamedTuple):
@@ -46,7 +47,7 @@ def reading_menu(
     standing = _Standing(values, tuple((cut_off or {}).items()), not now.move.is_one_roll)
     if not state.is_tracked(seat):
         felt = [game.felt(state, seat, effect) for effect in reading.alternatives]
-        return _menu(game, standing, _names(game, state, seat), felt, felt)
+        return _menu(game, standing, _options(game, _names(game, state, seat), felt, felt))
     return _reading_menu(game, standing, _names(game, state, seat), reading)
 
 
@@ -55,24 +56,25 @@ def _reading_menu(
     game: Game[Any], standing: _Standing, names: Names, reading: Reading
 ) -> EffectMenu:
     """Cached because every position asks again of each seat that has yet to choose."""
-    return _menu(game, standing, names, reading.alternatives, reading.choices)
+    return _menu(game, standing, _reading_options(game, names, reading))
+
+
+@lru_cache(maxsize=256)
+def _reading_options(game: Game[Any], names: Names, reading: Reading) -> list[_Way]:
+    return _options(game, names, reading.alternatives, reading.choices)
 
 
 def _names(game: Game[Any], state: State[Any], seat: Seat) -> Names:
     return tuple((name, game.track_names(state, seat, name)[0]) for name in game.rules.tracks)
 
 
-def _menu(
-    game: Game[Any],
-    standing: _Standing,
-    names: Names,
-    effects: Sequence[Changes],
-    choices: Sequence[Changes],
-) -> EffectMenu:
+def _options(
+    game: Game[Any], names: Names, effects: Sequence[Changes], choices: Sequence[Changes]
+) -> list[_Way]:
     """Each of `choices` is another way to name its effect."""
     labels, differences = dict(names), list(_differences(effects))
     signs = [_spelled(difference, {}, _sign) for difference in differences]
-    sharing, by_result = Counter(signs), dict[object, tuple[Option, Changes]]()
+    sharing, found = Counter(signs), []
     for effect, difference, alias, sign in zip(
         effects, differences, _differences(choices), signs, strict=True
     ):
@@ -83,11 +85,18 @@ def _menu(
         if alias != difference:
             words += [_spelled(alias, {}, _brief), _spelled(alias, labels, _full)]
         label = effect_text(game.rules, effect, labels) if effect else "Pass"
-        option, result = Option(key, label, words=tuple(words)), _result(game, standing, effect)
-        if result in by_result:
+        found.append((Option(key, label, words=tuple(words)), effect))
+    return found
+
+
+def _menu(game: Game[Any], standing: _Standing, every: list[_Way]) -> EffectMenu:
+    by_result: dict[object, _Way] = {}
+    for way in every:
+        option, effect = way
+        if (result := _result(game, standing, effect)) in by_result:
             # A step's goes by the least of them. Logs hold the key of a roll's first.
             is_less = standing.is_a_step and len(effect) < len(by_result[result][1])
-            ways = [by_result.pop(result) if is_less else by_result[result], (option, effect)]
+            ways = [by_result.pop(result) if is_less else by_result[result], way]
             (option, effect), (other, _) = reversed(ways) if is_less else ways
             option = replace(option, words=(*option.words, other.key, *other.words))
         by_result[result] = option, effect

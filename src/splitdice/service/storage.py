@@ -59,6 +59,7 @@ class Storage:
         def some() -> list[T]:
             end = thread_time() + _SLICE_SECONDS
             try:
+                next(pieces)
                 while thread_time() < end:
                     next(pieces)
             except StopIteration as last:

@@ -33,7 +33,7 @@ class Shift(Struct, frozen=True, omit_defaults=True):
     """Whose meter it is, if it is the counterpart's."""
 
 
-class Preview(Struct, frozen=True, omit_defaults=True):
+class Preview(Struct, frozen=True, omit_defaults=True, gc=False):
     shifts: tuple[Shift, ...]
     ending: str | None = None
     warning: str = ""

@@ -34,7 +34,7 @@ _PREVIEWS_AT_ONCE = 256
 _FEW_OUTCOMES = 6
 
 
-class OptionView(Struct, frozen=True, omit_defaults=True):
+class OptionView(Struct, frozen=True, omit_defaults=True, gc=False):
     option: Option
     previews: tuple[Preview, ...]
     more: bool = False
