@@ -67,7 +67,7 @@ def ours(game, aim, **how):
     from splitdice.games.catalogue import rules_from
 
     # The compiled loops load when they are first called, and imports are not timed.
-    splitdice.best(HERE / "rules" / "trek.toml", "ending:home", start={"miles": 240})
+    splitdice.best(HERE / "rules" / "trek.toml", "ending:home", start={"miles": 100})
 
     def work():
         loaded = splitdice.Game(rules_from(game, "game")) if "\n" in game else game

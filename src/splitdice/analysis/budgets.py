@@ -18,13 +18,18 @@ class TooBigError(LimitError):
 class TooManyStatesError(TooBigError):
     """A story past a budget for its size."""
 
+    what = ""
+    """What there are too many of."""
+
 
 def check_size(size: int, budget: int, what: str, fix: str = "Shorten the tracks") -> None:
     if size > budget:
-        raise TooManyStatesError(
+        refusal = TooManyStatesError(
             f"Solving this takes {_rounded(size)} {what}, and the budget is {budget:,}. "
             f"{fix}, or estimate with simulate."
         )
+        refusal.what = what
+        raise refusal
 
 
 def check_roll(steps: int, budget: int = ROLL_STEPS) -> None:

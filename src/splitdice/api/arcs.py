@@ -10,7 +10,8 @@ from splitdice.analysis.solver.arcs import Arc, arc_in
 from splitdice.analysis.solver.best import Best, best_in
 from splitdice.analysis.solver.earning import Rates
 from splitdice.analysis.solver.general.match import parse_match
-from splitdice.analysis.solver.solo import alone, check_solvable, solution_of
+from splitdice.analysis.solver.solo import alone, check_solvable
+from splitdice.analysis.solver.solving import explored
 from splitdice.analysis.steps.habits import Habits
 from splitdice.api.game import Game, rules_of
 from splitdice.errors import UnreadableError
@@ -161,12 +162,12 @@ def advise(
     if held := typed_hands(playing, dice):
         if players > 1:
             raise UnreadableError("Dice that were passed on are for one. Leave out --players.")
-        habits, solution = Habits([playing], 2, asked), solution_of(match)
+        habits, solution = Habits([playing], 2, asked), explored(match)
         worth = worth_in_company(solution, habits, exact=exact)
         at, choice = typed_choice(habits, None, hands=held.hands)
         found = replace(advice_at(solution, at, choice, worth, exact=exact), dice=held.dice)
     else:
         at, choice = typed_choice(Habits([playing], players, asked), dice, rerolls)
-        found = advice_at(solution_of(match), at, choice, exact=exact)
+        found = advice_at(explored(match), at, choice, exact=exact)
     is_lone = held or rules is not written
     return replace(found, note="Later moves are weighed as made alone.") if is_lone else found

@@ -27,7 +27,9 @@ def test_the_published_loopholes_are_found():
 
 @pytest.mark.parametrize("game", GAME_IDS)
 def test_the_built_in_games_have_nothing_else_amiss(game):
-    assert {finding.kind for finding in findings(load_rules(game))} <= {"dodge", "skipped"}
+    found = findings(load_rules(game))
+    assert {finding.kind for finding in found} <= {"dodge", "skipped"}
+    assert not any("too big" in finding.text for finding in found)
 
 
 def test_a_sound_game_has_no_findings():

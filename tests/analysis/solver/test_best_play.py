@@ -110,9 +110,9 @@ def test_advice_counts_this_roll_and_names_the_endings():
 
 def test_advice_solves_a_game_once_for_all_its_rolls(monkeypatch):
     solves = []
-    solve = futures.solve_from
+    solve = futures.on_a_grid
     monkeypatch.setattr(
-        futures, "solve_from", lambda *args, **how: solves.append(1) or solve(*args, **how)
+        futures, "on_a_grid", lambda *args, **how: solves.append(1) or solve(*args, **how)
     )
     for values in [(0, 0), (3, 1), (12, 12)]:
         keep_advice(

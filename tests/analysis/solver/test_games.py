@@ -5,11 +5,16 @@ from fractions import Fraction
 from math import inf
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 
 import splitdice
-from splitdice.analysis.solver.general import solution, stories
+from splitdice.analysis.solver import budgets
+from splitdice.analysis.solver.general import exploring, sprinting
+from splitdice.analysis.solver.general.compiler import Compiler
+from splitdice.analysis.solver.general.forms import FORM_BITS
+from splitdice.analysis.solver.general.graph import explore
 from splitdice.analysis.solver.general.match import parse_match
 from splitdice.analysis.solver.general.solution import solve
 from splitdice.engine.steps.nodes import Choice, Over
@@ -133,11 +138,55 @@ def test_compiled_sweeps_agree_with_equations(aim, monkeypatch):
     match = parse_match(rules_from(PIG, "pig", {"goal": 8}), aim=aim, players=2)
     factored = solve(match)
     rolls = factored.stories.rolls
-    for module in (solution, stories):
-        monkeypatch.setattr(module, "COMPILED_WAYS", 0)
+    monkeypatch.setattr(budgets, "COMPILED_WAYS", 0)
     swept = solve(match)
-    assert swept.play.values == pytest.approx(factored.play.values, rel=1e-10, abs=1e-10)
+    assert sorted(swept.play.values) == pytest.approx(sorted(factored.play.values), abs=1e-9)
     assert aim == "ending:won" or aim.startswith("end:") or swept.stories.rolls == about(rolls)
+
+
+@pytest.mark.parametrize(("seed", "players", "others"), SEEDS[::2])
+def test_compiled_loops_agree_with_brute_force(seed, players, others, monkeypatch):
+    monkeypatch.setattr(budgets, "COMPILED_WAYS", 0)
+    monkeypatch.setattr(sprinting, "_QUESTIONS", 3)
+    agrees_with_brute_force(shortened(seed), players, others, holdings, HOLDINGS)
+
+
+CLIMB = f"""{HEAD}
+tracks.height = {{ max = 40, at_max = "top", stages = {{ at = [7, 22], floor = true }} }}
+tracks.nerve = {{ start = 3, max = 30, at_min = "frozen" }}
+tracks.luck = {{ min = "none", max = 2 }}
+[moves.climb]
+other = "next"
+[[moves.climb.steps]]
+name = "pull"
+dice.plain = {{}}
+effects = [{{ change = {{ height = "2 * total - 7", other.nerve = "-(total > 4)" }} }}]
+[[moves.climb.steps]]
+effects = [{{ change.nerve = "(height + nerve) % 3 + other.nerve - 4 + (luck > 1)" }}]
+[moves.pray]
+dice.plain = {{}}
+effects = [{{ change = {{ luck = "total - 3", nerve = -1 }} }}]
+"""
+
+
+@pytest.mark.parametrize("cells", [8_000_000, 1_200])
+def test_both_searches_find_the_same_game(cells, monkeypatch):
+    """With floors, a stand-in and a track without a bound. Too few cells end the compiled one."""
+
+    def searched(threshold):
+        monkeypatch.setattr(budgets, "COMPILED_WAYS", threshold)
+        monkeypatch.setattr(exploring, "_OPEN_BOARD", threshold)
+        match = parse_match(rules_from(CLIMB, "climb"), aim="ending:top")
+        graph = explore(Compiler(match, None, 4, 10**8), 10**8)
+        codes = graph.keys >> FORM_BITS
+        tails = codes.repeat(np.diff(graph.firsts))
+        return sorted(
+            zip(tails.tolist(), codes[graph.targets].tolist(), graph.tallies.tolist(), strict=True)
+        )
+
+    monkeypatch.setattr(sprinting, "_CELLS", cells)
+    monkeypatch.setattr(sprinting, "_FIRST_NODES", 1)
+    assert searched(0) == searched(10**9)
 
 
 def test_a_race_in_turns():

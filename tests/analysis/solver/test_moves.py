@@ -6,6 +6,7 @@ import pytest
 import splitdice
 from splitdice.analysis.progress import watched
 from splitdice.analysis.roll.playing import parse_playing
+from splitdice.analysis.solver import solving
 from splitdice.analysis.solver.states.chains import Following
 from splitdice.errors import LimitError, NotFoundError, UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
@@ -136,9 +137,18 @@ def test_best_play_keeps_to_a_divider_who_is_named():
         ((1000, 0, 40, "alike(all) + total + height > 3"), "fewer or smaller dice"),
     ],
 )
-def test_too_many_rolls_to_weigh_are_refused_with_what_to_shrink(shape, words):
+def test_too_many_rolls_to_weigh_are_refused_with_what_to_shrink(shape, words, monkeypatch):
+    monkeypatch.setattr(solving, "_WAYS_OFF_THE_GRID", 10_000)
     with pytest.raises(LimitError, match=words):
         splitdice.best(game(CLIMB % shape), "shortest")
+
+
+def test_a_game_with_too_many_rolls_for_a_grid_is_explored():
+    short, longer, longest = (
+        splitdice.best(game(CLIMB % (top, 0, 1, "total + height > 3")), "shortest").value
+        for top in (100, 200, 10_000)
+    )
+    assert longest == pytest.approx(short + 99 * (longer - short))
 
 
 def test_a_big_hit_pool_has_its_endings_and_its_successes_counted_apart():

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 from splitdice.analysis.design.finding import Finding, of_move
 from splitdice.analysis.design.survey import Offer, Survey, bearing_on, effect_expressions
+from splitdice.analysis.roll.options import Candidate
 from splitdice.analysis.solver.solo import position_text
 from splitdice.errors import LimitError
 from splitdice.mechanics.inputs import Setting
@@ -37,11 +38,11 @@ class Sightings:
     def lacking(self) -> bool:
         return bool(self.bands or self.effects or self.reroll)
 
-    def add(self, offer: Offer) -> None:
+    def add(self, offer: Offer, survey: Survey) -> None:
         if offer in self._offers:
             return
         self._offers.add(offer)
-        readings = [seen.reading for seen in offer.seen]
+        readings = [seen.reading for seen in offer.seen] or self._counted(offer, survey)
         for band in {reading.band for reading in readings} - self._bands_seen:
             self._bands_seen.add(band)
             if band:
@@ -50,6 +51,23 @@ class Sightings:
         self.reroll &= not offer.later_menus
         self.measures |= {measure(reading) for reading in readings}
         self.unbanded |= {measure(reading) for reading in readings if reading.band is None}
+
+    def _counted(self, offer: Offer, survey: Survey) -> list[Reading]:
+        """One reading of each kind that is looked for, where the rolls were too many to list."""
+        move, effects = survey.move, [effect for _, effect in self.effects]
+        if move.reroll or not move.is_one_roll:
+            raise LimitError
+        examples: dict[object, Reading] = {}
+
+        def kind(option: Candidate) -> object:
+            reading = option.resolution.reading
+            key = reading.band, measure(reading), *(applies(one, reading) for one in effects)
+            examples.setdefault(key, reading)
+            return key
+
+        leans = ["lean"] if any(effect.lean for effect in effects) else []
+        reads = ["band", "hits" if move.hit else "total", *(e.test for e in effects), *leans]
+        return [examples[key] for key in set().union(*survey.counted(offer.now, kind, reads))]
 
 
 def applies(effect: Effect, reading: Reading) -> bool:
@@ -68,9 +86,7 @@ def of_parts(survey: Survey, settings: Sequence[Setting], *, all_states: bool) -
     varied = [one for one in move.inputs if f"input.{one.name}" in bearing]
     with suppress(LimitError):
         for offer in chain(survey.listed, *(survey.offers(one, varied) for one in settings)):
-            if not offer.seen:
-                raise LimitError
-            sightings.add(offer)
+            sightings.add(offer, survey)
             if not sightings.lacking:
                 break
         searched = bool(sightings.measures) and (all_states or not sightings.lacking)

@@ -14,7 +14,8 @@ from splitdice.analysis.design.reach import sides_with_endings
 from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.general.forms import Topic
 from splitdice.analysis.solver.general.match import Match
-from splitdice.analysis.solver.general.solution import TIE, Solution, solve
+from splitdice.analysis.solver.general.solution import Solution, solve
+from splitdice.analysis.solver.general.valuing import TIE
 from splitdice.errors import LimitError
 from splitdice.rulebook.aims import Aim, own_aim
 from splitdice.rulebook.expressions.tree import Expr, call, name

@@ -12,10 +12,10 @@ from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.general.board import Shift
 from splitdice.analysis.solver.general.compiler import Compiler
 from splitdice.analysis.solver.general.forms import HIGH, OVER
-from splitdice.analysis.solver.general.graph import Graph
-from splitdice.analysis.solver.general.levels import leading_to, linked, links
+from splitdice.analysis.solver.general.graph import Graph, explore
+from splitdice.analysis.solver.general.linking import leading_to, linked, links
 from splitdice.analysis.solver.general.match import Match
-from splitdice.analysis.solver.general.paths import Ints
+from splitdice.analysis.solver.general.paths import Ints, runs
 from splitdice.analysis.solver.states.axes import Mask
 from splitdice.engine.steps.script import Making, Pair, Script, Side
 from splitdice.errors import LimitError
@@ -26,11 +26,13 @@ from splitdice.rulebook.rules import Rules
 
 _HORIZON = 32
 """How far a track is followed on a side where it has no bound."""
+_SMALL_BOARD, _ON_A_SMALL_BOARD = 100_000, 6
+"""A search of so few positions will soon end, so it may take so many times the transitions."""
 
 
 class Reach:
     """Any of `moves` may follow any other. Inputs that are not the player's to choose keep their
-    defaults, unless `any_inputs`. The search stops at `most` transitions."""
+    defaults, unless `any_inputs`. `most` bounds the work, in transitions."""
 
     def __init__(
         self, rules: Rules, moves: Sequence[Move], players: int, most: int, *, any_inputs: bool
@@ -46,15 +48,14 @@ class Reach:
         match = Match(playing, Aim("longest"), players, "help", detail="endings")
         with suppress(LimitError):
             self.forms = Compiler(match, None, _HORIZON, most)
-            graph = Graph(self.forms, most)
-            graph.explore()
-            self.graph = graph
+            is_small = self.forms.board.size < _SMALL_BOARD
+            self.graph = explore(self.forms, most * _ON_A_SMALL_BOARD if is_small else most)
 
     @property
     def complete(self) -> bool:
         """Whether every position was found, and no track ran past the horizon."""
         graph = None if self.lacks_company else self.graph
-        return bool(graph and graph.forms.beyond not in graph.form_of)
+        return bool(graph and not graph.passes_horizon)
 
     @property
     def lacks_company(self) -> bool:
@@ -144,7 +145,8 @@ class Reach:
             allowed = np.array(
                 [free or way.target >= 0 or way.shift in shifts for free, way in every]
             )
-            is_open = allowed[graph.ways(np.arange(graph.size), counts)]
+            sizes = np.array([len(one.ways) for one in forms])
+            is_open = allowed[runs((sizes.cumsum() - sizes)[graph.form_of], counts)]
             spare -= np.bincount(self._owners[~is_open], minlength=graph.size)
         (edges,) = is_open.nonzero()
         arriving = links(graph.targets[edges], edges, max(graph.size, len(is_open)))

@@ -1,16 +1,17 @@
 """All that a move can come to, whatever the dice show and whatever its player decides."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from math import perm
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from splitdice.analysis.progress import watched
-from splitdice.analysis.roll.options import Candidate
+from splitdice.analysis.roll.options import Candidate, Key
 from splitdice.analysis.roll.outcomes import menus
+from splitdice.analysis.roll.sight import Reads
 from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.simulation.telling import Telling, sizing_cost
 from splitdice.analysis.steps.throws import Falls
@@ -26,6 +27,8 @@ from splitdice.rulebook.expressions.tree import Expr
 from splitdice.rulebook.moves import Input, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import Changes
+
+K = TypeVar("K", bound=Hashable)
 
 _LISTING = 200_000
 """About the steps that one move may spend on listing rolls, before it turns to counting them."""
@@ -178,6 +181,13 @@ class Survey:
             offer.menus.update(self._menus(now, rolls, offer.seen))
         return offer
 
+    def counted(self, now: Situation, key: Key[K], reads: Reads) -> Collection[frozenset[K]]:
+        """Each menu of what `key` makes of the options, for rolls that are too many to list."""
+        job = menus(now, key, reads)
+        self._allowance.spend(job.cost)
+        with watched(None):
+            return job.work().weights
+
     def _counted_offer(self, now: Situation) -> Offer:
         """Just what the rolls do to the tracks, which can be had without listing them."""
 
@@ -185,10 +195,7 @@ class Survey:
             return _way(self.rules, option.resolution.reading, option.resolution.changes)
 
         reads = ["lean", *(f"change.{track}" for track in self.move.tracks_changed)]
-        job = menus(now, way_of, reads)
-        self._allowance.spend(job.cost)
-        with watched(None):
-            found = job.work().weights
+        found = self.counted(now, way_of, reads)
         places = {way: n for n, way in enumerate(dict.fromkeys(chain.from_iterable(found)))}
         offer = Offer(now, menus={tuple(map(places.__getitem__, menu)) for menu in found})
         offer.ways_of = [[way] for way in places]

@@ -13,7 +13,7 @@ from splitdice.analysis.solver.general import forms as tally
 from splitdice.analysis.solver.general.board import Marks
 from splitdice.analysis.solver.general.compiler import Compiler
 from splitdice.analysis.solver.general.match import Match
-from splitdice.analysis.solver.general.paths import Ints, Paths, Ways
+from splitdice.analysis.solver.general.paths import Ints, Paths
 from splitdice.errors import LimitError
 
 _BATCH = 20_000
@@ -57,7 +57,8 @@ class FormStories(Stories):
         start = self._forms.board.marks(self._forms.start)
         assert start is not None
         marks, began = start.repeat(count, axis=1), self._work
-        forms = self._led(marks, Ways.of([self._forms.way_at(self._forms.start)] * count))[0]
+        way = self._paths.numbers([self._forms.way_at(self._forms.start)])
+        forms = self._led(marks, way.repeat(count))[0]
         rolls, successes = np.zeros(count, np.int64), np.zeros((self.seats, count), np.int64)
         peaks, going = marks.copy(), np.arange(count)
         while len(going := going[self._paths.kinds.all[forms[going]] != tally.OVER]):
@@ -76,7 +77,7 @@ class FormStories(Stories):
             going = going[~self._is_stopped(forms[going], rolls[going])]
         self._count(forms, marks, peaks, rolls, successes, tallies)
 
-    def _led(self, marks: Marks, ways: Ways) -> tuple[Ints, Ints]:
+    def _led(self, marks: Marks, ways: Ints) -> tuple[Ints, Ints]:
         try:
             forms, counts = self._paths.lead(marks, ways)
         except LimitError as refusal:
@@ -85,14 +86,14 @@ class FormStories(Stories):
             raise UncompiledError("A track has run on too far.")
         return forms, counts
 
-    def _drawn(self, forms: Ints) -> Ways:
+    def _drawn(self, forms: Ints) -> Ints:
         """A way from each form. One running sum of all their chances serves for every form."""
-        starts, chances = self._paths.starts.all, self._paths.chances.all
+        first, chances = self._paths.starts.all.take(forms), self._paths.chances.all
         if len(self._sums) <= len(chances):
             self._sums = np.append(0, chances.cumsum())
-        first, last = starts.take(forms), starts.take(forms + 1) - 1
+        last = first + self._paths.counts.all.take(forms) - 1
         drawn = self._sums.searchsorted(self._sums.take(first) + self._chance.random(len(forms)))
-        return self._paths.ways.take((drawn - 1).clip(first, last))
+        return np.asarray((drawn - 1).clip(first, last))
 
     def _is_stopped(self, forms: Ints, rolls: Ints) -> Ints:
         """Where a move is due, and all the rolls allowed have been made."""

@@ -4,25 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from math import isclose, nan
+from math import nan
 from typing import TYPE_CHECKING, Any
 
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver import solo
-from splitdice.analysis.solver.arithmetic import Number, plain
+from splitdice.analysis.solver.arithmetic import Number
 from splitdice.analysis.solver.earning import Earnings, Rates, read_earnings
 from splitdice.analysis.solver.general.match import Match
+from splitdice.analysis.solver.grids import NEGLIGIBLE, Followed, Totals
 from splitdice.analysis.solver.lengths import Lengths, story_lengths
-from splitdice.analysis.solver.numerics.flows import Flow, flow_of
-from splitdice.analysis.solver.states.chains import Following
+from splitdice.analysis.solver.numerics.flows import Flow
+from splitdice.analysis.solver.solving import solved
 from splitdice.errors import LimitError
 from splitdice.results import Headline, Result
 from splitdice.rulebook.rules import Rules
 
 if TYPE_CHECKING:
     from splitdice.analysis.solver.general.solution import Solution
-
-_NEGLIGIBLE = 1e-14
 
 
 @dataclass(frozen=True)
@@ -96,14 +95,14 @@ def arc_of(
 
 def arc_in(match: Match, *, exact: bool = False, most_states: int | None = None) -> Arc:
     """The same for the first of any number of seats."""
-    playing, earnings = match.playing, match.earnings
-
-    def on_a_grid() -> Arc:
-        return solo.with_hoards(
-            playing, earnings, lambda roomy: _followed(roomy, earnings, exact, most_states)
-        )
-
-    return solo.solved(match, most_states, on_a_grid, partial(told_of, exact=exact))
+    story = solved(match, Followed, exact=exact, most_states=most_states)
+    if not isinstance(story, Followed):
+        return told_of(story, exact=exact)
+    arc = told(story.found, story.surveyor.playing, match.earnings, str(match.playing.strategy))
+    if story.surveyor.weighs_successes:
+        return arc
+    note = f"{arc.note} Successes are not counted, since the roll has too many dice for that."
+    return replace(arc, successes=nan, note=note.strip())
 
 
 def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
@@ -126,7 +125,7 @@ def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
             "An exact answer needs both a min and a max on each track. Give them, or leave out "
             "--exact."
         )
-    escapes = escaping > _NEGLIGIBLE
+    escapes = escaping > NEGLIGIBLE
     return Arc(
         strategy=f"best:{match.aim}" if match.aim else str(match.playing.strategy),
         start=match.start,
@@ -141,38 +140,15 @@ def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
     )
 
 
-def _followed(
-    playing: Playing, earnings: Earnings, exact: bool, most_states: int | None
-) -> solo.Solved[Arc]:
-    following = Following(playing, earnings, most_states)
-
-    def solve(horizon: int) -> Flow:
-        chain = following.chain(horizon)
-        if exact:
-            solo.check_bounded(chain.grid)
-        return flow_of(chain, exact=exact)
-
-    flow = solo.widened(solve, lambda found: found.chain.grid, _agree)
-    arc = told(flow, playing, earnings, str(playing.strategy))
-    figures = [arc.rolls, arc.successes, *(chance for _, chance in sorted(arc.endings.items()))]
-    if not following.weighs_successes:
-        note = f"{arc.note} Successes are not counted, since the roll has too many dice for that."
-        arc = replace(arc, successes=nan, note=note.strip())
-    return solo.Solved(arc, figures, flow.chain.grid, following.steps)
-
-
 def told(flow: Flow, playing: Playing, earnings: Earnings, strategy: str) -> Arc:
-    escapes = flow.beyond > _NEGLIGIBLE
-    never = flow.never + (flow.beyond if escapes else 0)
-    endings = {name: plain(chance) for name, chance in flow.endings.items()}
-    unlimited = flow.successes is None or (escapes and flow.successes)
+    endings, never, rolls, successes = Totals.of(flow)
     return Arc(
         strategy=strategy,
         start=playing.shown_start,
         endings=_likeliest_first(endings),
-        never=plain(never),
-        rolls=None if never or not endings else plain(flow.rolls),
-        successes=None if unlimited else plain(flow.successes),
+        never=never,
+        rolls=rolls,
+        successes=successes,
         states=flow.chain.grid.size,
         note=solo.assumed(playing, earnings),
         _rules=playing.rules,
@@ -184,13 +160,3 @@ def told(flow: Flow, playing: Playing, earnings: Earnings, strategy: str) -> Arc
 
 def _likeliest_first(endings: dict[str, Number]) -> dict[str, Number]:
     return dict(sorted(endings.items(), key=lambda item: (-round(float(item[1]), 12), item[0])))
-
-
-def _agree(first: Flow, second: Flow) -> bool:
-    grid = second.chain.grid
-    # Passing the horizon is as good as never only if no other track could end the story later.
-    if second.beyond > _NEGLIGIBLE and len(grid.tracks) > 1 and any(grid.endings):
-        return False
-    settled = second.beyond < _NEGLIGIBLE and isclose(first.rolls, second.rolls, rel_tol=1e-11)
-    escapes = second.beyond > _NEGLIGIBLE and isclose(first.beyond, second.beyond, rel_tol=1e-11)
-    return settled or escapes

@@ -4,22 +4,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from math import isclose, isinf
+from math import isinf
 from typing import TYPE_CHECKING, Any
 
-from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.arcs import Arc, told, told_of
 from splitdice.analysis.solver.arithmetic import Number
 from splitdice.analysis.solver.budgets import TooBigError
-from splitdice.analysis.solver.earning import Earnings
 from splitdice.analysis.solver.general.match import Match
-from splitdice.analysis.solver.numerics.optimum import Optimum, optimum
+from splitdice.analysis.solver.grids import Optimised
 from splitdice.analysis.solver.policies.conduct import Conduct
 from splitdice.analysis.solver.policies.policy import Policy
-from splitdice.analysis.solver.states.choices import Choices, Choosing
+from splitdice.analysis.solver.solving import solved
 from splitdice.results import Headline, Result
-from splitdice.rulebook.aims import Aim
 from splitdice.rulebook.rules import Rules
 
 if TYPE_CHECKING:
@@ -71,16 +68,16 @@ class Best(Result):
 
 
 def best_in(match: Match, *, exact: bool = False, most_states: int | None = None) -> Best:
-    on_a_grid = partial(_on_a_grid, match, exact, most_states)
-    return solo.solved(match, most_states, on_a_grid, partial(_reported, exact=exact))
+    found = solved(match, Optimised, exact=exact, most_states=most_states)
+    if isinstance(found, Optimised):
+        return _of_a_grid(match, found, exact)
+    return _of_a_graph(match, found, exact)
 
 
-def _reported(solution: "Solution", *, exact: bool) -> Best:
+def _of_a_graph(match: Match, solution: "Solution", exact: bool) -> Best:
     from splitdice.analysis.solver.general.telling import Guide
 
-    match, found = solution.match, solution.value()
-    assert match.aim
-    value: Number | None = None if isinf(found) else found
+    value: Number | None = None if isinf(found := solution.value()) else found
     if exact and value is not None:
         value = solution.exactly(solution.forms.start)
     return Best(
@@ -95,57 +92,15 @@ def _reported(solution: "Solution", *, exact: bool) -> Best:
     )
 
 
-def _on_a_grid(match: Match, exact: bool, most_states: int | None) -> Best:
-    playing, aim, earnings = match.playing, match.aim, match.earnings
-    assert aim
-    solved = solve_from(playing, aim, earnings, exact=exact, most_states=most_states)
-    conduct = Conduct(solved, exact=exact)
+def _of_a_grid(match: Match, story: Optimised, exact: bool) -> Best:
+    conduct, playing = Conduct(story.found, exact=exact), story.surveyor.playing
     return Best(
-        aim=str(aim),
+        aim=str(match.aim),
         start=match.start,
-        value=solved.value(solved.grid.start),
+        value=story.found.value(story.grid.start),
         policy=Policy(conduct),
-        states=solved.grid.size,
-        note=solo.assumed(playing, earnings),
-        _rules=playing.rules,
-        _find_arc=lambda: told(
-            conduct.flow, solved.choices.choosing.playing, earnings, f"best:{aim}"
-        ),
+        states=story.grid.size,
+        note=solo.assumed(match.playing, match.earnings),
+        _rules=match.rules,
+        _find_arc=lambda: told(conduct.flow, playing, match.earnings, f"best:{match.aim}"),
     )
-
-
-def solve_from(
-    playing: Playing,
-    aim: Aim,
-    earnings: Earnings,
-    *,
-    exact: bool = False,
-    most_states: int | None = None,
-) -> Optimum:
-    return solo.with_hoards(
-        playing, earnings, lambda roomy: _optimised(roomy, aim, earnings, exact, most_states)
-    )
-
-
-def _optimised(
-    playing: Playing, aim: Aim, earnings: Earnings, exact: bool, most_states: int | None
-) -> solo.Solved[Optimum]:
-    choosing = Choosing(playing, earnings, most_states, successes=aim.kind == "successes")
-
-    def solve(horizon: int) -> Optimum:
-        choices = Choices(choosing, choosing.survey(horizon))
-        if exact:
-            solo.check_bounded(choices.grid)
-        return optimum(choices, aim, exact=exact)
-
-    def agree(first: Optimum, second: Optimum) -> bool:
-        if aim.ending and len(second.grid.tracks) > 1:
-            # Another track may end the story past the horizon, so bound that from above too.
-            first = optimum(second.choices, aim, beyond=1)
-        one, two = first.value(first.grid.start), second.value(second.grid.start)
-        if one is None or two is None:
-            return one is two
-        return isclose(one, two, rel_tol=1e-11, abs_tol=1e-14)
-
-    found = solo.widened(solve, lambda solved: solved.grid, agree)
-    return solo.Solved(found, [found.value(found.grid.start)], found.grid, choosing.steps)

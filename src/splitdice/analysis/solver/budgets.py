@@ -1,6 +1,9 @@
 """How big a story the solver takes on."""
 
+from collections.abc import Iterable
+
 from splitdice.analysis.budgets import TooBigError, TooManyStatesError, check_size
+from splitdice.text import listed
 
 __all__ = ["TooBigError", "TooManyStatesError", "UnsolvedError", "check_size"]
 
@@ -11,6 +14,13 @@ class UnsolvedError(TooBigError):
     def __init__(self, reason: str, fix: str = "Estimate with simulate.") -> None:
         super().__init__(f"{reason} {fix}")
         self.reason = reason
+
+
+def boundless(tracks: Iterable[str]) -> TooBigError:
+    return TooBigError(
+        f"The track {listed(dict.fromkeys(tracks))} can run on without bound, and the answer "
+        "depends on how far. Give it both a min and a max, or estimate with simulate."
+    )
 
 
 STATES = 4_000_000
@@ -33,6 +43,8 @@ POLICY_ENTRIES = 2_000_000
 """States times the options in each order of preference, when a whole policy is printed."""
 WAYS = 250_000_000
 """In a game of steps or of several seats: the ways on from all the positions that it can reach."""
+COMPILED_WAYS = 250_000
+"""Past this many, compiled loops repay the time that they take to load."""
 FORM_STEPS = 120_000_000
 """The work of running the interpreter on all the steps that differ, in about microseconds."""
 FACTORED_WAYS = 4_000_000

@@ -12,8 +12,9 @@ from splitdice.analysis.roll.sites import main_place
 from splitdice.analysis.solver.advising.answers import KeepWorth
 from splitdice.analysis.solver.advising.company import Worth
 from splitdice.analysis.solver.arithmetic import Number
-from splitdice.analysis.solver.general.solution import TIE, Solution, Weighed
+from splitdice.analysis.solver.general.solution import Solution, Weighed
 from splitdice.analysis.solver.general.telling import inputs_text
+from splitdice.analysis.solver.general.valuing import TIE
 from splitdice.analysis.steps.habits import Habits
 from splitdice.dice.die import Dice, spelled, without
 from splitdice.dice.typed import read_dice, read_roll

@@ -19,7 +19,8 @@ from splitdice.analysis.roll.options import Candidate
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.roll.throws import Throws
 from splitdice.analysis.solver import earning
-from splitdice.analysis.solver.best import solve_from
+from splitdice.analysis.solver.general.match import Match
+from splitdice.analysis.solver.grids import Optimised, on_a_grid
 from splitdice.analysis.solver.numerics.optimum import Optimum
 from splitdice.analysis.solver.states.shifts import Displacement, shift_of
 from splitdice.analysis.solver.states.turns import BARRED
@@ -186,7 +187,7 @@ def _solution(
             if fits and (state := solved.choices.state_at(values)) is not None:
                 _solutions.move_to_end(key)
                 return solved, state
-    solved = solve_from(playing, aim, earnings, exact=exact)
+    solved = on_a_grid(Match(playing, aim, earnings=earnings), Optimised, exact=exact).found
     with _solutions_lock:
         _solutions[question, values] = solved
         while len(_solutions) > 1 and (

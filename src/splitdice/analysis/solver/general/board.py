@@ -47,26 +47,28 @@ class Board:
         self, rules: Rules, start: Position, moved: set[str], read: set[str], horizon: int
     ) -> None:
         self.rules, self._start, self._read = rules, start, read
-        self._gm = len(start.endings)
+        self.gm = len(start.endings)
         has_stand_in = any(move.other for move in rules.moves.values()) and (
-            self._gm == 1 or rules.ends == "last"
+            self.gm == 1 or rules.ends == "last"
         )
         self.rows: list[Row] = []
         self._row_of: dict[tuple[int, str], int] = {}
         for seat, holding in enumerate(start.seats):
             for (name, track), value in zip(rules.tracks.items(), holding.values, strict=True):
-                bears = name in read or (track.endings and seat < self._gm)
+                bears = name in read or (track.endings and seat < self.gm)
                 if seat and track.shared:
                     if (0, name) in self._row_of:
                         self._row_of[seat, name] = self._row_of[0, name]
-                elif name in moved and bears and (seat < self._gm or has_stand_in):
+                elif name in moved and bears and (seat < self.gm or has_stand_in):
                     self._row_of[seat, name] = len(self.rows)
                     low = value - horizon if track.min is None else track.min
                     high = value + horizon if track.max is None else track.max
                     self.rows.append(Row(seat, name, low, high))
-        self.has_stand_in = any(row.seat == self._gm for row in self.rows)
-        self._sizes = [row.high - row.low + 1 for row in self.rows]
-        self.size = prod(self._sizes)
+        self.has_stand_in = any(row.seat == self.gm for row in self.rows)
+        tracks = [rules.tracks[row.track] for row in self.rows]
+        self.has_horizon = any(None in (track.min, track.max) for track in tracks)
+        self.sizes = [row.high - row.low + 1 for row in self.rows]
+        self.size = prod(self.sizes)
         self._places = {name: place for place, name in enumerate(rules.tracks)}
         self._fixed = [value for holding in start.seats for value in holding.values]
         self._sources = [
@@ -112,25 +114,29 @@ class Board:
         beyond = []
         for row, values, changes in zip(self.rows, marks, shifts, strict=True):
             track = self.rules.tracks[row.track]
-            low: Any = row.low
-            if track.stages.floor:
-                floors = np.array([row.low, *sorted(track.stages.at)], np.int32)
-                low = floors[floors[1:].searchsorted(values, "right")]
+            low = self.floors(row, values)
             values += changes
             values.clip(low, row.high, out=values)
             edges = ((track.min, row.low), (track.max, row.high))
             beyond += [(values == edge).nonzero()[0] for bound, edge in edges if bound is None]
         return np.concatenate(beyond) if beyond else np.zeros(0, np.intp)
 
+    def floors(self, row: Row, values: NDArray[Any]) -> Any:
+        """The least that each of a row's values can fall to."""
+        if not (stages := self.rules.tracks[row.track].stages).floor:
+            return row.low
+        floors = np.array([row.low, *sorted(stages.at)], np.int32)
+        return floors[floors[1:].searchsorted(values, "right")]
+
     def dismiss_stand_in(self, marks: Marks) -> None:
         """Between moves the GM's stand-in goes back to its starting values."""
         for row, values in zip(self.rows, marks, strict=True):
-            if row.seat == self._gm:
+            if row.seat == self.gm:
                 values[:] = self.rules.tracks[row.track].start
 
     def encode(self, marks: Marks) -> Codes:
         codes = np.zeros(marks.shape[1], np.int64)
-        for row, size, values in zip(self.rows, self._sizes, marks, strict=True):
+        for row, size, values in zip(self.rows, self.sizes, marks, strict=True):
             codes *= size
             codes += values - row.low if row.low else values
         return codes
@@ -138,7 +144,7 @@ class Board:
     def decode(self, codes: Codes) -> Marks:
         marks = np.empty((len(self.rows), len(codes)), np.int32)
         for place in reversed(range(len(self.rows))):
-            codes, digits = np.divmod(codes, self._sizes[place])
+            codes, digits = np.divmod(codes, self.sizes[place])
             marks[place] = digits + self.rows[place].low
         return marks
 
@@ -159,10 +165,19 @@ class Board:
             else:
                 yield from self.probes(expr.args, seat, other)
 
-    def read(self, probe: Probe, marks: Marks) -> NDArray[np.int64]:
+    def rows_read(self, probe: Probe) -> set[int]:
+        keys = (self._key(key, probe.seat, probe.other) for key in probe.expr.names)
+        return {self._row_of[key] for key in keys if key in self._row_of}
+
+    def read(self, probe: Probe, marks: Marks | Mapping[int, NDArray[Any]]) -> NDArray[np.int64]:
+        """`marks` need have only the rows that the probe reads."""
+
         def run(expr: Expr) -> Any:
             if expr.op == "name":
-                return self.track(*self._key(expr.value, probe.seat, probe.other), marks)
+                seat, name = self._key(expr.value, probe.seat, probe.other)
+                if (row := self._row_of.get((seat, name))) is None:
+                    return self._start.seats[seat].values[self._places[name]]
+                return np.asarray(marks[row], np.int64)
             if not expr.args:
                 return expr.value
             return np.asarray(_IN_BULK[expr.op](*map(run, expr.args)), np.int64)

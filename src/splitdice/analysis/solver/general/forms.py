@@ -27,6 +27,7 @@ MOVED, SUCCEEDED = 1, 2
 OTHERS_MOVED, OTHERS_SUCCEEDED, SEAT_BITS = 4, 8, 4
 """The same for another seat's, whose number is in the bits above."""
 FORM_BITS = 21
+FORM_MASK = (1 << FORM_BITS) - 1
 Stage: TypeAlias = Literal["play", "carrying", "earned", "over"]
 
 
@@ -63,6 +64,12 @@ class Form(NamedTuple):
     sealed: tuple[Made, Hands] | None = None
     """Where one side of a secret step is done: what it made, and what it then holds."""
     standoff: Standoff | None = None
+
+    @property
+    def chances(self) -> list[float]:
+        """Those of a roll's ways. Any other form's are 0."""
+        whole = sum(self.weights)
+        return [n / whole for n in self.weights] or [0] * len(self.ways)
 
 
 class Station(NamedTuple):

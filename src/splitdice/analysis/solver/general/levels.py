@@ -6,15 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
-from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from splitdice.analysis.progress import tracked
 from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.general.forms import HIGH, LOW, MIXED, ROLL
 from splitdice.analysis.solver.general.graph import Graph
-from splitdice.analysis.solver.general.paths import Ints, runs
+from splitdice.analysis.solver.general.linking import (
+    closed,
+    factored,
+    leading_to,
+    linked,
+    links,
+    loops,
+)
+from splitdice.analysis.solver.general.paths import Ints
 from splitdice.analysis.steps.mixing import Floats, Mix, Standoff
 
 _HASTE = 1 - 1e-11
@@ -42,7 +47,7 @@ class Play:
     def weights(self, graph: Graph, nodes: Ints, counts: Ints) -> Floats:
         """The chance of each of the nodes' edges."""
         weights, starts, kinds = (
-            graph.form_chances[graph.ways(nodes, counts)],
+            graph.paths.chances.all[graph.ways(nodes, counts)],
             counts.cumsum() - counts,
             graph.kinds[nodes],
         )
@@ -75,7 +80,8 @@ def solve(graph: Graph, prizes: Floats, gains: Floats) -> Play:
 def _levels(graph: Graph) -> Iterator[Ints]:
     """Nodes that lead only to earlier levels and round to themselves. The first is the ends."""
     owners = np.arange(graph.size).repeat(np.diff(graph.firsts))
-    count, labels = connected_components(links(owners, graph.targets, graph.size), True, "strong")
+    labels = loops(owners, graph.targets, graph.size)
+    count = labels.max() + 1
     tails, heads = labels[owners], labels[graph.targets]
     before = links(heads[tails != heads], tails[tails != heads], count)
     members = links(labels, np.arange(graph.size), graph.size)
@@ -88,48 +94,6 @@ def _levels(graph: Graph) -> Iterator[Ints]:
         freed, times = np.unique(linked(before, ready), return_counts=True)
         waiting[freed] -= times
         ready, traps = np.concatenate([freed[waiting[freed] == 0], traps]), traps[:0]
-
-
-def links(tails: Ints, heads: Ints, size: int) -> "csr_array[Any]":
-    return csr_array((np.ones(len(tails)), (tails, heads)), shape=(size, size))
-
-
-def linked(matrix: "csr_array[Any]", tails: Ints) -> Ints:
-    starts = matrix.indptr[tails]
-    return matrix.indices[runs(starts, matrix.indptr[tails + 1] - starts)]
-
-
-def closed(tails: Ints, heads: Ints, size: int) -> tuple[NDArray[np.bool_], Ints]:
-    """The nodes in loops that no link leaves, and a label for each loop. Node `size` is outside."""
-    labels = connected_components(links(tails, heads, size + 1), True, "strong")[1]
-    leaks = np.zeros(size + 1, bool)
-    leaks[labels[tails][labels[tails] != labels[heads]]] = True
-    return ~leaks[labels[:size]], labels[:size]
-
-
-def leading_to(tails: Ints, heads: Ints, goals: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    size, (wanted,) = len(goals), goals.nonzero()
-    back = links(np.append(heads, np.full(len(wanted), size)), np.append(tails, wanted), size + 1)
-    found = np.zeros(size + 1, bool)
-    found[breadth_first_order(back, size, return_predecessors=False)] = True
-    return found[:size]
-
-
-def factored(tails: Ints, heads: Ints, chances: Floats, leaving: NDArray[Any]) -> Any:
-    """The factors of I - P. `leaving` is the chance of going anywhere but back to the same node,
-    which keeps a rare exit accurate where taking that from 1 would not."""
-    from scipy.sparse.linalg import splu
-
-    budgets.check_size(len(tails), budgets.FACTORED_WAYS, "transitions in one loop")
-    onward, own = tails != heads, np.arange(len(leaving))
-    cells = np.append(tails[onward], own), np.append(heads[onward], own)
-    matrix = csc_array((np.append(-chances[onward], leaving), cells), shape=(len(own), len(own)))
-    try:
-        return splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    except RuntimeError as singular:
-        raise budgets.TooBigError(
-            "These stories can last too long to be solved accurately. Shorten the tracks."
-        ) from singular
 
 
 class _Level:
@@ -277,7 +241,9 @@ class _Level:
         inside, found = heads >= 0, np.zeros(size)
         leaving = np.bincount(tails, chances * np.where(heads == tails, 1 - haste, 1), size)
         if haste == 1:
-            is_settled, labels = closed(tails, np.where(inside, heads, size), size)
+            onward = np.where(inside, heads, size)
+            labels = loops(tails, onward, size + 1)
+            is_settled, labels = closed(tails, onward, labels)[:size], labels[:size]
             endless = np.isinf(earned) | np.isin(labels, labels[is_settled & (earned > 0)])
             if endless.any():
                 endless = leading_to(tails[inside], heads[inside], endless)

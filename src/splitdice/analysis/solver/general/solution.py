@@ -9,31 +9,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from splitdice.analysis.solver import budgets
-from splitdice.analysis.solver.general import levels
 from splitdice.analysis.solver.general.board import Marks
 from splitdice.analysis.solver.general.compiler import Compiler
 from splitdice.analysis.solver.general.forms import (
     FORM_BITS,
+    FORM_MASK,
     HIGH,
-    MIXED,
-    MOVED,
     ROLL,
-    SUCCEEDED,
     Way,
 )
-from splitdice.analysis.solver.general.graph import Graph
+from splitdice.analysis.solver.general.graph import Graph, explore
 from splitdice.analysis.solver.general.levels import Play
 from splitdice.analysis.solver.general.match import Match
-from splitdice.analysis.solver.general.stories import COMPILED_WAYS, Stories
+from splitdice.analysis.solver.general.stories import Stories
+from splitdice.analysis.solver.general.valuing import TIE as TIE
+from splitdice.analysis.solver.general.valuing import best_play, gains_of
 from splitdice.analysis.steps.mixing import Floats, Mix, Standoff
 from splitdice.engine.steps.nodes import Choice, Part, Position
 from splitdice.engine.steps.script import COUNTERPART, MOVER
 from splitdice.errors import LimitError, NotFoundError
-from splitdice.text import listed
 
-TIE = 1e-10
-"""The share of a value within which two options are worth the same."""
-_NOTHING = 1e-14
 _HORIZONS = (32, 64, 128, 256, 512, 1_024, 2_048, 4_096)
 
 
@@ -57,17 +52,10 @@ class Solution:
     """Values are in the aim's own terms, from here on: rolls and successes already made are not
     counted. Positions may come from any interpreter of the same rules and seats."""
 
-    def __init__(self, match: Match, start: Position | None, horizon: int, most: int) -> None:
-        self.match = match
-        self.forms = Compiler(match, start, horizon, most)
-        self.graph, self.board = Graph(self.forms, most), self.forms.board
-        self._cycles = (0,) * match.players
-        self.graph.explore()
-        bit = {"rolls": MOVED, "successes": SUCCEEDED}.get(
-            match.aim.measure if match.aim else "", 0
-        )
-        self.gains: Floats = np.array([bool(tally & bit) for tally in range(4)], float)
-        self.play = self._solved()
+    def __init__(self, graph: Graph, play: Play) -> None:
+        self.graph, self.play, self.gains = graph, play, gains_of(graph.forms.match)
+        self.forms, self.board, self.match = graph.forms, graph.board, graph.forms.match
+        self._cycles = (0,) * self.match.players
 
     @cached_property
     def stories(self) -> Stories:
@@ -131,36 +119,6 @@ class Solution:
         worths = self.play.values[self.graph.targets[edges]] + self.gains[self.graph.tallies[edges]]
         return np.asarray(worths)
 
-    def _solved(self) -> Play:
-        graph = self.graph
-        prizes = np.array(
-            [one.outcome.prize if one.outcome else 0 for one in self.forms.forms], float
-        )
-        prizes = prizes[graph.form_of]
-        if self.match.aim is None:
-            return Play(prizes, np.zeros(graph.size, np.int32))
-        is_big = len(graph.targets) > COMPILED_WAYS and not (graph.kinds == MIXED).any()
-        play = (is_big and self._swept(prizes)) or levels.solve(graph, prizes, self.gains)
-        if (loss := prizes.min()) < 0:
-            # Gains and losses that cancel leave only rounding.
-            play.values[abs(play.values) < _NOTHING * -loss] = 0
-        return play
-
-    def _swept(self, prizes: Floats) -> Play | None:
-        """Values that only rise from 0 are right in the limit. Where some ends are worth less than
-        going on for ever, they must come to the same from below and from above."""
-        from splitdice.analysis.solver.general import sweeps
-
-        graph, low, high, found = self.graph, min(prizes.min(), 0), max(prizes.max(), 0), []
-        for bound in (low, high) if low else (0,):
-            values = np.where(graph.firsts[1:] > graph.firsts[:-1], bound, prizes)
-            found.append(Play(values, np.zeros(graph.size, np.int32)))
-            if not sweeps.settle(graph, values, found[-1].picks, self.gains, float(-low)):
-                return None
-        gap = abs(found[0].values - found[-1].values).max()
-        found[0].picks = np.where(graph.kinds == HIGH, found[0].picks, found[-1].picks)
-        return found[0] if gap <= TIE * (high - low) or not low else None
-
     def _marks(self, at: Position) -> Marks:
         if (marks := self.board.marks(at)) is None:
             raise UnreachedError
@@ -175,7 +133,7 @@ class Solution:
     def _unmet(self, key: int) -> float:
         """A node within a move that the graph does not have, such as one with an input that the
         GM has set, is worked out from those that it leads to."""
-        form = self.forms.forms[key & ((1 << FORM_BITS) - 1)]
+        form = self.forms.forms[key & FORM_MASK]
         if form.outcome:
             return form.outcome.prize
         if form.topic and form.topic.about == "move":
@@ -185,7 +143,7 @@ class Solution:
         if form.standoff:
             return _mean(form.standoff.chances(form.standoff.solve(worths)), worths)
         if form.kind == ROLL:
-            return _mean(np.array([n / sum(form.weights) for n in form.weights]), worths)
+            return _mean(np.array(form.chances), worths)
         return float(worths.max() if form.kind == HIGH else worths.min())
 
     def _taken(self, at: Position, ways: list[Way], marks: Marks) -> list[float]:
@@ -209,7 +167,7 @@ class Solution:
         side, seats = at.part.side, (at.turn, self.forms.game.gm if at.other is None else at.other)
         (key,) = self.graph.follow([self.forms.way_at(begun)], marks)[0].tolist()
         form, (node,) = (
-            self.forms.forms[key & ((1 << FORM_BITS) - 1)],
+            self.forms.forms[key & FORM_MASK],
             self.graph.find(np.array([key])),
         )
         is_high = self.match.leaning(seats[side]) >= 0
@@ -246,7 +204,7 @@ class Solution:
                 raise UnreachedError
             ahead = np.array([worth(way.target) for way in form.ways])
             if form.kind == ROLL:
-                return _mean(np.array([n / sum(form.weights) for n in form.weights]), ahead)
+                return _mean(np.array(form.chances), ahead)
             return float(ahead.max() if is_high else ahead.min())
 
         return [worth(self.forms.secretly(then).target) for then in thens]
@@ -265,27 +223,21 @@ class Solution:
 def solve(match: Match, start: Position | None = None, most: int | None = None) -> Solution:
     """Solve a game from its own start, or from `start`. One with over `most` transitions is
     refused. A track with no bound is followed ever further, until that changes nothing."""
-    last: list[float] | None = None
+    last, most = list[float](), most or budgets.WAYS
     for horizon in _HORIZONS:
-        found = Solution(match, start, horizon, most or budgets.WAYS)
-        if not (found.graph.form_of == found.forms.beyond).any():
+        forms = Compiler(match, start, horizon, most)
+        graph = explore(forms, most)
+        found = Solution(graph, best_play(graph))
+        if not graph.passes_horizon:
             return found
         figures = [found.value()] if match.aim else _figures(found.stories)
         if last and len(last) == len(figures) and all(map(_agree, last, figures)):
             return found
         last = figures
-        if len(found.graph.targets) > budgets.FACTORED_WAYS:
+        if len(graph.targets) > budgets.FACTORED_WAYS:
             break
-    tracks = match.rules.tracks
-    names = {
-        r.track: None
-        for r in found.board.rows
-        if None in (tracks[r.track].min, tracks[r.track].max)
-    }
-    raise budgets.TooBigError(
-        f"The track {listed(names)} can run on without bound, and the answer depends on how far. "
-        "Give it both a min and a max, or estimate with simulate."
-    )
+    tracks, rows = match.rules.tracks, (row.track for row in graph.board.rows)
+    raise budgets.boundless(key for key in rows if None in (tracks[key].min, tracks[key].max))
 
 
 def _figures(stories: Stories) -> list[float]:

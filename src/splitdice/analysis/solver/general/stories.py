@@ -7,20 +7,18 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.arithmetic import Number
 from splitdice.analysis.solver.general.forms import MIXED, MOVED, OVER, ROLL, SUCCEEDED, Outcome
 from splitdice.analysis.solver.general.graph import Graph
-from splitdice.analysis.solver.general.levels import Play, closed, factored
+from splitdice.analysis.solver.general.levels import Play
+from splitdice.analysis.solver.general.linking import closed, factored, loops
 from splitdice.analysis.solver.general.paths import Ints
 from splitdice.analysis.solver.lengths import Lengths, Span
 from splitdice.analysis.steps.mixing import Floats
 from splitdice.errors import LimitError
 
-COMPILED_WAYS = 150_000
-"""Past this many edges, compiled loops repay the time that they take to load."""
 _EXACT_STEPS = 2_000_000
 _LENGTH_STEPS = 30_000_000
 _STEPS_A_ROLL = 1_500
@@ -37,17 +35,27 @@ class Stories:
         while len(front):
             edges, counts = graph.edges(front)
             weights = play.weights(graph, front, counts)
-            edges, tails = edges[weights > 0], places[front].repeat(counts)[weights > 0]
-            parts.append((front, tails, edges, weights[weights > 0]))
-            targets = graph.targets[edges]
-            front = np.unique(targets[places[targets] < 0])
+            taken = (weights > 0).nonzero()[0]
+            edges, tails = edges[taken].astype(np.int32), places[front].repeat(counts)[taken]
+            parts.append((front, tails, edges, weights[taken]))
+            met = graph.targets[edges]
+            met = met[places[met] < 0]
+            places[met] = marks = np.arange(len(met))
+            front = np.sort(met[places[met] == marks])
             places[front] = np.arange(size, size := size + len(front))
         self.nodes, tails, edges, chances = map(np.concatenate, zip(*parts, strict=True))
         heads, tallies = places[graph.targets[edges]], graph.tallies[edges]
         self._is_over = graph.kinds[self.nodes] == OVER
-        self._is_trap = closed(tails, heads, size)[0] & ~self._is_over
+        self._is_big = len(tails) > budgets.COMPILED_WAYS and not exact
+        if self._is_big:
+            from splitdice.analysis.solver.general import sweeps
+
+            labels = sweeps.loops(_firsts(tails, size), heads)
+        else:
+            labels = loops(tails, heads, size)
+        self._is_trap = closed(tails, heads, labels) & ~self._is_over
         self._for_ever = int(np.bitwise_or.reduce(tallies[self._is_trap[tails]], initial=0))
-        live = ~self._is_trap[tails]
+        live = ~self._is_trap[tails] if self._is_trap.any() else slice(None)
         self._tails, self._heads, self._tallies = tails[live], heads[live], tallies[live]
         self._chances, self._edges = chances[live], edges[live]
 
@@ -57,13 +65,12 @@ class Stories:
         size = len(self.nodes)
         if self._exact:
             return self._exact_visits()
-        if len(self._tails) > COMPILED_WAYS:
+        if self._is_big:
             from splitdice.analysis.solver.general import sweeps
 
-            firsts = np.append(0, np.bincount(self._tails, minlength=size).cumsum()).astype(
-                np.int32
+            found, is_settled = sweeps.visits(
+                _firsts(self._tails, size), self._heads, self._chances
             )
-            found, is_settled = sweeps.visits(firsts, self._heads, self._chances)
             if is_settled:
                 return found
         return self._factors(np.ones(len(self._tails), bool)).solve(np.eye(1, size)[0], "T")
@@ -92,7 +99,9 @@ class Stories:
         """A move of the first seat's at a time, for as long as the budget lasts."""
         size, counted = len(self.nodes), self._tallies & MOVED > 0
         ended, left = list[float](), 1.0
-        if len(self._tails) <= COMPILED_WAYS:
+        if not self._is_big:
+            from scipy.sparse import csr_array
+
             between, mass = self._factors(~counted), np.eye(1, size)[0]
             cells = self._heads[counted], self._tails[counted]
             onward = csr_array((self._chances[counted], cells), shape=(size, size))
@@ -171,5 +180,9 @@ class Stories:
 
     def _removal_order(self) -> list[int]:
         """Earlier loops first, so that a node outside any loop has only the start before it."""
-        labels = closed(self._tails, self._heads, len(self.nodes))[1]
+        labels = loops(self._tails, self._heads, len(self.nodes))
         return list(np.argsort(-labels, kind="stable").tolist())
+
+
+def _firsts(tails: Ints, size: int) -> Ints:
+    return np.append(0, np.bincount(tails, minlength=size).cumsum()).astype(np.int32)

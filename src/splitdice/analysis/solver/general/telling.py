@@ -11,7 +11,8 @@ import numpy as np
 from splitdice.analysis.solver.general.board import Marks
 from splitdice.analysis.solver.general.forms import SUCCEEDED, Form, Topic, Way
 from splitdice.analysis.solver.general.paths import Ints
-from splitdice.analysis.solver.general.solution import TIE, Solution, UnreachedError
+from splitdice.analysis.solver.general.solution import Solution, UnreachedError
+from splitdice.analysis.solver.general.valuing import TIE
 from splitdice.analysis.solver.policies.policy import MapAxis, PolicyMap, Preference
 from splitdice.analysis.solver.policies.regions import (
     NO_CHOICE,
