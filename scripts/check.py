@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from environment import ROOT, prepare, program, uv
 
@@ -17,37 +18,50 @@ def find_or_install_chromium() -> None:
         print("Chromium could not be installed. Put it on PATH to run the browser tests.")
 
 
-def check_scripts() -> int:
-    """ESLint, tsc and Prettier, at their locked versions."""
-    print("== npm run check", flush=True)
-    npm = shutil.which("npm")
-    if not npm:
+def install_script_checks() -> str | None:
+    """ESLint, tsc and Prettier, at their locked versions. The npm that runs them."""
+    if not (npm := shutil.which("npm")):
         print("The checks of the pages' scripts need Node.js 20 or later, with npm, on PATH.")
-        return 1
+        return None
     install = [npm, "ci", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
-    check = [npm, "run", "--silent", "check"]
-    return subprocess.call(install, cwd=ROOT) or subprocess.call(check, cwd=ROOT)
+    return None if subprocess.call(install, cwd=ROOT) else npm
+
+
+def lint(command: list[str]) -> subprocess.CompletedProcess[bytes]:
+    """Linters run beside the tests, so what they print is held until those end."""
+    return subprocess.run(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
+    )
 
 
 def main() -> int:
     prepare("dev")
     find_or_install_chromium()
-    checks = [
-        ["ruff", "check"],
-        ["ruff", "format", "--check"],
-        ["mypy"],
-        ["lint-imports"],
-        ["pytest", "--quiet", "--numprocesses=auto", "--dist=worksteal", "-rs", *sys.argv[1:]],
-    ]
     # The test of the built wheel needs uv, wherever it came from.
-    environment = {**os.environ, "UV": uv()}
+    os.environ["UV"] = uv()
     # Containers often set this, and then each process that a test starts compiles all it imports.
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    failed = ["npm run check"] if check_scripts() else []
-    for name, *arguments in checks:
-        print(f"== {name}", *arguments, flush=True)
-        if subprocess.call([program(name), *arguments], cwd=ROOT, env=environment):
-            failed.append(name)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    linters = {
+        "ruff check": [program("ruff"), "check"],
+        "ruff format": [program("ruff"), "format", "--check"],
+        "mypy": [program("mypy")],
+        "lint-imports": [program("lint-imports")],
+    }
+    failed = []
+    if npm := install_script_checks():
+        linters["npm run check"] = [npm, "run", "--silent", "check"]
+    else:
+        failed.append("npm ci")
+    tests = ["--quiet", "--numprocesses=auto", "--dist=worksteal", "-rs", *sys.argv[1:]]
+    with ThreadPoolExecutor(1) as beside:
+        results = beside.map(lint, linters.values())
+        print("== pytest", flush=True)
+        if subprocess.call([program("pytest"), *tests], cwd=ROOT):
+            failed.append("pytest")
+        for name, result in zip(linters, results, strict=True):
+            print(f"== {name}\n{result.stdout.decode(errors='replace')}", end="", flush=True)
+            if result.returncode:
+                failed.append(name)
     if failed:
         print("Failed:", ", ".join(failed))
     return bool(failed)
