@@ -10,9 +10,8 @@ from environment import ROOT, prepare, program, uv
 
 
 def find_or_install_chromium() -> None:
-    if os.environ.get("SPLITDICE_CHROMIUM") or any(
-        map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    ):
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    if os.environ.get("SPLITDICE_CHROMIUM") or any(map(shutil.which, names)):
         return
     if subprocess.call([program("playwright"), "install", "chromium"]):
         print("Chromium could not be installed. Put it on PATH to run the browser tests.")

@@ -27,11 +27,19 @@ FLAGS = [
     f"--disable-features={UNWANTED_FEATURES}",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# Pages are laid out as ever, but no test looks at their pixels.
+UNDRAWN = [
+    "--disable-gl-drawing-for-tests",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+]
 
 
 def chromium_path():
     """None leaves it to Playwright, which has its own after `playwright install chromium`."""
-    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    # The headless shell opens a page in little more than half the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    on_path = map(shutil.which, names)
     return os.environ.get("SPLITDICE_CHROMIUM") or next(filter(None, on_path), None)
 
 
@@ -41,7 +49,9 @@ def browser():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS)
+            browser = playwright.chromium.launch(
+                executable_path=chromium_path(), args=[*FLAGS, *UNDRAWN]
+            )
         except Error as error:
             give_up = pytest.fail if os.environ.get("CI") else pytest.skip
             give_up(f"Chromium did not start. Install it, or set SPLITDICE_CHROMIUM.\n{error}")
