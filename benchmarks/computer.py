@@ -1,16 +1,19 @@
 """How often the computer wins, at real tables, against a random and a greedy player.
 
-The random player gives any answer. The greedy one gives the answer that leaves it best off at once,
-or of equals the one with the most hits and then the highest total. The computer takes each seat
-in turn.
+The random player gives any answer that the table lists. The greedy one gives the answer that leaves
+it best off at once, or of equals the one with the most hits and then the highest total. The
+computer takes each seat in turn. With --pace, it times the answers at one new table instead.
 """
 
 import argparse
+import resource
 from collections import Counter
+from importlib import import_module
 from itertools import product
 from math import sqrt
 from random import Random
-from time import process_time
+from threading import active_count
+from time import monotonic, process_time, sleep
 
 from harness import hardware, print_table
 
@@ -22,6 +25,7 @@ from splitdice.engine.prompts import AnyPrompt, Choose, Keep, Value
 from splitdice.games.catalogue import load_rules, rules_from
 from splitdice.games.imagining import asking, imagined
 from splitdice.rulebook.rules import Rules
+from splitdice.service.computers import PAUSE_SECONDS
 from splitdice.table.log import LEVELS, Answer, Level
 from splitdice.table.table import Table, seated
 
@@ -105,13 +109,33 @@ def row(game: str, level: Level, rival: str, games: int) -> list[str]:
     return [game, level, rival, *shares, f"{(process_time() - began) / games:.2f} s"]
 
 
+def pace(game: str) -> list[str]:
+    """It plays every seat, with no seed, until its game is solved or found to be too big."""
+    rules, seats = (
+        (GAMES[game][0](), GAMES[game][1]) if game in GAMES else (load_rules(game, {}), 2)
+    )
+    import_module("splitdice.analysis.computer.playing")
+    table, began, times = seated(rules, [], None, NAMES[:seats]), monotonic(), list[float]()
+    while len(times) < 4 or active_count() > 1:
+        start = monotonic()
+        table.let_computer_answer()
+        times.append(monotonic() - start)
+        sleep(PAUSE_SECONDS)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return [game, f"{max(times):.2f} s", f"{monotonic() - began:.0f} s", f"{peak} MB"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(GAMES), metavar="GAME")
     parser.add_argument("-n", type=int, default=300, help="games for each row")
     parser.add_argument("--level", choices=LEVELS, help="only this one")
+    parser.add_argument("--pace", action="store_true", help="a GAME may then be any built-in id")
     given = parser.parse_args()
     print(hardware())
+    if given.pace:
+        print_table(["game", "slowest answer", "done solving", "peak"], map(pace, given.games))
+        return
     asked = product(given.games, [given.level] if given.level else LEVELS, ("random", "greedy"))
     rows = (row(*one, given.n) for one in asked)
     print_table(["game", "level", "against", "won", "lost", "a game"], rows)

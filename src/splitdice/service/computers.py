@@ -23,6 +23,8 @@ PAUSE_SECONDS = 0.6
 """The least between two of its answers, so that people can follow them."""
 THINKING_SECONDS = 30
 """It needs about one, but a worker may have to start, and the machine may be busy."""
+THINKING_MB = 3072
+"""Address space. The solver's arrays and compiler reserve about twice what they use."""
 _RETRY_SECONDS = 5
 _log = logging.getLogger("splitdice")
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from splitdice.service.computers import Computers
+from splitdice.service.computers import THINKING_MB, Computers
 from splitdice.service.open_tables import OpenTables
 from splitdice.service.storage import Storage
 from splitdice.service.workers.pool import Workers
@@ -18,7 +18,7 @@ class Service:
     def __init__(self, store: Store) -> None:
         self.storage = Storage(store)
         self.workers = Workers()
-        self.thinkers = Workers(preloaded=("splitdice.service.weighing",))
+        self.thinkers = Workers(THINKING_MB, ("splitdice.service.weighing",))
         """For the computer and advice, which keep solved games and must not wait for a study."""
         self._computers = Computers(self.thinkers)
         self.tables = OpenTables(self.storage, self._computers.notice)

@@ -58,7 +58,7 @@ def _of_any_prompt(question: Question, wanted: str | None, until: float | None) 
 
     def figure(one: Worth) -> str:
         if not found.is_solved:
-            return "by looking ahead" if _is_best(found, one) else ""
+            return "by looking ahead" if _is_best(found, one) and not found.is_moot else ""
         worth = None if isinf(one.worth) else one.worth
         text = (
             f"{one.worth:+z.1%} wins less losses" if name == WIN else worth_text(aim.measure, worth)
