@@ -40,22 +40,24 @@ effects = [{ change = { wood = 1 } }]
 PAGES = pytest.mark.parametrize("page", [lambda rules: markdown(manual_page(rules)), sheet_markup])
 
 
-def test_a_cost_is_told_before_the_dice_and_bookkeeping_not_at_all():
+def test_a_cost_is_told_before_the_dice_and_bookkeeping_as_a_note():
     assert move_in_words(CAMP, CAMP.move()) == (
-        "It may be rolled against another character or the GM. The better result wins.",
+        "It may be rolled against another character or the GM. The better result wins. "
+        "With no screen, keep a note of Ledger (from 0).",
         "Set Wind: Calm (0) or Gale (2).",
         "-1 Wood.",
         "Roll some dice. The number of dice is Wood (as it was before the roll).",
         "The total is the highest die + Skill - Wind.",
         "The first band that fits counts. Lit (succeeds): 4 or more.",
-        "If the game calls for it: +1 Wood.",
+        "Always: +1 Ledger.",
+        "If Ledger (as it was before the roll) is above 2: +1 Wood.",
         "Beside it, the table has “Teach” and “Dare”.",
     )
 
 
 def test_each_action_that_can_be_made_is_told():
     assert actions_grid(CAMP).rows == (
-        ("Teach", "the GM, at any time, if Skill is below 3", "+1 Skill."),
+        ("Teach", "the GM, at any time, if Skill is below 3", "+1 Skill, -1 Ledger."),
         (
             "Dare",
             "a player, before the roll",
@@ -72,17 +74,23 @@ def test_a_track_that_an_action_moves_is_no_stat():
 @pytest.mark.parametrize(
     ("game", "old", "new", "hidden", "told"),
     [
-        ("short-rest", "keep = 2", "keep = 2\nhit = 6", ("Resting", "Recovery"), "heals the total"),
+        (
+            "short-rest",
+            "keep = 2",
+            "keep = 2\nhit = 6",
+            ("Resting", "Recovery"),
+            "set Recovery to the total",
+        ),
         ("dice-pool", "hit = 4", "hit = 5", ("Owed", "Suffered"), "Roll a track for"),
         ("force-dice", "force = -1", "force = -2", ("Offered",), "Poor (-2)"),
-        ("skirmish", "hit = 4", "hit = 5", ("Quiet",), "After 2 rounds without a wound"),
+        ("skirmish", "hit = 4", "hit = 5", ("Quiet",), "If Quiet is 2"),
         ("master-and-apprentice", "red = 2", "red = 3", ("Lesson given",), "+3"),
     ],
 )
-def test_a_changed_game_is_told_without_its_hidden_tracks(page, game, old, new, hidden, told):
+def test_a_changed_game_is_told_with_its_hidden_tracks(page, game, old, new, hidden, told):
     text = page(rules_from(builtin_source(game).replace(old, new), "mine"))
     assert told in text
-    assert [name for name in hidden if name in text] == []
+    assert [name for name in hidden if name not in text] == []
 
 
 @PAGES

@@ -208,7 +208,7 @@ def _per_unit(words: Phrases, effect: Effect) -> dict[str, list[str]]:
         return {}
     if effect.lean or effect.test != ONE or effect.text or len(effect.ways) > 1 or not move.keep:
         return {}
-    for track, amount in (one for one in effect.ways[0] if not words.is_hidden(one[0])):
+    for track, amount in effect.ways[0]:
         if (rate := rate_of(move, amount)) is None:
             return {}
         units.setdefault(rate.unit, []).append(f"{rate.each:+} {words.track(track)}")

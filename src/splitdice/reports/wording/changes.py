@@ -107,11 +107,10 @@ def _changes(words: Phrases, way: Amounts, puts: Amounts) -> list[_Change]:
         own = target if target in words.rules.tracks else target.removeprefix(OTHER)
         return f"{target.removesuffix(own)}{kind}.{own}"
 
-    changes = [
+    return [
         *(_Change(key("track", track), track, amount) for track, amount in way if amount != ZERO),
         *(_Change(key("hand", hand), hand, dice) for hand, dice in puts),
     ]
-    return [change for change in changes if not words.is_hidden(change.target)]
 
 
 def _in_turn(words: Phrases, changes: list[_Change]) -> Iterator[str]:

@@ -100,8 +100,6 @@ class Phrases(Names):
             clauses = [(self.test(arg, holds=holds), arg.op in ("and", "or")) for arg in expr.args]
             told = (f"({text})" if nested else text for text, nested in clauses)
             return listed(dict.fromkeys(told), joiner)
-        if expr.names & self.bookkeeping:
-            return "the game calls for it"
         if flag := self._flag(expr, holds=holds):
             return flag
         if expr.op == "in":
@@ -119,7 +117,7 @@ class Phrases(Names):
         for part in wording:
             if isinstance(part, str):
                 parts.append(part)
-            elif isinstance(part.what, str) or part.what.names & self.bookkeeping:
+            elif isinstance(part.what, str):
                 return ""
             elif part.noun and part.what.fixed is not None:
                 parts.append(counted(part.what.fixed, *part.noun.split("/")[:2]))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from splitdice.mechanics.tracking import track_label
 from splitdice.reports.wording.changes import effect_changes, effect_test
 from splitdice.reports.wording.expressions import Phrases
 from splitdice.reports.wording.rolls import band_test, capital, roll_steps
-from splitdice.rulebook.moves import Action, Effect, Move
+from splitdice.rulebook.moves import OTHER, Action, Effect, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed
 
@@ -83,6 +84,19 @@ def _opening(words: Phrases) -> Iterator[str]:
         yield "The GM rolls, and any player decides for the whole party."
     if move.opposed:
         yield "It may be rolled against another character or the GM. The better result wins."
+    if tallies := listed(_tallies(words.rules, move)):
+        yield f"With no screen, keep a note of {tallies}."
+
+
+def _tallies(rules: Rules, move: Move) -> Iterator[str]:
+    """The hidden tracks and hands that it uses, which have no place of their own on a page."""
+    parts = (move, *(action.step for action in actions_of(move)))
+    changed = (key for one in parts for key in (*one.tracks_changed, *one.hands_changed))
+    used = {key.removeprefix(OTHER) for key in changed}
+    for name, track in rules.tracks.items():
+        if track.hidden and name in used:
+            yield f"{track_label(rules, name)} (from {track.start})"
+    yield from (hand.label for name, hand in rules.hands.items() if hand.hidden and name in used)
 
 
 def _closing(words: Phrases) -> str:
@@ -112,10 +126,6 @@ def _step(words: Phrases, tabled: bool) -> Iterator[str]:
 def _body(words: Phrases, tabled: bool) -> Iterator[str]:
     step = words.step
     yield from roll_steps(words)
-    # Bookkeeping is never told, so what the designer says that it comes to stands in for it.
-    targets = (target for effect in step.effects for way in effect.ways for target, _ in way)
-    if any(map(words.is_hidden, targets)) and (meaning := words.wording(step.meaning)):
-        yield _sentence(f"What it comes to: {meaning}")
     if tabled and step.is_one_roll:
         return
     if step.bands:
@@ -141,8 +151,7 @@ def _bands(words: Phrases) -> str:
 
 
 def _effect(words: Phrases, effect: Effect) -> str:
-    reason = words.wording(effect.tell) if effect.test.names & words.bookkeeping else ""
-    does = ". ".join(filter(None, (effect_changes(words, effect), effect.text, reason)))
+    does = ". ".join(filter(None, (effect_changes(words, effect), effect.text)))
     if not does or effect.test.fixed == 0:
         return ""
     when = effect_test(words, effect)

@@ -1,17 +1,13 @@
 """What things are called at one step of a move. "You" is always whoever began the move."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 from splitdice.dice.faces import Face
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.expressions.tree import Expr
-from splitdice.rulebook.moves import OTHER, Hand, Input, Move, title_of
+from splitdice.rulebook.moves import OTHER, Input, Move, title_of
 from splitdice.rulebook.rules import Rules
-from splitdice.rulebook.schema import Track
 from splitdice.text import listed
 
 _NAMES = {"rerolls": "the number of rerolls made", "hits": "the number of hits"}
@@ -51,35 +47,6 @@ class Names:
         keys = (key.removeprefix(OTHER) for one in self.move.expressions() for key in one.names)
         return {key.removeprefix(home) for key in keys if key.startswith(home)}
 
-    @cached_property
-    def bookkeeping(self) -> frozenset[str]:
-        """The keys of hidden tracks and hands, and of the step's `let`s that only serve those."""
-        rules, step = self.rules, self.step
-        held = {f"{kind}.{name}" for kind in ("track", "change") for name in _hidden(rules.tracks)}
-        held |= {f"hand.{name}" for name in _hidden(rules.hands)}
-        keys = held | {OTHER + key for key in held}
-        lets = {f"let.{name}": expr for name, expr in step.lets}
-        if not keys or not lets:
-            return frozenset(keys)
-        for key, expr in lets.items():
-            keys |= {key} if expr.names & keys else set()
-        amounts = (
-            amount
-            for effect in step.effects
-            for target, amount in chain(*effect.ways, effect.puts)
-            if not self.is_hidden(target)
-        )
-        ends = (end for band in step.bands for end in (band.low, band.high) if end)
-        told = self.read_later.union(*(expr.names for expr in (step.total, *amounts, *ends)))
-        for key, expr in reversed(lets.items()):
-            told |= expr.names if key in told or key not in keys else set()
-        return frozenset(keys - (told & lets.keys()))
-
-    def is_hidden(self, target: str) -> bool:
-        """A track or a hand, by its key among changes."""
-        own = target.removeprefix(OTHER)
-        return own in _hidden(self.rules.tracks) or own in _hidden(self.rules.hands)
-
     @property
     def maker(self) -> str:
         return "they" if self.step.by in ("other", "gm") else "you"
@@ -100,15 +67,11 @@ class Names:
     def track(self, name: str) -> str:
         """By its key among changes."""
         own = name if name in self.rules.tracks else name.removeprefix(OTHER)
-        if self.rules.tracks[own].hidden:
-            return "a hidden tally"
         whose = "" if self.rules.tracks[own].shared else self._whose(is_theirs=own != name)
         return whose + track_label(self.rules, own)
 
     def hand(self, name: str) -> str:
         own = name.removeprefix(OTHER)
-        if self.rules.hands[own].hidden:
-            return "a hidden hand"
         whose = "" if self.rules.hands[own].shared else self._whose(is_theirs=own != name)
         return whose + hand_label(self.rules, own)
 
@@ -160,10 +123,6 @@ class Names:
         if self.step.by == "other":
             return "your " if is_theirs else "their "
         return "the other player's " if is_theirs else ""
-
-
-def _hidden(held: Mapping[str, Track | Hand]) -> list[str]:
-    return [name for name, one in held.items() if one.hidden]
 
 
 def drops_dice(step: Move) -> bool:

@@ -36,8 +36,7 @@ def roll_steps(words: Phrases, told: Container[str] = ()) -> Iterator[str]:
     elif step.slots:
         yield _order(words, f"put a different die on each of {listed(step.slots)}.")
     for name, expr in step.lets:
-        if f"let.{name}" not in words.bookkeeping:
-            yield f"{title_of(name)} is {words.value(expr)}."
+        yield f"{title_of(name)} is {words.value(expr)}."
     if step.hit:
         yield f"Each {'kept ' if step.keep else ''}die of {words.term(step.hit)} or more is a hit."
     if _has_a_total(words):
