@@ -36,11 +36,13 @@ class FirstStakes(Stakes):
 
 
 def _handled(then: Handler, pad: Pad[Board], answer: Any) -> None:
-    """Every comma parted tags, even in a number."""
+    """Every comma parted tags, even in a number, and a scene opened whomever it named."""
     if isinstance(answer, dict):
         lists = (key for key in _LISTS_OF_TAGS if isinstance(answer.get(key), str))
         answer = answer | {key: _at_every_comma(answer[key]) for key in lists}
+    pad.update(checks_names=False)
     then(pad, answer)
+    pad.update(checks_names=True)
     pad.facts[:] = [fact for fact in pad.facts if fact.what not in _TOLD_SINCE]
 
 
@@ -74,7 +76,9 @@ def _on_an_attempt(board: Board, action: Action, placing: list[Seat]) -> Iterato
 
 def _without_trades(seat: Seat, then: Handler, pad: Pad[Board], answer: object) -> None:
     update_attempt(pad, seat, trades=())
+    pad.update(checks_names=False)
     then(pad, answer)
+    pad.update(checks_names=True)
 
 
 def _set_stakes(pad: Pad[Board], form: dict[str, str]) -> None:

@@ -203,3 +203,16 @@ def test_an_open_tag_does_not_name_a_hidden_character(action, form):
     play.do(GM, "hide", tags="The Warden: Angry")
     assert "warden" not in str(play.view(1)).lower()
     play.do(1, "make", tags="The Warden: A rumour")
+
+
+def test_a_scene_that_names_a_hidden_character_does_not_open():
+    play = table().do(GM, "draft", title="Gate", tags="The Warden: Angry")
+    play.do(GM, "draft", title="Road", bad="none", next="to:Gate")
+    play.do(GM, "add-character", name="The Warden", hidden="yes")
+    with pytest.raises(IllegalMoveError, match="is hidden"):
+        play.do(GM, "scene", file="Gate")
+    play.do(GM, "scene", file="Road")
+    while prompt := play.prompt(1):
+        play.say(1, "6 6" if prompt.id == "roll" else {})
+    assert "cannot move on to Gate" in play.told()[-1]
+    assert "warden" not in str(play.view(1)).lower()

@@ -9,7 +9,7 @@ from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import File, Form, Pick, Text
 from splitdice.engine.state import GM, Seat, State
 from splitdice.games.stakes.attempt import Attempt, Outcome
-from splitdice.games.stakes.play.shelf import BAD, GOOD, load_scene
+from splitdice.games.stakes.play.shelf import BAD, GOOD, check_names, load_scene
 from splitdice.games.stakes.play.state import Board, begin, placed_key
 from splitdice.games.stakes.scene_file import shipped_scenes
 from splitdice.games.stakes.typed import both_sides
@@ -30,7 +30,12 @@ def opening_prompts(state: State[Board]) -> Iterator[Form]:
     stakes = side_action("stakes", GM, label, _set_stakes, who, GOOD, BAD)
     yield stakes if board.live or board.follow_ups else replace(stakes, urgency="open")
     file = File(id="file", label="Scene", samples={**shipped_scenes(), **dict(board.shelf)})
-    yield side_action("scene", GM, "Load a scene", _load, file, who)
+
+    def checked(form: dict[str, str], _: object) -> dict[str, str]:
+        check_names(state, form["file"])
+        return form
+
+    yield side_action("scene", GM, "Load a scene", _load, file, who, complete=checked)
     if board.actions:
         yield side_action("again", GM, "Set the same stakes again", _again, who)
     if not board.live:

@@ -9,7 +9,7 @@ from splitdice.engine.housekeeping import side_action
 from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import File, Form, Option, Pick, Text
 from splitdice.engine.state import GM, Seat, State
-from splitdice.errors import LimitError, NotFoundError
+from splitdice.errors import IllegalMoveError, LimitError, NotFoundError
 from splitdice.games.stakes.attempt import MOST_TAGS, Attempt, Mention, Outcome
 from splitdice.games.stakes.mentions import EVERYONE, ROLLER, SCENE, entries, read_mention
 from splitdice.games.stakes.play import hidden, tags
@@ -101,6 +101,12 @@ def load_scene(pad: Pad[Board], seat: Seat, source: str) -> None:
     begin(pad, seat, replace(scene.attempt, placements=once, approach="neutral"))
 
 
+def check_names(state: State[Board], source: str) -> None:
+    scene = _parsed(state.flow, source)
+    added = (tag for one in scene.attempt.outcomes for tag in (*one.adds, *one.removes))
+    tags.check_nobody_hidden(state, (*scene.npcs, *(tag.on for tag in (*scene.tags, *added))))
+
+
 def open_upcoming(pad: Pad[Board]) -> None:
     """Move play to the scenes that outcomes have led to. Failing that, tell the GM why not."""
     board = pad.state.flow
@@ -116,9 +122,11 @@ def open_upcoming(pad: Pad[Board]) -> None:
             reason = f"{state.name(seat)} is not free to play it."
         else:
             try:
+                if board.checks_names:
+                    check_names(state, source)
                 load_scene(pad, seat, source)
                 continue
-            except LimitError as error:
+            except (LimitError, IllegalMoveError) as error:
                 pad.state, reason = state, str(error)
                 del pad.facts[told:]
         wording = "Play cannot move on to {title}. {reason}"

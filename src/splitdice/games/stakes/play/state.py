@@ -80,6 +80,8 @@ class Board(Struct, frozen=True):
     """The title and the file of each scene that the GM has prepared."""
     upcoming: tuple[tuple[Seat, str], ...] = ()
     """The scenes that outcomes have led to, which open once their follow-ups are rolled."""
+    checks_names: bool = True
+    """Whether such a scene stays shut if it would name a hidden character."""
     actions: tuple[Action, ...] = ()
     """At most one for each character, the oldest first. Those that are over stay on show."""
     follow_ups: tuple[FollowUp, ...] = ()

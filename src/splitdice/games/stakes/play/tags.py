@@ -196,14 +196,19 @@ def _naming_nobody_hidden(state: State[Board], form: dict[str, str], _: Random) 
     named = (
         [form["name"]] if "name" in form else [read_mention(t).on for t in entries(form["tags"])]
     )
+    check_nobody_hidden(state, named)
+    return form
+
+
+def check_nobody_hidden(state: State[Board], names: Iterable[str]) -> None:
+    """Refuse names that would stand in the open, if a hidden character has one."""
     unseen = {folded(state.name(one)) for one in state.extras if state.is_hidden(one)}
-    for name in named:
+    for name in names:
         if folded(name) in unseen and isinstance(find_holder(state, name), str):
             raise IllegalMoveError(
                 f"{quoted(name)} is hidden, and everyone would see that name. "
                 "Add a hidden tag, or reveal the character first."
             )
-    return form
 
 
 def _holder_option(state: State[Board], holder: Holder) -> Option:
