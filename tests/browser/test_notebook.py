@@ -32,3 +32,5 @@ def test_a_note_links_to_a_page_that_two_people_write(party):
     gm.press("Mara (hidden)")
     expect(gm.sheet).to_contain_text("She is the spy.")
     expect(gm.sheet).to_contain_text("A cruel healer.")
+    party.use(made, 0, "write-page", title="Mara", text="A miller.", page="1:page-open-1")
+    expect(ann.sheet).to_contain_text("A miller.")

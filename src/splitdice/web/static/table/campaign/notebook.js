@@ -31,6 +31,29 @@ const HOW = "Keep pages on people, places and open threads. A note links to one 
 /** @type {(wishes?: Parameters<typeof query>[0]) => Promise<Found>} */
 const fetchPages = (wishes) => ask(`/notebook${query(wishes)}`);
 
+/**
+ * A sheet that is fetched again whenever the story has changed.
+ * @type {(title: string, draw: (found: Found) => unknown, load: () => Promise<Found>) => void}
+ */
+function openFollowing(title, draw, load) {
+  const mark = () => `${table.view?.revision} ${table.view?.journal.at(-1)?.number}`;
+  let seen = mark();
+  /** @type {Found | undefined} */
+  let latest;
+  async function refresh() {
+    const asked = (seen = mark());
+    const found = await load().catch(() => latest);
+    if (asked === seen) latest = found;
+    redrawSheet();
+  }
+  /** @param {Found} first */
+  function follow(first) {
+    if (seen !== mark()) refresh();
+    return draw(latest ?? first);
+  }
+  openSheet(title, follow, load);
+}
+
 export function openNotebook() {
   let search = "";
   const searchBox = () =>
@@ -63,7 +86,7 @@ export function openNotebook() {
       writer("New page", {}),
     ];
   }
-  openSheet("Notebook", draw, fetchPages);
+  openFollowing("Notebook", draw, fetchPages);
 }
 
 /** @param {string} title */
@@ -84,7 +107,7 @@ export function openPage(title) {
     ],
     button("All pages", openNotebook),
   ];
-  openSheet(title, draw, () => fetchPages({ title }));
+  openFollowing(title, draw, () => fetchPages({ title }));
 }
 
 /** @param {Page} page */
