@@ -30,7 +30,7 @@ SAID_IN_THE_INDEX = re.compile(
 TABLES = {
     "The top of the file": format2.Format2,
     "`players`": format2.Players,
-    "`outcome`": format2.Outcome,
+    "`outcome`": format2.OutcomeRule,
     "`[settings.NAME]`": schema.Setting,
     "`[forces]`": schema.Forces,
     "`[tracks.NAME]`": schema.Track,

@@ -9,7 +9,7 @@ from splitdice.dice.die import Die, generator, ordered, spelled
 from splitdice.dice.leans import lean_of
 from splitdice.dice.pool import split_pool
 from splitdice.dice.typed import read_dice
-from splitdice.mechanics.keeps import cuts, distinct_keeps, listed_keeps
+from splitdice.mechanics.keeps import distinct_keeps, listed_keeps
 
 
 def test_the_worked_example():
@@ -46,11 +46,6 @@ def test_a_big_pool_offers_a_short_list_with_the_best_keeps(size, seed):
     assert {0, size} <= {sum(die.colour == "red" for die in keep) for keep in keeps}
     best = max(sum(die.face for die in keep) for keep in keeps)
     assert best == sum(sorted(die.face for die in dice)[size:])
-
-
-def test_cuts_that_look_alike_come_once():
-    assert len(cuts(read_dice("B2 B3 R3 R5"))) == 3
-    assert len(cuts(read_dice("B1 B1 R6 R6"))) == 2
 
 
 def test_dice_come_from_the_system_unless_seeded():

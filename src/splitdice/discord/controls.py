@@ -50,26 +50,23 @@ def mark(*parts: str) -> str:
     return sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-class Button(ui.DynamicItem[ui.Button[Any]], template=f"button{_PATTERN}"):
+class _Obeyed:
+    """A control that outlives the bot's run, since its id says all that it does."""
+
     @classmethod
     async def from_custom_id(
-        cls, _: discord.Interaction[Any], item: ui.Item[Any], __: re.Match[str], /
-    ) -> Self:
-        return cls(cast(ui.Button[Any], item))
+        cls: Any, _: discord.Interaction[Any], item: ui.Item[Any], __: re.Match[str], /
+    ) -> Any:
+        return cls(item)
 
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
+    async def callback(self: Any, interaction: discord.Interaction[Any]) -> None:
         await cast(Obeying, interaction.client).obey(interaction, self.custom_id)
 
 
-class Menu(ui.DynamicItem[ui.Select[Any]], template=f"menu{_PATTERN}"):
-    @classmethod
-    async def from_custom_id(
-        cls, _: discord.Interaction[Any], item: ui.Item[Any], __: re.Match[str], /
-    ) -> Self:
-        return cls(cast(ui.Select[Any], item))
+class Button(_Obeyed, ui.DynamicItem[ui.Button[Any]], template=f"button{_PATTERN}"): ...
 
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        await cast(Obeying, interaction.client).obey(interaction, self.custom_id)
+
+class Menu(_Obeyed, ui.DynamicItem[ui.Select[Any]], template=f"menu{_PATTERN}"): ...
 
 
 def button(order: Order, label: str, row: int, *, main: bool = False) -> Button:

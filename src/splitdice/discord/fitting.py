@@ -70,11 +70,11 @@ def messages(lines: Iterable[str]) -> Iterator[str]:
         yield held
 
 
-def one_message(text: str, name: str = "all.md") -> tuple[str, list[discord.File]]:
+def one_message(text: str) -> tuple[str, list[discord.File]]:
     """As much of `text` as a message holds, with the whole of it as a file if that is not all."""
     if width(text) <= MESSAGE:
         return text, []
-    return clipped(text, MESSAGE), [as_file(text, name)]
+    return clipped(text, MESSAGE), [as_file(text, "all.md")]
 
 
 def as_file(text: str, name: str) -> discord.File:

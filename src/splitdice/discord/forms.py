@@ -21,7 +21,7 @@ from splitdice.engine.prompts import (
 )
 from splitdice.errors import LimitError, UnreadableError
 from splitdice.rulebook.files import decoded
-from splitdice.table.typed import typed_field
+from splitdice.table.typed import default_text, typed_field
 from splitdice.text import as_seen, quoted, unknown
 
 Entered: TypeAlias = dict[str, str | list[str]]
@@ -134,7 +134,7 @@ def _parts(field: AnyField) -> Iterator[ui.Label[Any]]:
         box: ui.TextInput[Any] = ui.TextInput(
             custom_id=mark(field.id),
             style=discord.TextStyle.paragraph if _is_long(field) else discord.TextStyle.short,
-            default=str(field.starts.get("", _default_text(field))) or None,
+            default=str(field.starts.get("", default_text(field))) or None,
             required=needed,
             max_length=field.limit if isinstance(field, Text) else TEXT_INPUT,
         )
@@ -168,13 +168,6 @@ def _hint(field: AnyField) -> str:
     return ""
 
 
-def _default_text(field: AnyField) -> str:
-    if isinstance(field, Pick | PickMany):
-        picked = field.default if isinstance(field.default, tuple) else (field.default,)
-        return ", ".join(option.label for option in field.options if option.key in picked)
-    return "" if field.default is None else str(field.default)
-
-
 def _line_names(fields: Sequence[AnyField]) -> dict[str, AnyField]:
     """Each field by its label, or by its id where labels would not tell them apart."""
     labels = [clipped(field.label.replace(":", ","), _TITLE) for field in fields]
@@ -186,7 +179,7 @@ def _rest_text(fields: Sequence[AnyField]) -> str:
     """A field whose line finds no room keeps its default, and may still be typed in."""
     text = ""
     for name, field in _line_names(fields).items():
-        line = f"{name}: {_default_text(field)}\n"
+        line = f"{name}: {default_text(field)}\n"
         text += line if width(text + line) <= TEXT_INPUT else ""
     return text
 

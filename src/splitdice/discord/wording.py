@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from splitdice.dice.die import shown as dice_text
 from splitdice.discord.fitting import plain
-from splitdice.engine.panels import Held, Ladder, Meter, Notebook, Panel, Scales, Tags
+from splitdice.engine.panels import Ladder, Meter, Notebook, Panel, Scales, Tags
+from splitdice.reports.journal import in_brief
 from splitdice.rulebook.sheets import entry_text
 from splitdice.table.characters import CharacterView
 from splitdice.table.journal import Line
@@ -93,12 +94,9 @@ def _brief(panel: Panel) -> str:
         case Tags():
             tags = (f"{tag.name} ({tag.note})" if tag.note else tag.name for tag in panel.tags)
             return f"{panel.title}: {', '.join(tags) or 'none'}"
-        case Held():
-            return f"{panel.title}: {panel.text}"
         case Notebook():
             return f"{panel.title}: {'; '.join(map(' '.join, panel.rows)) or panel.empty}"
-        case Ladder():
-            return panel.title
+    return in_brief(panel)
 
 
 def _preview_text(preview: Preview) -> str:

@@ -22,27 +22,20 @@ _IF_IT_IS_YOU = "Pick another name, or if that is you, ask the GM for the link t
 
 
 def side_action(
-    id: str, seat: Seat, label: str, then: Any, *fields: AnyField, barred: str = ""
+    id: str, seat: Seat, label: str, then: Any, *fields: AnyField, **marks: Any
 ) -> Form:
     return Form(
-        id=id,
-        seat=seat,
-        text=label,
-        label=label,
-        urgency="side",
-        barred=barred,
-        fields=fields,
-        then=then,
+        id=id, seat=seat, text=label, label=label, urgency="side", fields=fields, then=then, **marks
     )
 
 
 def way_back(seat: Seat, label: str, then: Any) -> Form:
     """A side action that takes back a step which has not yet touched the dice."""
-    return replace(side_action("back", seat, label, then), at_once=True)
+    return side_action("back", seat, label, then, at_once=True)
 
 
-def seat_picker(state: State[Any], label: str, seats: list[Seat], id: str = "who") -> Pick:
-    return Pick(id=id, label=label, options=seat_options(state, seats))
+def seat_picker(state: State[Any], label: str, seats: list[Seat]) -> Pick:
+    return Pick(id="who", label=label, options=seat_options(state, seats))
 
 
 def seat_options(state: State[Any], seats: list[Seat]) -> tuple[Option, ...]:

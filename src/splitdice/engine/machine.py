@@ -90,7 +90,7 @@ class Position(NamedTuple):
         return self.outcome or "Nothing waits on this seat, so the others may go on."
 
 
-class Outcome(NamedTuple):
+class Aftermath(NamedTuple):
     position: Position
     facts: tuple[Fact, ...]
 
@@ -118,7 +118,7 @@ def _to_keeper(state: State[Any], prompt: AnyPrompt) -> AnyPrompt:
     return replace(prompt, id=f"{prompt.id}@{seat}", seat=state.keeper(seat), character=seat)
 
 
-def join(position: Position, name: str) -> Outcome:
+def join(position: Position, name: str) -> Aftermath:
     """Seat a player, with a character of the same name."""
     game, state, _ = position
     if len(state.seats) >= game.max_players:
@@ -132,7 +132,7 @@ def join(position: Position, name: str) -> Outcome:
     return _settled(game, pad)
 
 
-def apply(position: Position, prompt: AnyPrompt, value: Value) -> Outcome:
+def apply(position: Position, prompt: AnyPrompt, value: Value) -> Aftermath:
     """Answer one of the position's prompts."""
     pad = Pad(position.state)
     _handle(pad, prompt, checked_answer(prompt, value))
@@ -208,7 +208,7 @@ def _tell_throw(pad: Pad[Any], throw: Throw, dice: Dice) -> None:
     )
 
 
-def _settled(game: Game[Any], pad: Pad[Any]) -> Outcome:
+def _settled(game: Game[Any], pad: Pad[Any]) -> Aftermath:
     """Take every step that has only one possible answer, since nobody is asked those."""
     forced = 0
     while True:
@@ -225,7 +225,7 @@ def _settled(game: Game[Any], pad: Pad[Any]) -> Outcome:
                 _handle(pad, prompt, answer)
                 break
         else:
-            return Outcome(Position(game, pad.state, tuple(prompts)), tuple(pad.facts))
+            return Aftermath(Position(game, pad.state, tuple(prompts)), tuple(pad.facts))
 
 
 def _only_answer(prompt: AnyPrompt) -> str | None:

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 from math import comb
 from typing import TypeAlias
 
-from splitdice.dice.die import Dice, ordered, spelled, without
+from splitdice.dice.die import Dice, ordered, spelled
 from splitdice.dice.leans import lean_of
 from splitdice.errors import IllegalMoveError
 from splitdice.text import counted
@@ -96,12 +96,3 @@ def _arranged(faces: list[int | None], slots: int) -> Iterator[Placed]:
         rest = faces.copy()
         rest.remove(face)
         yield from ((face, *others) for others in _arranged(rest, slots - 1))
-
-
-def cuts(dice: Dice) -> list[tuple[Dice, Dice]]:
-    """Every distinct way to divide four dice into two pairs."""
-    found = []
-    for pair in combinations(dice, 2):
-        rest = without(dice, pair)
-        found.append((min(pair, rest), max(pair, rest)))
-    return sorted(set(found))

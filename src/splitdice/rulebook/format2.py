@@ -43,7 +43,7 @@ class Players(Struct, frozen=True):
     gm: Annotated[bool, about("Whether there is a GM, or only a host who sees no secret.")] = True
 
 
-class Outcome(Struct, frozen=True):
+class OutcomeRule(Struct, frozen=True):
     """How a game that the first ending settles is said to have come out."""
 
     win: Annotated[
@@ -251,7 +251,9 @@ class Format2(GameFile, frozen=True, kw_only=True):
 
     turns: Annotated[bool, about("Whether the seats move in order.")] = False
     ends: Annotated[Ends, about("Which character's ending is the end of the game.")] = "last"
-    outcome: Annotated[Outcome, about("What is said when the first ending ends it.")] = Outcome()
+    outcome: Annotated[OutcomeRule, about("What is said when the first ending ends it.")] = (
+        OutcomeRule()
+    )
     players: Annotated[Players, about("Who sits at the table.")] = Players()
     hands: Annotated[dict[Name, HandRule], about("Dice or cards that are held, by key.")] = {}
     moves: Annotated[dict[Name, MoveRule], about("The moves, by name.")]

@@ -16,7 +16,7 @@ from splitdice.rulebook.expressions.tree import call
 from splitdice.rulebook.files import parse_toml, plain_lines
 from splitdice.rulebook.fitting import Fitter, schema_key
 from splitdice.rulebook.format1 import Format1
-from splitdice.rulebook.format2 import Format2, MoveRule, Outcome
+from splitdice.rulebook.format2 import Format2, MoveRule, OutcomeRule
 from splitdice.rulebook.moves import Move
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import FORMAT, GameFile, SettingValue, Track
@@ -65,7 +65,7 @@ def parse_rules(
         moves, hands = _moves(written, file, used, symbols, fitter)
         if written.players.min > written.players.max:
             fitter.refuse("players.min", "It must not be above max. Lower it.")
-        if written.outcome != Outcome() and written.ends != "first":
+        if written.outcome != OutcomeRule() and written.ends != "first":
             fitter.refuse(
                 "outcome", 'It is for a game with ends = "first". Add that, or remove this.'
             )

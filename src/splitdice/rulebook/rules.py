@@ -6,7 +6,7 @@ from functools import cached_property
 from splitdice.dice.faces import Face
 from splitdice.errors import NotFoundError
 from splitdice.rulebook.fitting import schema_key
-from splitdice.rulebook.format2 import Ends, Outcome, Players
+from splitdice.rulebook.format2 import Ends, OutcomeRule, Players
 from splitdice.rulebook.moves import OTHER, Hand, Move
 from splitdice.rulebook.schema import GameFile, SettingValue, Track
 from splitdice.text import unknown
@@ -21,7 +21,7 @@ class Rules(GameFile, frozen=True, kw_only=True, dict=True):
     moves: dict[str, Move]
     turns: bool = False
     ends: Ends = "last"
-    outcome: Outcome = Outcome()
+    outcome: OutcomeRule = OutcomeRule()
     players: Players = Players()
     hands: dict[str, Hand] = {}
     symbols: tuple[str, ...] = ()

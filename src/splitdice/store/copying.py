@@ -16,14 +16,14 @@ from splitdice.store.schema import events, is_whole, keys, members, places, tabl
 from splitdice.store.tables import events_in
 from splitdice.table.log import Event, Header, erased
 
-Outcome: TypeAlias = Literal["added", "updated", "unchanged", "ahead", "diverged", "damaged"]
+CopyStatus: TypeAlias = Literal["added", "updated", "unchanged", "ahead", "diverged", "damaged"]
 _KeyRows: TypeAlias = dict[str, dict[str, Any]]
 """Rows of the `keys` table, by digest."""
 
 
 class Copied(NamedTuple):
     table: str
-    outcome: Outcome
+    outcome: CopyStatus
     problem: str = ""
     """Why the table could not be copied, if it could not."""
 
@@ -106,7 +106,7 @@ def _rows(connection: Connection, among: Table, table_id: str) -> list[dict[str,
     return [dict(row) for row in connection.execute(own).mappings()]
 
 
-def _compare(original: _Whole, present: _Whole | None) -> Outcome:
+def _compare(original: _Whole, present: _Whole | None) -> CopyStatus:
     if present is None:
         return "added"
     if present.header != original.header or not _agree(original.events, present.events):

@@ -45,6 +45,14 @@ def typed_field(field: AnyField, line: str) -> FieldValue:
     return checked_field(field, line)
 
 
+def default_text(field: AnyField) -> str:
+    """What a field holds if it is left, as it could be typed."""
+    if isinstance(field, Pick | PickMany):
+        keys = field.default if isinstance(field.default, tuple) else (field.default,)
+        return ", ".join(option.label for option in field.options if option.key in keys)
+    return "" if field.default is None else str(field.default)
+
+
 def typed_fields(prompt: AnyPrompt, lines: Mapping[str, str]) -> dict[str, FieldValue]:
     """A form's values. What is no field of it is left as it is, for the table to refuse."""
     fields = {field.id: field for field in prompt.fields} if isinstance(prompt, Form) else {}

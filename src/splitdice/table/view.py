@@ -70,8 +70,6 @@ class View(Struct, frozen=True):
     """The other seats that play is waiting for."""
     outcome: str | None
     undo: UndoView | None
-    advice_possible: bool
-    """Always true: a prompt's `advisable` says more."""
     advice_allowed: bool
     journal: tuple[Line, ...]
     """The latest lines. Their numbers tell how many came before."""
@@ -129,7 +127,6 @@ def view_of(
         waiting=_waiting(story, viewer),
         outcome=position.outcome,
         undo=_undo_view(story, viewer),
-        advice_possible=True,
         advice_allowed=story.advice_allowed,
         journal=story.journal.latest(viewer, lines, worded),
         name=state.title,

@@ -97,9 +97,9 @@ class Looking:
             is_moot &= self._work == before
         return is_moot
 
-    def _begun(self, world: Position, reply: Reply | None, seed: int) -> machine.Outcome | None:
+    def _begun(self, world: Position, reply: Reply | None, seed: int) -> machine.Aftermath | None:
         if reply is None:
-            return machine.Outcome(world, ())
+            return machine.Aftermath(world, ())
         if (asked := asking(world, self._prompt.seat, reply.prompt)) is None:
             return None
         if isinstance(asked, Throw):
@@ -131,7 +131,7 @@ class Looking:
         free = (p for p in at.prompts if p.actor == actor and p.urgency == "open" and not p.barred)
         return min(free, key=lambda p: isinstance(p, Throw), default=None)
 
-    def _greedily(self, at: Position, prompt: AnyPrompt, luck: Random) -> machine.Outcome | None:
+    def _greedily(self, at: Position, prompt: AnyPrompt, luck: Random) -> machine.Aftermath | None:
         """A gain that is there for the taking, such as a pot to bank, is taken."""
         moves = answers_to(at.game.rules, prompt, luck)
         judge = Judge(at.game, self._aim, prompt.actor)
@@ -140,7 +140,7 @@ class Looking:
         self._work += len(some)
         return max(outcomes, key=lambda one: judge.score(at.state, one.position.state, one.facts))
 
-    def _offhand(self, at: Position, prompt: AnyPrompt, luck: Random) -> machine.Outcome | None:
+    def _offhand(self, at: Position, prompt: AnyPrompt, luck: Random) -> machine.Aftermath | None:
         for _ in range(_TRIES_AT_A_FORM):
             self._work += 1
             try:

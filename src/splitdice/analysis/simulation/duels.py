@@ -13,7 +13,7 @@ from splitdice import limits
 from splitdice.analysis.duels.sides import Answers, Footing, Side, Stance
 from splitdice.analysis.simulation.estimates import Tallies
 from splitdice.analysis.simulation.stories import USUAL_WORK, StoriesInTurn
-from splitdice.analysis.simulation.tables import count_characters, seated
+from splitdice.analysis.simulation.tables import seated
 from splitdice.dice.die import Dice
 from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
@@ -146,11 +146,7 @@ class DuelStories(StoriesInTurn):
         tracks = self._tracks
         standing: list[Seat] | None = None
         endings: list[str | None] = [None, None]
-        while standing is None:
-            if self.is_trial and rolls >= max(tallies.lengths, default=0):
-                self.watch(rolls, self.work - began)
-            if rolls >= self.limit:
-                break
+        while standing is None and not self.must_stop(rolls, self.work - began, tallies):
             rolls, self._work = rolls + 2, self._work + 2 * _A_ROLL
             (first, changes), (second, theirs) = self._round(footings)
             tracks = self._scored(tracks, changes, theirs)
@@ -178,10 +174,8 @@ class DuelStories(StoriesInTurn):
             self.rounds[rolls // 2] += 1
             winner = f"{self.names[standing[0] - 1]} wins" if standing else "Both are out"
             tallies.outcomes[winner] += 1
-        state = replace(self._state, shared=tracks.values[1])
-        for seat, (values, peaks, ending) in enumerate(zip(*tracks[:2], endings, strict=True), 1):
-            state = state.with_character(seat, tracks=values, peaks=peaks, ending=ending)
-        count_characters(self._game, state, Counter(), tallies)
+        ends = zip(endings, tracks.values, tracks.peaks, (0, 0), strict=True)
+        tallies.add_characters(self._game.rules, list(ends))
 
     def _round(self, footings: list[Footing]) -> Iterator[tuple[Blow, _Changes]]:
         chance = self._chance

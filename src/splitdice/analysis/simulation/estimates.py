@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import inf, sqrt
 from typing import NamedTuple
 
+from splitdice.mechanics.tracking import Values
 from splitdice.rulebook.rules import Rules
 
 _Z = 1.959963984540054
@@ -88,6 +89,20 @@ class Tallies:
     """The stories by every seat's ending."""
     worths: Counter[int] = field(default_factory=Counter)
     """What stories came to for the first seat's aim, if it has one."""
+
+    def add_characters(
+        self, rules: Rules, ends: Sequence[tuple[str | None, Values, Values, int]]
+    ) -> None:
+        """One story, by each seat's ending, tracks, peaks and successes."""
+        self.add_story([ending for ending, *_ in ends])
+        for tally, (_, values, peaks, successes) in zip(self.seats, ends, strict=True):
+            tally.successes[successes] += 1
+            for name, value, peak in zip(rules.tracks, values, peaks, strict=True):
+                if not rules.tracks[name].shared:
+                    tally.tracks[name][value] += 1
+                    tally.add_peak(rules, name, peak)
+                elif tally is self.seats[0]:
+                    self.shared[name][value] += 1
 
     def add_story(self, endings: Sequence[str | None], count: int = 1) -> None:
         self.stories += count

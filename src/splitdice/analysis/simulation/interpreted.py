@@ -15,7 +15,6 @@ from splitdice.analysis.steps.habits import Habits, reroll_of
 from splitdice.engine.steps.nodes import Chance, Choice, Moved, Position, Together
 from splitdice.engine.steps.seating import following
 from splitdice.mechanics.resolve import Resolution
-from splitdice.mechanics.tracking import Values
 
 if TYPE_CHECKING:
     from splitdice.analysis.simulation.best_players import BestPlayer
@@ -55,10 +54,8 @@ class InterpretedStories(StoriesInTurn):
         each = min(self.seats, self._habits.first.rollers)
         peaks = [holding.values for holding in at.seats]
         while isinstance(choice := self._game.node(at), Choice):
-            rolls = moves.total() * each
-            if self.is_trial and rolls >= max(tallies.lengths, default=0):
-                self.watch(rolls, (self.work - began) / (_THOUGHT if self._aiming else 1))
-            if rolls >= self.limit:
+            work = (self.work - began) / (_THOUGHT if self._aiming else 1)
+            if self.must_stop(moves.total() * each, work, tallies):
                 break
             move, cycles[choice.seat] = self._habits.move(at, choice, cycles[choice.seat])
             if choice.seat in self._aiming and self._habits.first.picks:
@@ -77,7 +74,9 @@ class InterpretedStories(StoriesInTurn):
             counted = {"rolls": moves[0], "successes": successes[0]}
             prize = at.endings[0] == aim.ending or worth_at(self._game, at, aim.worth)
             tallies.worths[counted.get(aim.measure, int(prize))] += 1
-        self._count(at, peaks, successes, tallies)
+        held = enumerate(zip(at.endings, at.seats, peaks, strict=False))
+        ends = [(end, one.values, peak, successes[seat]) for seat, (end, one, peak) in held]
+        tallies.add_characters(self._game.rules, ends)
 
     def _played(self, at: Position) -> Position:
         """On to where the move ends, or one side of a step is sealed."""
@@ -127,19 +126,3 @@ class InterpretedStories(StoriesInTurn):
             self._choosers[key] = Chooser(tactics, self._chance)
             self.choosers.append(self._choosers[key])
         return self._choosers[key]
-
-    def _count(
-        self, at: Position, peaks: list[Values], successes: Counter[int], tallies: Tallies
-    ) -> None:
-        rules = self._game.rules
-        tallies.add_story(at.endings)
-        for seat, tally in enumerate(tallies.seats):
-            tally.successes[successes[seat]] += 1
-            for name, value, peak in zip(
-                rules.tracks, at.seats[seat].values, peaks[seat], strict=True
-            ):
-                if not rules.tracks[name].shared:
-                    tally.tracks[name][value] += 1
-                    tally.add_peak(rules, name, peak)
-                elif not seat:
-                    tallies.shared[name][value] += 1

@@ -100,10 +100,16 @@ class Stories(ABC):
 
 
 class StoriesInTurn(Stories):
-    """Stories that are played one after another, through the engine."""
+    """Stories that are played one after another."""
 
     @abstractmethod
     def play_one(self, tallies: Tallies) -> None: ...
+
+    def must_stop(self, rolls: int, work: float, tallies: Tallies) -> bool:
+        """Whether a story that has come so far, for that much work, is to be left unfinished."""
+        if self.is_trial and rolls >= max(tallies.lengths, default=0):
+            self.watch(rolls, work)
+        return rolls >= self.limit
 
     def play(self, count: int, tallies: Tallies) -> None:
         for _ in range(count):

@@ -72,11 +72,9 @@ class TableStories(StoriesInTurn):
             if prompt is None:
                 break
             is_a_roll = _is_a_fresh_throw(position, prompt)
-            if is_a_roll or prompt.urgency == "open":
-                if self.is_trial and rolls >= max(tallies.lengths, default=0):
-                    self.watch(rolls, self.work - began)
-                if rolls >= self.limit:
-                    break
+            is_between_rolls = is_a_roll or prompt.urgency == "open"
+            if is_between_rolls and self.must_stop(rolls, self.work - began, tallies):
+                break
             self._work += self._answer_cost + 8 * len(position.prompts)
             if prompt.urgency == "open" and actions:
                 position = self._routine.take(actions.pop(0), position, prompt.seat)
@@ -123,18 +121,9 @@ def count_characters(
     game: Game[Any], state: State[Any], successes: Counter[Seat], tallies: Tallies
 ) -> None:
     """Add a story that has stopped at `state`."""
-    tracks = game.rules.tracks
-    tallies.add_story([state.character(seat + 1).ending for seat in range(len(tallies.seats))])
-    for (name, track), value in zip(tracks.items(), state.shared, strict=True):
-        if track.shared:
-            tallies.shared[name][value] += 1
-    for seat, tally in enumerate(tallies.seats, 1):
-        character = state.character(seat)
-        tally.successes[successes[seat]] += 1
-        for name, value, peak in zip(tracks, character.tracks, character.peaks, strict=True):
-            if not tracks[name].shared:
-                tally.tracks[name][value] += 1
-                tally.add_peak(game.rules, name, peak)
+    cast = (state.character(seat + 1) for seat in range(len(tallies.seats)))
+    ends = [(c.ending, game.values(state, c.seat), c.peaks, successes[c.seat]) for c in cast]
+    tallies.add_characters(game.rules, ends)
 
 
 def _count_successes(facts: tuple[Fact, ...], unscored: set[Seat], counts: Counter[Seat]) -> None:

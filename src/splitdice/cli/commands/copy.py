@@ -6,11 +6,11 @@ import click
 from splitdice.cli.options import db_option, json_option
 from splitdice.cli.output import print_json
 from splitdice.errors import UnreadableError
-from splitdice.store.copying import Outcome, copy_tables
+from splitdice.store.copying import CopyStatus, copy_tables
 from splitdice.store.tables import Store
 from splitdice.text import counted, listed, printable
 
-_WORDS: dict[Outcome, str] = {
+_WORDS: dict[CopyStatus, str] = {
     "added": "added",
     "updated": "brought up to date",
     "unchanged": "already up to date",

@@ -50,7 +50,7 @@ def command(
     \b
       splitdice roll classic
       splitdice roll '6x 4d6dl1'
-      splitdice roll mine.toml --move venture --with bonus=2 --from anger=4
+      splitdice roll force-saga --move challenge --with dark=1 --from dark_dice=2
     """
     how = {name: value for name, value in how.items() if value not in (None, {})}
     if is_dice(game, settings) and not how and not _has_options(formula := read_formula(game)):

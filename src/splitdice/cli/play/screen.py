@@ -25,6 +25,7 @@ from splitdice.rulebook.rules import Rules
 from splitdice.table.journal import Line
 from splitdice.table.previews import Preview
 from splitdice.table.prompt_views import OptionView, PromptView
+from splitdice.table.typed import default_text
 from splitdice.table.view import View
 
 _WIDEST = 110
@@ -118,7 +119,9 @@ class Screen:
             self.say(f"Held either way: {spelled(held)}", "dim")
         asked = [field for field in prompt.fields if not field.unasked]
         if prompt.leads_to_throw and len(asked) > 1:
-            usual = [(plain(field.label, "dim"), plain(_default(field) or "-")) for field in asked]
+            usual = [
+                (plain(field.label, "dim"), plain(default_text(field) or "-")) for field in asked
+            ]
             self.show(Padding(drawing.aligned(usual), (0, 0, 0, 2), expand=False))
         if prompt.at_once and not self._is_news(tuple(view.option for view in options)):
             labels = (f"{n}. {view.option.label}" for n, view in enumerate(options, 1))
@@ -141,7 +144,7 @@ class Screen:
             case PickMany():
                 count = field.min if field.min == field.max else f"{field.min} to {field.max}"
                 how = f"pick {count}, with commas between"
-        hints = [how, f"Enter for {default}" if (default := start or _default(field)) else ""]
+        hints = [how, f"Enter for {default}" if (default := start or default_text(field)) else ""]
         hint = "; ".join(filter(None, hints))
         self.show(plain(field.label) + plain(f"  ({hint})" if hint else "", "dim"))
         if field.readers:
@@ -192,13 +195,6 @@ def _how_to_answer(prompt: PromptView) -> str:
         case "form" if prompt.leads_to_throw and prompt.fields:
             return "answer each, or type roll or real dice to leave the rest as they stand"
     return "a number, or its name" if prompt.options else "" if prompt.fields else "Enter"
-
-
-def _default(field: AnyField) -> str:
-    if isinstance(field, Pick | PickMany):
-        keys = field.default if isinstance(field.default, tuple) else (field.default,)
-        return ", ".join(option.label for option in field.options if option.key in keys)
-    return "" if field.default is None else str(field.default)
 
 
 def _moves(view: OptionView) -> bool:

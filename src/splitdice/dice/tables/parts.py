@@ -15,7 +15,7 @@ _BULLET = re.compile(r"(?:[-*+•·▪–]|1[.)]) +")
 _HEADER_WORDS = {*WEIGHT_WORDS, *RANGE_WORDS, *RESULT_WORDS} - {"no", "die", "odds", "chance"}
 
 
-class Part(NamedTuple):
+class TableLines(NamedTuple):
     """One table's lines. Those above its rows may be its title, its header, or prose."""
 
     above: list[Line]
@@ -43,20 +43,20 @@ def is_markdown(lines: list[Line]) -> bool:
     return any(line.is_piped or line.text[:2] in ("- ", "* ") for line in lines)
 
 
-def parts_of(lines: list[Line], *, is_titled: bool, has_prose: bool) -> Iterator[Part]:
+def parts_of(lines: list[Line], *, is_titled: bool, has_prose: bool) -> Iterator[TableLines]:
     filled = [line for line in lines if line.cells]
     if any(line.is_piped for line in filled):
         yield from _grids(lines)
     elif bullets := _bullets(filled):
         rows = [line._replace(cells=(_BULLET.sub("", line.text, 1),)) for line in bullets]
-        yield Part(filled[: filled.index(bullets[0])], rows, is_ranged(rows))
+        yield TableLines(filled[: filled.index(bullets[0])], rows, is_ranged(rows))
     elif is_numbered(filled) and not any(
         weight_column(line.cells) is not None for line in filled[:4]
     ):
         yield from _numbered_parts(lines)
     elif filled and not (has_prose and all(line.text.endswith(".") for line in filled)):
         heads = _heads_of_a_list(lines, filled, is_titled)
-        yield Part(filled[:heads], filled[heads:])
+        yield TableLines(filled[:heads], filled[heads:])
 
 
 def span_of(line: Line) -> Span | None:
@@ -116,7 +116,7 @@ def _runs_on(line: Line) -> bool:
     return len(line.cells) == 1 and (line.is_indented or line.text[0].islower())
 
 
-def _grids(lines: list[Line]) -> Iterator[Part]:
+def _grids(lines: list[Line]) -> Iterator[TableLines]:
     above: list[Line] = []
     for is_piped, run in groupby(lines, lambda line: line.is_piped):
         filled = [line for line in run if line.cells]
@@ -124,7 +124,7 @@ def _grids(lines: list[Line]) -> Iterator[Part]:
             heads = int(
                 not span_of(filled[0]) and (filled[0].is_underlined or is_header(filled[0]))
             )
-            yield Part([*above, *filled[:heads]], filled[heads:], is_numbered(filled))
+            yield TableLines([*above, *filled[:heads]], filled[heads:], is_numbered(filled))
         above = [] if is_piped else [one for one in filled[-1:] if not one.text.endswith(".")]
 
 
@@ -153,9 +153,9 @@ def _heads_of_a_list(lines: list[Line], filled: list[Line], is_titled: bool) -> 
     return int(not is_titled and len(runs) == 2 and runs[0] == 1 < runs[1])
 
 
-def _numbered_parts(lines: list[Line]) -> Iterator[Part]:
+def _numbered_parts(lines: list[Line]) -> Iterator[TableLines]:
     """A new table begins where words come between rows, and the numbers start again."""
-    part, between, lowest = Part([], [], True), list[Line](), 0
+    part, between, lowest = TableLines([], [], True), list[Line](), 0
     for line in lines:
         if not _is_a_row(line):
             between.append(line)
@@ -170,7 +170,7 @@ def _numbered_parts(lines: list[Line]) -> Iterator[Part]:
             ending = list(takewhile(lambda one: one.cells and _runs_on(one), between))
             _carry_on(part, ending)
             yield part
-            part, words = Part([], [], True), words[len(ending) :]
+            part, words = TableLines([], [], True), words[len(ending) :]
         if part.rows:
             _carry_on(part, words)
         else:
@@ -182,7 +182,7 @@ def _numbered_parts(lines: list[Line]) -> Iterator[Part]:
     yield part
 
 
-def _carry_on(part: Part, lines: list[Line]) -> None:
+def _carry_on(part: TableLines, lines: list[Line]) -> None:
     """A page wraps a long row, and repeats its header. Any other line is a row with no number."""
     for line in lines:
         last = part.rows[-1]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from splitdice.dice.tables.cells import Line, lines_of
 from splitdice.dice.tables.layout import Written, laid_out, within
 from splitdice.dice.tables.parts import (
-    Part,
+    TableLines,
     is_header,
     is_markdown,
     is_ranged,
@@ -50,7 +50,7 @@ def listed_table(entries: Sequence[str], name: str) -> RandomTable:
     lines = [Line(n, (entry or "Nothing",)) for n, entry in enumerate(entries, 1)]
     heads = int(len(lines) > 2 and not span_of(lines[0]))
     if is_ranged(lines[heads:]):
-        return _table(Part(lines[:heads], lines[heads:], True), name, name)[0]
+        return _table(TableLines(lines[:heads], lines[heads:], True), name, name)[0]
     rows = [Written(f"line {n}", text, template=rolling_more(text)) for n, (text,), *_ in lines]
     return laid_out(name, "", rows)
 
@@ -78,7 +78,7 @@ def _said(remarks: list[re.Match[str]], is_credit: bool) -> str:
     return checked(said, "A table's credit or match", ROW_LENGTH)
 
 
-def _table(part: Part, title: str, name: str) -> tuple[RandomTable, list[Line]]:
+def _table(part: TableLines, title: str, name: str) -> tuple[RandomTable, list[Line]]:
     """The table, and the lines above its rows that it took its name, dice or columns from."""
     last = part.above[-1] if part.above else Line(0, ())
     has_columns = len(last.cells) > 1 or last.is_piped or is_header(last)

@@ -1,28 +1,15 @@
 """The pieces that tools are made of. Ids of tools and of their fields are stored in logs."""
 
-from collections.abc import Callable
 from typing import Any
 
 from splitdice import limits
-from splitdice.engine.housekeeping import seat_options
-from splitdice.engine.pad import Pad
-from splitdice.engine.prompts import AnyField, Form, Option, Pick, Text
+from splitdice.engine.housekeeping import seat_options, side_action
+from splitdice.engine.prompts import Option, Pick, Text
 from splitdice.engine.state import Seat, State
 
 Values = dict[str, Any]
-
-
-def tool(
-    id: str,
-    seat: Seat,
-    label: str,
-    then: Callable[[Pad[Any], Values], None],
-    *fields: AnyField,
-    **marks: Any,
-) -> Form:
-    return Form(
-        id=id, seat=seat, text=label, label=label, urgency="side", fields=fields, then=then, **marks
-    )
+tool = side_action
+"""A tool is a side action that is listed only on demand."""
 
 
 def name_field(label: str = "Name", default: str | None = None) -> Text:

@@ -13,6 +13,7 @@ from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, Text
 from splitdice.engine.state import FIRST_OF_CAST, GM, Seat, State
 from splitdice.engine.tools.forms import Values, name_field, one_of, tool, whom
+from splitdice.rulebook.aims import ending_names
 from splitdice.rulebook.rules import Rules
 
 _tool = partial(tool, group="Names", deed="naming")
@@ -66,8 +67,7 @@ def naming_tools(game: Game[Any], state: State[Any], seat: Seat) -> Iterator[For
 
 
 def endings_of(rules: Rules) -> list[str]:
-    reached = (name for track in rules.tracks.values() for _, name in track.endings)
-    return list(dict.fromkeys([*reached, *rules.endings]))
+    return list(dict.fromkeys([*ending_names(rules), *rules.endings]))
 
 
 def _current(names: dict[Seat, str]) -> Text:

@@ -44,13 +44,13 @@ class Custom(Struct, frozen=True):
         return self.action or f"Action {self.number}, told aloud"
 
 
-class Page(Struct, frozen=True, cache_hash=True):
+class CustomsPage(Struct, frozen=True, cache_hash=True):
     number: int
     customs: tuple[Custom, ...]
 
 
 class Mission(Struct, frozen=True):
-    pages: tuple[Page, ...] = ()
+    pages: tuple[CustomsPage, ...] = ()
     actions: BySeat[str] = BySeat()
     """Stated, and not yet rolled for."""
     doubts: BySeat[Custom] = BySeat()
@@ -193,11 +193,11 @@ class Customs(Rolling[Mission]):
         self._record(pad, seat, replace(custom, verdict=verdict, forbidden=forbidden))
 
     def _record(self, pad: Pad[Mission], seat: Seat, custom: Custom) -> None:
-        *full, last = pad.state.flow.pages or (Page(1, ()),)
+        *full, last = pad.state.flow.pages or (CustomsPage(1, ()),)
         custom = replace(custom, number=(last.number - 1) * _PAGE_LENGTH + len(last.customs) + 1)
         if len(last.customs) == _PAGE_LENGTH:
-            full, last = [*full, last], Page(last.number + 1, ())
-        pad.update(pages=(*full, Page(last.number, (*last.customs, custom)))[-_PAGES:])
+            full, last = [*full, last], CustomsPage(last.number + 1, ())
+        pad.update(pages=(*full, CustomsPage(last.number, (*last.customs, custom)))[-_PAGES:])
         wording = 'Into the notebook: "{action}" is {verdict}'
         wording += ", and the employer is {view}." if custom.view else "."
         pad.tell(
@@ -215,7 +215,7 @@ def _written(pad: Pad[Mission], form: dict[str, str]) -> None:
     *full, last = pad.state.flow.pages
     custom = last.customs[-1]
     customs = swapped(last.customs, len(last.customs) - 1, replace(custom, action=form["action"]))
-    pad.update(pages=(*full, Page(last.number, customs)))
+    pad.update(pages=(*full, CustomsPage(last.number, customs)))
     wording = 'Action {number} is written down as "{action}".'
     pad.tell("action-written", wording, number=custom.number, action=form["action"])
 
@@ -225,7 +225,7 @@ def _custom_stated(pad: Pad[Mission], form: dict[str, str]) -> None:
         return replace(custom, rule=form["rule"]) if _key(custom) == form["action"] else custom
 
     pages = pad.state.flow.pages
-    recent = (Page(page.number, tuple(map(stated, page.customs))) for page in pages[-2:])
+    recent = (CustomsPage(page.number, tuple(map(stated, page.customs))) for page in pages[-2:])
     pad.update(pages=(*pages[:-2], *recent))
     pad.tell("custom-stated", "The custom here: {rule}", rule=form["rule"])
 
@@ -239,17 +239,17 @@ def _key(custom: Custom) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _taboos(page: Page) -> tuple[Option, ...]:
+def _taboos(page: CustomsPage) -> tuple[Option, ...]:
     return tuple(Option(_key(c), c.title, c.verdict) for c in page.customs if c.forbidden)
 
 
 @lru_cache(maxsize=1024)
-def _index(page: Page) -> dict[str, Custom]:
+def _index(page: CustomsPage) -> dict[str, Custom]:
     return {_spelling(custom.action): custom for custom in page.customs}
 
 
 @lru_cache(maxsize=1024)
-def _drawn(page: Page) -> Notebook:
+def _drawn(page: CustomsPage) -> Notebook:
     rows = tuple((custom.title, custom.verdict, custom.view) for custom in page.customs)
     title = "Notebook" if page.number == 1 else f"Notebook, page {page.number}"
     if any(custom.rule for custom in page.customs):

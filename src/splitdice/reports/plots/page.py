@@ -33,7 +33,7 @@ _PANEL_WIDTH = 6.0
 _HALF_WIDTH = (BarChart, LineChart)
 
 
-class Page(Figure):
+class ChartFigure(Figure):
     """A figure of charts. A notebook shows it without pyplot."""
 
     fonts: list[str]
@@ -48,7 +48,7 @@ class Page(Figure):
         return self.saved("png")
 
 
-def page(report: Report) -> Page:
+def page(report: Report) -> ChartFigure:
     title, charts = report.title, report.charts
     if not charts:
         raise UnreadableError("This answer has no numbers to draw.")
@@ -56,7 +56,7 @@ def page(report: Report) -> Page:
     heights = [max(map(height, row)) for row in rows]
     with _styled(fonts):
         wide = len(rows[0]) > 1 or not isinstance(charts[0], _HALF_WIDTH)
-        figure = Page((_PANEL_WIDTH * (2 if wide else 1.3), sum(heights) + 0.5))
+        figure = ChartFigure((_PANEL_WIDTH * (2 if wide else 1.3), sum(heights) + 0.5))
         figure.fonts = fonts
         figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.12)
         figure.suptitle(printable(title), size=15, weight="bold", x=0.01, ha="left")

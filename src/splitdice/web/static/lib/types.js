@@ -171,7 +171,6 @@
  * @property {{seat: number, text: string, computer?: boolean}[]} waiting
  * @property {string | null} outcome
  * @property {Undo | null} undo
- * @property {boolean} advice_possible
  * @property {boolean} advice_allowed
  * @property {Line[]} journal
  * @property {boolean} confided Whether any line of its journal is secret.
