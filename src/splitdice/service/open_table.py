@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from functools import cache, partial
 from time import monotonic, thread_time
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from splitdice.engine.state import Seat
 from splitdice.errors import IllegalMoveError, NotFoundError
 from splitdice.games.catalogue import GAME_IDS, builtin_source
 from splitdice.service.followers import Follower, Followers
 from splitdice.service.refusals import RefusedError
-from splitdice.service.storage import Storage
+from splitdice.service.storage import Storage, sliced
 from splitdice.service.views import OPENING, Views
 from splitdice.store.caches import Caches
 from splitdice.store.keys import Grant, Mark
@@ -23,6 +23,7 @@ from splitdice.table.story import Change
 from splitdice.table.view import View
 
 T = TypeVar("T")
+U = TypeVar("U")
 DELETED = "This table has been deleted."
 _REPLACED = "This link has been replaced. Ask the GM for the new one."
 _REMOVED = "The GM has removed you from this table."
@@ -138,22 +139,20 @@ class OpenTable:
         """
         spent = 0.0
 
-        def timed() -> Pieces[T]:
+        def timed(do: Callable[[], U]) -> U:
             nonlocal spent
-            while True:
-                spent -= thread_time()
-                try:
-                    next(work)
-                except StopIteration as last:
-                    return cast("T", last.value)
-                finally:
-                    spent += thread_time()
-                yield
+            spent -= thread_time()
+            try:
+                return do()
+            finally:
+                spent += thread_time()
 
         try:
             if self._seconds < _LIGHT_SECONDS and self.story.game.rules.source in _own_rules():
-                return whole(timed())
-            return await self._storage.in_slices(timed())
+                return timed(partial(whole, work))
+            while not (result := await self._storage.aside(partial(timed, partial(sliced, work)))):
+                await self._storage.give_way()
+            return result[0]
         finally:
             self._seconds = max(spent, self._seconds * 0.95)
 
@@ -243,6 +242,8 @@ class OpenTable:
         if seats := self.followers.seats:
             await self._work_out(seats)
             self.followers.publish()
+            # The whole table is waiting for the pushes, so they go out before anything else.
+            await asyncio.sleep(0)
 
 
 @cache

@@ -23,6 +23,18 @@ _SLICE_SECONDS = 0.002
 _log = logging.getLogger("splitdice")
 
 
+def sliced(pieces: Pieces[T]) -> list[T]:
+    """Do one slice of long work, and `give_way` before the next. The last holds the result."""
+    end = thread_time() + _SLICE_SECONDS
+    try:
+        next(pieces)
+        while thread_time() < end:
+            next(pieces)
+    except StopIteration as last:
+        return [last.value]
+    return []
+
+
 class Storage:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -52,23 +64,6 @@ class Storage:
     async def aside(self, work: Callable[[], T]) -> T:
         """Do work that may keep a processor busy, off the event loop."""
         return await self.on(self._thinkers, work)
-
-    async def in_slices(self, pieces: Pieces[T]) -> T:
-        """Do long work off the event loop, a slice at a time, with others' moves between them."""
-
-        def some() -> list[T]:
-            end = thread_time() + _SLICE_SECONDS
-            try:
-                next(pieces)
-                while thread_time() < end:
-                    next(pieces)
-            except StopIteration as last:
-                return [last.value]
-            return []
-
-        while not (result := await self.aside(some)):
-            await self.give_way()
-        return result[0]
 
     async def give_way(self) -> None:
         """Rest after a slice. All long work takes turns, however many tables have some."""

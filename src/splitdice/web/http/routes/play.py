@@ -1,7 +1,5 @@
 """Play: a seat's view, its answers, and what they would do."""
 
-import asyncio
-
 from splitdice.engine.prompts import Choose, Keep
 from splitdice.errors import IllegalMoveError, StaleMoveError
 from splitdice.reports.document import Block
@@ -30,8 +28,6 @@ async def make_move(visit: Visit, body: Action) -> Moved:
         await visit.act(body, seat)
     except StaleMoveError as error:
         raise HttpRefusedError("stale", str(error), await visit.view(seat)) from None
-    # The whole table is waiting for the pushes, so they go out before the reply.
-    await asyncio.sleep(0)
     return Moved(await visit.view(seat))
 
 
