@@ -31,7 +31,7 @@ class Frontier:
         self.paths, self.index, self._board = paths, Index(), forms.board
         self.firsts, self.targets = Growing(np.int32), Growing(np.int32)
         self.tallies = Growing(np.uint8)
-        self._most, self._work = most, 0
+        self._most, self._work, paths.progress = most, 0, (0, 1)
         marks = self._board.marks(forms.start)
         assert marks is not None
         self.index.number(self.follow(self.paths.numbers([forms.way_at(forms.start)]), marks)[0])
@@ -67,7 +67,8 @@ class Frontier:
 
     def spend(self, ways: int, waiting: int) -> None:
         met = self.index.keys.size - 1
-        report(met - waiting, met)
+        self.paths.progress = met - waiting, met
+        report(*self.paths.progress)
         self._work += ways
         if self._work > self._most:
             raise budgets.UnsolvedError(

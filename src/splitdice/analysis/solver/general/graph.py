@@ -72,4 +72,5 @@ def explore(forms: Compiler, most: int) -> Graph:
             found = afresh
     while found.waiting:
         found.wave()
+    paths.progress = None
     return Graph(found)

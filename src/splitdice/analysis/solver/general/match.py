@@ -74,7 +74,7 @@ class Match:
             else:
                 yield f"{who} plays {'for' if self.others == 'help' else 'against'} this aim."
         if self.players == 1 and any(one.move.other and not by_habit for one in self.playing.cycle):
-            yield "The GM stands in opposite the one player. For a game of two, set players to 2."
+            yield "The GM stands in opposite the one player."
         if by_habit:
             yield f"The divider is {self.playing.divider}."
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from splitdice.analysis.progress import report
 from splitdice.analysis.solver.general.board import Marks, Probe
 from splitdice.analysis.solver.general.compiler import Compiler
 from splitdice.analysis.solver.general.forms import Numbered, Way
@@ -57,6 +58,8 @@ class Paths:
         self.kinds, self.starts, self.counts = (Growing(k) for k in (np.int8, np.int32, np.int32))
         self.sites: list[Site] = []
         self.site_of = Growing(np.int32)
+        self.progress: tuple[int, int] | None = None
+        """What is reported while compiling, so that whoever watches can still stop the work."""
         self._site_keys = Numbered[Hashable]()
         self._given: dict[Way, int] = {}
         self._contexts: dict[tuple[int, ...], int] = {}
@@ -105,7 +108,11 @@ class Paths:
         keys = list(zip(*(column[examples].tolist() for column in seen), strict=True))
         if unmet := [n for n, key in enumerate(keys) if key not in self._contexts]:
             columns = zip(unmet, marks[:, examples[unmet]].T.tolist(), strict=True)
-            ways = [self.forms.way_from(self.forms.places[keys[n][0]], at) for n, at in columns]
+            ways = []
+            for n, column in columns:
+                if self.progress:
+                    report(*self.progress)
+                ways.append(self.forms.way_from(self.forms.places[keys[n][0]], column))
             numbers = self.numbers(ways).tolist()
             self._contexts.update(zip(map(keys.__getitem__, unmet), numbers, strict=True))
         return np.array([self._contexts[key] for key in keys]), contexts

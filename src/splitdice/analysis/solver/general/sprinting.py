@@ -137,7 +137,7 @@ def _labelled(board: Board, site: Site) -> tuple[Ints, Ints]:
     return np.concatenate(offsets), distinct(seen)[1]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _enter(keys: Ints, slots: Ints) -> None:
     for number in range(1, len(keys)):
         slot = _home(keys[number], len(slots) - 1)
@@ -146,7 +146,7 @@ def _enter(keys: Ints, slots: Ints) -> None:
         slots[slot] = number
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def _advance(
     nodes: Any, edges: Any, forms: Any, ways: Any, sites: Any, board: Any, tops: Ints, asked: Ints
 ) -> int:

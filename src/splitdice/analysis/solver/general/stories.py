@@ -1,10 +1,11 @@
 """How stories go once every decision is settled: where they end, and how long they take."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,9 +20,13 @@ from splitdice.analysis.solver.lengths import Lengths, Span
 from splitdice.analysis.steps.mixing import Floats
 from splitdice.errors import LimitError
 
+if TYPE_CHECKING:
+    from splitdice.analysis.solver.general.visiting import Passage
+
 _EXACT_STEPS = 2_000_000
 _LENGTH_STEPS = 30_000_000
 _STEPS_A_ROLL = 1_500
+_COMPILED_STEPS = 10
 _UNLISTED = 1e-12
 
 
@@ -30,50 +35,39 @@ class Stories:
 
     def __init__(self, graph: Graph, play: Play, root: int = 0, *, exact: bool = False) -> None:
         self._graph, self._exact = graph, exact
-        places, front, parts = np.full(graph.size, -1, np.int32), np.array([root]), []
-        places[root], size = 0, 1
-        while len(front):
-            edges, counts = graph.edges(front)
-            weights = play.weights(graph, front, counts)
-            taken = (weights > 0).nonzero()[0]
-            edges, tails = edges[taken].astype(np.int32), places[front].repeat(counts)[taken]
-            parts.append((front, tails, edges, weights[taken]))
-            met = graph.targets[edges]
-            met = met[places[met] < 0]
-            places[met] = marks = np.arange(len(met))
-            front = np.sort(met[places[met] == marks])
-            places[front] = np.arange(size, size := size + len(front))
-        self.nodes, tails, edges, chances = map(np.concatenate, zip(*parts, strict=True))
-        heads, tallies = places[graph.targets[edges]], graph.tallies[edges]
-        self._is_over = graph.kinds[self.nodes] == OVER
-        self._is_big = len(tails) > budgets.COMPILED_WAYS and not exact
-        if self._is_big:
-            from splitdice.analysis.solver.general import sweeps
+        self._is_big = len(graph.targets) > budgets.COMPILED_WAYS and not exact
+        if self._is_big and not play.mixes:
+            from splitdice.analysis.solver.general.visiting import reached
 
-            labels = sweeps.loops(_firsts(tails, size), heads)
+            (self.nodes,) = reached(graph.firsts, graph.targets, graph.kinds, play.picks).nonzero()
         else:
-            labels = loops(tails, heads, size)
+            self.nodes = _reached(graph, play, root)
+        places, size = np.empty(graph.size, np.int32), len(self.nodes)
+        places[self.nodes] = own = np.arange(size, dtype=np.int32)
+        edges, counts = graph.edges(self.nodes)
+        (taken,) = (chances := play.weights(graph, self.nodes, counts)).nonzero()
+        tails, edges, chances = own.repeat(counts)[taken], edges[taken], chances[taken]
+        heads, tallies = places[graph.targets[edges]], graph.tallies[edges]
+        self._tails, self._heads, self._chances = tails, heads, chances
+        self._is_over = graph.kinds[self.nodes] == OVER
+        labels = self._passage.loops if self._is_big else loops(tails, heads, size)
         self._is_trap = closed(tails, heads, labels) & ~self._is_over
         self._for_ever = int(np.bitwise_or.reduce(tallies[self._is_trap[tails]], initial=0))
         live = ~self._is_trap[tails] if self._is_trap.any() else slice(None)
         self._tails, self._heads, self._tallies = tails[live], heads[live], tallies[live]
         self._chances, self._edges = chances[live], edges[live]
+        if self._is_big and self._is_trap.any():
+            del self._passage
 
     @cached_property
     def visits(self) -> Any:
         """The mean for each of `nodes`. A loop that is never left counts only arrivals."""
-        size = len(self.nodes)
         if self._exact:
             return self._exact_visits()
-        if self._is_big:
-            from splitdice.analysis.solver.general import sweeps
-
-            found, is_settled = sweeps.visits(
-                _firsts(self._tails, size), self._heads, self._chances
-            )
-            if is_settled:
-                return found
-        return self._factors(np.ones(len(self._tails), bool)).solve(np.eye(1, size)[0], "T")
+        start, stops = np.eye(1, len(self.nodes))[0], np.zeros(len(self._tails), bool)
+        if self._is_big and (found := self._passage.passed(start, stops)):
+            return found[0]
+        return self._factors(~stops).solve(start, "T")
 
     @cached_property
     def outcomes(self) -> dict[Outcome | None, Number]:
@@ -95,21 +89,15 @@ class Stories:
     def successes(self) -> Number | None:
         return self._mean(SUCCEEDED)
 
-    def lengths(self) -> Lengths:
-        """A move of the first seat's at a time, for as long as the budget lasts."""
-        size, counted = len(self.nodes), self._tallies & MOVED > 0
-        ended, left = list[float](), 1.0
-        if not self._is_big:
-            from scipy.sparse import csr_array
-
-            between, mass = self._factors(~counted), np.eye(1, size)[0]
-            cells = self._heads[counted], self._tails[counted]
-            onward = csr_array((self._chances[counted], cells), shape=(size, size))
-            for _ in range(_LENGTH_STEPS // (size + _STEPS_A_ROLL)):
-                passed = between.solve(mass, "T")
-                ended.append(float(passed[self._is_over].sum()))
-                if (left := float((mass := onward @ passed).sum())) < _UNLISTED:
-                    break
+    def lengths(self, until: float = 1) -> Lengths:
+        """A move of the first seat's at a time, for as long as the budget lasts, or `until` that
+        share of the stories has ended."""
+        ended, done, left, (overs,) = list[float](), 0.0, 1.0, self._is_over.nonzero()
+        for passed, mass in self._moves():
+            ended.append(float(passed[overs].sum()))
+            done, left = done + ended[-1], float(mass.sum())
+            if left < _UNLISTED or done > until:
+                break
         sums = list(accumulate(ended))
         low, median, high = (
             next((rolls for rolls, done in enumerate(sums) if done >= share - _UNLISTED), None)
@@ -117,8 +105,31 @@ class Stories:
         )
         first = next((rolls for rolls, chance in enumerate(ended) if chance), len(ended))
         spans = tuple(Span(rolls, rolls, ended[rolls]) for rolls in range(first, len(ended)))
-        later = 1 - float(self.outcomes.get(None, 0)) - sum(ended)
+        later = 1 - float(self.outcomes.get(None, 0)) - done
         return Lengths(low, median, high, spans, max(0, min(left, later)))
+
+    def _moves(self) -> Iterator[tuple[Floats, Floats]]:
+        """For each in turn, the visits on the way to its end, and where stories then are."""
+        size, counted = len(self.nodes), self._tallies & MOVED > 0
+        mass, moves = np.eye(1, size)[0], _LENGTH_STEPS // (size + _STEPS_A_ROLL)
+        if self._is_big:
+            for _ in range(moves * _COMPILED_STEPS):
+                if not (found := self._passage.passed(mass, counted)):
+                    return
+                yield found
+                mass = found[1]
+            return
+        tails, heads, chances = self._tails[counted], self._heads[counted], self._chances[counted]
+        between = self._factors(~counted)
+        for _ in range(moves):
+            passed = between.solve(mass, "T")
+            yield passed, (mass := np.bincount(heads, passed[tails] * chances, size))
+
+    @cached_property
+    def _passage(self) -> "Passage":
+        from splitdice.analysis.solver.general.visiting import Passage
+
+        return Passage(self._tails, self._heads, self._chances, len(self.nodes))
 
     def _mean(self, bit: int) -> Number | None:
         if self._for_ever & bit:
@@ -184,5 +195,11 @@ class Stories:
         return list(np.argsort(-labels, kind="stable").tolist())
 
 
-def _firsts(tails: Ints, size: int) -> Ints:
-    return np.append(0, np.bincount(tails, minlength=size).cumsum()).astype(np.int32)
+def _reached(graph: Graph, play: Play, root: int) -> Ints:
+    is_met, fronts = np.zeros(graph.size, bool), [np.array([root])]
+    while len(front := fronts[-1]):
+        is_met[front] = True
+        edges, counts = graph.edges(front)
+        met = graph.targets[edges[play.weights(graph, front, counts) > 0]]
+        fronts.append(np.unique(met[~is_met[met]]))
+    return np.concatenate(fronts)

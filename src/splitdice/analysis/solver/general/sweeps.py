@@ -44,15 +44,7 @@ def settled(graph: Graph, prizes: Floats, gains: Floats, bound: float) -> Play |
     return play if part >= 0 else None
 
 
-def loops(firsts: Ints, targets: Ints) -> Ints:
-    """A label for each node's loop. Node 0 must lead to them all."""
-    order, bounds = components(firsts, targets)
-    labels = np.empty_like(order)
-    labels[order] = np.arange(len(bounds) - 1, dtype=np.int32).repeat(np.diff(bounds))
-    return labels
-
-
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def components(firsts: Ints, targets: Ints) -> tuple[Ints, Ints]:
     """The nodes that node 0 leads to, with each loop together and after all that it leads to, and
     where each loop starts. This is Pearce's form of Tarjan's method."""
@@ -87,7 +79,7 @@ def components(firsts: Ints, targets: Ints) -> tuple[Ints, Ints]:
     return order[:placed], bounds[: parts + 1]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _work(
     order: Ints,
     bounds: Ints,
@@ -136,7 +128,7 @@ def _work(
     state[0], state[1], state[2] = part, sweeps, last
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _lay_out(members: Ints, nodes: Any, forms: Any, loop: Any, places: Ints, bound: float) -> None:
     """Copy a loop so that a sweep reads straight through it. A roll's edge has its chance, and a
     decision's its gain. What lies outside comes in by two more values, which are 0 and 1."""
@@ -168,7 +160,7 @@ def _lay_out(members: Ints, nodes: Any, forms: Any, loop: Any, places: Ints, bou
         places[u(members[place])] = 0
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _sweep(size: int, loop: Any, floor: float) -> float:
     """The greatest change, as a share of the value plus `floor`."""
     firsts, kinds, values, picks, heads, amounts = loop
@@ -193,28 +185,3 @@ def _sweep(size: int, loop: Any, floor: float) -> float:
             change = moved / scale
         values[node] = value
     return change
-
-
-@njit(cache=True)
-def visits(firsts: Ints, targets: Ints, chances: Floats) -> tuple[Floats, Any]:
-    """The mean visits to each node of a chain that leaves its loops, and whether they settled."""
-    order, bounds = components(firsts, targets)
-    found, due = np.zeros(len(firsts) - 1), np.zeros(len(firsts) - 1)
-    due[0] = 1
-    for part in range(len(bounds) - 2, -1, -1):
-        whole = 0.0
-        for sweep in range(_SWEEPS + 1):
-            moving = 0.0
-            for place in range(bounds[part + 1] - 1, bounds[part] - 1, -1):
-                node = order[place]
-                mass, due[node] = due[node], 0
-                found[node] += mass
-                moving += mass
-                for edge in range(firsts[node], firsts[node + 1]):
-                    due[targets[edge]] += mass * chances[edge]
-            whole += moving
-            if moving <= 1e-14 * whole:
-                break
-            if sweep == _SWEEPS:
-                return found, False
-    return found, True
