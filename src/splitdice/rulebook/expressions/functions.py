@@ -1,7 +1,6 @@
 """Every operator and function: what it takes, what it gives, and how large that can be."""
 
 import operator
-import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -25,7 +24,7 @@ class Span(NamedTuple):
 
 class Function(NamedTuple):
     takes: str
-    """A pattern for its arguments, with N for a number, D for dice and W for a word."""
+    """What its arguments may be: N is a number, D dice, W a word, and NN+ two numbers or more."""
     run: Callable[..., Any]
     """Its value, from numbers, words, and dice as tuples of faces."""
     span: Callable[..., Span]
@@ -40,7 +39,9 @@ class Function(NamedTuple):
         return self.usage.partition("(")[0]
 
     def accepts(self, types: str) -> bool:
-        return types in self.takes.split("|") or bool(re.fullmatch(self.takes, types))
+        return ("NN+" if len(types) > 1 and not types.strip("N") else types) in self.takes.split(
+            "|"
+        )
 
 
 def either(*spans: Span) -> Span:
@@ -111,7 +112,7 @@ FUNCTIONS: dict[str, Function] = {
     "or": Function("NN+", lambda *tests: int(any(tests)), _truth),
     "not": Function("N", lambda test: int(not test), _truth),
     "if": Function(
-        "N(NN|DD|WW)", lambda test, yes, no: yes if test else no, lambda _, *ways: either(*ways)
+        "NNN|NDD|NWW", lambda test, yes, no: yes if test else no, lambda _, *ways: either(*ways)
     ),
     "together": Function("DD", operator.add, _joined_span, gives="dice"),
     "without": Function("DD", pools.less, _fewer_span, gives="dice"),
@@ -141,7 +142,7 @@ FUNCTIONS: dict[str, Function] = {
         "how many of that symbol the faces show",
     ),
     "showing": Function(
-        "DNN?",
+        "DN|DNN",
         pools.showing,
         _fewer_span,
         "showing(D, FACE) or showing(D, LOW, HIGH)",
@@ -149,7 +150,7 @@ FUNCTIONS: dict[str, Function] = {
         "dice",
     ),
     "width": Function(
-        "DN?",
+        "D|DN",
         lambda *given: pools.best_set(*given)[0],
         lambda dice, *_: Span(0, dice.most),
         "width(D) or width(D, N)",
@@ -157,7 +158,7 @@ FUNCTIONS: dict[str, Function] = {
         "more, and the best is the widest and then the highest",
     ),
     "height": Function(
-        "DN?",
+        "D|DN",
         lambda *given: pools.best_set(*given)[1],
         lambda dice, *_: _face_span(_fewer_span(dice)),
         "height(D) or height(D, N)",

@@ -1,7 +1,7 @@
 """A checked expression, and how it is worked out."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -83,12 +83,15 @@ class Expr(Struct, frozen=True, cache_hash=True, dict=True):
         return call(self.op, *(arg.rewritten(change) for arg in self.args))
 
 
+# Leaves are shared, and with them all that each has cached.
+@lru_cache(maxsize=1024, typed=True)
 def constant(value: int | str | tuple[int, ...]) -> Expr:
     if isinstance(value, int):
         return Expr("constant", (), value)
     return Expr("constant", (), value, "word" if isinstance(value, str) else "dice")
 
 
+@lru_cache(maxsize=1024)
 def name(key: str, type: Type = "number") -> Expr:
     return Expr("name", (), key, type)
 
