@@ -137,6 +137,16 @@ def test_quantiles_count_a_share_that_is_met_exactly():
     assert (lengths.low, lengths.median, lengths.high) == (1, 1, 4)
 
 
+@pytest.mark.parametrize("goal", [3, 25, 60])
+def test_a_glance_at_the_quantiles_is_right_or_says_nothing(goal, monkeypatch):
+    story = best(load_rules(MACHINE, {"goal": goal}), "successes").arc
+    quantiles = story.lengths.low, story.lengths.median, story.lengths.high
+    assert story._glance() == quantiles
+    for dropped in (1e-5, 1e-4, 1e-3):
+        monkeypatch.setattr("splitdice.analysis.solver.lengths._DROPPED_AT_A_GLANCE", dropped)
+        assert story._glance() in (quantiles, ())
+
+
 def test_a_very_long_walk_has_the_quantiles_of_a_short_one_scaled_up():
     # A fair walk's median is 0.757496 of its mean in the limit.
     story = arc(load_rules("mutant-angst", {"goal": 1000}))

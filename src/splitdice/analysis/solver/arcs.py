@@ -13,7 +13,7 @@ from splitdice.analysis.solver.arithmetic import Number
 from splitdice.analysis.solver.earning import Earnings, Rates, read_earnings
 from splitdice.analysis.solver.general.match import Match
 from splitdice.analysis.solver.grids import NEGLIGIBLE, Followed, Totals
-from splitdice.analysis.solver.lengths import Lengths, story_lengths
+from splitdice.analysis.solver.lengths import Lengths, quantiles_at_a_glance, story_lengths
 from splitdice.analysis.solver.numerics.flows import Flow
 from splitdice.analysis.solver.solving import solved
 from splitdice.errors import LimitError
@@ -44,6 +44,8 @@ class Arc(Result):
     _rules: Rules = field(repr=False, compare=False)
     _find_lengths: Callable[[], Lengths] = field(repr=False, compare=False)
     method: str = "solved"
+    _glance: Callable[[], tuple[int, ...]] = field(default=tuple, repr=False, compare=False)
+    """The quantiles of `lengths` for much less work, or nothing."""
 
     @cached_property
     def lengths(self) -> Lengths:
@@ -155,6 +157,7 @@ def told(flow: Flow, playing: Playing, earnings: Earnings, strategy: str) -> Arc
         _find_lengths=partial(
             story_lengths, flow.chain, flow.passing, float(sum(endings.values()))
         ),
+        _glance=partial(quantiles_at_a_glance, flow.chain, flow.passing),
     )
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from math import exp, log1p
+from math import exp, inf, log1p
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,7 +22,8 @@ _Tail: TypeAlias = Callable[[int], float]
 """The chance that the story ends, but not within so many more rolls."""
 
 _UNLISTED = 1e-12
-_DROPPED = 1e-19
+_DROPPED, _DROPPED_AT_A_GLANCE = 1e-19, 1e-9
+_SHARES = (0.1, 0.5, 0.9)
 # Work is counted in transitions, and a roll has a fixed cost besides.
 _ROLL_COST = 2_000
 _EFFORTS = (20_000_000, 100_000_000, 400_000_000)
@@ -104,13 +105,28 @@ def story_lengths(chain: Chain, passing: Mask | None, ends: float) -> Lengths:
         more = _first(tail, ends - share) if tail and ends > share else None
         return None if more is None else rolls + more
 
-    return Lengths(quantile(0.1), quantile(0.5), quantile(0.9), tuple(spans), later)
+    low, median, high = map(quantile, _SHARES)
+    return Lengths(low, median, high, tuple(spans), later)
+
+
+def quantiles_at_a_glance(chain: Chain, passing: Mask | None) -> tuple[int, ...]:
+    """`low`, `median` and `high`, from a walk that leaves out the unlikely states, which are most
+    of them. Empty unless they would be the same whenever the stories left out were to end."""
+    if not chain.grid.one_way:
+        return ()
+    walk = _Walk(chain.cast(FLOATS), passing, _DROPPED_AT_A_GLANCE)
+    walk.run(_EFFORTS[-1], until=_SHARES[-1])
+    sums = list(accumulate(walk.ended))
+    unknown = 1 - sums[-1] - walk.left + _UNLISTED
+    found = tuple(bisect_left(sums, share) for share in _SHARES)
+    earliest = tuple(bisect_left(sums, share - unknown - _UNLISTED) for share in _SHARES)
+    return found if found == earliest and sums[-1] >= _SHARES[-1] else ()
 
 
 class _Walk:
     """The chance of being at each state, roll by roll. Only states that hold some are visited."""
 
-    def __init__(self, chain: Chain, passing: Mask | None) -> None:
+    def __init__(self, chain: Chain, passing: Mask | None, dropped: float = _DROPPED) -> None:
         self._chain, self._grid, grid = chain, chain.grid, chain.grid
         self._passing = np.zeros(grid.size + len(grid.endings), bool)
         self._passing[: grid.size] = True if passing is None else passing
@@ -121,16 +137,20 @@ class _Walk:
         self._mass = np.ones(len(self._states))
         self._sums = np.zeros(len(self._passing))
         self._marks = np.zeros(len(self._passing), bool)
-        self._work = 0
+        self._work, self._done = 0, 0.0
+        # Where play loops, a state that is rare on any one roll may still be the only way out.
+        self._least = dropped if grid.one_way else 1e-300
         self.ended = [0.0]
         self.left = float(self._mass.sum())
 
-    def run(self, effort: int) -> bool:
-        """Roll on until the stories have ended, which is success, or `effort` is spent."""
-        while self.left > _UNLISTED and self._work < effort:
+    def run(self, effort: int, until: float = inf) -> bool:
+        """Roll on until the stories have ended, which is success, or `effort` is spent, or the
+        share `until` of them has ended."""
+        while self.left > _UNLISTED and self._work < effort and self._done < until:
             targets = self._chain.targets.take(self._states, axis=1).ravel().astype(np.intp)
             np.add.at(self._sums, targets, (self._chances * self._mass).ravel())
             self.ended.append(float(self._sums[self._endings].sum()))
+            self._done += self.ended[-1]
             states = self._distinct(targets)
             mass = self._sums[states]
             self._sums[states] = 0
@@ -151,11 +171,6 @@ class _Walk:
     @property
     def _chances(self) -> _Floats:
         return self._chain.at(self._chain.chances, self._states)
-
-    @property
-    def _least(self) -> float:
-        # Where play loops, a state that is rare on any one roll may still be the only way out.
-        return _DROPPED if self._grid.one_way else 1e-300
 
     def steady_tail(self) -> _Tail | None:
         """The tail, if the chance of ending on the next roll has stopped changing."""

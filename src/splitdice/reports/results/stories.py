@@ -39,7 +39,7 @@ def arc_report(arc: Arc, how: How | None = None, *, whole: bool = False) -> Repo
         about(rules, arc.strategy, arc.start, arc.note, how),
         [
             *cautions(rules, arc.strategy, how),
-            *arc_sections(arc, whole=whole),
+            *arc_sections(arc, whole=whole, glancing=False),
             *_length_sections(arc, whole=whole),
         ],
         arc._exact_dict,
@@ -101,7 +101,8 @@ def cautions(rules: Rules, strategy: str, how: How | None) -> Iterator[str]:
         yield f"Players make the first move on offer, however poor. {BETTER_MOVES}"
 
 
-def arc_sections(arc: Arc, *, whole: bool = False) -> Iterator[Section]:
+def arc_sections(arc: Arc, *, whole: bool = False, glancing: bool = True) -> Iterator[Section]:
+    """Where every length is shown too, `glancing` at them first would be wasted."""
     if not ending_names(arc._rules):
         yield (
             "No track has an ending, so no story ends. Use `splitdice odds` for one roll, or "
@@ -113,12 +114,13 @@ def arc_sections(arc: Arc, *, whole: bool = False) -> Iterator[Section]:
     none = Bar("no ending" if arc.rolls is None else "another seat ends it", arc.never, "muted")
     yield endings_chart("endings", "Ending", reached, none, whole=whole)
     figures: dict[str, Cell] = {"Mean": finite(arc.rolls)}
-    if arc.endings and arc.lengths.spans:
-        unknown = "not worked out" if arc.lengths.later > _ROUNDING else "never"
-        low, median, high = (
-            unknown if rolls is None else span_text(rolls, rolls)
-            for rolls in (arc.lengths.low, arc.lengths.median, arc.lengths.high)
-        )
+    usual: Sequence[int | None] = arc._glance() if arc.endings and glancing else ()
+    if not usual and arc.endings and arc.lengths.spans:
+        usual = arc.lengths.low, arc.lengths.median, arc.lengths.high
+    if usual:
+        is_cut_short = None in usual and arc.lengths.later > _ROUNDING
+        unknown = "not worked out" if is_cut_short else "never"
+        low, median, high = (unknown if n is None else span_text(n, n) for n in usual)
         figures |= {"Median": median, "10% to 90%": f"{low} to {high}"}
     yield Figures("Rolls in a story", figures)
     if arc.successes is None or arc.successes > 0:

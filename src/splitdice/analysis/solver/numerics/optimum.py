@@ -48,6 +48,12 @@ class Optimum:
         value = Fraction(self.values[state], self.scale) if self.scale else self.values[state]
         return plain(self.aim.sign * value)
 
+    def rounded(self, state: int) -> float | None:
+        """The same as a float, which spares an exact value its long gcd."""
+        if self.endless[state]:
+            return None
+        return float(plain(self.aim.sign * self.values[state] / (self.scale or 1)))
+
     @cached_property
     def tie_breaks(self) -> Numbers | None:
         """Where play can stall, an option of the best worth may lead nowhere. These wishes settle

@@ -14,7 +14,7 @@ from splitdice.analysis.solver.states.chains import Chain
 from splitdice.analysis.solver.states.choices import Choices, Choosing
 from splitdice.analysis.solver.states.turns import ranked
 
-_SLAB = 20_000
+_SLAB = 4_000
 
 
 class Conduct:

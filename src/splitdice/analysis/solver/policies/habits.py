@@ -164,4 +164,4 @@ def _options(choices: Choices, turn: Turn, play: Play) -> list[str]:
             return f"choose so as to {listed(whole)}"
         return f"lean toward choices that {aims[nearest]}" if has_room else ""
 
-    return list(map(habit, *wholes.tolist(), table.argmax(0).tolist(), table.any(0).tolist()))
+    return list(map(habit, *wholes.tolist(), table.argmax(0).tolist(), map(any, table.T.tolist())))

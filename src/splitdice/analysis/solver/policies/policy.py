@@ -127,7 +127,6 @@ class Policy:
             MapAxis(name, track_label(self._rules, name), tuple(axes[name].values[at].tolist()))
             for name, at in shown.items()
         )
-        values = [[self._solved.value(state) for state in row] for row in cells.tolist()]
         first, indifferent, sacrifice = (
             tuple(map(tuple, np.reshape(table, cells.shape).tolist()))
             for table in (firsts, self._conduct.is_level(states, successes=False), sacrifices)
@@ -140,7 +139,7 @@ class Policy:
             first=first,
             indifferent=indifferent,
             sacrifice=sacrifice,
-            values=tuple(tuple(v if v is None else float(v) for v in row) for row in values),
+            values=tuple(tuple(map(self._solved.rounded, row)) for row in cells.tolist()),
             leans=tuple(map(choices.leans, grid.shifts))
             if about == "keep"
             else ((),) * len(legend),

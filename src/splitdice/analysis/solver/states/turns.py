@@ -211,7 +211,7 @@ def _changes_of_order(wishes: Numbers) -> Indices:
     for row in range(1, len(wishes)):
         ahead = wishes[:row] > wishes[row]
         changed[1:] |= (ahead[:, 1:] != ahead[:, :-1]).any(axis=0)
-    return changed.nonzero()[0]
+    return np.flatnonzero(changed)
 
 
 def ranked(wishes: NDArray[Any]) -> Ranks:
