@@ -68,6 +68,14 @@ def test_a_command_reaches_into_a_move(play, command):
     assert play(ANN, f"{command} Ann 5")["Ann"]["tracks"]["hp"] == 15
 
 
+@pytest.mark.parametrize(("words", "lost"), [("1", 1), ("2", 2), ("1 3", 3)])
+def test_a_lone_number_is_not_taken_for_the_only_character(play, words, lost):
+    start = play("short-rest --players Ann")["Ann"]["tracks"]["hp"]
+    assert (
+        play("short-rest --players Ann", f"/damage {words}")["Ann"]["tracks"]["hp"] == start - lost
+    )
+
+
 def test_groups_are_told_apart_without_colour(run):
     drawn = run("roll", HEIST, "--dice", DICE).stdout
     assert "┌─ d8 ──┐ ╔═ d10 ═╗ ╔═ d10 ═╗" in drawn

@@ -29,7 +29,9 @@ def filled(form: Form, words: str, ask: Ask, given: Values | None = None) -> Val
     fields = [field for field in _in_turn(form) if field.id not in values]
     for field in fields:
         only = _only_choice(field)
-        if rest:
+        # With no list to pick from, a lone number is for what comes next, as in `/damage 1`.
+        is_skipped = only and isinstance(field, Pick) and rest.isdecimal() and field != fields[-1]
+        if rest and not is_skipped:
             try:
                 values[field.id], rest = _take(field, rest, last=field is fields[-1])
             except SplitdiceError:
