@@ -43,7 +43,7 @@ def status_lines(view: View) -> Iterator[str]:
     for character in view.characters:
         parts = [
             *map(_brief, character.panels),
-            *[f"ending: {character.ending_name}"] * bool(character.ending),
+            *([f"ending: {character.ending_name}"] if character.ending else []),
         ]
         yield f"**{plain(character.name)}** {plain(' · '.join(parts))}".strip()
     yield from _panel_lines(view.panels)
@@ -53,7 +53,7 @@ def status_lines(view: View) -> Iterator[str]:
 
 
 def sheet_lines(character: CharacterView) -> Iterator[str]:
-    played_by = f" ({plain(character.player)})" * (character.player != character.name)
+    played_by = f" ({plain(character.player)})" if character.player != character.name else ""
     yield f"**{plain(character.name)}**{played_by}"
     yield from _panel_lines(character.panels)
     for field in character.sheet:

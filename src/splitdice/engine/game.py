@@ -282,7 +282,7 @@ class Game(ABC, Generic[Flow]):
     def check_endings(self, pad: Pad[Flow], seat: Seat) -> None:
         state = pad.state
         everyone = self._shares_an_ending and tracking.shared_ending(self.rules, state.shared)
-        for one in state.rollers if everyone else [seat] * (seat != GM):
+        for one in state.rollers if everyone else ([seat] if seat != GM else []):
             ending = tracking.ending_at(self.rules, self.values(pad.state, one))
             if ending and one in pad.state.rollers and state.is_tracked(one):
                 self.retire(pad, one, ending)

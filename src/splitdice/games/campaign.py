@@ -1,7 +1,7 @@
 """Several moves at one table. Each is a game of its own over the same characters and tracks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial, wraps
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -258,7 +258,6 @@ class Campaign(Game[Parts]):
     def _lifted(self, state: State[Parts], name: str, prompt: P, urgency: Urgency) -> P:
         """A move's prompt as the whole table's."""
 
-        @wraps(prompt.then, assigned=(), updated=())
         def then(pad: Pad[Parts], answer: Any) -> None:
             is_called = pad.state.flow.called.get(prompt.seat) == name
             if is_called and (_begins(prompt) or isinstance(prompt, Throw)):

@@ -40,7 +40,7 @@ def listed_keeps(dice: Dice, count: int, hit: int | None, highest_only: bool) ->
         return few
     if count != 2 or not {die.colour for die in dice} <= {"red", "blue"}:
         by_face = sorted(dice, key=lambda die: die.face)
-        ends = [ordered(by_face[-count:])] + [ordered(by_face[:count])] * (not highest_only)
+        ends = [ordered(by_face[-count:])] + ([] if highest_only else [ordered(by_face[:count])])
         return tuple(dict.fromkeys([*_highest_by_share(dice, count, hit), *ends]))
     keeps = sorted(distinct_keeps(dice, count), key=lambda keep: sum(die.face for die in keep))
     return tuple(sorted({lean_of(keep): keep for keep in keeps}.values()))

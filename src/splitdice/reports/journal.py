@@ -209,7 +209,7 @@ def _tracks(story: Story, standing: Standing) -> str:
 def in_brief(panel: Panel) -> str:
     match panel:
         case Meter():
-            return f"{panel.label} {panel.value}" + f" of {panel.max}" * panel.clock
+            return f"{panel.label} {panel.value}" + (f" of {panel.max}" if panel.clock else "")
         case Scales():
             return f"{panel.title}: {panel.red_label} {panel.red}, {panel.blue_label} {panel.blue}"
         case Tags():

@@ -80,7 +80,7 @@ def entry_text(rule: SheetField, entry: Entry) -> str:
     rank = (
         "" if entry.rank is None else f" ({named} {entry.rank:+})" if named else f" {entry.rank:+}"
     )
-    return entry.name + rank + f", {rule.tick}" * entry.ticked
+    return entry.name + rank + (f", {rule.tick}" if entry.ticked else "")
 
 
 def sheet_mistakes(file: GameFile) -> Iterator[tuple[str, str]]:

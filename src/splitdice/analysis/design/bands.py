@@ -160,7 +160,7 @@ def _missing_band(
 
 def _gaps(rules: Rules, move: Move, runs: Sequence[tuple[int, int]]) -> Finding:
     spans = [f"{low} to {high}" if low < high else str(low) for low, high in runs[:_GAPS_LISTED]]
-    spans += ["more"] * (len(runs) > _GAPS_LISTED)
+    spans += ["more"] if len(runs) > _GAPS_LISTED else []
     opening = "No band holds" if all(map(_is_plain, move.bands)) else "No band always holds"
     text = f"{opening} these {_measured(move)}: {listed(spans)}."
     return of_move(rules, move, "band", "bands", text)

@@ -46,7 +46,7 @@ def blind_dodge(reach: Reach, move: Move, starts: list[list[Offer]]) -> str | No
     stalls = f"stalls the story for ever and never reaches {endings}."
     if all(harmless(way) for offer in offers for way in offer.ways) and len(rules.moves) > 1:
         return f"{_OPENING}: a player who makes only the move {quoted(move.title)} {stalls}"
-    which = f" of {quoted(move.title)}" * (len(rules.moves) > 1)
+    which = f" of {quoted(move.title)}" if len(rules.moves) > 1 else ""
     verdicts: dict[str | None, list[list[bool]]] = {}
     for ways in (ways for offer in offers for ways in offer.ways_of):
         verdicts.setdefault(ways[0].lean, []).append([harmless(way) for way in ways])

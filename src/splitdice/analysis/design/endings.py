@@ -73,7 +73,9 @@ def of_endings(reach: Reach, offers: Offers, most: int) -> Iterator[Finding]:
 
 def _dodge(reach: Reach, offers: Offers) -> Finding | None:
     rules = reach.rules
-    caveat = " This leaves out what the GM and the other players can do." * has_side_play(rules)
+    caveat = (
+        " This leaves out what the GM and the other players can do." if has_side_play(rules) else ""
+    )
     for move in reach.moves:
         if text := blind_dodge(reach, move, offers.get((move.name, 0), [])):
             key = f"moves.{move.name}" if rules.format > 1 else "score"
@@ -133,8 +135,10 @@ def _of_balance(
 ) -> Iterator[Finding]:
     playing = parse_playing(replace(rules, players=Players()), move=[move.name for move in moves])
     arc = arc_of(playing, most_states=_STATES_SOLVED)
-    habits = ["makes each move in turn"] * (len(moves) > 1)
-    habits.append("keeps the highest total" + ", whatever its colours" * (rules.format == 1))
+    habits = ["makes each move in turn"] if len(moves) > 1 else []
+    habits.append(
+        "keeps the highest total" + (", whatever its colours" if rules.format == 1 else "")
+    )
     habits += ["never rerolls"] * any(s.reroll for m in moves for s in m.every_step)
     habits += ["leaves the inputs at their defaults"] * any(
         s.inputs for m in moves for s in m.every_step

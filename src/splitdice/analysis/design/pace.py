@@ -57,8 +57,8 @@ def play_time(rules: Rules, players: int | None = None) -> PlayTime:
     usual = found.rolls.value if found.rolls and found.never.value < _FEW else found.ended_by(0.5)
     rolls, opening = _rough((usual or found.max_rolls) * times), "About" if usual else "More than"
     in_all, duration = _duration(rolls * minutes)
-    length = f"{rolls:,} roll{'s' * (rolls > 1)}"
-    in_turn = ", making each move in turn" * (len(alone) > 1)
+    length = f"{rolls:,} roll{'s' if rolls > 1 else ''}"
+    in_turn = ", making each move in turn" if len(alone) > 1 else ""
     return PlayTime(
         rolls,
         in_all,

@@ -214,11 +214,11 @@ def _tabled(
         answers = (
             own[n].value if n in own else 0.0 if own and is_chance[n] else None for n in names
         )
-        note = [str(one) if isinstance(one, LimitError) else None] * bool(refusals)
+        note = [str(one) if isinstance(one, LimitError) else None] if refusals else []
         cells.append((*point, *answers, *note))
     return Sweep(
         over=over,
-        columns=(*over, *names.values(), *["note"] * bool(refusals)),
+        columns=(*over, *names.values(), *(["note"] if refusals else [])),
         chances=tuple(label for name, label in names.items() if is_chance[name]),
         cells=tuple(cells),
         results=results,

@@ -107,7 +107,7 @@ class Wanted(NamedTuple):
     def text(self, value: float) -> str:
         if self.kind == "rolls":
             number = f"{value:,.1f}".removesuffix(".0")
-            return f"{number} roll{'s' * (number != '1')}"
+            return f"{number} roll{'s' if number != '1' else ''}"
         what = "success" if self.kind == "success" else quoted(self.ending)
         return f"{percent(value, 1)} {what}".replace(".0%", "%")
 
@@ -313,7 +313,7 @@ def _tuning(
     if not reached:
         what = f"value of {knob.setting}" if knob.setting else "length of the tracks"
         others = "" if only else ", nor any other that was tried,"
-        solved = " that is quick enough to solve" * search.cut_short
+        solved = " that is quick enough to solve" if search.cut_short else ""
         text = (
             f"No {what}{solved}{others} gives {target.text(target.wanted)}. The nearest is "
             f"{edits or 'the file as it is'}, with {target.text(value)}."

@@ -127,7 +127,7 @@ class Sight:
                 amounts = [n for way in effect.ways for track, n in way if track == rest]
                 # Any choice of effects bears on how tied options share their chance.
                 if amounts or len(effect.ways) > 1:
-                    yield from (effect.test, *amounts, *[LEAN] * bool(effect.lean))
+                    yield from (effect.test, *amounts, *([LEAN] if effect.lean else []))
 
     def _look_at_lean(self) -> None:
         now = self._now

@@ -96,7 +96,7 @@ class _Weigher:
         self._now, self._chance, self._reroll = now, chance, tactics.reroll
         self._preferences: tuple[Preference, ...] = tactics.preferences(now.values)
         reads = {*now.move.reading_reads, *(n for e in tactics.expressions() for n in e.names)}
-        sides = ["kept", *["left"] * ("left" in reads)]
+        sides = ["kept", *(["left"] if "left" in reads else [])]
         dice = [
             Expr(side, (), (group.name,), "dice") for side in sides for group in now.move.groups
         ]

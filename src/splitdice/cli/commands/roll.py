@@ -185,7 +185,7 @@ def _show(now: Situation, dice: Dice) -> None:
         f"{one.label} {now.inputs[one.name]}" for one in move.inputs if not one.hidden
     )
     if inputs or len(now.rules.every_step) > 1:
-        lines.append(span(f"{move.title}{', with ' * bool(inputs)}{inputs}", "bold"))
+        lines.append(span(f"{move.title}{', with ' if inputs else ''}{inputs}", "bold"))
     lines += dice_art(dice, now.pool.groups, _width(), boxes=_has_boxes())
     if len(options) == 1 and not (move.bands or move.effects or options[0].detail):
         lines.append(span(f"Total: {options[0].total}", "bold"))

@@ -34,7 +34,7 @@ def reachable(hotseat: Hotseat) -> list[AnyPrompt]:
 
 def own_actions(hotseat: Hotseat) -> list[AnyPrompt]:
     """Those that the screen may name."""
-    actors = [hotseat.actor, hotseat.seat, *[GM] * (not hotseat.story.game.secretive)]
+    actors = [hotseat.actor, hotseat.seat, *([] if hotseat.story.game.secretive else [GM])]
     return [action for action in reachable(hotseat) if action.actor in actors]
 
 

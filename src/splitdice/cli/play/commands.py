@@ -133,8 +133,8 @@ def _tools(sitting: Sitting, every: str) -> None:
 def _usage(action: AnyPrompt) -> tuple[str, str]:
     fields = [f for f in action.fields if not f.unasked] if isinstance(action, Form) else []
     usage = " ".join([f"/{actions.word_for(action)}", *(field.id.upper() for field in fields[:3])])
-    move = f"{action.move}: " * bool(action.move)
-    return usage + " ..." * (len(fields) > 3), f"{move}{action.label or action.text}."
+    move = f"{action.move}: " if action.move else ""
+    return usage + (" ..." if len(fields) > 3 else ""), f"{move}{action.label or action.text}."
 
 
 def _show_usage(sitting: Sitting, rows: Iterable[tuple[str, str]]) -> None:

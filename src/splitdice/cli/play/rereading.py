@@ -43,7 +43,7 @@ def find(sitting: Sitting, words: str) -> None:
         raise UnreadableError("Say what to look for, as in /find lantern.")
     lines = sitting.story.journal.search(sitting.hotseat.viewer, words)
     _show_by_day(sitting, lines[-_MOST_FOUND:])
-    latest = f" These are the latest {_MOST_FOUND}." * (len(lines) > _MOST_FOUND)
+    latest = f" These are the latest {_MOST_FOUND}." if len(lines) > _MOST_FOUND else ""
     sitting.screen.say(f"{counted(len(lines), 'line')} found.{latest}", "dim")
 
 
@@ -112,7 +112,7 @@ def _lines(sitting: Sitting, power: str, words: str) -> Iterator[_Target]:
     """The latest first. At a shared keyboard, anyone's open lines are within reach."""
     for line in reversed(sitting.story.journal.search(sitting.hotseat.viewer, words)):
         if power in line.may and line.seat is not None:
-            label = " ".join(f"{line.speaker}{': ' * bool(line.speaker)}{line.text}".split())
+            label = " ".join(f"{line.speaker}{': ' if line.speaker else ''}{line.text}".split())
             label = label if len(label) <= _LABEL_LENGTH else f"{label[:_LABEL_LENGTH]}..."
             fields, text = {"writing": line.writing}, line.source or line.text
             yield _Target(label, f"{power}-line", line.seat, fields, text)

@@ -103,7 +103,7 @@ def _agreed_settings(
 def _setting_rows(rules: Rules) -> Iterator[tuple[Text, ...]]:
     for name, setting in rules.settings.items():
         value = str(rules.values[name])
-        choices = f" [{' | '.join(map(str, setting.choices))}]" * bool(setting.choices)
+        choices = f" [{' | '.join(map(str, setting.choices))}]" if setting.choices else ""
         yield plain(name, "bold"), plain(value), plain(setting.help + choices, "dim")
 
 

@@ -362,7 +362,7 @@ class Sitting:
         if isinstance(prompt, Throw | Choose) and prompt.urgency == "open" and asking == asked:
             return self.screen.actions(actions.worth_a_hint(hotseat, prompt))
         passes = hotseat.pinned is not None and _may_be_passed(prompt)
-        back = "Enter passes the keyboard on." * passes
+        back = "Enter passes the keyboard on." if passes else ""
         if prompt is None:
             idle = position.outcome or position.why_idle(hotseat.seat)
             self.screen.say(f"\n{idle} {back}".rstrip(), "bold")

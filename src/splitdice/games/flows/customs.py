@@ -185,7 +185,11 @@ class Customs(Rolling[Mission]):
 
     def _ruled(self, seat: Seat, custom: Custom, pad: Pad[Mission], verdict: str) -> None:
         forbidden = verdict == "forbidden"
-        wording = "The GM rules it {verdict}" + ", which is an offence for {whom}" * forbidden + "."
+        wording = (
+            "The GM rules it {verdict}"
+            + (", which is an offence for {whom}" if forbidden else "")
+            + "."
+        )
         pad.tell("verdict", wording, GM, verdict=verdict, whom=pad.state.name(seat))
         pad.update(doubts=pad.state.flow.doubts.drop(seat))
         if forbidden:

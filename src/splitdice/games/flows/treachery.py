@@ -54,7 +54,7 @@ def prompts(state: State[Any], seat: Seat) -> Iterator[Form]:
         )
     others = [other for other in state.active if other != seat]
     if state.character(seat).ending and others:
-        barred = "Make a roll of your own first." * (seat in state.flow.spent)
+        barred = "Make a roll of your own first." if seat in state.flow.spent else ""
         label, who = "Undermine a prisoner, in secret", seat_picker(state, "Whom", others)
         plot = side_action("undermine", seat, label, partial(_undermined, seat), who, barred=barred)
         yield replace(plot, is_tactic=True)

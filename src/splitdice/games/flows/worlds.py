@@ -261,7 +261,7 @@ class Worlds(Rolling[Multiverse]):
             "{world} "
             + fate
             + ", at {more} to {fewer}. "
-            + "{story} " * bool(story)
+            + ("{story} " if story else "")
             + "{name} tells its fate.",
             _SIDES[verdict],
             kind="ending",

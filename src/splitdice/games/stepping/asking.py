@@ -1,7 +1,7 @@
 """The prompts of a move's steps, each put to whoever makes it."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial, wraps
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -198,7 +198,6 @@ class Stepping(Running):
         return None
 
     def _begun_by(self, underway: Underway, prompt: P) -> P:
-        @wraps(prompt.then, assigned=(), updated=())
         def then(pad: Pad[Inputs], answer: Any) -> None:
             self.carry_on(pad, underway)
             prompt.then(pad, answer)

@@ -87,7 +87,7 @@ def _fonts(text: str) -> list[str]:
     for font in sorted(fontManager.ttflist, key=lambda font: font.name) if missing else ():
         if font.weight == 400 and "Last Resort" not in font.name:
             found = missing & set(get_font(font.fname).get_charmap())
-            families += [font.name] * bool(found)
+            families += [font.name] if found else []
             if not (missing := missing - found):
                 break
     return families

@@ -219,7 +219,7 @@ def _map(panel: SubFigure, chart: MapChart) -> Axes:
     size = 9 if len(chart.across) <= 18 else 7.5
     for down, row in enumerate(chart.cells):
         for across, cell in enumerate(row):
-            symbol = chart.legend[cell.key].symbol + "*" * cell.sacrifice
+            symbol = chart.legend[cell.key].symbol + ("*" if cell.sacrifice else "")
             axes.text(across, down, symbol, ha="center", va="center_baseline", size=size)
     labels = [str(value) for value in chart.across]
     step = -(-len(labels) * (max(map(len, labels)) + 1) // 80)

@@ -105,8 +105,8 @@ def _throw_percentile(form: Values, chance: Random) -> Values:
 def _oracle(seat: Seat, pad: Aside, form: Values) -> None:
     """A d100 at or under the odds is yes, and doubles bring a twist."""
     (die,), odds = read_roll(form["faces"], _PERCENTILE), _ODDS[form["odds"]]
-    answer = ("Yes" if die.face <= odds else "No") + ", with a twist" * (
-        die.face % 11 == 0 or die.face == 100
+    answer = ("Yes" if die.face <= odds else "No") + (
+        ", with a twist" if die.face % 11 == 0 or die.face == 100 else ""
     )
     wording = "{name} asks the oracle: {question} {answer} ({face} against {odds}%)."
     pad.tell(

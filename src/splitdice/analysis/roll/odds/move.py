@@ -221,7 +221,7 @@ def pool_notation(pool: Pool) -> str:
 def _group_notation(group: Group) -> str:
     die = group.die_name or f"d({', '.join(map(str, group.faces))})"
     label = "" if group.name in ("plain", group.die_name) else f" {group.name}"
-    return f"{group.count}{die}{label}{', exploding' * bool(group.explode)}"
+    return f"{group.count}{die}{label}{', exploding' if group.explode else ''}"
 
 
 def _sums(answers: Answers) -> range:

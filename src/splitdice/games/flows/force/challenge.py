@@ -177,7 +177,7 @@ class Challenge(Saga[Challenges]):
         most = {one.name: input_range(one, known)[1] for one in self.move.inputs}
 
         def spending(id: str, label: str, side: str) -> list[Number]:
-            return [Number(id=id, label=label, default=0, max=most[side])] * bool(most[side])
+            return [Number(id=id, label=label, default=0, max=most[side])] if most[side] else []
 
         rivals = (
             Option(f"against:{other}", f"Against {state.name(other)}")
@@ -216,7 +216,9 @@ class Challenge(Saga[Challenges]):
         if light + flat > held:
             raise IllegalMoveError(f"That is {light + flat} light dice, and there are {held}.")
         worth = self.sheet_of(pad.state, seat).bonuses
-        bonuses = [(named(key), worth[key]) for key in applies] + [("the light", flat)] * bool(flat)
+        bonuses = [(named(key), worth[key]) for key in applies] + (
+            [("the light", flat)] if flat else []
+        )
         aim, _, rival = form.get("target", "").partition(":")
         if rival:
             demands = pad.state.flow.demands.put(seat, Demand(rival=int(rival)))

@@ -91,7 +91,7 @@ class Clash(Saga[Duels]):
         """The GM knows a duellist's dice, unless the GM plays the other side."""
         if not (side := state.flow.sides.get(seat)):
             return super().confidants(state, seat)
-        return tuple({state.keeper(seat), *[GM] * (state.keeper(side.rival) != GM)})
+        return tuple({state.keeper(seat), *([GM] if state.keeper(side.rival) != GM else [])})
 
     def panels(self, state: State[Duels], viewer: Seat) -> Iterator[Panel]:
         for seat, side in state.flow.sides.items:

@@ -64,7 +64,8 @@ class Earning:
             yield Choose(
                 id="temptation",
                 seat=seat,
-                text="The GM holds out a dark die" + f", and {held_out - 1} more" * (held_out > 1),
+                text="The GM holds out a dark die"
+                + (f", and {held_out - 1} more" if held_out > 1 else ""),
                 waiting="to answer an offer",
                 options=(
                     Option("accept", "Accept", "it is yours to spend, now or later", ("yes",)),
@@ -72,8 +73,8 @@ class Earning:
                 ),
                 then=partial(self._answered, seat),
             )
-        again = "Asking gives only one dark die a roll." * (seat in state.flow.asked)
-        barred = self._not_the_way("asking") or LATE * bool(state.rolls[seat]) or again
+        again = "Asking gives only one dark die a roll." if seat in state.flow.asked else ""
+        barred = self._not_the_way("asking") or (LATE if state.rolls[seat] else "") or again
         asking = side_action("ask", seat, "Ask for a dark die", partial(self._ask, seat))
         yield replace(asking, barred=barred, is_tactic=True)
 

@@ -72,7 +72,9 @@ class Making:
                 default="new",
             ),
             Text(id="name", label="The new Forte's name", default="", limit=limits.NAME_LENGTH),
-            barred=f"That takes {TRAINING_COST} training points." * (points < TRAINING_COST),
+            barred=(
+                f"That takes {TRAINING_COST} training points." if points < TRAINING_COST else ""
+            ),
         )
         yield replace(training, is_tactic=True)
 
@@ -87,7 +89,7 @@ class Making:
             Text(
                 id="fortes", label="Fortes (Good unless you say): Armour, Cruel Expert", default=""
             ),
-            *[squad] * ("squad" in self._rules.sheet),
+            *([squad] if "squad" in self._rules.sheet else []),
         )
 
     def budget(self, state: State[Any], seat: Seat) -> Iterator[Notebook]:
@@ -189,8 +191,11 @@ class Making:
             fields=(
                 *ranks,
                 Text(id="new", label="New Fortes, with commas between", default="", cost=new),
-                *[Text(id="tied", label=f"Techniques of {signature}, 1 point each", default="")]
-                * bool(signature),
+                *(
+                    [Text(id="tied", label=f"Techniques of {signature}, 1 point each", default="")]
+                    if signature
+                    else []
+                ),
                 Text(id="others", label=others, default=""),
             ),
             then=partial(self._picked, seat, fortes, signature),

@@ -1,4 +1,4 @@
-"""What every duel shares: two sides choose, roll and keep in secret, and both show at once."""
+"""A round of a duel: two sides choose, roll and keep in secret, and both show at once."""
 
 from collections.abc import Iterator
 from typing import Any
