@@ -145,15 +145,15 @@ def test_compiled_sweeps_agree_with_equations(aim, monkeypatch):
 
 
 @pytest.mark.parametrize("strategy", ["bank", "dig"])
-@pytest.mark.parametrize("stall", ["", '\nif = "banked != 3"'])
+@pytest.mark.parametrize("stall", ["", " and banked != 3"])
 def test_the_stories_of_a_big_game_are_as_those_of_a_small_one(strategy, stall, monkeypatch):
     """Where one can only wait at 3, some never end."""
-    source = PIG.replace('\nif = "banked + heap < goal"', stall or '\nif = "banked + heap < goal"')
+    source = PIG.replace('heap < goal"', f'heap < goal{stall}"')
     asked = game(source + "[moves.wait]"), strategy
     small = splitdice.arc(*asked, players=2)
     monkeypatch.setattr(budgets, "COMPILED_WAYS", 0)
     big = splitdice.arc(*asked, players=2)
-    assert (big.endings["won"], big.never) == pytest.approx((small.endings["won"], small.never))
+    assert big.endings == pytest.approx(small.endings) and big.never == about(small.never)
     assert big.rolls == about(small.rolls) and big.lengths.median == small.lengths.median
     assert np.allclose(big.lengths.spans[:20], small.lengths.spans[:20], atol=1e-12)
 

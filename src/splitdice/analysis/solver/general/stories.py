@@ -123,7 +123,8 @@ class Stories:
         between = self._factors(~counted)
         for _ in range(moves):
             passed = between.solve(mass, "T")
-            yield passed, (mass := np.bincount(heads, passed[tails] * chances, size))
+            mass = np.bincount(heads, passed[tails] * chances, size).astype(float)
+            yield passed, mass
 
     @cached_property
     def _passage(self) -> "Passage":

@@ -42,13 +42,12 @@ def reached(firsts: Ints, targets: Ints, kinds: Ints, picks: Ints) -> Ints:
     is_met[0] = True
     while top:
         top -= 1
-        first, stop = firsts[stack[top]], firsts[stack[top] + 1]
-        if kinds[stack[top]] != ROLL and first < stop:
-            first += picks[stack[top]]
-            stop = first + 1
-        for edge in range(first, stop):
-            if not is_met[targets[edge]]:
-                is_met[targets[edge]], stack[top], top = True, targets[edge], top + 1
+        node = stack[top]
+        for edge in range(firsts[node], firsts[node + 1]):
+            is_taken = kinds[node] == ROLL or edge == firsts[node] + picks[node]
+            if is_taken and not is_met[targets[edge]]:
+                is_met[targets[edge]], stack[top] = True, targets[edge]
+                top += 1
     return is_met
 
 
@@ -71,9 +70,12 @@ def _pass(
             moving = 0.0
             for place in range(bounds[part + 1] - 1, bounds[part] - 1, -1):
                 node = u(order[u(place)])
-                if (mass := due[node]) == 0:
+                mass = due[node]
+                if mass == 0:
                     continue
-                due[node], found[node], moving = 0, found[node] + mass, moving + mass
+                due[node] = 0
+                found[node] += mass
+                moving += mass
                 for edge in range(u(firsts[node]), u(firsts[node + 1])):
                     if not stops[edge]:
                         due[u(heads[edge])] += mass * chances[edge]
