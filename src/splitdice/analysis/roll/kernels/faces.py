@@ -21,7 +21,7 @@ class Window(NamedTuple):
     last: int
 
 
-class Part(NamedTuple):
+class Addend(NamedTuple):
     window: Window
     shift: int
     worth: Callable[[int], int] | None
@@ -40,7 +40,7 @@ class FaceSweep:
 
     def __init__(
         self,
-        parts: list[Part],
+        parts: list[Addend],
         kinds: dict[Kind, tuple[str, int]],
         sizes: Mapping[str, int],
         groups: frozenset[str],

@@ -14,9 +14,9 @@ from splitdice.analysis.progress import tracked
 from splitdice.analysis.roll.jobs import Method
 from splitdice.analysis.roll.kernels.faces import (
     FIELD,
+    Addend,
     FaceSweep,
     Kind,
-    Part,
     Tally,
     Window,
     pour,
@@ -48,7 +48,7 @@ class _Plan:
         self._keep, self._size = keep, sum(self._counts.values())
         self._lowest = min((own[0][0].face for own in self._faces.values()), default=0)
         self._throws, self._bits = throws, 0
-        self._parts: list[Part] = []
+        self._parts: list[Addend] = []
         self._caps: list[tuple[int, int]] = []
         sight, sets = throws.sights[0], []
         for feature in sight.features:
@@ -60,7 +60,7 @@ class _Plan:
         watching = [*(part.window for part in self._parts), *chain(*(w for _, w in windows))]
         for feature, own in windows:
             if len(own) == 1 and self._become_one_kind(own[0].groups, watching):
-                self._parts.append(Part(own[0], self._field(), None))
+                self._parts.append(Addend(own[0], self._field(), None))
             else:
                 self._add(feature.args[0], None)
 
@@ -124,17 +124,17 @@ class _Plan:
             if feature.op != "sum":
                 windows = self._end(windows, 1, highest=feature.op == "highest face")
             shift = self._field(2)
-            self._parts += [Part(one, shift, lambda face: face - lowest) for one in windows]
+            self._parts += [Addend(one, shift, lambda face: face - lowest) for one in windows]
         elif feature.op == "count":
             windows, ends = self._windows(feature.args[0]), [arg.value for arg in feature.args[1:]]
             shift, counted = self._field(), range(ends[0], ends[-1] + 1) if ends else range(0)
-            self._parts += [Part(one, shift, counted.__contains__) for one in windows]
+            self._parts += [Addend(one, shift, counted.__contains__) for one in windows]
             self._caps += [(shift, max(0, cap))] if cap is not None else []
         elif feature.type == "dice":
             faces = sorted({die.face for own in self._faces.values() for die, _ in own})
             worth = {face: 1 << place * FIELD for place, face in enumerate(faces)}
             shift = self._field(len(faces))
-            self._parts += [Part(one, shift, worth.__getitem__) for one in self._windows(feature)]
+            self._parts += [Addend(one, shift, worth.__getitem__) for one in self._windows(feature)]
         else:
             for arg in feature.args:
                 if arg.type == "dice":
@@ -173,7 +173,7 @@ class _Plan:
     def _count(self, groups: Iterable[str]) -> int:
         return sum(self._counts[name] for name in groups)
 
-    def _watching(self, groups: Iterable[str]) -> list[Part]:
+    def _watching(self, groups: Iterable[str]) -> list[Addend]:
         return [part for part in self._parts if not part.window.groups.isdisjoint(groups)]
 
     def _kind(self, name: str) -> Kind:

@@ -79,10 +79,10 @@ class Answers:
             self._found[BAND] = bands.by(lambda band: band.name if band else "")
             self._found[SUCCESS] = bands.by(lambda band: int(bool(band and band.success)))
 
-    def can_answer(self, questions: Iterable[Expr], also: Iterable[Expr] = ()) -> bool:
+    def can_answer(self, questions: Iterable[Expr]) -> bool:
         """Work them out, unless that is past the budget."""
         try:
-            self.work_out(questions, also)
+            self.work_out(questions)
         except budgets.TooBigError:
             return False
         return True
