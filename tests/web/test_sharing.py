@@ -234,7 +234,7 @@ def test_moves_that_arrive_during_one_commit_share_the_next(tmp_path, monkeypatc
         batches, append_many = [], store.append_many
         writing, written = threading.Event(), threading.Event()
 
-        def slowly(batch):
+        def slowly(batch, _):
             batches.append(len(batch))
             writing.set()
             assert written.wait(30)
@@ -267,7 +267,7 @@ def test_views_that_were_made_ready_for_a_move_go_unseen_if_it_is_not_kept(tmp_p
         def view_changed(self, view):
             seen.append([line.text for line in view.journal])
 
-    def full(_):
+    def full(*_):
         raise StorageError("The disk is full.")
 
     async def scene(rooms, keys, store):

@@ -383,6 +383,7 @@ def result_of(reading: Reading) -> Result:
     return Result(reading.total, reading.hits, band, reading.success)
 
 
+@lru_cache(maxsize=512)
 def reading_option(reading: Reading) -> Option:
     return Option(
         key=spelled(reading.keep),

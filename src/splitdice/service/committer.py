@@ -15,34 +15,37 @@ _WAKING_SECONDS = 0.001
 class _Append(NamedTuple):
     row: Row
     kept: asyncio.Future[bool]
-    queued: Lock
-    """Held until its commit begins."""
 
 
 class Committer:
     """It takes each batch itself, so the disk never waits for a busy event loop."""
 
-    def __init__(self, commit: Callable[[list[Row]], list[bool]]) -> None:
+    def __init__(self, commit: Callable[[list[Row], Callable[[], None]], list[bool]]) -> None:
         self._commit = commit
         self._waiting: SimpleQueue[_Append | None] = SimpleQueue()
         self._idle = True
+        self._starting = Lock()
         self._thread = Thread(target=self._run, name="committer", daemon=True)
         self._thread.start()
 
     def append(self, row: Row) -> asyncio.Future[bool]:
         kept: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        (queued := Lock()).acquire()
-        self._waiting.put(_Append(row, kept, queued))
-        if self._idle:
+        was_idle, self._idle = self._idle, False
+        self._starting.acquire(blocking=False)
+        self._waiting.put(_Append(row, kept))
+        if was_idle:
             # Once the commit has begun, the caller can work out its pushes while the disk syncs.
-            self._idle = False
-            queued.acquire(timeout=_WAKING_SECONDS)
+            self._starting.acquire(timeout=_WAKING_SECONDS)
         return kept
 
     def close(self) -> None:
         """Commit what is waiting, and stop."""
         self._waiting.put(None)
         self._thread.join()
+
+    def _begun(self) -> None:
+        if self._starting.locked():
+            self._starting.release()
 
     def _run(self) -> None:
         while True:
@@ -51,10 +54,8 @@ class Committer:
             taken += [self._waiting.get() for _ in range(self._waiting.qsize())]
             if batch := [one for one in taken if one]:
                 outcomes: Sequence[bool | Exception]
-                for one in batch:
-                    one.queued.release()
                 try:
-                    outcomes = self._commit([one.row for one in batch])
+                    outcomes = self._commit([one.row for one in batch], self._begun)
                 except Exception as error:
                     outcomes = [error] * len(batch)
                 batch[0].kept.get_loop().call_soon_threadsafe(_settle, batch, outcomes)
@@ -63,7 +64,7 @@ class Committer:
 
 
 def _settle(batch: Sequence[_Append], outcomes: Sequence[bool | Exception]) -> None:
-    for (_, kept, _), outcome in zip(batch, outcomes, strict=True):
+    for (_, kept), outcome in zip(batch, outcomes, strict=True):
         if kept.cancelled():
             continue
         if isinstance(outcome, Exception):

@@ -242,7 +242,8 @@ class OpenTable:
         if seats := self.followers.seats:
             await self._work_out(seats)
             self.followers.publish()
-            # The whole table is waiting for the pushes, so they go out before anything else.
+            # The pushes go before anything else: one turn of the loop writes them, another sends.
+            await asyncio.sleep(0)
             await asyncio.sleep(0)
 
 

@@ -43,7 +43,7 @@ class Storage:
         # Other writes queue here, since SQLite makes rival writers sleep and try again.
         self._writer = ThreadPoolExecutor(1, "writer")
         self._thinkers = ThreadPoolExecutor(8, "aside")
-        self._committer = Committer(lambda rows: self._logged(store.append_many, rows))
+        self._committer = Committer(lambda *batch: self._logged(store.append_many, *batch))
         self._quiet_until = self._next_snapshot = self._next_sweep = self._next_slice = 0.0
         self._sweeping = asyncio.Lock()
 

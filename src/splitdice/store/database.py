@@ -3,7 +3,7 @@
 import os
 import re
 import sqlite3
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -64,10 +64,10 @@ class Database:
                 self._backend.lock_tables(connection, table_ids)
             yield connection
 
-    def append_at_once(self, rows: Sequence[EventRow]) -> bool:
+    def append_at_once(self, rows: Sequence[EventRow], begun: Callable[[], None]) -> bool:
         """Whether a shortcut has added all of these events. If not, it has added none."""
         try:
-            return self._backend.append_at_once(rows)
+            return self._backend.append_at_once(rows, begun)
         except self._failures as error:
             raise self._explanation(error) from error
 

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -183,14 +183,18 @@ class Store:
             )
         return False
 
-    def append_many(self, batch: Sequence[tuple[str, int, Event]]) -> list[bool]:
+    def append_many(
+        self, batch: Sequence[tuple[str, int, Event]], begun: Callable[[], None] = lambda: None
+    ) -> list[bool]:
         """Append (table, number, event) in one durable transaction. Whether each went in.
 
         One stays out if its number is not its table's next, if the table is gone, or if an
-        earlier one of the same table stayed out. The rest go in regardless.
+        earlier one of the same table stayed out. The rest go in regardless. `begun` may be called
+        just before the wait for the database.
         """
+        rows = [event_row(*entry) for entry in batch]
         try:
-            if not batch or self.database.append_at_once([event_row(*entry) for entry in batch]):
+            if not batch or self.database.append_at_once(rows, begun):
                 return [True] * len(batch)
         except ConnectionLostError:
             return self._commit(batch, in_doubt=True)

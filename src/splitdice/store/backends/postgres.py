@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import AbstractContextManager, closing
 from typing import Any, cast
 
@@ -89,7 +89,7 @@ class Postgres:
     def writing(self) -> AbstractContextManager[Connection]:
         return self._engine.begin()
 
-    def append_at_once(self, rows: Sequence[protocol.EventRow]) -> bool:
+    def append_at_once(self, rows: Sequence[protocol.EventRow], begun: Callable[[], None]) -> bool:
         """The commit is a second round trip, so that only a failure in that one leaves a doubt."""
         columns = {name: [row[name] for row in rows] for name in rows[0]}
         try:
@@ -102,6 +102,7 @@ class Postgres:
             try:
                 connection.autocommit = True
                 names = {"channel": _CHANNEL, "origin": self._origin}
+                begun()
                 psycopg.ClientCursor(connection).execute(_APPEND, columns | names)
                 is_committing = True
                 connection.commit()

@@ -1,6 +1,6 @@
 """What the store needs from a kind of database, beyond the SQL that they share."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol, TypeAlias
 
@@ -33,7 +33,7 @@ class Backend(Protocol):
 
     def writing(self) -> AbstractContextManager[Connection]: ...
 
-    def append_at_once(self, rows: Sequence[EventRow]) -> bool:
+    def append_at_once(self, rows: Sequence[EventRow], begun: Callable[[], None]) -> bool:
         """Add events durably by a shortcut, if there is one and each is its table's next."""
 
     def add_events(

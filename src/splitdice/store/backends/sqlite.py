@@ -4,7 +4,7 @@ import errno
 import os
 import sqlite3
 import time
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -126,7 +126,7 @@ class SQLite:
                     driver.rollback()
             self._checkpoint_if_due(connection)
 
-    def append_at_once(self, rows: Sequence[protocol.EventRow]) -> bool:
+    def append_at_once(self, rows: Sequence[protocol.EventRow], begun: Callable[[], None]) -> bool:
         """One statement is its own transaction. Each more would wait for the interpreter's lock."""
         if len(rows) > _ROWS_AT_ONCE:
             return False
@@ -134,7 +134,9 @@ class SQLite:
         with self._as_writer() as connection:
             try:
                 values = [row[name] for row in rows for name in _IF_NEXT_VALUES]
-                _driver(connection).execute(_inserting(_IF_NEXT, len(rows)), values)
+                driver, statement = _driver(connection), _inserting(_IF_NEXT, len(rows))
+                begun()
+                driver.execute(statement, values)
             except sqlite3.IntegrityError:
                 return False
             self._checkpoint_if_due(connection)
