@@ -259,8 +259,8 @@ def test_a_setting_is_swept_and_tuned_under_a_typed_strategy(party):
     gm.pick("Strategy", "Highest total")
 
     gm.settled().press("Tune")
-    gm.press("Numbers of Ends on roll")
-    expect(gm.chart("Ends on roll").get_by_role("table")).to_contain_text(
+    gm.press("Numbers of Story length")
+    expect(gm.chart("Story length").get_by_role("table")).to_contain_text(
         f"{race(8, 8)['rolls']:.3f}"
     )
     gm.check_page()

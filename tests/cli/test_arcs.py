@@ -93,7 +93,7 @@ def test_names_from_a_file_stay_text(run, tmp_path):
         ("arc classic --from red=1.5", "TRACK=NUMBER"),
         ("arc classic --from green=1", 'no track "green"'),
         ("arc classic --set goal=100000", "simulate"),
-        ("arc classic --set procedure=lesson", "Use simulate"),
+        ("arc classic --set procedure=lesson", "Add --players 2"),
         ("arc classic --set goal=1000 --best longest --csv", "too many for --csv"),
         ("advise classic --dice B1,B2", "2 blue and 2 red"),
         ("tune classic --rolls 0", "Use 1 to"),

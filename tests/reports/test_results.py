@@ -51,6 +51,19 @@ def test_an_ending_out_of_reach_is_not_told_how_to_play():
     assert "No way of playing gets there" in told and "set" not in told
 
 
+def test_a_move_that_is_picked_only_once_a_deck_is_drawn_on_is_mapped():
+    chart = best_report(best("mushroom-wood", "ending:feast")).charts[0]
+    empty, *_, full = (chart.legend[cell.key].text for cell in chart.cells[0])
+    assert (chart.across_label, empty, full) == ("Basket", "Forage", "Go home")
+    assert chart.title.endswith("at its likeliest")
+
+
+def test_a_secret_step_that_makes_no_difference_says_so():
+    assert "no decision makes a difference" in screen(
+        best_report(best("snowballs", "ending:champion"))
+    )
+
+
 def test_a_strategy_that_never_banks_is_told_so():
     found = simulate(RACE, stories=5, max_rolls=5)
     assert "the first move on offer" in screen(simulation_report(found, {}))
@@ -62,7 +75,7 @@ def test_a_strategy_that_never_banks_is_told_so():
 @pytest.mark.parametrize("heads", [0, 1])
 def test_a_wide_table_loses_nothing_on_a_narrow_screen(monkeypatch, heads):
     monkeypatch.setenv("COLUMNS", "40")
-    row = ["a long name", "and still more words", "to go beside it", "\x1b[2J"]
-    report = Report("T", {}, [Tabulation("", list("ABCD"), [row], heads=heads)])
-    assert max(len(bare(line).rstrip()) for line in report_lines(report)) <= 40 + 12 * (not heads)
-    assert set(screen(report).split()) >= {*" ".join(row[:3]).split(), r"\x1b[2J"}
+    row = ["a name", "and a great many more words than fit in", "\x1b[2J"]
+    report = Report("T", {}, [Tabulation("", list("ABC"), [row], heads=heads)])
+    assert max(len(bare(line).rstrip()) for line in report_lines(report)) <= 40
+    assert set(screen(report).split()) >= {*" ".join(row[:2]).split(), r"\x1b[2J"}

@@ -54,3 +54,14 @@ def test_sweeps_and_tuning_play_as_the_charts_do():
     assert lengths.lines[0].values == pytest.approx((fewest_moves(2), fewest_moves(3)))
     tuned = tune_to(TuningWish(rules=PIG, measure="rolls", target=fewest_moves(6)))
     assert "default = 6" in tuned.rules
+
+
+def test_a_race_is_charted_for_one_or_for_two():
+    race = 'turns = true\nends = "first"' + PIG
+    alone, two = (study(Inquiry(rules=race, players=players)) for players in (None, 2))
+    assert (alone.players, alone.aim, two.players, two.aim) == (1, "shortest", 2, "ending:won")
+    endings = [
+        next(e.chart for e in one.exhibits if e.chart.id == "endings") for one in (alone, two)
+    ]
+    assert "written for two" in endings[0].strategy
+    assert [bar.label for bar in endings[1].bars] == ["won", "another seat ends it"]

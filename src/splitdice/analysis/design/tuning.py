@@ -27,7 +27,7 @@ from splitdice.analysis.solver.best import best_in
 from splitdice.analysis.solver.general.match import Match, parse_match
 from splitdice.analysis.solver.idling import check_can_end
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
-from splitdice.results import Headline, Result
+from splitdice.results import Result
 from splitdice.rulebook.aims import ending_names, parse_aim
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
@@ -78,10 +78,6 @@ class Tuning(Result):
     def _document(self) -> dict[str, Any]:
         own = {name: value for name, value in super()._document().items() if name != "arc"}
         return {"game": self._rules.id, **own, **(self.arc._figures() if self.arc else {})}
-
-    def _headlines(self) -> list[Headline]:
-        goal = [Headline(self.setting or "goal", self.goal)] if isinstance(self.goal, int) else []
-        return [*goal, Headline(self.aim, self.value, is_chance=self.aim != "rolls")]
 
 
 class Wanted(NamedTuple):

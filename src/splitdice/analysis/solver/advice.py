@@ -24,7 +24,7 @@ from splitdice.engine.steps.nodes import Choice, Position
 from splitdice.errors import IllegalMoveError
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.resolve import Situation
-from splitdice.results import Headline, Result
+from splitdice.results import Result
 from splitdice.rulebook.aims import Aim, aims_of, ending_names, own_aim, parse_aim
 from splitdice.rulebook.expressions.tree import Expr, constant
 from splitdice.rulebook.moves import Input
@@ -80,9 +80,6 @@ class Advice(Result):
             "note": self.note,
             "options": [vars(one) | {"keep": list(map(str, one.keep))} for one in self.options],
         }
-
-    def _headlines(self) -> list[Headline]:
-        return [Headline(one.label, one.worth, self.measure == "chance") for one in self.options]
 
 
 def advice_for(

@@ -35,8 +35,13 @@ def alone(rules: Rules) -> Rules:
     return replace(rules, players=replace(rules.players, min=1))
 
 
-def solvable(playing: Playing) -> bool:
-    return not any(_unsolved(playing))
+def is_for_two(rules: Rules) -> bool:
+    """Whether one player alone would not be playing the game as it was written."""
+    return rules.turns or rules.ends == "first" or rules.players.min > 1
+
+
+def solvable(playing: Playing, players: int = 1) -> bool:
+    return not any(_unsolved(playing, players))
 
 
 def check_solvable(playing: Playing, *, players: int = 1) -> None:
@@ -53,8 +58,8 @@ def _unsolved(playing: Playing, players: int = 1) -> Iterator[str]:
     rules = playing.rules
     if players < (least := rules.players.min) and any(one.move.other for one in playing.cycle):
         yield (
-            f"{rules.title} has players who affect each other. Use simulate to estimate its "
-            f"stories, or solve a short game with --players {least}."
+            f"{rules.title} is for {least} players, who affect each other. Add --players {least}, "
+            "or use simulate to estimate its stories."
         )
     for name, tactics in {one.move.name: one for one in playing.cycle}.items():
         is_ordered = tactics.move.has_flow or tactics.move.party

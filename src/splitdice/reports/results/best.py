@@ -124,7 +124,7 @@ def _map(best: Best, found: PolicyMap, measure: str) -> MapChart | None:
     else:
         worth = percent(best.value, 1) if measure == "Chance" else decimal_text(best.value)
     held = f", at {position_text(best._rules, found.fixed)}" if found.fixed else ""
-    if best._rules.hands:
+    if best._rules.hands and found.about != "likeliest":
         held += ", with hands as they start"
     return MapChart(
         id="policy",

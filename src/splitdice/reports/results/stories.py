@@ -6,7 +6,7 @@ from splitdice.analysis.roll.strategies import parse_strategy
 from splitdice.analysis.solver.arcs import Arc
 from splitdice.analysis.solver.general.match import is_made_alone
 from splitdice.analysis.solver.idling import BETTER_MOVES
-from splitdice.analysis.solver.solo import position_text
+from splitdice.analysis.solver.solo import is_for_two, position_text
 from splitdice.dice.notation.grammar import read_formula
 from splitdice.reports.charts import Bar, BarChart, Tone
 from splitdice.reports.figures import Cell, decimal_text
@@ -88,8 +88,7 @@ def _usual_moves(rules: Rules, strategy: str) -> str:
 
 
 def _lacks_a_rival(rules: Rules, how: How | None) -> bool:
-    is_for_two = rules.turns or rules.ends == "first" or rules.players.min > 1
-    return is_for_two and how is not None and (how.get("players") or 1) == 1
+    return is_for_two(rules) and how is not None and (how.get("players") or 1) == 1
 
 
 def cautions(rules: Rules, strategy: str, how: How | None) -> Iterator[str]:
@@ -117,10 +116,10 @@ def arc_sections(arc: Arc, *, whole: bool = False, glancing: bool = True) -> Ite
     usual: Sequence[int | None] = arc._glance() if arc.endings and glancing else ()
     if not usual and arc.endings and arc.lengths.spans:
         usual = arc.lengths.low, arc.lengths.median, arc.lengths.high
-    if usual:
-        is_cut_short = None in usual and arc.lengths.later > _ROUNDING
-        unknown = "not worked out" if is_cut_short else "never"
-        low, median, high = (unknown if n is None else span_text(n, n) for n in usual)
+    if None in usual and arc.lengths.later > _ROUNDING:
+        figures["Median"] = usual[1] or "not worked out, since stories are too long"
+    elif usual:
+        low, median, high = ("never" if n is None else span_text(n, n) for n in usual)
         figures |= {"Median": median, "10% to 90%": f"{low} to {high}"}
     yield Figures("Rolls in a story", figures)
     if arc.successes is None or arc.successes > 0:
@@ -146,7 +145,7 @@ def _headlines(arc: Arc) -> Iterator[Figure]:
     if arc.rolls is None:
         yield Figure("Story length", "endless", f"{percent(arc.never, 0)} reach no ending")
     else:
-        known = spread.high and spread.high < 10**9
+        known = spread.high and spread.low != spread.high < 10**9
         usual = f", and mostly {spread.low:,}–{spread.high:,}" if known else ""
         yield Figure("Story length", f"{decimal_text(arc.rolls, 1)} rolls", f"on average{usual}")
     if likeliest := sorted(list(arc.endings)[:2]):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from math import isinf
 from typing import Any, NamedTuple
 
@@ -17,11 +18,13 @@ from splitdice.analysis.solver.policies.policy import MapAxis, PolicyMap, Prefer
 from splitdice.analysis.solver.policies.regions import (
     NO_CHOICE,
     NO_DIFFERENCE,
+    UNREACHED,
     haunt,
     regions,
     said,
     sample,
 )
+from splitdice.analysis.solver.solo import position_text
 from splitdice.analysis.steps.mixing import Floats
 from splitdice.mechanics.resolve import Wishes
 from splitdice.mechanics.tracking import starting_pair, track_label
@@ -33,7 +36,6 @@ _SAMPLE = 2_000
 _MIXES_TOLD, _SHEETS = 6, 8
 _MOSTLY = 0.75
 _RARE = 1e-3
-_UNREACHED = "no story comes here"
 
 
 class _Decision(NamedTuple):
@@ -110,15 +112,20 @@ class Guide:
         first, *rest = map(sheet, np.hstack([self._start, usual]).T)
         fullest = max(rest, key=lambda one: (one[1] >= 0).sum())
         held, cells = first if 2 * (first[1] >= 0).sum() >= (fullest[1] >= 0).sum() else fullest
+        fixed = {k: int(held[row]) for k, row in self._rows.items() if k not in shown}
         nodes = cells.tolist()
         decisions = [self._first(node, forced=True) if node >= 0 else None for node in nodes]
         about = next((one.topic.about for one in decisions if one and len(one.odds) > 1), None)
         if about is None:
-            return None
+            # The choice comes only once a hand, or a track that is not shown, has moved.
+            nodes, fixed, about = self._likeliest(shown), {}, "likeliest"
+            decisions = [self._decision(node) if node >= 0 else None for node in nodes]
+            if not any(one and len(one.odds) > 1 for one in decisions):
+                return None
         level = [bool(one and len(one.odds) > 1 and self._is_level(one)) for one in decisions]
-        ties = [self._best_words(one, rough=True) if one else [_UNREACHED] for one in decisions]
+        ties = [self._best_words(one, rough=True) if one else [UNREACHED] for one in decisions]
         texts = _commonest(ties, np.ones(len(ties)))
-        legend = sorted(set(texts), key=lambda text: (text == _UNREACHED, text))
+        legend = sorted(set(texts), key=lambda text: (text == UNREACHED, text))
 
         def table(cells: list[Any]) -> tuple[tuple[Any, ...], ...]:
             width = spread[0].shape[-1]
@@ -131,14 +138,31 @@ class Guide:
         return PolicyMap(
             across=across,
             down=down[0] if down else None,
-            fixed={k: int(held[row]) for k, row in self._rows.items() if k not in shown},
+            fixed={k: n for k, n in fixed.items() if self._is_worth_naming(k, n)},
             legend=tuple(legend),
             first=table([legend.index(text) for text in texts]),
             indifferent=table(level),
             sacrifice=table([False] * len(nodes)),
             values=table([self._value(node) if node >= 0 else None for node in nodes]),
-            about="inputs" if about == "inputs" else "move",
+            about=about if about in ("inputs", "likeliest") else "move",
         )
+
+    def _likeliest(self, shown: Mapping[str, Ints]) -> list[int]:
+        """For each cell, where stories most often pick a move with the tracks at its values."""
+        stories, forms = self._solution.stories, self._forms.forms
+        own = np.array([len(form.ways) * (form.topic == Topic(0, "move")) for form in forms])
+        ways = own[self._graph.form_of[stories.nodes]] * (stories.visits > 0)
+        nodes = stories.nodes[np.lexsort([stories.visits, ways.clip(max=2)])[(ways == 0).sum() :]]
+        marks = self._graph.marks(nodes)[[self._rows[name] for name in shown]]
+        found = dict(zip(map(tuple, marks.T.tolist()), nodes.tolist(), strict=True))
+        cells = zip(
+            *(values.ravel().tolist() for values in np.meshgrid(*shown.values())), strict=True
+        )
+        return [found.get(cell, -1) for cell in cells]
+
+    def _is_worth_naming(self, name: str, value: int) -> bool:
+        track = self._rules.tracks[name.removeprefix(OTHER)]
+        return not track.hidden or value != track.start
 
     @cached_property
     def _start(self) -> Marks:
@@ -293,7 +317,7 @@ class Guide:
         for habit, share in zip(habits, shares, strict=True):
             counted[habit] += share
         if sum(part.right for part in parts) >= _MOSTLY:
-            yield from said(heading, parts, 1 - _RARE)
+            yield from said(heading, parts)
             for habit, share in counted.most_common(len(parts) + 2):
                 if share >= 0.01 and all(habit != part.habit for part in parts):
                     where = haunt(tracks, np.array(habits) == habit, shares)
@@ -301,7 +325,7 @@ class Guide:
                     yield f"The exception is to {_as_action(habit)}, {how_often}."
             return
         often = [f"{habit} ({percent(p, 0)})" for habit, p in counted.most_common(4) if p > 0.02]
-        place = ", ".join(heading) or "Which move"
+        place = ", ".join(heading) or ("Which move" if topic.about == "move" else "Which option")
         yield f"{place}: no short rule will do, so see advise. How often: {'; '.join(often)}."
 
     def _heading(self, topic: Topic) -> list[str]:
@@ -315,14 +339,26 @@ class Guide:
         return [*names, "on another's move"] if step and step.by == "other" else names
 
     def _mixes(self, heading: list[str], nodes: Ints, shares: Floats) -> Iterator[str]:
-        told = nodes[np.argsort(-shares, kind="stable")[:_MIXES_TOLD]]
+        usual = nodes[np.argsort(-shares, kind="stable")].tolist()
+        worths = map(self._solution.edge_worths, usual)
+        matter = (
+            n
+            for n, each in zip(usual, worths, strict=True)
+            if not np.allclose(each, each[0], TIE, 0)
+        )
+        if not (told := sorted(islice(matter, _MIXES_TOLD))):
+            return
         place, start = ", ".join(heading) or "In secret", self._start[:, 0].tolist()
         yield f"{place}: decide unseen. Where odds are given, let a die pick among the choices."
         lines: dict[str, str] = {}
-        for node, column in zip(told.tolist(), self._graph.marks(told).T.tolist(), strict=True):
+        for node, column in zip(told, self._graph.marks(np.array(told)).T.tolist(), strict=True):
             if found := self._decision(node):
-                rows = ((track_label(self._rules, k), column[row]) for k, row in self._rows.items())
-                where = ", ".join(f"{label} {n}" for label, n in rows)
+                named = {
+                    k: column[n]
+                    for k, n in self._rows.items()
+                    if self._is_worth_naming(k, column[n])
+                }
+                where = position_text(self._rules, named)
                 at = "the start" if column == start else where
                 lines.setdefault(at, f"At {at}: {self._best_words(found)[0]}.")
         yield from lines.values()
@@ -356,8 +392,10 @@ class Guide:
         places, shares = sample(stories.visits, 5 * _SAMPLE)
         marks, found = self._graph.marks(stories.nodes[places]), dict[str, Ints]()
 
-        def rank(name: str) -> tuple[bool, bool]:
-            return f"{track_label(self._rules, name)} is" not in told, name.startswith(OTHER)
+        def rank(name: str) -> tuple[bool, ...]:
+            is_named = f"{track_label(self._rules, name)} is" in told
+            is_hidden = self._rules.tracks[name.removeprefix(OTHER)].hidden
+            return is_hidden, not is_named, name.startswith(OTHER)
 
         for name in sorted(self._rows, key=rank):
             row, track = self._rows[name], self._rules.tracks[name.removeprefix(OTHER)]

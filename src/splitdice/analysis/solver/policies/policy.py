@@ -24,6 +24,12 @@ _SLAB = 20_000
 _GLANCE = 300
 _LONGEST_SUMMARY = 12
 _LONGEST_ORDER = 6
+_SUBJECTS = {
+    "keep": "option to hope for",
+    "inputs": "inputs to set",
+    "move": "move to make",
+    "likeliest": "move to make, with all else at its likeliest",
+}
 
 
 class Preference(NamedTuple):
@@ -66,13 +72,11 @@ class PolicyMap:
     leans: tuple[tuple[str, ...], ...] = ()
     """The leans that make each entry of the legend."""
     about: str = "keep"
-    """What the legend is of: `keep`, `inputs` or `move`."""
+    """What the legend is of: `keep`, `inputs`, `move`, or the move in the `likeliest` position."""
 
     @property
     def subject(self) -> str:
-        return {"inputs": "inputs to set", "move": "move to make"}.get(
-            self.about, "option to hope for"
-        )
+        return _SUBJECTS[self.about]
 
 
 class Policy:

@@ -63,9 +63,9 @@ def regions(tracks: Mapping[str, _Values], habits: Sequence[str], weights: Numbe
     return grown(np.ones(len(habits), bool), {}, _DEPTH)
 
 
-def said(heading: Sequence[str], parts: Sequence[Region], sure: float = _ALL) -> Iterator[str]:
-    """A sentence for each habit, which is hedged unless the regions get a `sure` share right."""
-    usually = "usually " if sum(part.right for part in parts) < sure else ""
+def said(heading: Sequence[str], parts: Sequence[Region]) -> Iterator[str]:
+    """A sentence for each habit, hedged unless the regions get all but a few rolls right."""
+    usually = "usually " if sum(part.right for part in parts) < _ALL else ""
     for habit in dict.fromkeys(part.habit for part in parts):
         where = ", or ".join(part.where for part in parts if part.habit == habit)
         place = ", ".join([*heading, f"while {where}"] if where else heading) or _ANYWHERE

@@ -1,6 +1,6 @@
 """Questions about what rules do, and their answers."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -15,7 +15,8 @@ Number: TypeAlias = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 class Assumptions(Commission, frozen=True, kw_only=True):
     """Rules, and how they are played. A `move` or a `strategy` that the `Study` does not list gives
     way to its first. `typed` is a strategy in its place, and `cycle`, `inputs` and `reroll` are as
-    `--move`, `--with` and `--reroll` of `splitdice arc`."""
+    `--move`, `--with` and `--reroll` of `splitdice arc`. With no `players`, stories are of two only
+    where they fight each other."""
 
     rules: str
     move: str = ""
@@ -24,6 +25,7 @@ class Assumptions(Commission, frozen=True, kw_only=True):
     typed: str = ""
     inputs: dict[str, str] = {}
     reroll: str = ""
+    players: Literal[1, 2] | None = None
 
 
 class Inquiry(Assumptions, frozen=True, kw_only=True):
@@ -79,6 +81,8 @@ class Study(Struct, frozen=True):
     inputs: tuple[OpenInput, ...]
     usual_story: str
     """Which moves a story has with no `cycle`, unless that is only the first."""
+    players: int
+    """How many its stories are of, or 0 if the game gives no choice of that."""
     has_reroll: bool
     measures: tuple[Choice, ...]
     settings: tuple[str, ...]

@@ -11,7 +11,7 @@ from splitdice.analysis.roll.strategies import split_list
 from splitdice.analysis.solver.arcs import Arc, arc_in
 from splitdice.analysis.solver.best import Best, best_in
 from splitdice.analysis.solver.general.match import Match, parse_match
-from splitdice.analysis.solver.solo import alone, solvable
+from splitdice.analysis.solver.solo import alone, is_for_two, solvable
 from splitdice.errors import LimitError
 from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.aims import aims_of, ending_names, own_aim, parse_aim
@@ -47,6 +47,7 @@ class Question(NamedTuple):
     """Whether no cycle was named, so that best play and stories of steps pick the move."""
     aim: str = ""
     """If there is one, its stories are those of best play for it, in place of the strategy."""
+    players: int = 1
 
     @property
     def how(self) -> How:
@@ -60,7 +61,7 @@ class Question(NamedTuple):
     def match(self, rules: Rules, aim: str | None = None) -> Match:
         asked = self._replace(reroll=None) if aim else self
         strategy = None if aim else self.strategy
-        return parse_match(rules, strategy, aim, players=seats(rules), **asked.how)
+        return parse_match(rules, strategy, aim, players=self.players, **asked.how)
 
     def arc(self, rules: Rules) -> Arc:
         if self.aim:
@@ -70,6 +71,9 @@ class Question(NamedTuple):
     def best(self, rules: Rules, aim: str) -> Best:
         return best_in(match := self.match(rules, aim), most_states=_most_states(match))
 
+    def is_solvable(self, rules: Rules) -> bool:
+        return solvable(self.playing(alone(rules)), self.players)
+
     def said(self, rules: Rules) -> dict[str, str]:
         """The line of a report's head that says its strategy, as the page's menu words it."""
         if self.aim:
@@ -77,10 +81,16 @@ class Question(NamedTuple):
         return {"Strategy": strategies(rules).get(self.strategy, self.strategy)}
 
 
-def seats(rules: Rules) -> int:
+def _seats(rules: Rules) -> int:
     """Two where they fight to the first ending, and otherwise one."""
     are_rivals = any(seats_interact(rules, move) for move in rules.moves.values())
     return 2 if are_rivals and rules.ends == "first" else 1
+
+
+def may_be_for_two(rules: Rules) -> bool:
+    """Whether its stories can be solved for one player or for two, and would differ."""
+    has_gm = any(move.has_flow or move.party for move in rules.moves.values())
+    return is_for_two(rules) and alone(rules).players.min == 1 < rules.players.max and not has_gm
 
 
 def _most_states(match: Match) -> int | None:
@@ -109,13 +119,13 @@ def usual_story(rules: Rules, story: Question) -> str:
 
 def _played_well(rules: Rules, source: str, story: Question) -> Question:
     """For the game's own aim. Where that sets no pace, as in Pig alone, for the shortest story."""
-    aim = next(iter(aims(rules)), "")
-    if not (aim and solvable(story.playing(alone(rules)))):
+    aim = next(iter(aims(rules, story.players)), "")
+    if not (aim and story.is_solvable(rules)):
         return story
     with suppress(LimitError):
         value = best_play(source, story, aim).value
         is_certain = aim.startswith("ending:") and value is not None and isclose(value, 1)
-        if value is None or (is_certain and len(ending_names(rules)) == seats(rules) == 1):
+        if value is None or (is_certain and len(ending_names(rules)) == story.players == 1):
             aim = "shortest"
         return story._replace(aim=aim)
     return story
@@ -137,7 +147,8 @@ def questions(rules: Rules, given: Assumptions) -> tuple[Question, Question]:
             given.reroll if given.reroll and any(move.reroll for move in moves) else None,
         )
 
-    story = question(cycle or usual)._replace(is_open=not cycle)
+    players = given.players if given.players and may_be_for_two(rules) else _seats(rules)
+    story = question(cycle or usual)._replace(is_open=not cycle, players=players)
     if _picks_moves(rules) and not (cycle or given.typed):
         story = _played_well(rules, given.rules, story)
     return question([move]), story
@@ -175,8 +186,11 @@ def strategies(rules: Rules) -> dict[str, str]:
     return usual | by_track | {"random": "At random"}
 
 
-def aims(rules: Rules) -> dict[str, str]:
-    """The game's own comes first."""
+def aims(rules: Rules, players: int) -> dict[str, str]:
+    """The game's own comes first. A race that names none is for its ending, or alone for speed."""
     names = aims_of(rules) if ending_names(rules) else []
-    names.sort(key=lambda name: name != str(own_aim(rules)))
+    own = str(own_aim(rules))
+    if names and not rules.aim and rules.ends == "first" and _seats(rules) == 1:
+        own = "shortest" if players == 1 else f"ending:{ending_names(rules)[0]}"
+    names.sort(key=lambda name: name != own)
     return {name: parse_aim(name, rules).text for name in names}

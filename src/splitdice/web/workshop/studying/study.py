@@ -41,9 +41,9 @@ from splitdice.web.workshop.studying.questions import (
     Question,
     aims,
     best_play,
+    may_be_for_two,
     moves_gone,
     questions,
-    seats,
     strategies,
     usual_story,
 )
@@ -84,8 +84,7 @@ class _Version(NamedTuple):
 def study(inquiry: Inquiry) -> Study:
     rules = _rules(inquiry.rules)
     roll, story = questions(rules, inquiry)
-    can_be_solved = solo.solvable(story.playing(solo.alone(rules)))
-    on_offer = aims(rules) if can_be_solved else {}
+    on_offer = aims(rules, story.players) if story.is_solvable(rules) else {}
     aim = inquiry.aim if inquiry.aim in on_offer else story.aim or next(iter(on_offer), "")
     now, before = _version(inquiry.rules, roll, story, aim), _Version()
     if inquiry.pinned is not None:
@@ -119,6 +118,7 @@ def study(inquiry: Inquiry) -> Study:
         best_play=now.best.words,
         inputs=tuple({one.name: _open(rules, one) for m in moves for one in m.inputs}.values()),
         usual_story=usual_story(rules, story),
+        players=story.players if may_be_for_two(rules) else 0,
         has_reroll=any(move.reroll for move in moves),
         measures=_choices(measures),
         settings=tuple(rules.settings),
@@ -180,7 +180,8 @@ def _roll(source: str, question: Question) -> _Part:
         return _too_big("one roll", error)
     means = [f"{float(n):+.2f} {track_label(rules, t)}" for t, n in odds.changes.items() if n]
     drift = (f"On average, from the start: {', '.join(means)}.",) if means else ()
-    return _Part(replace(report, about={**report.about, **question.said(rules)}), words=drift)
+    said = question.said(rules) if report.about["Strategy"] else {}
+    return _Part(replace(report, about={**report.about, **said}), words=drift)
 
 
 @_cached
@@ -188,12 +189,12 @@ def _stories(source: str, question: Question) -> _Part:
     rules, aim = solo.alone(_rules(source)), question.aim
     if not ending_names(rules):
         return _Part(gaps=("No track has an ending, so only one roll is charted.",))
-    if not solo.solvable(question.playing(rules)):
+    if not question.is_solvable(rules):
         gap = "More than the rolls decides these stories, so only one roll is charted."
         return _Part(gaps=(gap,))
     try:
         arc = best_play(source, question._replace(aim=""), aim).arc if aim else question.arc(rules)
-        report = arc_report(arc, {"players": seats(rules), **question.how})
+        report = arc_report(arc, {"players": question.players, **question.how})
     except LimitError as error:
         return _too_big("whole stories", error)
     return _Part(
@@ -204,11 +205,11 @@ def _stories(source: str, question: Question) -> _Part:
 @_cached
 def _best_play(source: str, question: Question, aim: str) -> _Part:
     rules = solo.alone(_rules(source))
-    if aim not in aims(rules):
+    if aim not in aims(rules, question.players):
         return _Part()
     try:
         best = best_play(source, question._replace(aim=""), aim)
-        report = policy_report(best, {"players": seats(rules)})
+        report = policy_report(best, {"players": question.players})
     except LimitError as error:
         return _too_big("best play", error)
     told = (one for one in report.sections if isinstance(one, list))

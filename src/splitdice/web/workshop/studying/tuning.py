@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from splitdice.analysis.design.tuning import Tuning, tune
-from splitdice.analysis.solver.solo import alone
+from splitdice.analysis.solver.solo import alone, is_for_two
 from splitdice.errors import RulesError, UnreadableError
 from splitdice.rulebook.rules import Rules
 from splitdice.service.sent_rules import house_rules
@@ -15,7 +15,7 @@ from splitdice.web.workshop.editing.ideas import first_rules
 from splitdice.web.workshop.editing.reviewing import reviewed
 from splitdice.web.workshop.messages.edits import Change, Draft, Edit, Idea
 from splitdice.web.workshop.messages.studies import Tuned, TuningWish
-from splitdice.web.workshop.studying.questions import questions, seats
+from splitdice.web.workshop.studying.questions import questions
 
 
 def begin(idea: Idea) -> Draft:
@@ -45,11 +45,10 @@ def tune_to(target: TuningWish) -> Tuned:
     setting = target.setting or None
     strategy = f"best:{question.aim}" if question.aim else question.strategy
     how = (question._replace(reroll=None) if question.aim else question).how
-    players = seats(rules) if question is story else 1
-    tuning = tune(rules, strategy=strategy, setting=setting, players=players, **aim, **how)
+    tuning = tune(rules, strategy=strategy, setting=setting, players=question.players, **aim, **how)
     tuned = _with_tuning(target.rules, tuning)
     text = tuning.text
-    if tuning.arc and house_rules(tuned).players != rules.players:
+    if tuning.arc and is_for_two(rules) and story.players == 1:
         text += " That is for one character, playing alone."
     if tuning.reached:
         return Tuned(tuned, text)

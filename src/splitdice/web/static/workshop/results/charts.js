@@ -15,6 +15,10 @@ const REROLLS = [
   { name: "not success", text: "On a failure" },
   { name: "1", text: "Always" },
 ];
+const PLAYERS = [
+  { name: "1", text: "One, alone" },
+  { name: "2", text: "Two" },
+];
 const TYPED = { name: "typed", text: "Type my own…" };
 
 /** All that `charts` reads, by which the page knows when to draw them again. */
@@ -75,7 +79,8 @@ const bestPlay = ({ aims, aim, best_play }) =>
     ),
   );
 
-const forgetAssumptions = () => ask({ typed: null, cycle: "", inputs: {}, reroll: "" });
+const forgetAssumptions = () =>
+  ask({ typed: null, cycle: "", inputs: {}, reroll: "", players: null });
 
 const refusal = () =>
   study.job.problem &&
@@ -149,6 +154,13 @@ export function assumed(found, beside) {
       field(
         "A story is",
         menu([...cycles, ownCycle], wishes.cycle, (cycle) => ask({ cycle })),
+      ),
+    found.players > 0 &&
+      field(
+        "Players",
+        menu(PLAYERS, String(wishes.players ?? found.players), (name) =>
+          ask({ players: Number(name) }),
+        ),
       ),
     isOwnCycle && typedWish("Moves, over and over", wishes.cycle, "", (cycle) => ask({ cycle })),
     inputs.map(({ name, label, tracks }) => {

@@ -15,6 +15,7 @@ import { redraw } from "../page.js";
  * @property {string[]} best_play
  * @property {{name: string, label: string, tracks: Choice[]}[]} inputs
  * @property {string} usual_story
+ * @property {number} players
  * @property {boolean} has_reroll
  * @property {string} strategy
  * @property {Choice[]} strategies
@@ -37,6 +38,8 @@ const usualWishes = () => ({
   /** @type {Record<string, string>} */
   inputs: {},
   reroll: "",
+  /** @type {number | null} */
+  players: null,
   aim: "",
 });
 
@@ -71,8 +74,17 @@ export function ask(changes) {
 
 /** The rules and assumptions that every question about the draft shares. */
 export function assumptions() {
-  const { move, cycle, strategy, typed, inputs, reroll } = wishes;
-  return { rules: bench.draft.good, move, cycle, strategy, typed: typed ?? "", inputs, reroll };
+  const { move, cycle, strategy, typed, inputs, reroll, players } = wishes;
+  return {
+    rules: bench.draft.good,
+    move,
+    cycle,
+    strategy,
+    typed: typed ?? "",
+    inputs,
+    reroll,
+    players,
+  };
 }
 
 /** The findings can take longer than all the charts, so they come after. */
