@@ -92,3 +92,13 @@ def test_only_a_socket_that_asks_is_told_who_is_here(host):
     assert socket.so_far() == released.so_far() == []
     released.connection.close()
     assert socket.next() == {"type": "here", "seats": [2]}
+
+
+def test_a_long_array_that_has_changed_all_through_is_sent_whole():
+    def patch_to(changed):
+        new = [f"{'new' if n < changed else 'old'} item {n}" for n in range(200)]
+        operations = []
+        patches._compare([f"old item {n}" for n in range(200)], new, "/list", operations)
+        return [one.path for one in operations]
+
+    assert (patch_to(2), patch_to(200)) == (["/list/0", "/list/1"], ["/list"])

@@ -8,6 +8,7 @@ from splitdice.engine.state import GM, Seat
 from splitdice.service.refusals import RefusedError
 from splitdice.service.views import OPENING, TAIL, Views
 from splitdice.store.keys import Grant
+from splitdice.table.pieces import Pieces
 from splitdice.table.story import Story
 from splitdice.table.view import View
 
@@ -89,10 +90,11 @@ class Followers:
         for follower in everyone:
             follower.dismissed(reason)
 
-    def expect(self, views: Mapping[Seat, View]) -> None:
+    def expect(self, views: Mapping[Seat, View]) -> Pieces[None]:
         for seat, view in views.items():
-            for follower in self._by_seat.get(seat, ()):
+            for follower in tuple(self._by_seat.get(seat, ())):
                 follower.view_expected(view)
+                yield
 
     def publish(self) -> None:
         """Tell the seats whose view has changed. To the others, a push would itself be news."""

@@ -167,6 +167,11 @@ class OpenTable:
         if not all(map(self._views.has, seats)):
             await self._paced(self._views.work_out(seats))
 
+    async def _expect(self, views: dict[Seat, View]) -> None:
+        pieces = self.followers.expect(views)
+        while not sliced(pieces):
+            await self._storage.give_way()
+
     async def _proposed(self, request: Event, stamp: str | None) -> Change | None:
         propose = partial(self._table.propose, request, stamp)
         try:
@@ -189,7 +194,7 @@ class OpenTable:
             kept = storage.append(*row)
         unseats = self.story.state.seats != change.position.state.seats
         views = await self._paced(self._views.after(change, self.followers.seats))
-        self.followers.expect(views)
+        await self._expect(views)
         if not await kept:
             return False
         self.story.adopt(change)
@@ -240,7 +245,9 @@ class OpenTable:
         self.used = monotonic()
         self._on_change(self)
         if seats := self.followers.seats:
-            await self._work_out(seats)
+            if not all(map(self._views.has, seats)):
+                await self._work_out(seats)
+                await self._expect({seat: self._views.of(seat) for seat in seats})
             self.followers.publish()
             # The pushes go before anything else: one turn of the loop writes them, another sends.
             await asyncio.sleep(0)

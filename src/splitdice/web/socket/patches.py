@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import compress
-from operator import is_not
+from operator import is_not, ne
 from typing import Any
 
 import msgspec
@@ -14,6 +14,8 @@ from splitdice.web.socket.messages import Operation, PatchPush
 
 _SMALL_BYTES = 1000
 """A part this small is sent whole, which costs less than looking inside it."""
+_MOST_CHANGED = 32
+"""So is an array in which more items than this have changed."""
 _latest: dict[str, tuple[object, object, list[Operation]]] = {}
 """Each part's last comparison. A table's seats share most parts, and are patched in a row."""
 
@@ -49,7 +51,7 @@ def _compare(old: Any, new: Any, path: str, operations: list[Operation]) -> None
             return _objects(_members(old), _members(new), path, operations)
         if isinstance(new, dict):
             return _objects(old, new, path, operations)
-        if isinstance(new, tuple | list):
+        if isinstance(new, tuple | list) and sum(map(ne, old, new)) <= _MOST_CHANGED:
             return _arrays(old, new, path, operations)
     operations.append(Operation("replace", path, msgspec.Raw(encoded)))
 
