@@ -13,14 +13,14 @@ from splitdice.engine.machine import Position
 from splitdice.engine.prompts import Choose, Form, Keep, Number, Option, Prospect
 from splitdice.engine.state import GM, Seat
 from splitdice.errors import LimitError, SplitdiceError
-from splitdice.mechanics.tracking import Values, ending_at
+from splitdice.mechanics.tracking import ending_at
 from splitdice.rulebook.aims import own_aim
 
 _MOST = 12
 _MOST_TRIED = 100
 
 
-class Shift(Struct, frozen=True, omit_defaults=True):
+class Shift(Struct, frozen=True, omit_defaults=True, gc=False):
     """One meter's movement."""
 
     track: str
@@ -90,8 +90,11 @@ def _for_all(position: Position, prospect: Prospect, actor: Seat) -> Preview:
 def _preview(position: Position, prospect: Prospect, seat: Seat) -> Preview:
     game, state, _ = position
     values = game.reached(state, seat, prospect.values)
-    every = _shifts(game.labels(state, seat), game.values(state, seat), values)
-    shifts = tuple(shift for shift in every if shift.track in game.rules.shown_tracks)
+    labels, shown = game.labels(state, seat), game.rules.shown_tracks
+    every = zip(labels.tracks, game.values(state, seat), values, strict=True)
+    shifts = tuple(
+        [_shift(labels, t, was, now) for t, was, now in every if was != now and t in shown]
+    )
     if seat == GM or not state.is_tracked(seat):
         return Preview(shifts)
     character = state.character(seat)
@@ -108,10 +111,6 @@ def _preview(position: Position, prospect: Prospect, seat: Seat) -> Preview:
 
 
 @lru_cache(maxsize=4096)
-def _shifts(labels: Labels, old: Values, new: Values) -> tuple[Shift, ...]:
-    """Cached because keeps often move the tracks alike, and an open choice is in every view."""
-    return tuple(
-        Shift(name, labels.names[name][0], was, now, str(labels.shift(name, was, now - was)))
-        for name, was, now in zip(labels.tracks, old, new, strict=True)
-        if was != now
-    )
+def _shift(labels: Labels, name: str, was: int, now: int) -> Shift:
+    """Cached because options often move a track alike."""
+    return Shift(name, labels.names[name][0], was, now, str(labels.shift(name, was, now - was)))
