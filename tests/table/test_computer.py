@@ -149,6 +149,7 @@ def test_one_person_plays_every_game_to_an_ending(game):
     else:
         assert story.position.outcome or story.state.character(1).retired
     assert story.moves_made[1]
+    assert all(tool.group for seat in (GM, 1) for tool in story.tools(seat))
     assert story.moves_made[2] or story.game.rules.move().party
     assert all(line.kind != "note" for line in story.journal.lines(GM))
     assert Table(table.header, MemoryLog(table.log.read())).story.state == story.state
@@ -196,7 +197,8 @@ def test_it_leaves_the_partys_choices_to_a_person():
     for seat, answer in ((GM, "B2 B5 R1 R3"), (1, "B5 R1")):
         say(table, seat, answer)
         assert play(table) == 0
-        assert view_of(table.story, 1).waiting == ()
+        assert [one.seat for one in view_of(table.story, GM).waiting] == [1]
+        assert weigh(quandary_of(table.story, 1), None).options
     table.hand_over(["Ann"])
     assert play(table) > 0
 

@@ -21,6 +21,7 @@ from splitdice.games.campaign import Campaign
 from splitdice.games.flows.force.duellists import Duellist, Duels
 from splitdice.games.flows.traitor import Captivity
 from splitdice.games.stakes.play.state import Board
+from splitdice.games.stepping.doing import Doing
 from splitdice.games.stepping.running import Inputs, Running
 from splitdice.rulebook.expressions.pools import Faces, less
 from splitdice.rulebook.moves import OTHER, Hand
@@ -100,8 +101,13 @@ class _Imagining:
         return BySeat(tuple(item for item in moves.items if item[0] not in unmet))
 
     def _slots(self, underway: Underway, *, every: bool = False) -> list[Seat]:
-        doings = self._running[underway.move].doings(underway)
-        return [one.slot for one in doings if every or one.maker == self._who]
+        return [one.slot for one in self._doings(underway, every=every)]
+
+    def _doings(self, underway: Underway, *, every: bool = False) -> list[Doing]:
+        """Those in which it decides, as any player does for the party."""
+        part = self._running[underway.move]
+        every = every or (part.move.party and self._who in self._real.active)
+        return [one for one in part.doings(underway) if every or one.maker == self._who]
 
     def _sees(self, slot: Seat) -> bool:
         whose, audience = self._game.shown_dice(self._real, slot)
@@ -160,7 +166,7 @@ class _Imagining:
     def _underway(self, state: State[Any], real: Underway) -> Underway:
         """The other side of a step by both has yet to begin."""
         part = self._running[real.move]
-        own = {one.side for one in part.doings(real) if one.maker == self._who}
+        own = {one.side for one in self._doings(real)}
         found = replace(
             real,
             making=real.making if self._knows_all else self._making(part, real),

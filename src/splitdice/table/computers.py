@@ -134,11 +134,10 @@ def _has_outlasted(story: Story) -> bool:
 
 
 def _next_prompt(story: Story) -> AnyPrompt | None:
-    """In a game without turns it takes one go a round. The party's choices are left to people."""
+    """In a game without turns it takes one go a round."""
     position = story.position
     if due := position.due:
-        theirs = {p.id for p in due if p.for_party and not story.computer_at(p)}
-        return next((p for p in due if story.computer_at(p) and p.id not in theirs), None)
+        return next((p for p in due if story.computer_at(p) and not is_left(story, p)), None)
     free = [p for p in position.prompts if p.urgency == "open" and not p.barred]
     people = {p.seat for p in free if not story.computer_at(p)}
     owed, own = len(people - {GM} or people), list(filter(story.computer_at, free))
@@ -146,6 +145,12 @@ def _next_prompt(story: Story) -> AnyPrompt | None:
     own.sort(key=lambda p: (-_goes_since(story, p.seat)[1], p.seat == GM, isinstance(p, Throw)))
     ready = (p for p in own if _goes_since(story, p.seat)[0] >= owed)
     return None if position.outcome else next(ready, None)
+
+
+def is_left(story: Story, prompt: AnyPrompt) -> bool:
+    """Whether the computer's prompt is left to a person who is asked the same for the party."""
+    same = (one for one in story.position.due if one.id == prompt.id)
+    return prompt.for_party and not all(map(story.computer_at, same))
 
 
 def is_awaited(story: Story, prompt: AnyPrompt) -> bool:

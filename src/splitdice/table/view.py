@@ -16,7 +16,7 @@ from splitdice.engine.state import GM, ONLOOKER, Seat
 from splitdice.engine.steps.script import first_pools
 from splitdice.rulebook.schema import Forces
 from splitdice.table.characters import CharacterView, character_views, clock_meters, shared_meters
-from splitdice.table.computers import why_paused
+from splitdice.table.computers import is_left, why_paused
 from splitdice.table.journal import Line
 from splitdice.table.pieces import whole
 from splitdice.table.prompt_views import PromptView, prompt_views
@@ -173,7 +173,7 @@ def _waiting(story: Story, viewer: Seat) -> tuple[Waiting, ...]:
         for prompt in due
         # A prompt that the viewer may answer too waits for nobody else.
         if not (prompt.id in own and (prompt.for_party or prompt is own[prompt.id]))
-        and not (paused and story.computer_at(prompt))
+        and not (story.computer_at(prompt) and (paused or is_left(story, prompt)))
         and not state.is_hidden(prompt.character)
     )
     return (*dict.fromkeys(waits), *([Waiting(GM, paused, computer=True)] if paused else []))

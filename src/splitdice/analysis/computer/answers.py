@@ -151,7 +151,7 @@ def _is_tactics(rules: Rules, form: Form, field: AnyField) -> bool:
     if not (form.is_tactic or form.deed in ("inputs", "declaration")):
         return False
     inputs = _inputs_of(rules, form, field)
-    return any(one.chosen for one in inputs) or not inputs
+    return any(one.chosen or one.of_characters for one in inputs) or not inputs
 
 
 def _inputs_of(rules: Rules, form: Form, field: AnyField) -> list[Input]:

@@ -53,6 +53,9 @@ class Looking:
         self._aim, self._judge = aim, Judge(position.game, aim, prompt.actor)
         rules = position.game.rules
         self._goes = max(2, len(position.state.active)) if are_rivals(rules) else 1
+        if prompt.deed == "character":
+            # One round's luck says nothing of a whole character.
+            self._goes = 0
         self._work = 0
 
     def ranked(

@@ -37,7 +37,7 @@ class Thinking(NamedTuple):
         action = [] if lapses else self._action(actions, EASY_WORK if easy else WORK)
         if action or isinstance(self.prompt, Throw):
             return action
-        found = self._looked(EASY_WORK) if easy else self.weighed()
+        found = self._looked(0 if lapses else EASY_WORK) if easy else self.weighed()
         answers: list[Value] = [one.answer for one in found.worths]
         if found.is_mixed:
             answers = self.chance.choices(answers, [one.odds for one in found.worths])

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from splitdice.analysis.computer.duels import counsel
 from splitdice.analysis.computer.goals import are_rivals
 from splitdice.analysis.computer.policies import POLICIES, Contest
-from splitdice.analysis.solver.general.solution import TIE, UnreachedError, Weighed
+from splitdice.analysis.solver.general.solution import UnreachedError, Weighed
+from splitdice.analysis.solver.general.valuing import TIE
 from splitdice.engine.game import Game
 from splitdice.engine.machine import Position
 from splitdice.engine.prompts import AnyPrompt, Value
@@ -20,7 +21,7 @@ from splitdice.games.stepping.running import Running
 from splitdice.rulebook.aims import Aim
 from splitdice.rulebook.rules import Rules
 
-_SHORT_STORY = 30
+_SHORT_STORY = 50
 
 
 class Worth(NamedTuple):
