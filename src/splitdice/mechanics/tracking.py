@@ -128,6 +128,11 @@ def track_label(rules: Rules, name: str, forces: Forces | None = None) -> str:
     return title_of(name) if force == track.colour.title() else force
 
 
+def position_text(rules: Rules, values: Mapping[str, int]) -> str:
+    """Track values in words: `Defiance 3, Attachment 4`."""
+    return ", ".join(f"{track_label(rules, name)} {value}" for name, value in values.items())
+
+
 def effect_text(rules: Rules, changes: Changes, labels: Mapping[str, str] | None = None) -> str:
     """Changes in words, such as `+2 Red, -1 Blue`, under a table's own `labels` if it has any."""
 

@@ -7,10 +7,10 @@ from itertools import chain, pairwise
 from splitdice.analysis.design.finding import Finding, of_move
 from splitdice.analysis.design.survey import Offer, Survey, bearing_on, effect_expressions
 from splitdice.analysis.roll.options import Candidate
-from splitdice.analysis.solver.solo import position_text
 from splitdice.errors import LimitError
 from splitdice.mechanics.inputs import Setting
 from splitdice.mechanics.reading import Reading, band_for
+from splitdice.mechanics.tracking import position_text
 from splitdice.rulebook.expressions.tree import name as named
 from splitdice.rulebook.moves import Band, Effect, Move
 from splitdice.rulebook.naming import vocabulary_of

@@ -8,9 +8,8 @@ from typing import TypeAlias
 
 from splitdice.analysis.design.reach import Reach, sides_with_endings
 from splitdice.analysis.design.survey import Offer, Way
-from splitdice.analysis.solver.solo import position_text
 from splitdice.dice.leans import LEANS
-from splitdice.mechanics.tracking import effect_text
+from splitdice.mechanics.tracking import effect_text, position_text
 from splitdice.rulebook.moves import Move
 from splitdice.text import listed, quoted
 

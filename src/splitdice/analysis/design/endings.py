@@ -9,9 +9,8 @@ from splitdice.analysis.design.finding import Finding
 from splitdice.analysis.design.reach import Reach, has_side_play, sides_with_endings
 from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.arcs import arc_of
-from splitdice.analysis.solver.solo import position_text
 from splitdice.errors import LimitError
-from splitdice.mechanics.tracking import track_label
+from splitdice.mechanics.tracking import position_text, track_label
 from splitdice.rulebook.format2 import Players
 from splitdice.rulebook.moves import Move
 from splitdice.rulebook.rules import Rules

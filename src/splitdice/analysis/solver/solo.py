@@ -1,6 +1,6 @@
 """Which stories can be solved, and what a solved one takes for granted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,7 +13,6 @@ from splitdice.analysis.solver.earning import (
 )
 from splitdice.errors import IllegalMoveError
 from splitdice.games.catalogue import game_for, part_of
-from splitdice.mechanics.tracking import track_label
 from splitdice.rulebook.rules import Rules
 
 if TYPE_CHECKING:
@@ -78,8 +77,3 @@ def assumed(playing: Playing, earnings: Earnings) -> str:
     elif any(map(has_supplies, playing.cycle)):
         notes.append("No more dice are earned.")
     return " ".join(notes)
-
-
-def position_text(rules: Rules, values: Mapping[str, int]) -> str:
-    """Track values in words: `Defiance 3, Attachment 4`."""
-    return ", ".join(f"{track_label(rules, name)} {value}" for name, value in values.items())

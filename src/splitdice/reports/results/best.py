@@ -10,7 +10,7 @@ from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.best import Best
 from splitdice.analysis.solver.policies.policy import Policy, PolicyMap
 from splitdice.analysis.solver.policies.regions import NO_DIFFERENCE, UNREACHED
-from splitdice.analysis.solver.solo import position_text
+from splitdice.mechanics.tracking import position_text
 from splitdice.reports.charts import LEAN_TONES, MapCell, MapChart, MapKey
 from splitdice.reports.figures import decimal_text
 from splitdice.reports.results.report import Figures, How, Report, Section, Tabulation

@@ -6,8 +6,9 @@ from splitdice.analysis.roll.strategies import parse_strategy
 from splitdice.analysis.solver.arcs import Arc
 from splitdice.analysis.solver.general.match import is_made_alone
 from splitdice.analysis.solver.idling import BETTER_MOVES
-from splitdice.analysis.solver.solo import is_for_two, position_text
+from splitdice.analysis.solver.solo import is_for_two
 from splitdice.dice.notation.grammar import read_formula
+from splitdice.mechanics.tracking import position_text
 from splitdice.reports.charts import Bar, BarChart, Tone
 from splitdice.reports.figures import Cell, decimal_text
 from splitdice.reports.results.report import (

@@ -24,10 +24,9 @@ from splitdice.analysis.solver.policies.regions import (
     said,
     sample,
 )
-from splitdice.analysis.solver.solo import position_text
 from splitdice.analysis.steps.mixing import Floats
 from splitdice.mechanics.resolve import Wishes
-from splitdice.mechanics.tracking import starting_pair, track_label
+from splitdice.mechanics.tracking import position_text, starting_pair, track_label
 from splitdice.rulebook.moves import OTHER, Move, title_of
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed, percent
