@@ -7,6 +7,7 @@ import httpx
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+AXE = Axe().axe_script
 PATIENCE = 60_000
 PHONE = {"width": 360, "height": 640}
 LAPTOP = {"width": 1366, "height": 768}
@@ -48,6 +49,12 @@ class Party:
 
     def use(self, made, seat, tool, **value):
         self.act(made, seat, type="answer", prompt=tool, value=value)
+
+    def answer(self, made, seat, *values):
+        """Each to that seat's first prompt."""
+        for value in values:
+            view = self.ask("GET", made, "/view", made["seats"][seat - 1]["key"]).json()["view"]
+            self.act(made, seat, type="answer", prompt=view["prompts"][0]["id"], value=value)
 
     def shared_device(self, made, *seats):
         """One browser that holds these seats, and shows the first of them."""
@@ -232,7 +239,9 @@ class Person:
 
     def check_page(self):
         """axe finds nothing serious, and nothing pushes the page sideways."""
-        found = Axe().run(self.page).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE)
+        found = self.page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in serious] == []
         self.check_width()

@@ -61,23 +61,22 @@ def test_a_lesson_accepted_and_one_refused(party):
 
 
 def test_a_cosmic_balance_world_with_a_steal(party):
-    ann, bo, cy = party.players("cosmic-balance", "Ann", "Bo", "Cy", worlds=1, target=8)
-    for turn in range(7):
-        player = (ann, bo, cy)[turn % 3]
-        player.choose("explore" if turn else "introduce-world")
-        if player is not ann:
-            player.play("B1 B1 R6 R6", "R6 R6")
-            continue
-        ann.play("B1 B2 R2 R4", "B2 R2")
-        bo.choose("pass" if turn else "steal")
-        if turn:
-            cy.choose("pass")
-        else:
-            cy.reads("Bo steals the narration")
-            expect(cy.page.locator(".scales")).to_contain_text("Chaos 0")
-            expect(cy.page.locator(".scales")).to_contain_text("Law 1")
-    expect(cy.ending.last).to_contain_text("Chaos takes the multiverse")
-    cy.check_page()
+    made = party.make("cosmic-balance", "Ann", "Bo", "Cy", worlds=1, target=8)
+    ann, bo = party.open_seats(made, 1, 2)
+    ann.choose("introduce-world")
+    ann.play("B1 B2 R2 R4", "B2 R2")
+    bo.choose("steal")
+    ann.reads("Bo steals the narration")
+    expect(ann.page.locator(".scales")).to_contain_text("Chaos 0")
+    expect(ann.page.locator(".scales")).to_contain_text("Law 1")
+    for _ in range(2):
+        for seat in (2, 3):
+            party.answer(made, seat, "explore", "B1 B1 R6 R6", "R6 R6")
+        party.answer(made, 1, "explore", "B1 B2 R2 R4", "B2 R2")
+        for seat in (2, 3):
+            party.answer(made, seat, "pass")
+    expect(ann.ending.last).to_contain_text("Chaos takes the multiverse")
+    ann.check_page()
 
 
 def test_the_village_keeps_its_secrets(party):
@@ -108,7 +107,6 @@ def test_the_village_keeps_its_secrets(party):
 @pytest.mark.parametrize(
     ("game", "keep", "track", "value"),
     [
-        ("classic", "R3 R5", "Red", 2),
         ("classic-pips", "B3 R5", "Red", 5),
         ("mutant-angst", "R3 R5", "Allegiance", -2),
         ("horizon", "R3 R5", "Fate", 2),

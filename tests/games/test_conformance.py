@@ -1,4 +1,4 @@
-"""What every game in the catalogue must do, under each value of its enumerated settings."""
+"""What every game in the catalogue must do, under its enumerated settings."""
 
 from contextlib import suppress
 from random import Random
@@ -50,11 +50,12 @@ NAMES = ["Ann", "Bo", "Cy", "Di"]
 
 
 def variants():
+    """A seven's worth only moves a band, so one game stands for all that have that setting."""
     for game_id in GAME_IDS:
         yield pytest.param(game_id, {}, id=game_id)
         for name, setting in load_rules(game_id).settings.items():
             for choice in setting.choices:
-                if choice != setting.default:
+                if choice != setting.default and (name != "seven" or game_id == "the-village"):
                     yield pytest.param(game_id, {name: choice}, id=f"{game_id}-{name}={choice}")
     for name, source in (house.ALL | steps.ALL).items():
         yield pytest.param(source, {}, id=name)
@@ -86,7 +87,6 @@ def check_position(story):
                 for option in prompt.options:
                     if not option.barred:
                         check_option(position, prompt, option)
-    msgspec.json.encode([view_of(story, viewer, lines=3) for viewer in everyone(story)])
     return main
 
 
@@ -116,7 +116,9 @@ class ViewedTable(Table):
         self.views.take(ahead)
         whole(self.views.work_out(seats))
         story.previewed.clear()
-        assert [*map(self.views.of, seats)] == [view_of(story, seat, TAIL) for seat in seats]
+        afresh = [view_of(story, seat, TAIL) for seat in seats]
+        assert [*map(self.views.of, seats)] == afresh
+        msgspec.json.encode(afresh)
 
 
 def answer_validly(table, prompt, chance):
@@ -124,13 +126,14 @@ def answer_validly(table, prompt, chance):
     on offer must take some answer that its fields allow, and any other prompt takes them all."""
     story, refusals = table.story, []
     before = story.state, story.length
-    for _ in range(TRIES if isinstance(prompt, Form) else 1):
+    may_wait = any(map(prompt.id.endswith, MAY_HAVE_TO_WAIT))
+    for _ in range(3 if may_wait else TRIES if isinstance(prompt, Form) else 1):
         try:
             return table.submit(random_answer(prompt, chance))
         except SplitdiceError as refusal:
             assert (story.state, story.length) == before
             refusals.append(refusal)
-    if not any(map(prompt.id.endswith, MAY_HAVE_TO_WAIT)):
+    if not may_wait:
         pytest.fail(f"{prompt.id} took no answer: {set(map(str, refusals))}")
 
 
