@@ -234,6 +234,27 @@ def test_a_secret_step_is_mixed_as_its_normal_form_says(settled):
     assert solved.error < 1e-9
 
 
+def test_a_value_that_only_endless_patience_reaches_is_found():
+    """One stone, and a runner who may hide for as long as they like. Only a thrown stone hurts."""
+    source = f"""{HEAD}
+    ends = "first"
+    tracks.fate = {{ min = -1, max = 1, at_min = "hit", at_max = "home" }}
+    tracks.runner = {{ max = 1 }}
+    [[moves.dash.steps]]
+    name = "plan"
+    by = "both"
+    inputs.acts = {{ max = 1, chosen = true }}
+    [[moves.dash.steps]]
+    by = "both"
+    if = "runner and plan.acts + other.plan.acts"
+    effects = [{{ change.fate = "-1 if plan.acts and other.plan.acts else 1" }}]
+    """
+    solved = solve(
+        parse_match(rules_from(source, "dash"), aim="ending:home", players=2, start={"runner": 1})
+    )
+    assert 1 - 1e-4 < solved.value() <= 1 <= solved.value() + solved.error + 1e-9
+
+
 def test_a_mixed_strategy_is_told_as_odds():
     pennies, how = game(PENNIES % "1"), {"players": 2, "start": {"matcher": 1}}
     assert (
@@ -286,7 +307,7 @@ def test_the_telling_says_where_to_make_each_move():
     ]
 
 
-def test_what_cannot_be_solved_is_refused_with_the_reason():
+def test_what_cannot_be_solved_is_refused_with_the_reason(monkeypatch):
     with pytest.raises(UnreadableError, match="--players 2"):
         splitdice.best(game(PIG), "shortest", start={"other.banked": 2})
     with pytest.raises(UnreadableError, match="Add --best"):
@@ -297,5 +318,8 @@ def test_what_cannot_be_solved_is_refused_with_the_reason():
     with pytest.raises(LimitError, match="stays secret"):
         splitdice.best(game(secret), "ending:won", players=2)
     match = parse_match(rules_from(PIG, "pig", {"goal": 60}), aim="ending:won")
-    with pytest.raises(LimitError, match="past the budget"):
+    with pytest.raises(LimitError, match=r"has over .* past the budget"):
         solve(replace(match, players=2), most=100_000)
+    monkeypatch.setattr(budgets, "TRIAL", 100_000)
+    with pytest.raises(LimitError, match="spreads over about 10"):
+        solve(replace(match, players=5), most=20_000_000)

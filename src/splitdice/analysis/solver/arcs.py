@@ -139,6 +139,7 @@ def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
         note=solo.noted(solution),
         _rules=match.rules,
         _find_lengths=stories.lengths,
+        _glance=stories.quantiles,
     )
 
 

@@ -43,6 +43,8 @@ POLICY_ENTRIES = 2_000_000
 """States times the options in each order of preference, when a whole policy is printed."""
 WAYS = 250_000_000
 """In a game of steps or of several seats: the ways on from all the positions that it can reach."""
+TRIAL = 5_000_000
+"""After so many ways, or steps of compiling, a game is judged by how widely it has spread."""
 COMPILED_WAYS = 250_000
 """Past this many, compiled loops repay the time that they take to load."""
 FORM_STEPS = 120_000_000

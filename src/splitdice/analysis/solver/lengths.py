@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from math import exp, inf, log1p
 from typing import NamedTuple, TypeAlias
@@ -31,6 +32,7 @@ _TAIL_SPANS = 1_000
 _KRYLOV_SIZES = (40, 60)
 _KRYLOV_STATES = 300_000
 _KRYLOV_STAY = 1e10
+_PEAKED = 0.03
 
 
 class Span(NamedTuple):
@@ -80,6 +82,8 @@ def story_lengths(chain: Chain, passing: Mask | None, ends: float) -> Lengths:
     allowance = 150 * grid.targets.size if grid.one_way else 0
     for effort in _EFFORTS:
         if walk.run(effort + allowance):
+            break
+        if walk.is_far_from_ending(_EFFORTS[-1] + allowance):
             break
         tail = walk.steady_tail() or walk.projected_tail()
         if tail and abs(sum(walk.ended) + tail(0) - ends) < 1e-7:
@@ -187,11 +191,23 @@ class _Walk:
         coming = self.ended[-1] * (1 - leaving) / leaving
         return lambda rolls: coming * exp(decay * rolls)
 
-    def projected_tail(self) -> _Tail | None:
-        """The tail from the chain's slowest modes, found by Arnoldi's method on its inverse.
+    def is_far_from_ending(self, effort: int) -> bool:
+        """Whether the stories all end at about one time, which `effort` is too little to reach."""
+        return self._work + self._rolls_to_a_peak * len(self._states) * len(self._chances) > effort
 
-        It is trusted only if two sizes of projection agree.
-        """
+    @property
+    def _rolls_to_a_peak(self) -> float:
+        """The mean rolls to come, if they hardly vary, and else 0. No tail projects past a peak."""
+        if not self._system:
+            return 0
+        states, equations, stays, _ = self._system
+        places, shares = np.searchsorted(states, self._states), self._mass / self.left
+        mean, square = (one[places] @ shares for one in (stays, equations.values(2 * stays - 1)))
+        return float(mean) if square < (1 + _PEAKED**2) * mean**2 else 0
+
+    @cached_property
+    def _system(self) -> tuple[Indices, SparseLU, _Floats, _Floats] | None:
+        """The states, their equations, and for each the mean rolls to come and chance of ending."""
         grid, states = self._grid, self._passing.nonzero()[0]
         # This factors all layers at once, so the band spans every track but the longest.
         band = grid.size // max(grid.shape) * max((one.stride for one in grid.axes), default=1)
@@ -208,6 +224,16 @@ class _Walk:
         if not ((stays > 0) & (stays < _KRYLOV_STAY)).all():
             return None
         will_end = equations.values((chances * np.isin(targets, self._endings)).sum(axis=0))
+        return states, equations, stays, will_end
+
+    def projected_tail(self) -> _Tail | None:
+        """The tail from the chain's slowest modes, found by Arnoldi's method on its inverse.
+
+        It is trusted only if two sizes of projection agree.
+        """
+        if not self._system or self._rolls_to_a_peak:
+            return None
+        states, equations, _, will_end = self._system
         mass = np.zeros(len(states))
         mass[np.searchsorted(states, self._states)] = self._mass
         basis, projection = _arnoldi(equations.visits, mass, _KRYLOV_SIZES[-1])

@@ -4,6 +4,7 @@ Each side sets inputs, sees its own dice and keeps, and learns nothing of the ot
 playing is a flow through its own small tree, and the best is the answer to one linear program.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -19,6 +20,7 @@ Odds: TypeAlias = list[Floats]
 
 _TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 _NEVER = 1e-11
+_COLUMNS_A_CALL = 150
 _OUT_OF_REACH = 1e6
 
 
@@ -136,35 +138,76 @@ class Standoff:
 
     def solve(self, worths: Floats) -> Mix:
         """The play by which each side makes sure of the most that it can."""
-        from scipy.optimize import linprog
+        return next(mixes([(self, worths)]))
 
+    def programme(self, worths: Floats) -> "_Programme":
         payoffs = _finite(worths)[self._table]
         payoffs = (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1)
         (own, own_ends), (theirs, their_ends) = self.high.sequences, self.low.sequences
-        flows, prices = own.shape[1], len(theirs)
-        # The prices are what the low side could get from each of its decisions on.
-        found = linprog(
-            -np.eye(1, flows + prices, flows)[0],
-            np.hstack([-their_ends.T @ payoffs.T @ own_ends, theirs.T]),
-            np.zeros(theirs.shape[1]),
-            np.hstack([own, np.zeros((len(own), prices))]),
-            np.eye(1, len(own))[0],
-            [(0, None)] * flows + [(None, None)] * prices,
-            method="highs-ds",
-            options=_TOLERANCES,  # type: ignore[call-overload]
-        )
-        if not found.success:
-            raise TooBigError("The mixed strategy could not be solved. Estimate with simulate.")
-        high, low = found.x[:flows], -found.ineqlin.marginals
-        return Mix(
-            self.high.odds(high, self.high.best(payoffs @ their_ends @ low)[1]),
-            self.low.odds(low, self.low.best(-(own_ends @ high) @ payoffs)[1]),
+        limits = np.hstack([-their_ends.T @ payoffs.T @ own_ends, theirs.T])
+        return _Programme(
+            self, payoffs, limits, np.hstack([own, np.zeros((len(own), len(theirs)))])
         )
 
     def gap(self, worths: Floats, mix: Mix) -> float:
         """How much the two could gain between them by playing otherwise."""
         most, least = self.high_reply(worths, mix.low)[0], self.low_reply(worths, mix.high)[0]
         return float(most[-1] - least[-1])
+
+
+class _Programme(NamedTuple):
+    """Its columns are the high side's flows, and then prices: what the low side could get from
+    each of its decisions on."""
+
+    game: Standoff
+    payoffs: Floats
+    limits: Floats
+    equations: Floats
+
+    def mix(self, columns: Floats, low: Floats) -> Mix:
+        game, payoffs = self.game, self.payoffs
+        own_ends, their_ends = game.high.sequences[1], game.low.sequences[1]
+        high = columns[: own_ends.shape[1]]
+        return Mix(
+            game.high.odds(high, game.high.best(payoffs @ their_ends @ low)[1]),
+            game.low.odds(low, game.low.best(-(own_ends @ high) @ payoffs)[1]),
+        )
+
+
+def mixes(games: Iterable[tuple[Standoff, Floats]]) -> Iterator[Mix]:
+    """Each game solved at its own worths. Small ones share a call, which is most of their cost."""
+    batch: list[_Programme] = []
+    for game, worths in games:
+        batch.append(game.programme(worths))
+        if sum(one.limits.shape[1] for one in batch) > _COLUMNS_A_CALL:
+            yield from _solved(batch)
+            batch = []
+    yield from _solved(batch) if batch else ()
+
+
+def _solved(batch: list[_Programme]) -> Iterator[Mix]:
+    from scipy.linalg import block_diag
+    from scipy.optimize import linprog
+
+    places = np.concatenate(
+        [np.arange(one.limits.shape[1]) - 1 - one.game.high.options for one in batch]
+    )
+    limits = block_diag(*(one.limits for one in batch))
+    found = linprog(
+        -1.0 * (places == 0),
+        limits,
+        np.zeros(len(limits)),
+        block_diag(*(one.equations for one in batch)),
+        np.concatenate([np.eye(1, len(one.equations))[0] for one in batch]),
+        [(0 if place < 0 else None, None) for place in places.tolist()],
+        method="highs-ds",
+        options=_TOLERANCES,  # type: ignore[call-overload]
+    )
+    if not found.success:
+        raise TooBigError("The mixed strategy could not be solved. Estimate with simulate.")
+    rows, columns = np.cumsum([one.limits.shape for one in batch], axis=0).T
+    parts = np.split(found.x, columns), np.split(-found.ineqlin.marginals, rows)
+    return map(_Programme.mix, batch, *parts)
 
 
 def _finite(worths: Floats) -> Floats:

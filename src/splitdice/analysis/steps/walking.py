@@ -31,7 +31,7 @@ class Walk:
         """Who makes the other side of a step by both."""
         self.reached: set[int] = set()
         """The places of the steps that have been made."""
-        self._spent, self._budget = 0, budget
+        self.spent, self._budget = 0, budget
 
     def ends(self, front: Chances, until: Callable[[Position], bool] | None = None) -> Chances:
         """The positions at which the move has ended, one side of a step is sealed, or `until`
@@ -60,8 +60,8 @@ class Walk:
         return None
 
     def spend(self, steps: int) -> None:
-        self._spent += steps
-        budgets.check_roll(self._spent, self._budget)
+        self.spent += steps
+        budgets.check_roll(self.spent, self._budget)
 
     def _chosen(self, at: Position, choice: Choice[Any]) -> Mapping[Position, int]:
         if choice.about == "option":
@@ -73,7 +73,7 @@ class Walk:
         now = chance.situation
         if divided := self._dividing_cost(at, now):
             throws = Falls(chance.pool, now, self.reads(at)).count
-            budgets.check_roll(self._spent + throws * divided, self._budget)
+            budgets.check_roll(self.spent + throws * divided, self._budget)
         if not is_only_rolled(now):
             return self.fallen(at, chance)
         job = outcomes(

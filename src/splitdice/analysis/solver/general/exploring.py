@@ -1,5 +1,7 @@
 """The search for a game's positions, a wave at a time."""
 
+from math import prod
+
 import numpy as np
 
 from splitdice.analysis.progress import report
@@ -13,6 +15,7 @@ _SLAB = 16_000
 """Nodes expanded at once: enough to repay a call, and few enough to stay in the cache."""
 _WAYS_A_WAVE = 2_500
 _OPEN_BOARD = 100_000
+_FIX = "Shorten the tracks, or estimate with simulate."
 
 
 class UntabledError(Exception):
@@ -31,7 +34,7 @@ class Frontier:
         self.paths, self.index, self._board = paths, Index(), forms.board
         self.firsts, self.targets = Growing(np.int32), Growing(np.int32)
         self.tallies = Growing(np.uint8)
-        self._most, self._work, paths.progress = most, 0, (0, 1)
+        self._most, self._work, self._judged, paths.progress = most, 0, 0, (0, 1)
         marks = self._board.marks(forms.start)
         assert marks is not None
         self.index.number(self.follow(self.paths.numbers([forms.way_at(forms.start)]), marks)[0])
@@ -70,8 +73,24 @@ class Frontier:
         self.paths.progress = met - waiting, met
         report(*self.paths.progress)
         self._work += ways
+        is_tried = max(self._work, self.paths.forms.walk.spent) > budgets.TRIAL
+        if is_tried and self._work > 2 * self._judged:
+            self._judged = self._work
+            if (spread := self._spread()) > self._most:
+                raise budgets.UnsolvedError(
+                    f"This game spreads over about 10^{len(str(spread)) - 1} positions, which is "
+                    "past the budget.",
+                    _FIX,
+                )
         if self._work > self._most:
             raise budgets.UnsolvedError(
-                f"This game has over {met:,} positions, which is past the budget.",
-                "Shorten the tracks, or estimate with simulate.",
+                f"This game has over {met:,} positions, which is past the budget.", _FIX
             )
+
+    def _spread(self) -> int:
+        """The combinations of all that has been met between moves: tracks, hands and turns."""
+        keys = self.index.keys.all[1:]
+        marks = self._board.decode(keys[:: 1 + len(keys) // _SLAB] >> FORM_BITS)
+        rows = (n for n, row in enumerate(self._board.rows) if row.seat != self._board.gm)
+        held = {(one.at.seats, one.at.turn) for one in self.paths.forms.places if not one.at.move}
+        return len(held) * prod(len(np.unique(marks[row])) for row in rows)

@@ -20,7 +20,7 @@ from splitdice.analysis.solver.general.linking import (
     loops,
 )
 from splitdice.analysis.solver.general.paths import Ints
-from splitdice.analysis.steps.mixing import Floats, Mix, Standoff
+from splitdice.analysis.steps.mixing import Floats, Mix, Standoff, mixes
 
 _HASTE = 1 - 1e-11
 """Play is first found for someone who prefers a thing sooner by this much. Then going round for
@@ -28,8 +28,9 @@ ever is worse than an equal gain, and better than an equal loss, as it truly is.
 _GAIN = 1e-13
 """The share of a value by which an option must be better, so that rounding is never a reason."""
 _VAST = 1e30
-_FIRST_SWEEPS = 12
-_MIXING_ROUNDS = 60
+_FIRST_SWEEPS, _FIRST_LEAPS = 12, 8
+_MIXING_ROUNDS = 4
+_HASTES, _LEAPS, _CLOSE = [1 - 10.0**-digits for digits in (2, 4, 6, 8, 10, 12)], 20, 1e-10
 _ROUNDING = 2e-16
 
 
@@ -121,9 +122,8 @@ class _Level:
         self._stay = 1.0
 
     def solve(self) -> None:
-        play, nodes = self._play, self._nodes
-        for node, standoff, ways in self._mixed:
-            play.mixes[node] = standoff.solve(self._worths(1)[ways])
+        play = self._play
+        play.mixes.update(self._mixes(self._worths(1)))
         if self._heads.max() < 0:
             self._sweep()
             worths = self._worths(1)
@@ -131,12 +131,13 @@ class _Level:
             play.error += max(gaps, default=0)
             return
         if (self._kinds != ROLL).any():
-            for _ in range(_FIRST_SWEEPS):
+            if self._mixed:
+                self._leap(_HASTE, _FIRST_LEAPS)
+            for _ in range(0 if self._mixed else _FIRST_SWEEPS):
                 self._sweep()
             self._improve(_HASTE)
         self._improve(1)
-        values = play.values[nodes]
-        play.error += self._stay * _ROUNDING * abs(values[np.isfinite(values)]).max(initial=0)
+        play.error += self._stay * _ROUNDING * self._scale()
         if self._mixed:
             self._certify()
 
@@ -145,6 +146,10 @@ class _Level:
         if haste < 1:
             worths = worths.clip(max=_VAST) * np.where(self._heads < 0, 1, haste)
         return np.asarray(worths + self._gains)
+
+    def _mixes(self, worths: Floats) -> dict[int, Mix]:
+        found = mixes((standoff, worths[ways]) for _, standoff, ways in self._mixed)
+        return dict(zip((node for node, _, _ in self._mixed), found, strict=True))
 
     def _sweep(self) -> None:
         worths = self._worths(1)
@@ -190,8 +195,9 @@ class _Level:
 
     def _remix(self, worths: Floats) -> bool:
         changed, play = False, self._play
+        found = self._mixes(worths)
         for node, standoff, ways in self._mixed:
-            mix = standoff.solve(worths[ways])
+            mix = found[node]
             sure = standoff.low_reply(worths[ways], mix.high)[0][-1]
             if sure > play.values[node] + 10 * self._slack(sure):
                 play.mixes[node], changed = mix, True
@@ -221,16 +227,63 @@ class _Level:
             met.add(tried)
 
     def _certify(self) -> None:
-        """The values are what the high side makes sure of. See what the low side holds it to."""
-        play, nodes, worths = self._play, self._nodes, self._worths(1)
-        for node, standoff, ways in self._mixed:
-            play.mixes[node] = Mix(play.mixes[node].high, standoff.solve(worths[ways]).low)
-        values, picks, mixes = play.values[nodes], play.picks[nodes], dict(play.mixes)
-        self._answer(HIGH, _HASTE)
-        self._answer(HIGH, 1)
-        is_finite = np.isfinite(values)
-        play.error += abs(play.values[nodes][is_finite] - values[is_finite]).max(initial=0)
-        play.values[nodes], play.picks[nodes], play.mixes = values, picks, mixes
+        """The values are what the high side makes sure of. See what the low side holds it to, and
+        while there is a gap, look for better play for each."""
+        play, least = self._play, self._plan()
+        play.mixes.update(self._mixes(self._worths(1)))
+        most = self._against_best(HIGH)
+        for haste in _HASTES:
+            if _gap(least, most) <= _CLOSE * self._scale():
+                break
+            self._leap(haste, _LEAPS)
+            least = max(least, self._against_best(LOW), key=_height)
+            most = min(most, self._against_best(HIGH), key=_height)
+        play.error += _gap(least, most)
+        mixed = {node: Mix(mix.high, most.mixes[node].low) for node, mix in least.mixes.items()}
+        self._adopt(
+            Play(least.values, np.where(self._kinds == LOW, most.picks, least.picks), mixed)
+        )
+
+    def _leap(self, haste: float, times: int) -> None:
+        """Both sides change at once, which is Newton's method. Where each can wait for the other
+        to slip, improving in turn only creeps, and this gets there."""
+        values, nodes, last = self._play.values, self._nodes, np.inf
+        for _ in range(times):
+            before, worths = values[nodes].clip(max=_VAST), self._worths(haste)
+            for kind in (HIGH, LOW):
+                self._switch(kind, worths)
+            self._play.mixes.update(self._mixes(worths))
+            self._evaluate(self._weights(), haste)
+            leap = values[nodes] - before
+            if (size := abs(leap).max()) < ((1 - haste) / 10 + _GAIN) * self._scale():
+                return
+            if size > last:
+                # It has overshot, and would go round.
+                values[nodes], size = before + leap * last / size / 2, last / 2
+            last = size
+
+    def _against_best(self, kind: int) -> Play:
+        """What the play comes to if one side makes its best reply. Nothing is changed."""
+        before = self._plan()
+        self._answer(kind, _HASTE)
+        self._answer(kind, 1)
+        found = self._plan()
+        self._adopt(before)
+        return found
+
+    def _plan(self) -> Play:
+        """This level's part of the play."""
+        play, nodes = self._play, self._nodes
+        mixed = {node: play.mixes[node] for node, _, _ in self._mixed}
+        return Play(play.values[nodes], play.picks[nodes], mixed)
+
+    def _adopt(self, plan: Play) -> None:
+        self._play.values[self._nodes], self._play.picks[self._nodes] = plan.values, plan.picks
+        self._play.mixes.update(plan.mixes)
+
+    def _scale(self) -> float:
+        values = self._play.values[self._nodes]
+        return float(abs(values[np.isfinite(values)]).max(initial=0))
 
     def _evaluate(self, weights: Floats, haste: float) -> None:
         values, size = self._play.values, len(self._nodes)
@@ -254,3 +307,12 @@ class _Level:
         values[self._nodes] = found + factors.solve(earned)
         if haste == 1:
             self._stay = float(abs(factors.solve(np.ones(size))).max())
+
+
+def _height(plan: Play) -> float:
+    return float(plan.values.clip(max=_VAST).sum())
+
+
+def _gap(least: Play, most: Play) -> float:
+    is_finite = np.isfinite(least.values)
+    return float(abs(most.values[is_finite] - least.values[is_finite]).max(initial=0))

@@ -24,6 +24,7 @@ from splitdice.analysis.solver.general.match import Match
 from splitdice.analysis.solver.general.stories import Stories
 from splitdice.analysis.solver.general.valuing import TIE as TIE
 from splitdice.analysis.solver.general.valuing import best_play, gains_of
+from splitdice.analysis.solver.idling import check_can_end
 from splitdice.analysis.steps.mixing import Floats, Mix, Standoff
 from splitdice.engine.steps.nodes import Choice, Part, Position
 from splitdice.engine.steps.script import COUNTERPART, MOVER
@@ -230,6 +231,7 @@ def solve(match: Match, start: Position | None = None, most: int | None = None) 
         found = Solution(graph, best_play(graph))
         if not graph.passes_horizon:
             return found
+        check_can_end(match)
         figures = [found.value()] if match.aim else _figures(found.stories)
         if last and len(last) == len(figures) and all(map(_agree, last, figures)):
             return found

@@ -108,6 +108,11 @@ class Stories:
         later = 1 - float(self.outcomes.get(None, 0)) - done
         return Lengths(low, median, high, spans, max(0, min(left, later)))
 
+    def quantiles(self) -> tuple[int, ...]:
+        """Those of `lengths`, without its long tail. Nothing, if one of them is not known."""
+        found = self.lengths(until=0.9)
+        return () if found.high is None else (found.low or 0, found.median or 0, found.high)
+
     def _moves(self) -> Iterator[tuple[Floats, Floats]]:
         """For each in turn, the visits on the way to its end, and where stories then are."""
         size, counted = len(self.nodes), self._tallies & MOVED > 0
