@@ -24,8 +24,8 @@ from splitdice.analysis.solver.general.forms import (
     Form,
     Forms,
     Numbered,
-    Outcome,
     Station,
+    Stop,
     Topic,
     Way,
 )
@@ -178,7 +178,7 @@ class Compiler(Forms):
             if aim and aim.ending
             else worth_at(self.game, at, self._worth)
         )
-        return self._form(Form(OVER, outcome=Outcome(at.endings, prize)))
+        return self._form(Form(OVER, outcome=Stop(at.endings, prize)))
 
     def _between(self, at: Position, cycles: tuple[int, ...]) -> Way:
         """Always a form, so that no way on ends two moves, and a loop has a node in it."""

@@ -49,7 +49,7 @@ class Topic(NamedTuple):
     """Between moves, those reached so far, if everything of everyone's is told apart."""
 
 
-class Outcome(NamedTuple):
+class Stop(NamedTuple):
     endings: tuple[str | None, ...]
     """Empty where a track has run on past the horizon."""
     prize: int = 0
@@ -60,7 +60,7 @@ class Form(NamedTuple):
     ways: tuple[Way, ...] = ()
     weights: tuple[int, ...] = ()
     topic: Topic | None = None
-    outcome: Outcome | None = None
+    outcome: Stop | None = None
     sealed: tuple[Made, Hands] | None = None
     """Where one side of a secret step is done: what it made, and what it then holds."""
     standoff: Standoff | None = None
@@ -104,7 +104,7 @@ class Forms:
         self.words: dict[int, Mapping[Way, Any]] = {}
         """For a decision among moves, seats or inputs, an answer that takes each way."""
         self.rerolls: set[Way] = set()
-        self.beyond = self.forms.number(Form(OVER, outcome=Outcome(())))
+        self.beyond = self.forms.number(Form(OVER, outcome=Stop(())))
 
     def place(self, at: Position, cycles: tuple[int, ...], stage: Stage = "play") -> Way:
         blank = tuple([Holding((), holding.hands) for holding in at.seats])

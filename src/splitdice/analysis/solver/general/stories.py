@@ -11,7 +11,7 @@ import numpy as np
 
 from splitdice.analysis.solver import budgets
 from splitdice.analysis.solver.arithmetic import Number
-from splitdice.analysis.solver.general.forms import MIXED, MOVED, OVER, ROLL, SUCCEEDED, Outcome
+from splitdice.analysis.solver.general.forms import MIXED, MOVED, OVER, ROLL, SUCCEEDED, Stop
 from splitdice.analysis.solver.general.graph import Graph
 from splitdice.analysis.solver.general.levels import Play
 from splitdice.analysis.solver.general.linking import closed, factored, loops
@@ -70,9 +70,9 @@ class Stories:
         return self._factors(~stops).solve(start, "T")
 
     @cached_property
-    def outcomes(self) -> dict[Outcome | None, Number]:
+    def outcomes(self) -> dict[Stop | None, Number]:
         """The chance of each way for a game to stop. None is going on for ever."""
-        found: defaultdict[Outcome | None, Any] = defaultdict(int)
+        found: defaultdict[Stop | None, Any] = defaultdict(int)
         forms = self._graph.form_of[self.nodes]
         for form in np.unique(forms[self._is_over]).tolist():
             found[self._graph.forms.forms[form].outcome] += self.visits[forms == form].sum()

@@ -71,7 +71,7 @@ class Choosing(Surveyor[Throws]):
         return {offer.shift for offer in _offers(weighed)}
 
 
-class Part(NamedTuple):
+class Slab(NamedTuple):
     """The states, among some, that have one turn."""
 
     turn: Turn
@@ -167,7 +167,7 @@ class Choices:
             found[:, columns] = turn.usable(fine[:, columns], allowed)
         return found
 
-    def parts(self, states: Indices) -> Iterator[Part]:
+    def parts(self, states: Indices) -> Iterator[Slab]:
         """The states by turn, in slabs that fit in the processor's cache."""
         contexts = self.context_at(states)
         groups: list[tuple[int, Indices | None]] = [(0, None)]
@@ -182,7 +182,7 @@ class Choices:
             for first in range(0, len(states if members is None else members), width):
                 slab = slice(first, first + width)
                 columns = slab if members is None else members[slab]
-                yield Part(
+                yield Slab(
                     turn, columns, None if allowed is None else allowed[:, contexts[columns]]
                 )
 
