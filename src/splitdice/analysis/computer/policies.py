@@ -4,7 +4,7 @@ import atexit
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from threading import Lock, Thread
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any, NamedTuple, TypeVar
 
 from splitdice.analysis.duels.sides import Footing
@@ -114,10 +114,10 @@ class Policies:
                 raise StillSolvingError
 
     def _solve(self, key: tuple[Hashable, Any], solve: Callable[[], object]) -> None:
-        found, deadline = None, monotonic() + _SECONDS
+        found, deadline = None, thread_time() + _SECONDS
 
         def give_up(_done: float, _total: int) -> None:
-            if self._is_closing or monotonic() > deadline:
+            if self._is_closing or thread_time() > deadline:
                 raise LimitError("That takes too long for a table.")
 
         try:
