@@ -52,8 +52,15 @@ class Arc(Result):
         """The distribution of the number of rolls. It costs more than all the rest, so it waits."""
         return self._find_lengths()
 
+    @cached_property
+    def _quantiles(self) -> tuple[int | None, ...]:
+        if "lengths" not in vars(self) and (found := self._glance()):
+            return found
+        return self.lengths.low, self.lengths.median, self.lengths.high
+
     def _figures(self) -> dict[str, Any]:
         """The keys that best play and tuning give too."""
+        low, median, high = self._quantiles
         return {
             "game": self._rules.id,
             "method": self.method,
@@ -63,8 +70,8 @@ class Arc(Result):
             "never": self.never,
             "rolls": self.rolls,
             "successes": self.successes,
-            "median": self.lengths.median,
-            "range": [self.lengths.low, self.lengths.high],
+            "median": median,
+            "range": [low, high],
         }
 
     def _document(self) -> dict[str, Any]:

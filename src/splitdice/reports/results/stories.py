@@ -114,9 +114,7 @@ def arc_sections(arc: Arc, *, whole: bool = False, glancing: bool = True) -> Ite
     none = Bar("no ending" if arc.rolls is None else "another seat ends it", arc.never, "muted")
     yield endings_chart("endings", "Ending", reached, none, whole=whole)
     figures: dict[str, Cell] = {"Mean": finite(arc.rolls)}
-    usual: Sequence[int | None] = arc._glance() if arc.endings and glancing else ()
-    if not usual and arc.endings and arc.lengths.spans:
-        usual = arc.lengths.low, arc.lengths.median, arc.lengths.high
+    usual = arc._quantiles if arc.endings and (glancing or arc.lengths.spans) else ()
     if None in usual and arc.lengths.later > _ROUNDING:
         figures["Median"] = usual[1] or "not worked out, since stories are too long"
     elif usual:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -64,10 +64,10 @@ class Stories:
         """The mean for each of `nodes`. A loop that is never left counts only arrivals."""
         if self._exact:
             return self._exact_visits()
-        start, stops = np.eye(1, len(self.nodes))[0], np.zeros(len(self._tails), bool)
-        if self._is_big and (found := self._passage.passed(start, stops)):
-            return found[0]
-        return self._factors(~stops).solve(start, "T")
+        if self._is_big and (found := self._passage.visits()) is not None:
+            return found
+        start = np.eye(1, len(self.nodes))[0]
+        return self._factors(np.ones(len(self._tails), bool)).solve(start, "T")
 
     @cached_property
     def outcomes(self) -> dict[Stop | None, Number]:
@@ -92,10 +92,13 @@ class Stories:
     def lengths(self, until: float = 1) -> Lengths:
         """A move of the first seat's at a time, for as long as the budget lasts, or `until` that
         share of the stories has ended."""
-        ended, done, left, (overs,) = list[float](), 0.0, 1.0, self._is_over.nonzero()
-        for passed, mass in self._moves():
-            ended.append(float(passed[overs].sum()))
-            done, left = done + ended[-1], float(mass.sum())
+        ended, done, left = list[float](), 0.0, 1.0
+        moves = _LENGTH_STEPS // (len(self.nodes) + _STEPS_A_ROLL)
+        for share, left in islice(
+            self._moves(), moves * _COMPILED_STEPS if self._is_big else moves
+        ):
+            ended.append(share)
+            done += share
             if left < _UNLISTED or done > until:
                 break
         sums = list(accumulate(ended))
@@ -113,23 +116,18 @@ class Stories:
         found = self.lengths(until=0.9)
         return () if found.high is None else (found.low or 0, found.median or 0, found.high)
 
-    def _moves(self) -> Iterator[tuple[Floats, Floats]]:
-        """For each in turn, the visits on the way to its end, and where stories then are."""
-        size, counted = len(self.nodes), self._tallies & MOVED > 0
-        mass, moves = np.eye(1, size)[0], _LENGTH_STEPS // (size + _STEPS_A_ROLL)
+    def _moves(self) -> Iterator[tuple[float, float]]:
+        """For each in turn, the share of stories that ends before it does, and that goes on."""
+        counted, (ends,) = self._tallies & MOVED > 0, self._is_over.nonzero()
         if self._is_big:
-            for _ in range(moves * _COMPILED_STEPS):
-                if not (found := self._passage.passed(mass, counted)):
-                    return
-                yield found
-                mass = found[1]
+            yield from self._passage.stages(counted, ends)
             return
         tails, heads, chances = self._tails[counted], self._heads[counted], self._chances[counted]
-        between = self._factors(~counted)
-        for _ in range(moves):
+        between, mass = self._factors(~counted), np.eye(1, len(self.nodes))[0]
+        while True:
             passed = between.solve(mass, "T")
-            mass = np.bincount(heads, passed[tails] * chances, size).astype(float)
-            yield passed, mass
+            mass = np.bincount(heads, passed[tails] * chances, len(mass)).astype(float)
+            yield float(passed[ends].sum()), float(mass.sum())
 
     @cached_property
     def _passage(self) -> "Passage":

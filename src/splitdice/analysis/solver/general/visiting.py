@@ -1,38 +1,60 @@
 """Where the stories of a big game go, in compiled loops."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numba import njit
 
 from splitdice.analysis.solver.general.forms import ROLL
-from splitdice.analysis.solver.general.paths import Ints
+from splitdice.analysis.solver.general.paths import Ints, runs
 from splitdice.analysis.solver.general.sweeps import components
 from splitdice.analysis.steps.mixing import Floats
 
 _SWEEPS = 4_000
-_UNSEEN = 1e-22
+_UNSEEN = 1e-20
 
 
 class Passage:
-    """A chain whose edges are in the order of their tails, and whose node 0 leads to all."""
+    """A chain whose edges are in the order of their tails, and whose node 0 leads to all. Within,
+    nodes are numbered as stories come to them, so that a pass reads straight through."""
 
     def __init__(self, tails: Ints, heads: Ints, chances: Floats, size: int) -> None:
-        firsts = np.append(0, np.bincount(tails, minlength=size).cumsum()).astype(np.int32)
-        self._order, self._bounds = components(firsts, heads)
-        self._edges = firsts, heads, chances
+        counts = np.bincount(tails, minlength=size)
+        firsts = np.append(0, counts.cumsum()).astype(np.int32)
+        order, bounds = components(firsts, heads)
+        self._order, self._bounds = order[::-1], len(order) - bounds[::-1]
+        self._places = np.full(size, len(order), np.int32)
+        self._places[self._order] = np.arange(len(order), dtype=np.int32)
+        self._edges = runs(firsts[self._order], counts := counts[self._order])
+        starts = np.append(0, counts.cumsum()).astype(np.int32)
+        self._chain = self._bounds, starts, self._places[heads[self._edges]], chances[self._edges]
 
     @property
     def loops(self) -> Ints:
         """A label for each node, which it shares with those that it leads to and back from."""
-        labels, sizes = np.empty_like(self._order), np.diff(self._bounds)
-        labels[self._order] = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-        return labels
+        sizes = np.diff(self._bounds)
+        return np.arange(len(sizes), dtype=np.int32).repeat(sizes)[self._places]
 
-    def passed(self, mass: Floats, stops: Ints) -> tuple[Floats, Floats] | None:
-        """The visits that `mass` makes to each node until it takes an edge that `stops` it, and
-        where it then is. None if that takes too long."""
-        found, later = np.zeros(len(mass)), np.zeros(len(mass))
-        is_done = _pass(self._order, self._bounds, *self._edges, stops, mass.copy(), found, later)
-        return (found, later) if is_done else None
+    def visits(self) -> Floats | None:
+        """The mean for each node, unless they are slow to settle."""
+        found, due, stops = self._empty(), self._start(), np.zeros(len(self._edges), bool)
+        is_done = _pass(*self._chain, stops, due, found, due) >= 0
+        return found[self._places] if is_done else None
+
+    def stages(self, stops: Ints, ends: Ints) -> Iterator[tuple[float, float]]:
+        """Between one edge that `stops` stories and the next: the share of them that comes to the
+        nodes `ends`, and the share that goes on."""
+        stops, ends = stops[self._edges], self._places[ends]
+        found, due, later = self._empty(), self._start(), self._empty()
+        while (left := _pass(*self._chain, stops, due, found, later)) >= 0:
+            yield float(found[ends].sum()), left
+            found[ends], due, later = 0, later, due
+
+    def _empty(self) -> Floats:
+        return np.zeros(len(self._order) + 1)
+
+    def _start(self) -> Floats:
+        return np.asarray(np.eye(1, len(self._order) + 1, self._places[0])[0])
 
 
 @njit(cache=True, nogil=True)
@@ -53,7 +75,6 @@ def reached(firsts: Ints, targets: Ints, kinds: Ints, picks: Ints) -> Ints:
 
 @njit(cache=True, nogil=True)
 def _pass(
-    order: Ints,
     bounds: Ints,
     firsts: Ints,
     heads: Ints,
@@ -62,14 +83,14 @@ def _pass(
     due: Floats,
     found: Floats,
     later: Floats,
-) -> bool:
-    u = np.uint32
-    for part in range(len(bounds) - 2, -1, -1):
+) -> float:
+    """Move what is `due` on, and give how much is left for `later`, or -1 if it will not go."""
+    u, left = np.uint32, 0.0
+    for part in range(len(bounds) - 1):
         whole = 0.0
         for sweep in range(_SWEEPS + 1):
             moving = 0.0
-            for place in range(bounds[part + 1] - 1, bounds[part] - 1, -1):
-                node = u(order[u(place)])
+            for node in range(u(bounds[part]), u(bounds[part + 1])):
                 mass = due[node]
                 if mass == 0:
                     continue
@@ -81,9 +102,10 @@ def _pass(
                         due[u(heads[edge])] += mass * chances[edge]
                     elif mass > _UNSEEN:
                         later[u(heads[edge])] += mass * chances[edge]
+                        left += mass * chances[edge]
             whole += moving
             if moving <= 1e-14 * whole:
                 break
             if sweep == _SWEEPS:
-                return False
-    return True
+                return -1.0
+    return left
