@@ -228,6 +228,22 @@ def test_a_squad_with_no_minion_left_is_beaten_for_good():
     assert not any(prompt.id.startswith("duel.") for prompt in play.story.position.due)
 
 
+@pytest.mark.parametrize(
+    ("attack", "light", "dice", "told"),
+    [
+        (3, 0, ["B1 R1 plain 1"], "Ann wins the duel in round 1."),
+        (0, 0, ["B1 R1 plain 1"], "Bo wins the duel in round 1."),
+        (0, 1, ["B1 B1 R1 plain 1", "B1 B1 R1"], "Both are out in round 1."),
+    ],
+)
+def test_damage_decides_a_duel_before_an_ending_does(attack, light, dice, told):
+    play = made("Bo", retire="yes", goal=1)
+    play.say(ANN, "duel", {"attack": attack, "light": 1}, "B6 B6 R6 plain 6", "B6 B6 R6")
+    play.say(BO, {"attack": 0, "defend_with": [], "light": light}, *dice)
+    assert play.ending() == "radiant"
+    assert told in play.told()
+
+
 @pytest.mark.parametrize("yielder", [ANN, BO])
 def test_dice_that_were_rolled_stay_spent_after_a_yield(yielder):
     play = made("Bo").say(ANN, "duel", {"light": 2}, "B1 B1 B2 R1 plain 1")

@@ -36,6 +36,15 @@ class FirstClash(_FirstSaga, Clash):
     def rout(self, pad: Pad[Duels], squad: Seat) -> None:
         """A squad with no minion left stayed in play."""
 
+    def left(self, pad: Pad[Duels], seat: Seat) -> None:
+        """The rival won, whatever damage they had taken."""
+        if side := pad.state.flow.sides.get(seat):
+            self._end(pad, seat, side.rival)
+
+    def is_at_an_ending(self, state: State[Duels], seat: Seat) -> bool:
+        """The next round began, and only then did an ending stop the duel."""
+        return False
+
 
 FIRST_FLOWS: dict[str, Callable[[Rules], Game[Any]]] = {
     "challenge": FirstChallenge,

@@ -81,7 +81,7 @@ class Menu:
         self.attack, self.defence, self.after = every.T
         self._leads, self._chances = leads.reshape(-1, widest), np.array(chances)
         self._owners = np.array([place for place, _ in self.rows])
-        self.ahead = [[one.struck(n).footing for n in range(footing.ranks + 1)] for one in spent]
+        self.ahead = [[one.struck(n) for n in range(footing.ranks + 1)] for one in spent]
         """By what is spent, and then by the damage that is taken."""
 
     def worths(self, ends: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
@@ -49,13 +49,6 @@ class Side:
         return tuple(value if bears else start for value, (bears, start) in each)
 
 
-class Wound(NamedTuple):
-    footing: "Footing | None"
-    """None for a duellist who is out."""
-    is_asked: bool = False
-    """Whether the table would ask where it falls, and so would not yet know."""
-
-
 class Footing:
     """All of a duellist that matters as a round begins."""
 
@@ -72,7 +65,7 @@ class Footing:
         who = state.keeper(seat) == GM, state.is_tracked(seat)
         self.key = (*sheet.bonuses.items(), sheet.squad, *who, self.values)
         self._moved: dict[Values, Footing] = {}
-        self._wounds: dict[int, Wound] = {}
+        self._wounds: dict[int, Footing] = {}
 
     @cached_property
     def form(self) -> Form:
@@ -106,17 +99,15 @@ class Footing:
             self._moved[values] = self.side.footing(pad.state)
         return self._moved[values]
 
-    def struck(self, damage: int) -> Wound:
-        damage = min(damage, self.ranks)
+    def struck(self, damage: int) -> "Footing | None":
+        """None for a duellist who is out."""
+        if damage >= self.ranks:
+            return None
         if damage not in self._wounds:
             rules, seat, pad = self.side.game.rules, self.side.seat, Pad(self.usual.state)
             duellists.strike(rules, pad, seat, damage)
-            is_asked = bool(pad.state.flow.side(seat).owed)
-            while damage < self.ranks and pad.state.flow.side(seat).owed:
-                first = next(duellists.damage_options(rules, pad.state, seat))
-                duellists.take_damage(rules, seat, pad, first.key)
-            left = self.side.footing(pad.state) if damage < self.ranks else None
-            self._wounds[damage] = Wound(left, is_asked)
+            duellists.take_owed(rules, pad, seat)
+            self._wounds[damage] = self.side.footing(pad.state)
         return self._wounds[damage]
 
 

@@ -16,13 +16,7 @@ from splitdice.analysis.simulation.stories import USUAL_WORK, StoriesInTurn
 from splitdice.analysis.simulation.tables import seated
 from splitdice.dice.die import Dice
 from splitdice.engine.pad import Pad
-from splitdice.engine.prompts import (
-    AnyField,
-    FieldValue,
-    Form,
-    Number,
-    PickMany,
-)
+from splitdice.engine.prompts import AnyField, FieldValue, Form, Number, PickMany
 from splitdice.engine.state import Seat, State
 from splitdice.engine.tools.character_files import (
     CharacterFile,
@@ -150,25 +144,19 @@ class DuelStories(StoriesInTurn):
             rolls, self._work = rolls + 2, self._work + 2 * _A_ROLL
             (first, changes), (second, theirs) = self._round(footings)
             tracks = self._scored(tracks, changes, theirs)
-            wounds = [
-                one.struck(damage)
-                for one, damage in zip(
-                    footings, (second.against(first), first.against(second)), strict=True
-                )
+            after = (
+                footings[0].struck(second.against(first)),
+                footings[1].struck(first.against(second)),
+            )
+            endings = [
+                BEATEN if was.sheet.squad and not now else ending
+                for was, now, ending in zip(footings, after, tracks.endings, strict=True)
             ]
-            left = [seat for seat, wound in enumerate(wounds, 1) if wound.footing]
-            is_decided = len(left) < 2 and not any(wound.is_asked for wound in wounds)
-            endings = [*tracks.endings]
-            if any(endings) and not is_decided:
-                standing = [2 if endings[0] else 1]
-            elif len(left) < 2:
-                standing = left
-                for seat in (seat for seat in (1, 2) if seat not in left):
-                    endings[seat - 1] = (
-                        BEATEN if footings[seat - 1].sheet.squad else endings[seat - 1]
-                    )
-            each = zip(wounds, tracks.values, strict=True)
-            footings = [wound.footing.at(values) for wound, values in each if wound.footing]
+            if not all(after):
+                standing = [seat for seat, one in enumerate(after, 1) if one]
+            elif any(endings):
+                standing = [seat for seat, ending in enumerate(endings, 1) if not ending]
+            footings = [one.at(at) for one, at in zip(after, tracks.values, strict=True) if one]
         if standing is not None:
             tallies.lengths[rolls] += 1
             self.rounds[rolls // 2] += 1

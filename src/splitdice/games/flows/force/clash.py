@@ -22,6 +22,7 @@ from splitdice.games.inputs import InputForm
 from splitdice.games.turns import yielding
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Wishes
+from splitdice.mechanics.tracking import ending_at
 from splitdice.rulebook.moves import Move
 from splitdice.text import counted, quoted
 
@@ -121,8 +122,16 @@ class Clash(Saga[Duels]):
         rounds.hold_keep(pad, seat, keep)
 
     def left(self, pad: Pad[Duels], seat: Seat) -> None:
-        if side := pad.state.flow.sides.get(seat):
-            self._end(pad, seat, side.rival)
+        """Both attacks have landed, so damage that is still owed counts first."""
+        if not (side := pad.state.flow.sides.get(seat)):
+            return
+        for one in (seat, side.rival):
+            duellists.take_owed(self.rules, pad, one)
+        is_mutual = self.is_at_an_ending(pad.state, side.rival)
+        self._close_round(pad, seat, leaving=(seat, side.rival) if is_mutual else (seat,))
+
+    def is_at_an_ending(self, state: State[Duels], seat: Seat) -> bool:
+        return state.is_tracked(seat) and bool(ending_at(self.rules, self.values(state, seat)))
 
     def retired(self, pad: Pad[Duels], seat: Seat) -> None:
         self.left(pad, seat)
@@ -287,19 +296,21 @@ class Clash(Saga[Duels]):
             then=taken if options else lambda pad, _: self._end(pad, seat, side.rival),
         )
 
-    def _close_round(self, pad: Pad[Duels], seat: Seat) -> None:
+    def _close_round(self, pad: Pad[Duels], seat: Seat, leaving: tuple[Seat, ...] = ()) -> None:
         duels = pad.state.flow
         both = {one: duels.side(one) for one in (seat, duels.side(seat).rival)}
         if any(side.owed for side in both.values()):
             return
         standing = [one for one, side in both.items() if not side.out]
+        if len(standing) == len(both):
+            standing = [one for one in both if one not in leaving]
         if len(standing) < len(both):
             self._end(pad, seat, next(iter(standing), None))
             for squad in (one for one, side in both.items() if side.routed):
                 self.rout(pad, squad)
-            return
-        for one, side in both.items():
-            update(pad, one, round=side.round + 1)
+        elif not any(self.is_at_an_ending(pad.state, one) for one in both):
+            for one, side in both.items():
+                update(pad, one, round=side.round + 1)
 
     def rout(self, pad: Pad[Duels], squad: Seat) -> None:
         self.retire(pad, squad, BEATEN)

@@ -162,6 +162,13 @@ def take_damage(rules: Rules, seat: Seat, pad: Pad[Duels], key: str) -> None:
     _fall_if_beaten(rules, pad, seat)
 
 
+def take_owed(rules: Rules, pad: Pad[Duels], seat: Seat) -> None:
+    """Without asking, so first off the Fortes that are not in use."""
+    _fall_if_beaten(rules, pad, seat)
+    while pad.state.flow.side(seat).owed:
+        take_damage(rules, seat, pad, next(damage_options(rules, pad.state, seat)).key)
+
+
 def _wants_hook(rules: Rules, state: State[Duels], seat: Seat) -> bool:
     return "hooks" in rules.sheet and state.keeper(seat) != GM and not state.flow.side(seat).hooked
 
