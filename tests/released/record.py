@@ -1,15 +1,14 @@
-"""Record seeded play with a release: `python -m tests.released.record tests/released/play-N`.
+"""Record seeded play with a release: `python -m tests.released.record N`.
 
-Any further arguments name the only games to play, and then gaps are only listed. Play leans toward
-whatever has been answered least, and further seeds are kept while they show something new.
-Otherwise nothing is written unless every prompt and tool that came up was also answered.
+It writes `play-N` and `format-N`, which must not be there yet. Play leans toward whatever has been
+answered least. Further seeds are played only by games that may yet answer something new, and are
+kept if they do. Nothing is written unless every prompt and tool was answered.
 """
 
 import json
 import lzma
-import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -26,14 +25,20 @@ from splitdice.games.catalogue import GAME_IDS, game_for, load_rules, rules_from
 from splitdice.games.gallery import GALLERY
 from splitdice.table.archive import export_text
 from splitdice.table.characters import standings
-from splitdice.table.log import Advice, Answer, Join, Note, Undo
+from splitdice.table.computers import computer_prompt
+from splitdice.table.log import Advice, Answer, Join, Knock, Note, Undo
+from splitdice.table.notebook import pages
 from splitdice.table.table import Table
 from tests import house
 from tests.games.random_play import random_value
+from tests.released.prompts import bare, written_in_rules, written_in_source
+from tests.released.storing import write_stored
+from tests.steps import games as with_steps
 
-ROOT = Path(__file__).parents[2]
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 NAMES = ["Ann", "Bo", "Cy", "Di"]
-SEEDS = 6
+SEEDS = 20
 TRIES = 12
 HASTENED = [
     ("the-village", {"goal": 1, "treachery": "rules", "confess_after": 20}),
@@ -43,6 +48,22 @@ HASTENED = [
 ]
 """Settings under which a short game reaches what only a long one would."""
 CARDS = "# Cards (no repeats)\n- 1d4 suns\n- Moon\n- Roll twice"
+DIVIDED = """
+tracks.red = { max = 20, at_max = "red" }
+
+[[moves.share.steps]]
+name = "throw"
+dice.plain.count = 4
+
+[[moves.share.steps]]
+name = "halve"
+by = "other"
+divide = true
+dice.plain.take = "throw.all"
+keep = 2
+effects = [{ change = { red = "total // 3" } }]
+"""
+COUNT = "moves.count.effects = [{ change = { n = 1 } }]"
 TYPED = {
     "good": ["Files 5", "Files 9+", "Steal $1,000", "In; Out 10+"],
     "bad": ["none", "Hurt; Traced 10-; Patrol (wandering)", "Hurt, Seen 4-", "Patrol wandering"],
@@ -83,16 +104,16 @@ def variants():
     for game_id in (*GAME_IDS, *GALLERY):
         yield game_id, (rules := load_rules(game_id))
         for name, setting in rules.settings.items():
-            numbers = [] if setting.choices else [setting.default + 2, setting.default // 2]
-            for value in (*setting.choices, *numbers):
-                with suppress(SplitdiceError):
-                    if value != setting.default:
-                        yield f"{game_id} {name}={value}", load_rules(game_id, {name: value})
+            for value in setting.choices:
+                if value != setting.default:
+                    yield f"{game_id} {name}={value}", load_rules(game_id, {name: value})
     for game_id, settings in HASTENED:
         yield f"{game_id} goal {settings['goal']}", load_rules(game_id, settings)
     for path in [*ROOT.glob("examples/*.toml"), *ROOT.glob("tests/released/*/rules.toml")]:
         yield f"{path.parent.name}/{path.name}", load_rules(path)
-    for name, source in (house.ALL | {"expedition": house.EXPEDITION}).items():
+    own = {"expedition": house.EXPEDITION, "divided": with_steps.HEAD + DIVIDED}
+    own["counting"] = f"{with_steps.HEAD}tracks.n = {{}}\n{COUNT}"
+    for name, source in (house.ALL | with_steps.ALL | own).items():
         yield name, rules_from(source, name)
     for game_id in borrowable_games():
         yield f"shove+{game_id}", with_moves(rules_from(house.SHOVE, "shove"), [game_id])
@@ -105,6 +126,13 @@ class Player:
 
     def __init__(self):
         self.offered, self.answered = set(), Counter()
+        self.sought = set()
+        """The ids of prompts to answer as soon as they are seen."""
+
+    def _wanted(self, story, seats):
+        sought = self.sought - {prompt for _, prompt in +self.answered}
+        every = (p for seat in seats for p in (*story.offered(seat), *story.tools(seat)))
+        return [p for p in every if bare(p.id) in sought]
 
     def play(self, table, chance, moves, meddling):
         """Mostly the main prompts, and anything else as often as `meddling`."""
@@ -112,9 +140,15 @@ class Player:
         for _ in range(moves):
             seats = [GM, *story.state.seats]
             seat = chance.choice(seats)
+            # A replay never thinks again, so any answer will do for the computer's.
+            if (own := computer_prompt(story)) and chance.random() < 0.7:
+                self.answered[_kind(story, own)] += _answer(table, own, chance, by_computer=True)
+                continue
             prompts = [p for one in seats for p in story.position.offered(one)]
             main = [p for p in prompts if p.urgency != "side"]
-            if main and chance.random() >= meddling:
+            if self.sought and chance.random() < 0.3 and (wanted := self._wanted(story, seats)):
+                prompts = wanted
+            elif main and chance.random() >= meddling:
                 prompts = main
             elif chance.random() < 0.25:
                 with suppress(SplitdiceError):
@@ -137,22 +171,25 @@ def _kind(story, prompt):
     """A prompt's id, less its move and seat, with the module that handles it."""
     handler = getattr(prompt.then, "__wrapped__", prompt.then)
     module = getattr(handler, "func", handler).__module__.rpartition(".")[2]
-    return module, re.sub(r".*\.|[-@]\d+", "", prompt.id)
+    return module, bare(prompt.id)
 
 
 def _interruption(story, seat, chance):
     undos = [Undo(seat=seat), Undo(seat=GM)] * 3
     note = Note(seat=seat, text=f"So *it* goes, {story.length}.")
     advice = Advice(allowed=not story.advice_allowed)
-    return chance.choice([*undos, note, note, advice, Join(name=f"N{story.length}")])
+    join = Join(name=f"N{story.length}", computer=chance.choice([None, None, "easy"]))
+    knock = Knock(seat=seat, caller=f"{chance.getrandbits(96):024x}", name="Someone")
+    return chance.choice([*undos, note, note, advice, join, knock])
 
 
-def _answer(table, prompt, chance):
+def _answer(table, prompt, chance, by_computer=False):
     for _ in range(TRIES):
         with suppress(SplitdiceError, IndexError):
             value = _value(table.story, prompt, chance)
             by_gm = prompt.seat != GM and table.story.game.has_gm and chance.random() < 0.05
-            table.submit(Answer(seat=prompt.seat, prompt=prompt.id, value=value, by_gm=by_gm))
+            by = {"by_computer": True} if by_computer else {"by_gm": by_gm}
+            table.submit(Answer(seat=prompt.seat, prompt=prompt.id, value=value, **by))
             return True
     return False
 
@@ -179,6 +216,11 @@ def _value(story, prompt, chance):
     if "writing" in form:
         lines = story.journal.lines(seat)
         form["writing"] = chance.choice([one.writing for one in lines if one.seat == seat])
+    if name == "write-page" and (known := pages(story.journal, seat)) and chance.random() < 0.6:
+        page = chance.choice(known)
+        form |= chance.choice([{"title": page.title}, {"page": page.id, "was": page.text}])
+    if name == "random-table" and chance.random() < 0.5:
+        form["table"] = "Cards"
     if name == "change-setting":
         setting = rules.settings.get(form["setting"])
         choices = setting.choices if setting else ("success", "rest", "owners", "split")
@@ -194,39 +236,66 @@ def _value(story, prompt, chance):
     return form
 
 
-def _shown(story):
-    """The kinds of thing that a story tells of."""
-    facts = (
-        entry.fact for seat in (0, *story.state.seats) for entry in story.journal.entries(seat)
-    )
-    return {(fact.what, re.sub(r"\d+", "", fact.wording), fact.only is None) for fact in facts}
+def _prime(table):
+    """Set up what rare prompts need, where the game has it."""
+    for event in (
+        Knock(seat=1, caller="0" * 24, name="Someone"),
+        Answer(seat=GM, prompt="add-character", value={"name": "Spy", "hidden": "yes"}),
+        Answer(seat=GM, prompt="correct", value={"who": "1", "track": "training", "value": 12}),
+    ):
+        with suppress(SplitdiceError):
+            table.submit(event)
 
 
-def record(only=()):
-    games = [game for game in variants() if not only or game[0] in only]
-    player, tables, shown = Player(), {}, set()
+def _earlier_sightings():
+    """The games that answered each prompt in an earlier recording, for those that are rare."""
+    found = defaultdict(set)
+    for path in HERE.glob("play-*/tables.json.xz"):
+        for name, table in json.loads(lzma.decompress(path.read_bytes())).items():
+            for event in json.loads(table["export"])["events"]:
+                found[bare(event.get("prompt", ""))].add(name.rpartition(" ")[0])
+    return found
+
+
+def record():
+    games, sightings = dict(variants()), _earlier_sightings()
+    player, tables, names = Player(), {}, list(games)
+    missed = {*written_in_source(), *written_in_rules()}
     for seed in range(SEEDS):
-        for name, rules in games:
-            if seed and "=" in name and seed % 4:
-                continue
-            chance, game = Random(f"{name} {seed}"), game_for(rules)
+        for name in names:
+            chance, game = Random(f"{name} {seed}"), game_for(games[name])
             count = chance.randint(game.min_players, min(game.max_players, len(NAMES)))
-            table, before = Table.in_memory(rules, NAMES[:count], chance), player.answered.copy()
-            meddling = chance.choice([0.1, 0.3, 0.6])
-            player.play(table, chance, chance.randint(40, 70 + 15 * seed), meddling)
-            new = (_shown(table.story) | {k for k, n in player.answered.items() if n}) - shown
+            table = Table.in_memory(games[name], NAMES[:count], chance)
+            before, player.offered = player.answered.copy(), set()
+            if seed:
+                _prime(table)
+                player.sought = missed
+            moves = 100 if seed else 20 if "=" in name else 50
+            player.play(table, chance, moves, meddling=chance.choice([0.1, 0.3, 0.6]))
+            for _, prompt in player.offered - {*+player.answered}:
+                missed.add(prompt)
+                sightings[prompt].add(name)
+            new = {*+player.answered} - {*+before}
             if seed and not new:
                 player.answered = before
                 continue
-            shown |= new
+            missed -= {prompt for _, prompt in +player.answered}
             export = export_text(table.header, table.log.read())
             tables[f"{name} seed={seed}"] = {"export": export, **pinned(table.story)}
-    if missed := sorted(player.offered - shown):
-        (print if only else sys.exit)(f"Offered, and never answered: {missed}")
-    return tables
+        print(f"Seed {seed}: {len(tables)} tables. Unanswered: {sorted(missed)}", flush=True)
+        if not missed:
+            return tables
+        # A few of the games that have been seen to offer each.
+        likely = (
+            sorted(sightings[prompt] & games.keys() or ["classic"]) for prompt in sorted(missed)
+        )
+        chance = Random(seed)
+        names = sorted({one for some in likely for one in chance.sample(some, min(2, len(some)))})
+    sys.exit("Some prompts were never answered.")
 
 
 if __name__ == "__main__":
-    recorded = json.dumps(record(sys.argv[2:]))
-    (folder := Path(sys.argv[1])).mkdir()
-    (folder / "tables.json.xz").write_bytes(lzma.compress(recorded.encode(), preset=9))
+    recorded = record()
+    (folder := HERE / f"play-{sys.argv[1]}").mkdir()
+    (folder / "tables.json.xz").write_bytes(lzma.compress(json.dumps(recorded).encode(), preset=9))
+    write_stored(HERE / f"format-{sys.argv[1]}", Player())

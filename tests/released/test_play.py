@@ -1,8 +1,7 @@
 """Seeded random play, recorded with a release, must always open to the same story.
 
-`play-1` and `play-2` have a table for every game under each enumerated setting, and between
-them they answer every prompt and tool of that release. `play-3` has the games of steps and
-actions. `record.py` writes the next one.
+Each `play-N` has a table for every game under each enumerated setting, and answers every prompt
+and tool of its release. `record.py` writes the next one.
 """
 
 import json
@@ -15,6 +14,7 @@ import pytest
 from splitdice.table.archive import export_text, replay_export
 from splitdice.table.log import MemoryLog
 from splitdice.table.table import Table
+from tests.released.prompts import bare, written_in_rules, written_in_source
 from tests.released.record import Player, pinned
 
 TABLES = {
@@ -46,6 +46,14 @@ def test_it_opens_to_the_same_story_and_plays_on(name):
     check_journals(then, now, REWORDED.get(release, ()), ADDED.get(release, ()))
     check_prompts(then, now)
     check_it_plays_on(Table(archive.table, MemoryLog(archive.events), Random(name), story))
+
+
+def test_every_prompt_and_tool_is_answered_in_some_recording():
+    events = (one for table in TABLES.values() for one in json.loads(table["export"])["events"])
+    answered = {bare(one["prompt"]) for one in events if one["type"] == "answer"}
+    written = {*written_in_source(), *written_in_rules()}
+    assert {"roll", "reroll", "whisper", "admit", "cut"} <= written
+    assert written - answered == set()
 
 
 def check_standings(then, now):

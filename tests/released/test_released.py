@@ -17,6 +17,8 @@ from splitdice.store.keys import Keys, digest_of
 from splitdice.store.places import Member, Places
 from splitdice.store.tables import Store
 from splitdice.table.log import Event, without_words
+from splitdice.table.notebook import pages
+from tests.released.storing import asked, standing
 
 FOLDERS = sorted(Path(__file__).parent.glob("format-*"))
 STORIES = [
@@ -27,21 +29,14 @@ STORIES = [
 
 
 def check_story(run, folder, game, story, db):
-    state = json.loads(run("play", "--resume", story["table"], "--db", db, "--json").stdout)
-    standing = [[one["name"], one["tracks"], one["ending"]] for one in state["characters"]]
-    assert (standing, state["shared"]) == (story["characters"], story["shared"])
+    shown = run("play", "--resume", story["table"], "--db", db, "--json")
+    assert standing(shown.stdout).items() <= story.items()
     exported = json.loads((folder / f"{game}.json").read_text("utf-8"))
     with Store(db) as store:
         table = store.open(story["table"])
         kept = without_words(msgspec.convert(exported["events"], list[Event]), table.story.erased)
         assert table.log.read() == list(kept)
-        prompts = table.story.position.prompts
-        # Where a menu had one move, that move's first question is asked in its place.
-        unasked = {p.seat for p in prompts if (p.id, p.urgency) == ("move", "side")}
-        asked = [
-            [p.seat, "move" if p.seat in unasked else p.id] for p in prompts if p.urgency != "side"
-        ]
-        assert asked == story["asked"]
+        assert asked(table.story.position) == story["asked"]
 
 
 @pytest.mark.parametrize(("folder", "game", "story"), STORIES)
@@ -75,6 +70,23 @@ def test_the_second_formats_files_load(tmp_path):
     with Store(shutil.copy(second / "tables.db", tmp_path)) as store:
         places = Places(store.database, "discord")
         assert places.members(places.find("1").table_id) == {"7": Member("7", 1, ping=True)}
+
+
+def test_the_third_formats_files_load(tmp_path):
+    third = FOLDERS[2]
+    table = splitdice.Table(third / "rules.toml", ["Di", "Ed"])
+    table.answer({"file": third / "character.json"}, player="Di", action="import-character")
+    ann = table.characters[0]
+    assert (ann.name, ann.sheet["omen"]) == ("Ann", "Crows")
+    assert [str(card) for card in ann.hands["held"]] == ["[Owl]", "[Stag]"]
+    with Store(shutil.copy(third / "tables.db", tmp_path)) as store:
+        places = Places(store.database, "discord")
+        table_id = places.find("1").table_id
+        assert places.members(table_id) == {"7": Member("7", 1, ping=True, advice="longest")}
+        journal = store.open(table_id).story.journal
+    assert [page.title for page in pages(journal, 1)] == ["The Mill"]
+    assert [page.title for page in pages(journal, 0)] == ["The Mill", "The Miller"]
+    assert [line.text for line in journal.search(1, "horse")] == ["A horse"]
 
 
 def test_every_released_game_is_still_here():
