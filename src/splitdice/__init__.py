@@ -61,29 +61,28 @@ __all__ = [
     "tune",
 ]
 
-# Searched in this order, lightest first, so that rolling dice never waits for NumPy.
-_HOMES = (
-    "errors",
-    "api.roll",
-    "api.game",
-    "api.table",
-    "api.stakes",
-    "api.random_tables",
-    "api.odds",
-    "api.simulate",
-    "api.arcs",
-    "api.design",
-    "api.sweeps",
-)
+# A name loads only its own module, so that rolling dice never waits for tables or NumPy.
+_HOMES = {
+    "api.arcs": ("advise", "arc", "best"),
+    "api.design": ("findings", "tune"),
+    "api.game": ("Game", "Keep", "Roll", "game_ids", "load_game"),
+    "api.odds": ("odds",),
+    "api.random_tables": ("RandomTables",),
+    "api.roll": ("Rolled", "roll"),
+    "api.simulate": ("simulate",),
+    "api.stakes": ("stakes",),
+    "api.sweeps": ("sweep",),
+    "api.table": ("Character", "Page", "Prompt", "Table"),
+    "dice.die": ("Die",),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for home in _HOMES if name in __all__ else ():
-            module = import_module(f"splitdice.{home}")
-            if hasattr(module, name):
-                return getattr(module, name)
-        raise AttributeError(f"module 'splitdice' has no attribute {name!r}")
+        if name not in __all__:
+            raise AttributeError(f"module 'splitdice' has no attribute {name!r}")
+        home = next((home for home, names in _HOMES.items() if name in names), "errors")
+        return getattr(import_module(f"splitdice.{home}"), name)
 
 
 def __dir__() -> list[str]:
