@@ -103,13 +103,19 @@ class Situation(Struct, frozen=True):
         scope = {**self.known, "kept": dice, "left": ()}
         if rule is None or self.rerolls >= rule.times.run(scope) or not rule.test.run(scope):
             return None
-        holds = {(group, face.run(scope)) for group, faces in rule.hold for face in faces}
-        held = tuple(die for die in dice if (die.colour, int(die.face)) in holds)
+        held = self.held(dice)
         most, free = rule.most.run(scope) if rule.most else limits.DICE, without(dice, held)
         later = self.again().pool
         if most < 1 or (later.size <= len(held) and not later.less(held).size):
             return None
         return RerollOffer(held, free, most if most < len(free) else None)
+
+    def held(self, dice: Dice) -> Dice:
+        """Those that a reroll must leave on the table."""
+        if not (hold := self.move.reroll and self.move.reroll.hold):
+            return ()
+        holds = {(group, face.run(self.known)) for group, faces in hold for face in faces}
+        return tuple(die for die in dice if (die.colour, int(die.face)) in holds)
 
     def again(self) -> "Situation":
         """The situation after a reroll. Its `pool.less(staying)` is what is thrown."""

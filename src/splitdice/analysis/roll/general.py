@@ -15,7 +15,7 @@ from splitdice.analysis.roll.options import (
     Remembered,
     options_of,
 )
-from splitdice.analysis.roll.rerolls import BestRerolls
+from splitdice.analysis.roll.rerolls import best_rerolled
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.throws import Throws, hand_count
 from splitdice.analysis.roll.weights import Mixture, Weighted
@@ -78,9 +78,12 @@ def outcomes(
     def wished(option: Candidate) -> tuple[K, bool]:
         return key(option), bool(reroll and reroll.run(option.scope))
 
-    first = (Preference("", aim),) if aim else ()
-    judges = throws.by_stage(lambda now, sight: Judge(now, first + preferences, wished, sight))
-    best = aim and BestRerolls(throws, lambda stage, dice: judges[stage].top_rank(dice)[0])
+    liked = (Preference("", aim), *preferences) if aim else preferences
+    if aim and len(throws.stages) > 1:
+        return best_rerolled(
+            throws, throws.by_stage(lambda now, sight: Judge(now, liked, key, sight))
+        )
+    judges = throws.by_stage(lambda now, sight: Judge(now, liked, wished, sight))
     done, staying, scale = Mixture[K](), {Dice(): 1}, 1
     for stage, (now, judge) in enumerate(zip(throws.stages, judges, strict=True)):
         thrown, again = Mixture[Dice](), Mixture[Dice]()
@@ -88,9 +91,6 @@ def outcomes(
             thrown.add(weight, throws.rolls(stage, held).weights, scale)
         rolls, scale = thrown.scaled()
         for dice, weight in tracked(rolls.items()):
-            if best and (stays := best.staying(stage, dice)) is not None:
-                again.put(stays, weight, scale)
-                continue
             taken = judge.taken(dice)
             over = scale * sum(taken.values())
             wishes = stage + 1 < len(throws.stages) and any(wish for _, wish in taken)

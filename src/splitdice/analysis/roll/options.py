@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import comb, perm, prod
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from msgspec import Struct
+
 from splitdice.analysis.roll.sight import Sight
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.weights import Mixture
@@ -65,7 +67,7 @@ class Remembered(Generic[T]):
         return found
 
 
-class Verdict(NamedTuple, Generic[K]):
+class Verdict(Struct, Generic[K], frozen=True, eq=False):
     rank: Rank
     """That of the keep's best options."""
     ways: dict[K, int]
@@ -92,25 +94,25 @@ class Judge(Generic[K]):
         """One keep of `dice`, which are needed only if what is left is read."""
         return self._verdicts.of(keep, keep if dice is None else dice)
 
-    def top_rank(self, dice: Dice) -> Rank:
-        return max([self.verdict(keep, dice).rank for keep in self.now.keeps(dice)])
-
-    def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
-        """How often each key is taken from a roll, or from only these `keeps` of it."""
+    def best(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> Verdict[K]:
+        """What is taken from a roll, or from only these `keeps` of it."""
         whole = keeps is None
-        count = self.now.keep_count(len(dice))
-        if whole and count == len(dice):
-            return self.verdict(dice).ways
+        if whole and self.now.keep_count(len(dice)) == len(dice):
+            return self._verdicts.of(dice, dice)
         offered = self.now.keeps(dice) if keeps is None else keeps
-        verdicts = [(keep, self.verdict(keep, dice)) for keep in offered]
-        top = max(verdict.rank for _, verdict in verdicts)
-        best = [(keep, verdict.ways) for keep, verdict in verdicts if verdict.rank == top]
-        if len(best) == 1:
+        verdicts = [(keep, self._verdicts.of(keep, dice)) for keep in offered]
+        top = max([verdict.rank for _, verdict in verdicts])
+        best = [(keep, verdict) for keep, verdict in verdicts if verdict.rank == top]
+        if len({verdict for _, verdict in best}) == 1:
             return best[0][1]
         mixture: Mixture[K] = Mixture()
-        for keep, ways in best:
-            mixture.add(keep_ways(dice, keep) if whole else 1, ways)
-        return mixture.scaled()[0]
+        for keep, verdict in best:
+            mixture.add(keep_ways(dice, keep) if whole else 1, verdict.ways)
+        return Verdict(top, mixture.scaled()[0])
+
+    def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
+        """How often each key is taken."""
+        return self.best(dice, keeps).ways
 
     def judged(self, keep: Dice, dice: Dice) -> Verdict[K]:
         options = list(options_of(self.now, dice, keep))

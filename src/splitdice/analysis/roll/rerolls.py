@@ -1,58 +1,166 @@
-"""The rerolls that give the highest mean of one number."""
+"""The rerolls that give the highest mean of one number.
 
-from collections.abc import Callable
+Groups of dice fall apart from each other. So a number for every roll is a table with an axis for
+each group, and a throw, or a pick of dice to stay, is worked out along one axis at a time.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from itertools import product
 from math import prod
+from operator import mul
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from splitdice.analysis.roll.throws import Throws
-from splitdice.dice.die import Dice
+from splitdice.analysis.progress import tracked
+from splitdice.analysis.roll.options import Judge
+from splitdice.analysis.roll.throws import Faces, Throws, hands
+from splitdice.analysis.roll.weights import Mixture, Weighted
+from splitdice.dice.die import Dice, ordered
+from splitdice.mechanics.resolve import Situation
+
+K = TypeVar("K", bound=Hashable)
+_Links: TypeAlias = list[dict[int, int]]
+"""For each place on one axis, the places that it is linked to on another, with their weights."""
 
 
-class BestRerolls:
-    """Every worth is a whole number: a mean times the weight of all the throws after the first.
+class _Throw(NamedTuple):
+    """One group's part in one stage."""
 
-    Dice are thrown one at a time, so that sets of staying dice share their work.
+    stayings: tuple[Dice, ...]
+    hands: tuple[Dice, ...]
+    onward: _Links
+    """From what stays to the hands that follow it. Each one's weights add up to `whole`."""
+    back: _Links
+    whole: int
+
+
+def best_rerolled(throws: Throws, judges: Sequence[Judge[K]]) -> Weighted[K]:
+    """What the move comes to, with rerolls for the highest mean of what the judges rank first.
+
+    A tie is for standing, and then for leaving the most dice.
     """
+    stages, picks = _stages(throws)
 
-    def __init__(self, throws: Throws, standing: Callable[[int, Dice], int]) -> None:
-        """`standing` gives what a roll is worth if it stands."""
-        self._throws, self._standing = throws, standing
-        self._counts = [stage.pool.counts for stage in throws.stages]
-        self._scale = prod(
-            sum(weight for _, weight in faces) ** counts[group]
-            for stage, counts in enumerate(self._counts[1:], 1)
-            for group, faces in throws.faces(stage).items()
-        )
-        self._decided: list[dict[Dice, tuple[int, Dice | None]]] = [{} for _ in self._counts]
-        self._means: list[dict[Dice, int]] = [{} for _ in self._counts]
-        # From the last stage back, which keeps the recursion as shallow as one throw.
-        for stage in range(len(self._counts) - 1, 0, -1):
-            self._mean(stage, ())
+    @cache
+    def verdicts(judge: Judge[K], each: tuple[tuple[Dice, ...], ...]) -> list[Any]:
+        return [judge.best(dice) for dice in tracked(_joined(each))]
 
-    def staying(self, stage: int, dice: Dice) -> Dice | None:
-        """The dice to leave on the table, or None to stand. A tie is for standing."""
-        return self._decision(stage, dice)[1] if stage + 1 < len(self._counts) else None
+    # Worths are whole numbers: a mean, times the weight of all the throws still to come.
+    scale, means, decided = 1, list[int](), []
+    for stage in reversed(range(len(stages))):
+        groups = stages[stage]
+        standing = verdicts(judges[stage], tuple(group.hands for group in groups))
+        worths, stays = [verdict.rank[0] * scale for verdict in standing], {}
+        offers = _best_stayings(throws, stage, stages, picks[stage], means) if means else []
+        for roll, offer in enumerate(offers):
+            if offer and offer[0] > worths[roll]:
+                worths[roll], stays[roll] = offer[0], offer[-1]
+        decided.append((standing, stays))
+        if stage:
+            means = _across(worths, [(len(g.hands), g.onward) for g in groups], _weighed)
+            scale *= prod(group.whole for group in groups)
 
-    def _decision(self, stage: int, dice: Dice) -> tuple[int, Dice | None]:
-        if dice not in self._decided[stage]:
-            most, best = self._standing(stage, dice) * self._scale, None
-            for staying in reversed(self._throws.stayings(stage, dice)):
-                if (mean := self._mean(stage + 1, staying)) > most:
-                    most, best = mean, staying
-            self._decided[stage][dice] = most, best
-        return self._decided[stage][dice]
-
-    def _mean(self, stage: int, dice: Dice) -> int:
-        """What these dice are worth before the rest of the stage's are thrown."""
-        means = self._means[stage]
-        if dice not in means:
-            colours = [die.colour for die in dice]
-            due = next((g for g, n in self._counts[stage].items() if colours.count(g) < n), None)
-            if due is None:
-                means[dice] = self._decision(stage, dice)[0]
+    done, staying, over = Mixture[K](), [1], 1
+    for groups, later, (standing, stays) in zip(
+        stages, [*stages[1:], []], decided[::-1], strict=True
+    ):
+        weights = _across(staying, [(len(g.stayings), g.back) for g in groups], _weighed)
+        over *= prod(group.whole for group in groups)
+        staying = [0] * prod(len(group.stayings) for group in later)
+        stood = dict.fromkeys(standing, 0)
+        for roll, weight in enumerate(weights):
+            if roll in stays:
+                staying[stays[roll]] += weight
             else:
-                summed = every = 0
-                for die, weight in self._throws.faces(stage)[due]:
-                    summed += weight * self._mean(stage, tuple(sorted((*dice, die))))
-                    every += weight
-                means[dice] = summed // every
-        return means[dice]
+                stood[standing[roll]] += weight
+        for verdict, weight in stood.items():
+            done.add(weight, verdict.ways, over)
+    return done.weighted()
+
+
+def _stages(throws: Throws) -> tuple[list[list[_Throw]], list[list[_Links]]]:
+    """By stage and group: its throw, and the links from its hands to what may stay of them."""
+    throw, stages, picks = cache(_throw), [], []
+    stayings: list[tuple[Dice, ...]] = [((),)] * len(throws.faces())
+    for stage, now in enumerate(throws.stages):
+        each = zip(throws.faces(stage).items(), stayings, strict=True)
+        stages.append([throw(faces, now.pool.counts[g], own) for (g, faces), own in each])
+        if now is not throws.stages[-1]:
+            left = [_left(now, group.hands) for group in stages[-1]]
+            stayings = [own for own, _ in left]
+            picks.append([links for _, links in left])
+    return stages, [*picks, []]
+
+
+def _throw(faces: Faces, count: int, stayings: tuple[Dice, ...]) -> _Throw:
+    places, onward, sides = dict[Dice, int](), _Links(), sum(weight for _, weight in faces)
+    for staying in stayings:
+        thrown = max(0, count - len(staying))
+        unthrown = sides ** (count - thrown)
+        onward.append(
+            {
+                places.setdefault(ordered(staying + hand), len(places)): ways * unthrown
+                for hand, ways in hands(faces, thrown)
+            }
+        )
+    back: _Links = [{} for _ in places]
+    for start, links in enumerate(onward):
+        for place, ways in links.items():
+            back[place][start] = ways
+    return _Throw(stayings, tuple(places), onward, back, sides**count)
+
+
+def _left(now: Situation, own: Iterable[Dice]) -> tuple[tuple[Dice, ...], _Links]:
+    places, links = dict[Dice, int](), _Links()
+    may_pick = bool(now.move.reroll and now.move.reroll.pick)
+    for hand in own:
+        ways = [held := now.held(hand)]
+        for die in hand if may_pick else ():
+            if die not in held:
+                ways = [*dict.fromkeys(ways + [(*one, die) for one in ways])]
+        links.append(
+            {places.setdefault(ordered(one) if held else one, len(places)): 1 for one in ways}
+        )
+    return tuple(places), links
+
+
+def _best_stayings(
+    throws: Throws, stage: int, stages: list[list[_Throw]], picks: list[_Links], means: list[int]
+) -> list[tuple[Any, ...]]:
+    """For each roll, the best mean first and the place of its staying last. Empty with no offer."""
+    now, later = throws.stages[stage], stages[stage + 1]
+    stayings, rule, size = _joined(g.stayings for g in later), now.move.reroll, now.pool.size
+    ranked = list(zip(means, map(len, stayings), stayings, range(len(means)), strict=True))
+    is_steady = all(one.pool.counts == now.pool.counts for one in throws.stages)
+    if is_steady and rule and rule.test.fixed and not rule.most:
+        return _across(
+            [one if one[1] < size else () for one in ranked],
+            [(len(group.stayings), links) for group, links in zip(later, picks, strict=True)],
+            lambda columns, _: map(max, columns),
+        )
+    by_dice, rolls = (
+        dict(zip(stayings, ranked, strict=True)),
+        _joined(g.hands for g in stages[stage]),
+    )
+    return [max(map(by_dice.__getitem__, throws.stayings(stage, d)), default=()) for d in rolls]
+
+
+def _joined(each: Iterable[Sequence[Dice]]) -> list[Dice]:
+    return [sum(parts, ()) for parts in product(*each)]
+
+
+def _across(
+    table: list[Any],
+    axes: list[tuple[int, _Links]],
+    combine: Callable[[Iterable[tuple[Any, ...]], Iterable[int]], Iterable[Any]],
+) -> list[Any]:
+    """Each axis, of so many places, gives way to one whose places combine those they link to."""
+    for size, links in reversed(axes):
+        rows, table = [table[place::size] for place in range(size)], []
+        for own in links:
+            table += combine(zip(*[rows[place] for place in own], strict=True), own.values())
+    return table
+
+
+def _weighed(columns: Iterable[tuple[int, ...]], weights: Iterable[int]) -> list[int]:
+    return [sum(map(mul, column, weights)) for column in columns]

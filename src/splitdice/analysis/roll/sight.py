@@ -1,19 +1,21 @@
 """What a question about a move can tell apart, worked out from the expressions that it reads."""
 
-from collections.abc import Hashable, Iterable, Iterator, KeysView
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from splitdice.dice.die import Dice, without
 from splitdice.dice.leans import lean_of
 from splitdice.mechanics.resolve import Situation
-from splitdice.rulebook.expressions.tree import Expr, call, constant, kept, name
+from splitdice.rulebook.expressions.tree import Expr, Scope, call, constant, kept, name
 
 Reads: TypeAlias = Iterable[Expr | str]
 """Expressions, or keys of the scope such as `total`, `success`, `band`, `lean` and `change.hp`."""
+_Run: TypeAlias = Callable[[Scope], object]
 
 LEAN = name("lean", "word")
 _HIGHEST_FACE = 10**18
+_QUICK_TERMS = 30
 _FORCES = ("red", "blue")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
@@ -33,19 +35,24 @@ class Sight:
         self.every = kept(*(group.name for group in now.move.groups))
         self.caps: dict[Expr, int | None] = {}
         """Each feature, and for a count that is only compared, the most worth telling apart."""
+        self._sought: list[Expr] = []
+        self._of_dice: dict[str, Expr] = {}
+        """The lets that read nothing but dice."""
         for key, expr in self._lets.items():
             meant = self.settled(expr)
+            if self._reads_only_dice(meant):
+                self._of_dice[key] = meant
             if meant.op == "constant" or _is_plain_dice(meant) or _is_feature(meant):
                 self._short[key] = meant
         for one in reads:
-            if isinstance(one, str):
-                self._follow(one)
-            else:
-                self._look_at(self.settled(one))
+            self._seek(name(one) if isinstance(one, str) else one)
         # A list, since a chain of lets can be longer than Python recurses.
         while self._due:
-            for source in self._sources(self._due.pop()):
-                self._look_at(self.settled(source))
+            if (key := self._due.pop()) in self._of_dice:
+                self._look_at(self._of_dice[key])
+            else:
+                for source in self._sources(key):
+                    self._seek(source)
 
     @property
     def features(self) -> KeysView[Expr]:
@@ -69,9 +76,29 @@ class Sight:
 
     def look(self, keep: Dice, dice: Dice) -> Hashable:
         """Equal for keeps that the questions cannot tell apart."""
+        lets, parts = self._telling
         left = without(dice, keep) if self.reads_left else ()
-        scope = {"kept": keep, "left": left, "lean": lean_of(keep)}
-        return tuple([feature.run(scope) for feature in self.caps])
+        scope: dict[str, object] = {"kept": keep, "left": left}
+        for key, run in lets:
+            scope[key] = run(scope)
+        return tuple([run(scope) for run in parts])
+
+    @cached_property
+    def _telling(self) -> tuple[list[tuple[str, _Run]], list[_Run]]:
+        """The largest parts of the questions that read only dice, which tell fewer keeps apart
+        than the features within them do, and the lets that they need."""
+
+        def largest(expr: Expr) -> list[Expr]:
+            if self._reads_only_dice(expr):
+                return [expr] if expr.names else []
+            return [part for arg in expr.args for part in largest(arg)]
+
+        lets = {key: expr for key, expr in self._of_dice.items() if key in self._followed}
+        parts = list({part: None for expr in self._sought for part in largest(expr)})
+        if sum(expr.terms for expr in (*lets.values(), *parts)) > _QUICK_TERMS:
+            lets, parts = {}, [feature for feature in self.caps if feature != LEAN]
+        leans: list[_Run] = [lambda scope: lean_of(scope["kept"])] if LEAN in self.caps else []
+        return [(key, expr.run) for key, expr in lets.items()], [one.run for one in parts] + leans
 
     def ranges(self, group: str) -> set[tuple[int, int]] | None:
         """The runs of faces that are counted in this group, or None if every face matters."""
@@ -88,6 +115,13 @@ class Sight:
                     if any(part.op in ("highest", "lowest") for part in feature.parts()):
                         found.add((ends[0], _HIGHEST_FACE))
         return found
+
+    def _reads_only_dice(self, expr: Expr) -> bool:
+        return all(key in ("kept", "left") or key in self._of_dice for key in expr.names)
+
+    def _seek(self, expr: Expr) -> None:
+        self._sought.append(self.settled(expr))
+        self._look_at(self._sought[-1])
 
     def _look_at(self, expr: Expr) -> None:
         for one, cap in _seen_in(expr):
@@ -136,7 +170,7 @@ class Sight:
             if now.keep_count(size) == 2 or (now.rerolls and now.keep_count(size + 2) >= 2):
                 self.caps[LEAN] = None
         elif now.keep_count(size) == 2 and any(0 < counts.get(c, 0) < size for c in _FORCES):
-            self._look_at(call("count", kept(*_FORCES)))
+            self._seek(call("count", kept(*_FORCES)))
 
 
 @lru_cache(maxsize=2048)
