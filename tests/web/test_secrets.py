@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.web.people import refused
+from tests.web.people import Host, refused
 
 READS = (
     *("/view", "/glance", "/tools", "/faces", "/manual", "/sheet", "/journal", "/journal.md"),
@@ -150,20 +150,26 @@ HIDDEN = {
 }
 
 
+def then_play_on(secretly):
+    def play(gm, ann, socket):
+        secretly(gm, ann, socket)
+        gm.move("note", text="Morning comes.")
+        ann.answer("3 4")
+
+    return play
+
+
+@pytest.fixture(scope="module")
+def with_nothing_hidden(server):
+    with Host(server) as host:
+        return seen_by_each(host, SECRET_FIELD, then_play_on(lambda *_: None))
+
+
 @pytest.mark.parametrize("thing", HIDDEN)
-def test_nobody_else_can_tell_that_a_hidden_thing_is_there_at_all(host, thing):
+def test_nobody_else_can_tell_that_a_hidden_thing_is_there_at_all(host, with_nothing_hidden, thing):
     hide, knowers = HIDDEN[thing]
-
-    def then_play_on(secretly):
-        def play(gm, ann, socket):
-            secretly(gm, ann, socket)
-            gm.move("note", text="Morning comes.")
-            ann.answer("3 4")
-
-        return play
-
-    plays = map(then_play_on, (hide, lambda *_: None))
-    assert who_can_tell(host, SECRET_FIELD, *plays) == knowers
+    seen = seen_by_each(host, SECRET_FIELD, then_play_on(hide))
+    assert {name for name in seen if seen[name] != with_nothing_hidden[name]} == knowers
 
 
 def test_a_secret_move_pushes_nothing_to_those_it_is_kept_from(host):

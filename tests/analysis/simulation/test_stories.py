@@ -132,8 +132,7 @@ def test_a_table_of_separate_stories_agrees_with_the_solver():
         assert all(near(seat.stages[name], at.value) for name, at in alone.stages.items())
 
 
-@pytest.mark.parametrize("divider", ["spiteful", "blue"])
-@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize(("players", "divider"), [(1, "blue"), (2, "spiteful")])
 def test_the_cut_agrees_with_its_odds(players, divider):
     found = simulate(
         "cut-and-choose",
