@@ -1,8 +1,7 @@
 """Fit a parsed TOML document to a schema, forgiving what is harmless and naming what is not."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
-from inspect import get_annotations
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, TypeVar, Union
 
@@ -24,7 +23,7 @@ class Kind:
         bare = annotation.__origin__ if self._notes else annotation
         self.type: Any = Union if type(bare) is UnionType else getattr(bare, "__origin__", bare)
         self.args: tuple[Any, ...] = getattr(bare, "__args__", ())
-        self.is_struct = hasattr(self.type, "__struct_fields__")
+        self.is_struct = isinstance(self.type, type(Struct))
         self.written_as = dict if self.is_struct else list if self.type is tuple else self.type
         self._parts: list[Kind] = []
 
@@ -184,6 +183,7 @@ class Fitter(Struct, frozen=True):
         return text
 
 
+@lru_cache(maxsize=512)
 def schema_key(written: str) -> str:
     """A key as the schema spells it, whatever its case and whichever mark joins its words."""
     return folded(written).replace("-", "_").replace(" ", "_")
@@ -200,10 +200,8 @@ def struct_keys(struct: type[Struct]) -> tuple[dict[str, str], list[str]]:
 
 @cache
 def field_kind(struct: type[Struct], field: str) -> Kind:
-    return Kind(next(own[field] for own in map(_annotations, struct.mro()) if field in own))
-
-
-_annotations = cache(get_annotations)
+    owner = next(one for one in struct.mro() if field in one.__annotations__)
+    return Kind(owner.__annotations__[field])
 
 
 def _dotted(table: dict[str, object]) -> Iterator[tuple[str, object]]:

@@ -19,6 +19,7 @@ _PROCEDURE = Setting(
     choices=("plain", "lesson", "cut"),
     help="Roll alone, pass the spare dice on as a Lesson, or have another player cut them.",
 )
+_MENTION = re.compile(r"\$(\w+)")
 STANDARD_SETTINGS = ("seven", "procedure")
 
 
@@ -143,7 +144,7 @@ def with_values(manual: Manual, values: Mapping[str, SettingValue]) -> Manual:
     """`manual` with each `$name` in its steps and rulings as that setting's value."""
 
     def filled(text: str) -> str:
-        return re.sub(r"\$(\w+)", lambda found: str(values.get(found[1], found[0])), text)
+        return _MENTION.sub(lambda found: str(values.get(found[1], found[0])), text)
 
     return replace(
         manual, play=tuple(map(filled, manual.play)), rulings=tuple(map(filled, manual.rulings))

@@ -32,7 +32,9 @@ class MoveNames:
         hands: Mapping[str, Hand],
         symbols: tuple[str, ...],
     ) -> None:
-        self._settings, self._tracks, self._hands, self._symbols = settings, tracks, hands, symbols
+        self._tracks, self._of_the_file = tracks, MoveVocabulary(settings, tracks)
+        self._of_the_file.add_hands(hands, symbols)
+        self._of_the_file.add_counterpart()
         self._made: list[tuple[Move, MoveVocabulary]] = []
         self._whole: MoveVocabulary | None = None
         self._coming: list[str] = []
@@ -61,9 +63,7 @@ class MoveNames:
 
     def before(self, by: Maker = "self") -> MoveVocabulary:
         """What the next step knows as it begins."""
-        names = MoveVocabulary(self._settings, self._tracks)
-        names.add_hands(self._hands, self._symbols)
-        names.add_counterpart()
+        names = self.apart()
         names.expect(self._coming, "once that step has been made")
         for step, own in self._made:
             if step.name and own is not self._whole:
@@ -73,7 +73,7 @@ class MoveNames:
 
     def apart(self) -> MoveVocabulary:
         """What one of the move's actions knows, which is nothing of its steps."""
-        return MoveNames(self._settings, self._tracks, self._hands, self._symbols).before()
+        return self._of_the_file.copy()
 
     def within(self, step: Move) -> MoveVocabulary:
         """What the next step, already compiled, knows by its end. It may use its own name."""

@@ -1,11 +1,12 @@
 """The options of one roll, and those of them that a strategy likes best."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import comb, perm, prod
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from splitdice.analysis.progress import tracked
 from splitdice.analysis.roll.sight import Sight
 from splitdice.analysis.roll.strategies import Preference
 from splitdice.analysis.roll.weights import Mixture
@@ -86,7 +87,7 @@ class Judge(Generic[K]):
         sight: Sight | None = None,
     ) -> None:
         """Keeps that `sight` cannot tell apart are judged once."""
-        self.now, self._key = now, key
+        self.now, self._key, self._sight = now, key, sight
         self._measures = [one.measure.run for one in preferences]
         self._verdicts = Remembered(sight, self.judged)
 
@@ -109,6 +110,15 @@ class Judge(Generic[K]):
         for keep, verdict in best:
             mixture.add(keep_ways(dice, keep) if whole else 1, verdict.ways)
         return Verdict(top, mixture.scaled()[0])
+
+    def best_of_each(self, rolls: Sequence[Dice]) -> list[Verdict[K]]:
+        most = max(map(len, rolls))
+        if self._sight is None or self.now.keep_count(most) < most:
+            return list(map(self.best, tracked(rolls)))
+        looks = list(self._sight.looks(rolls))
+        alike = dict(zip(looks, rolls, strict=True))
+        verdicts = {look: self.judged(dice, dice) for look, dice in tracked(alike.items())}
+        return list(map(verdicts.__getitem__, looks))
 
     def taken(self, dice: Dice, keeps: Iterable[Dice] | None = None) -> dict[K, int]:
         """How often each key is taken."""

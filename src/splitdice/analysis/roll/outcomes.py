@@ -221,5 +221,5 @@ def _highest_shared_out(judge: Judge[K], count: int, rolls: Weighted[Dice]) -> W
         keep = dice
         if count < len(dice):
             keep = ordered(sorted(dice, key=attrgetter("face"), reverse=True)[:count])
-        mixture.add(weight, judge.judged(keep, dice).ways)
+        mixture.add(weight, judge.verdict(keep, dice).ways)
     return mixture.weighted()

@@ -1,23 +1,22 @@
 """The rerolls that give the highest mean of one number.
 
-Groups of dice fall apart from each other. So a number for every roll is a table with an axis for
-each group, and a throw, or a pick of dice to stay, is worked out along one axis at a time.
+Each group of dice falls by itself. So a number for every roll is a table with an axis for each
+group, and a throw, or a pick of dice to stay, is worked out along one axis at a time.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
-from itertools import product
 from math import prod
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from splitdice.analysis.progress import tracked
-from splitdice.analysis.roll.options import Judge
+from splitdice.analysis.roll.options import Judge, Verdict
 from splitdice.analysis.roll.throws import Faces, Throws, hands
 from splitdice.analysis.roll.weights import Mixture, Weighted
 from splitdice.dice.die import Dice, ordered
 from splitdice.mechanics.resolve import Situation
 
+T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 _Links: TypeAlias = list[dict[int, int]]
 """For each place on one axis, the places that it is linked to on another, with their weights."""
@@ -42,8 +41,8 @@ def best_rerolled(throws: Throws, judges: Sequence[Judge[K]]) -> Weighted[K]:
     stages, picks = _stages(throws)
 
     @cache
-    def verdicts(judge: Judge[K], each: tuple[tuple[Dice, ...], ...]) -> list[Any]:
-        return [judge.best(dice) for dice in tracked(_joined(each))]
+    def verdicts(judge: "Judge[K]", each: tuple[tuple[Dice, ...], ...]) -> "list[Verdict[K]]":
+        return judge.best_of_each(_joined(each))
 
     # Worths are whole numbers: a mean, times the weight of all the throws still to come.
     scale, means, decided = 1, list[int](), []
@@ -60,7 +59,8 @@ def best_rerolled(throws: Throws, judges: Sequence[Judge[K]]) -> Weighted[K]:
             means = _across(worths, [(len(g.hands), g.onward) for g in groups], _weighed)
             scale *= prod(group.whole for group in groups)
 
-    done, staying, over = Mixture[K](), [1], 1
+    done: Mixture[K] = Mixture()
+    staying, over = [1], 1
     for groups, later, (standing, stays) in zip(
         stages, [*stages[1:], []], decided[::-1], strict=True
     ):
@@ -89,7 +89,7 @@ def _stages(throws: Throws) -> tuple[list[list[_Throw]], list[list[_Links]]]:
             left = [_left(now, group.hands) for group in stages[-1]]
             stayings = [own for own, _ in left]
             picks.append([links for _, links in left])
-    return stages, [*picks, []]
+    return stages, picks
 
 
 def _throw(faces: Faces, count: int, stayings: tuple[Dice, ...]) -> _Throw:
@@ -136,7 +136,7 @@ def _best_stayings(
         return _across(
             [one if one[1] < size else () for one in ranked],
             [(len(group.stayings), links) for group, links in zip(later, picks, strict=True)],
-            lambda columns, _: map(max, columns),
+            lambda rows, _: map(max, zip(*rows, strict=True)),
         )
     by_dice, rolls = (
         dict(zip(stayings, ranked, strict=True)),
@@ -146,21 +146,27 @@ def _best_stayings(
 
 
 def _joined(each: Iterable[Sequence[Dice]]) -> list[Dice]:
-    return [sum(parts, ()) for parts in product(*each)]
+    joined: list[Dice] = [()]
+    for own in each:
+        joined = [dice + hand for dice in joined for hand in own]
+    return joined
 
 
 def _across(
-    table: list[Any],
+    table: list[T],
     axes: list[tuple[int, _Links]],
-    combine: Callable[[Iterable[tuple[Any, ...]], Iterable[int]], Iterable[Any]],
-) -> list[Any]:
+    combine: Callable[[list[list[T]], Iterable[int]], Iterable[T]],
+) -> list[T]:
     """Each axis, of so many places, gives way to one whose places combine those they link to."""
     for size, links in reversed(axes):
         rows, table = [table[place::size] for place in range(size)], []
         for own in links:
-            table += combine(zip(*[rows[place] for place in own], strict=True), own.values())
+            table += combine([rows[place] for place in own], own.values())
     return table
 
 
-def _weighed(columns: Iterable[tuple[int, ...]], weights: Iterable[int]) -> list[int]:
-    return [sum(map(mul, column, weights)) for column in columns]
+def _weighed(rows: list[list[int]], weights: Iterable[int]) -> list[int]:
+    if len(rows) == 1:
+        (weight,) = weights
+        return [worth * weight for worth in rows[0]]
+    return [sum(map(mul, column, weights)) for column in zip(*rows, strict=True)]

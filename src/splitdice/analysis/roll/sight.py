@@ -1,17 +1,17 @@
 """What a question about a move can tell apart, worked out from the expressions that it reads."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView
+from collections.abc import Hashable, Iterable, Iterator, KeysView, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import TypeAlias
 
 from splitdice.dice.die import Dice, without
 from splitdice.dice.leans import lean_of
 from splitdice.mechanics.resolve import Situation
-from splitdice.rulebook.expressions.tree import Expr, Scope, call, constant, kept, name
+from splitdice.rulebook.expressions.tree import Expr, call, constant, kept, name
 
 Reads: TypeAlias = Iterable[Expr | str]
 """Expressions, or keys of the scope such as `total`, `success`, `band`, `lean` and `change.hp`."""
-_Run: TypeAlias = Callable[[Scope], object]
 
 LEAN = name("lean", "word")
 _HIGHEST_FACE = 10**18
@@ -78,13 +78,24 @@ class Sight:
         """Equal for keeps that the questions cannot tell apart."""
         lets, parts = self._telling
         left = without(dice, keep) if self.reads_left else ()
-        scope: dict[str, object] = {"kept": keep, "left": left}
-        for key, run in lets:
-            scope[key] = run(scope)
-        return tuple([run(scope) for run in parts])
+        scope: dict[str, object] = {"kept": keep, "left": left, "lean": lean_of(keep)}
+        for key, expr in lets.items():
+            scope[key] = expr.run(scope)
+        return tuple([part.run(scope) for part in parts])
+
+    def looks(self, rolls: Sequence[Dice]) -> Iterable[Hashable]:
+        """The look of each roll, if it is kept whole."""
+        lets, parts = self._telling
+        columns: dict[str, Sequence[object]] = {"kept": rolls, "left": [()] * len(rolls)}
+        columns["lean"] = list(map(lean_of, rolls)) if LEAN in parts else ()
+        for key, expr in lets.items():
+            columns[key] = list(islice(expr.over(columns), len(rolls)))
+        return (
+            zip(*[part.over(columns) for part in parts], strict=True) if parts else columns["left"]
+        )
 
     @cached_property
-    def _telling(self) -> tuple[list[tuple[str, _Run]], list[_Run]]:
+    def _telling(self) -> tuple[dict[str, Expr], list[Expr]]:
         """The largest parts of the questions that read only dice, which tell fewer keeps apart
         than the features within them do, and the lets that they need."""
 
@@ -96,9 +107,8 @@ class Sight:
         lets = {key: expr for key, expr in self._of_dice.items() if key in self._followed}
         parts = list({part: None for expr in self._sought for part in largest(expr)})
         if sum(expr.terms for expr in (*lets.values(), *parts)) > _QUICK_TERMS:
-            lets, parts = {}, [feature for feature in self.caps if feature != LEAN]
-        leans: list[_Run] = [lambda scope: lean_of(scope["kept"])] if LEAN in self.caps else []
-        return [(key, expr.run) for key, expr in lets.items()], [one.run for one in parts] + leans
+            return {}, list(self.features)
+        return lets, [*parts, LEAN] if LEAN in self.features else parts
 
     def ranges(self, group: str) -> set[tuple[int, int]] | None:
         """The runs of faces that are counted in this group, or None if every face matters."""

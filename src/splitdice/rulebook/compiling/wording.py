@@ -12,6 +12,8 @@ _OF_THE_TABLE = ("name", "mover", "other", "changes", "round", "forces.red", "fo
 
 
 def compile_wording(keys: Keys, text: str, key: str) -> Wording:
+    if not text:
+        return ()
     parts: list[str | Blank] = []
     pieces = _BLANK.split(text)
     for words, inside, noun in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):

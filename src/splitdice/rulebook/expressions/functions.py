@@ -86,8 +86,13 @@ def _each_end(extreme: Callable[..., int]) -> Callable[..., Span]:
     return lambda *spans: Span(extreme(s.low for s in spans), extreme(s.high for s in spans))
 
 
-def _count(faces: Faces, *ends: int) -> int:
-    return len(pools.showing(faces, *ends) if ends else faces)
+def _count(faces: Faces, low: int | None = None, high: int | None = None) -> int:
+    if low is None:
+        return len(faces)
+    found, high = 0, low if high is None else high
+    for face in faces:
+        found += low <= face <= high
+    return found
 
 
 def _comparison(compare: Callable[[Any, Any], bool], takes: str = "NN") -> Function:

@@ -14,6 +14,7 @@ from splitdice.rulebook.fitting import schema_key
 from splitdice.text import folded, listed, printable, quoted, unknown, whole_number
 
 _AS_TYPED = str.maketrans("‘’“”\u2212\u2013×", "''\"\"--*")
+_SPACE = re.compile(r"[^\S ]")
 _LETTER = r"[^\x00-@[-^`{-\x7f]"
 """A to Z, the underscore, and all that is not ASCII."""
 _TOKEN = re.compile(
@@ -97,8 +98,7 @@ def parse_expression(
 
 class _Parser:
     def __init__(self, text: str, vocabulary: Vocabulary, origin: str, key: str) -> None:
-        spaced = "".join([" " if mark.isspace() else mark for mark in text.strip()])
-        self._text = spaced.translate(_AS_TYPED)
+        self._text = _SPACE.sub(" ", text.strip()).translate(_AS_TYPED)
         self._vocabulary, self._origin, self._key = vocabulary, origin, key
 
     def parse(self, wanted: Type | None) -> Expr:

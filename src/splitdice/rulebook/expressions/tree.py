@@ -1,14 +1,16 @@
 """A checked expression, and how it is worked out."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
 from splitdice.rulebook.expressions.functions import FUNCTIONS, Type
 
+T = TypeVar("T")
 Scope: TypeAlias = Mapping[str, Any]
 """Each name's value, under its full key: `track.hp`, `input.bonus`, `slot.goal`, `let.score`,
 `change.hp`, `rerolls`, `total`, `hits`, `lean`, `band` and `success`. `kept` and `left` are dice.
@@ -16,6 +18,17 @@ Scope: TypeAlias = Mapping[str, Any]
 other keys follow `step.NAME.` too, and the counterpart's keys follow `other.`.
 A lean or a band that there is none of is the empty word."""
 _NO_NAMES: frozenset[str] = frozenset()
+
+
+class _Cached(Generic[T]):
+    """`cached_property` without the lock that it takes in Python 3.11, which outweighs the work."""
+
+    def __init__(self, work: Callable[[Any], T]) -> None:
+        self._work = work
+
+    def __get__(self, expr: object, _: type) -> T:
+        found = expr.__dict__[self._work.__name__] = self._work(expr)
+        return found
 
 
 class Expr(Struct, frozen=True, cache_hash=True, dict=True):
@@ -32,7 +45,7 @@ class Expr(Struct, frozen=True, cache_hash=True, dict=True):
     """A constant's number or word, a name's key in the scope, or the sorted groups of dice."""
     type: Type = "number"
 
-    @cached_property
+    @_Cached
     def run(self) -> Callable[[Scope], Any]:
         value = self.value
         if self.op == "constant":
@@ -54,14 +67,24 @@ class Expr(Struct, frozen=True, cache_hash=True, dict=True):
             return lambda scope: function(first(scope), last(scope))
         return lambda scope: function(*[run(scope) for run in runs])
 
-    @cached_property
+    def over(self, columns: Mapping[str, Sequence[Any]]) -> Iterable[Any]:
+        """Its value in many scopes, which is quicker than in each by itself. A name has a column
+        of values, and a constant's has no end."""
+        value = self.value
+        if self.op in ("kept", "left"):
+            return [tuple([f for group, f in dice if group in value]) for dice in columns[self.op]]
+        if self.args:
+            return map(FUNCTIONS[self.op].run, *[arg.over(columns) for arg in self.args])
+        return columns[value] if self.op == "name" else repeat(value)
+
+    @_Cached
     def names(self) -> frozenset[str]:
         """The keys of the scope that it reads."""
         if self.op in ("name", "kept", "left"):
             return frozenset([self.value if self.op == "name" else self.op])
         return _NO_NAMES.union(*[arg.names for arg in self.args])
 
-    @cached_property
+    @_Cached
     def terms(self) -> int:
         return 1 + sum([arg.terms for arg in self.args])
 

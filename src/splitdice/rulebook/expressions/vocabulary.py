@@ -1,7 +1,7 @@
 """The names that an expression may use at some point of a move, and how large each can be."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from splitdice import limits
 from splitdice.rulebook.expressions.functions import FUNCTIONS, Span, either
@@ -40,6 +40,8 @@ class Vocabulary:
         self._known: dict[str, Meaning] = {}
         self._coming: dict[str, str] = {}
         self._leaves: dict[Expr, Meaning] = {}
+        self._spans: dict[Expr, Span] = {}
+        """Those worked out since anything was last learnt."""
         self.spellings: dict[str, str] = {}
         """Each full name as the file spells it."""
         self.groups: dict[str, Span] = {}
@@ -54,6 +56,13 @@ class Vocabulary:
             high = limits.TRACK_READING if track.max is None else track.max
             self.learn_number(f"track.{key}", Span(low, high))
 
+    def copy(self) -> Self:
+        """One that learns apart from this."""
+        twin = object.__new__(type(self))
+        for key, value in vars(self).items():
+            setattr(twin, key, value.copy() if isinstance(value, dict) else value)
+        return twin
+
     def learn(self, full_name: str, meaning: Meaning) -> None:
         key = schema_key(full_name)
         self._known[key], self.spellings[key] = meaning, full_name
@@ -62,6 +71,7 @@ class Vocabulary:
     def bound(self, meaning: Meaning) -> None:
         """Note how large something can be, whether or not it has a name."""
         self._leaves[meaning.expr] = meaning
+        self._spans.clear()
 
     def learn_number(self, key: str, span: Span) -> None:
         self.learn(key, Meaning(name(key), span))
@@ -126,6 +136,9 @@ class Vocabulary:
         return self._leaves[expr].words if expr.op == "name" else ()
 
     def span(self, expr: Expr) -> Span:
+        return self._spans.get(expr) or self._spans.setdefault(expr, self._span(expr))
+
+    def _span(self, expr: Expr) -> Span:
         if expr.type == "word" or expr == NO_DICE:
             return _NO_NUMBER
         if expr.op == "constant":
@@ -152,7 +165,9 @@ class Vocabulary:
         return [
             full
             for full in full_names
-            if word in (full, full.partition(".")[2]) and not full.startswith("change.")
+            if full.endswith(word)
+            and word in (full, full.partition(".")[2])
+            and not full.startswith("change.")
         ]
 
     def _shortest(self, full: str) -> str:
