@@ -109,32 +109,49 @@ def _resolutions(decision: Decision) -> list[Resolution]:
     return list({(one.after, one.reading.success): one for one in rising}.values())
 
 
+def option_answer(
+    now: Situation, option: Resolution, *, keeps: bool, places: bool
+) -> tuple[KeepWorth, str]:
+    """An option, named by those parts of it that are to be decided, and how a sentence says to
+    take it."""
+    reading, steps = option.reading, []
+    if keeps:
+        steps.append(("keep", spelled(reading.keep) or "no dice", spelled(reading.keep)))
+    if places:
+        placed = placed_text(now.move.slots, reading.placed)
+        steps.append(("place", placed, placed))
+    effect = tracking.effect_text(now.rules, option.changes)
+    verb, _, key = steps[0] if steps else ("choose", "", "")
+    label = "; ".join(words for _, words, _ in steps)
+    if len(reading.alternatives) > 1 or not steps:
+        label = f"{label} ({effect})" if steps else effect
+    answer = KeepWorth(
+        keep=reading.keep,
+        total=reading.total,
+        lean=reading.lean,
+        band=reading.band.name if reading.band else None,
+        effect=tracking.shown(now.rules, option.all_changes),
+        success=float(reading.success),
+        label=label,
+        answer=key,
+    )
+    return answer, f"{verb} {label}"
+
+
+def reroll_answer(now: Situation, thrown: Dice) -> tuple[KeepWorth, str]:
+    picks = now.move.reroll and now.move.reroll.pick
+    action = f"reroll {spelled(thrown)}" if picks and thrown else "reroll"
+    return KeepWorth(label=f"R{action[1:]}", answer=action), action
+
+
 def _options(decision: Decision, future: Future) -> list[Weighed]:
     now, found = decision.situation, []
-    for resolution in _resolutions(decision):
-        reading = resolution.reading
-        steps = []
-        if decision.keep is None and (now.move.keep or not now.move.slots):
-            steps.append(("keep", spelled(reading.keep) or "no dice", spelled(reading.keep)))
-        if now.move.slots and decision.placed is None:
-            placed = placed_text(now.move.slots, reading.placed)
-            steps.append(("place", placed, placed))
-        effect = tracking.effect_text(now.rules, resolution.changes)
-        verb, _, key = steps[0] if steps else ("choose", "", "")
-        label = "; ".join(words for _, words, _ in steps)
-        if len(reading.alternatives) > 1 or not steps:
-            label = f"{label} ({effect})" if steps else effect
-        answer = KeepWorth(
-            keep=reading.keep,
-            total=reading.total,
-            lean=reading.lean,
-            band=reading.band.name if reading.band else None,
-            effect=tracking.shown(now.rules, resolution.all_changes),
-            ending=tracking.ending_at(now.rules, resolution.after),
-            label=label,
-            answer=key,
-        )
-        found.append(Weighed(answer, future.of_option(now, resolution), f"{verb} {label}"))
+    keeps = decision.keep is None and bool(now.move.keep or not now.move.slots)
+    places = decision.placed is None and bool(now.move.slots)
+    for option in _resolutions(decision):
+        answer, action = option_answer(now, option, keeps=keeps, places=places)
+        answer = replace(answer, ending=tracking.ending_at(now.rules, option.after))
+        found.append(Weighed(answer, future.of_option(now, option), action))
     return found
 
 
@@ -162,9 +179,9 @@ def _rerolls(decision: Decision, future: Future) -> list[Weighed]:
     merits = future.of_throws(now.again(), (without(dice, pick) for pick in picks))
     found = []
     for pick, merit in zip(picks, merits, strict=True):
-        key = "reroll" if pick == offer.free else f"reroll {spelled(pick)}"
-        action = f"reroll {spelled(pick)}" if rule.pick and pick else "reroll"
-        found.append(Weighed(KeepWorth(label="R" + action[1:], answer=key), merit, action))
+        answer, action = reroll_answer(now, pick)
+        key = "reroll" if pick == offer.free else answer.answer
+        found.append(Weighed(replace(answer, answer=key), merit, action))
     return found
 
 

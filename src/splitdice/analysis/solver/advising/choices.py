@@ -1,6 +1,7 @@
 """What each answer to one of the interpreter's choices is worth, and the choice that typed dice
 lead to."""
 
+from dataclasses import replace as changed
 from functools import partial
 from math import isclose, isinf
 from typing import Any, NamedTuple
@@ -9,8 +10,9 @@ from msgspec.structs import replace
 
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.roll.sites import main_place
-from splitdice.analysis.solver.advising.answers import KeepWorth
+from splitdice.analysis.solver.advising.answers import KeepWorth, option_answer, reroll_answer
 from splitdice.analysis.solver.advising.company import Worth
+from splitdice.analysis.solver.advising.typed import check_rerolls
 from splitdice.analysis.solver.arithmetic import Number
 from splitdice.analysis.solver.general.solution import Solution, Weighed
 from splitdice.analysis.solver.general.telling import inputs_text
@@ -22,11 +24,8 @@ from splitdice.engine.steps.holdings import Hands, start_holding, with_hands
 from splitdice.engine.steps.nodes import Again, Chance, Choice, Position, Together
 from splitdice.engine.steps.script import first_pools
 from splitdice.errors import IllegalMoveError, UnreadableError
-from splitdice.games.arranging import placed_text
-from splitdice.mechanics import tracking
 from splitdice.mechanics.resolve import Resolution, resolve
 from splitdice.rulebook.rules import Rules
-from splitdice.text import counted
 
 
 class Held(NamedTuple):
@@ -146,60 +145,38 @@ def weighed_answers(
         is_best = one.odds > 0 or (
             not is_secret and isclose(one.worth, weighed[0].worth, rel_tol=TIE, abs_tol=1e-15)
         )
-        fields, action = _described(rules, choice, one)
+        answer, action = _described(rules, choice, one)
         worth: Number | None = None if isinf(one.worth) else one.worth
         if exact and worth is not None:
             worth = (by or solution.exactly)(choice.then(one.option))
-        answer = KeepWorth(**fields, worth=worth, best=is_best, odds=one.odds)
+        answer = changed(answer, worth=worth, best=is_best, odds=one.odds)
         found.setdefault(answer.label, (answer, action))
     return list(found.values())
 
 
-def _described(rules: Rules, choice: Choice[Any], one: Weighed) -> tuple[dict[str, Any], str]:
+def _described(rules: Rules, choice: Choice[Any], one: Weighed) -> tuple[KeepWorth, str]:
     option, now = one.option, choice.situation
     if now is None:
         if choice.about == "other":
-            return {"label": f"Seat {option + 1}"}, f"pick seat {option + 1}"
+            return KeepWorth(label=f"Seat {option + 1}"), f"pick seat {option + 1}"
         title = rules.moves[option].title
-        return {"label": title, "answer": option}, f"choose {title}"
+        return KeepWorth(label=title, answer=option), f"choose {title}"
     if isinstance(option, Again):
-        thrown = spelled(without(choice.dice, option.staying))
-        picks = now.move.reroll and now.move.reroll.pick
-        action = f"reroll {thrown}" if picks and thrown else "reroll"
-        return {"label": f"R{action[1:]}", "answer": action}, action
+        return reroll_answer(now, without(choice.dice, option.staying))
     if not isinstance(option, Resolution):
         label = inputs_text(rules, now.move, option)
         words = [str(option[i.name]) for i in now.move.inputs if i.options and i.name in option]
         answer = words[0] if len(words) == len(now.move.inputs) == 1 else ""
-        return {"label": label, "answer": answer, "inputs": dict(option)}, f"choose {label}"
-    reading, steps = option.reading, []
-    if now.move.keep:
-        steps.append(("keep", spelled(reading.keep) or "no dice"))
-    if now.move.slots:
-        steps.append(("place", placed_text(now.move.slots, reading.placed)))
-    label, effect = (
-        "; ".join(text for _, text in steps),
-        tracking.effect_text(rules, option.changes),
-    )
-    if len(reading.alternatives) > 1:
-        label = f"{label} ({effect})" if steps else effect
-    fields = {
-        "keep": reading.keep,
-        "total": reading.total,
-        "lean": reading.lean,
-        "band": reading.band.name if reading.band else None,
-        "effect": tracking.shown(rules, option.all_changes),
-        "success": float(reading.success),
-        "label": label or "Stand",
-        "answer": steps[0][1] if steps else "",
-    }
-    return fields, f"{steps[0][0] if steps else 'choose'} {label}" if label else "stand"
+        return KeepWorth(label=label, answer=answer, inputs=dict(option)), f"choose {label}"
+    keeps, places = bool(now.move.keep), bool(now.move.slots)
+    found, action = option_answer(now, option, keeps=keeps, places=places)
+    if keeps or places or len(option.reading.alternatives) > 1:
+        return found, action
+    return changed(found, label="Stand"), "stand"
 
 
 def _rerolled(at: Position, chance: Chance, rerolls: int) -> Position:
     assert at.part
     now = chance.situation
-    most = max(0, now.move.reroll.times.run(now.known)) if now.move.reroll else 0
-    if not 0 <= rerolls <= most:
-        raise IllegalMoveError(f"{now.move.title} allows {counted(most, 'reroll')}, not {rerolls}.")
+    check_rerolls(now, rerolls)
     return at._replace(part=at.part._replace(known=(*(now.known | {"rerolls": rerolls}).items(),)))

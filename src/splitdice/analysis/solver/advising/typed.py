@@ -4,7 +4,7 @@ from splitdice.analysis.roll.playing import Playing
 from splitdice.dice.typed import read_roll
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.mechanics.decision import Decision
-from splitdice.mechanics.resolve import situation
+from splitdice.mechanics.resolve import Situation, situation
 from splitdice.text import counted
 
 
@@ -12,9 +12,7 @@ def typed_decision(playing: Playing, dice: str | None, rerolls: int = 0) -> Deci
     """Without dice it is the inputs."""
     tactics, values = playing.cycle[0], playing.start
     now = situation(playing.rules, tactics.move, values, tactics.wishes(values), rerolls)
-    rule = tactics.move.reroll
-    if not 0 <= rerolls <= (most := max(0, rule.times.run(now.known)) if rule else 0):
-        raise IllegalMoveError(f"{now.move.title} allows {counted(most, 'reroll')}, not {rerolls}.")
+    check_rerolls(now, rerolls)
     if dice is None:
         if not tactics.open_inputs:
             raise UnreadableError(f"Give the dice on the table, which are {now.pool}, with --dice.")
@@ -22,3 +20,9 @@ def typed_decision(playing: Playing, dice: str | None, rerolls: int = 0) -> Deci
         return Decision("inputs", now, fixed=given)
     rolled = read_roll(dice, now.pool)
     return Decision("reroll" if now.reroll_offer(rolled) else "keep", now, rolled)
+
+
+def check_rerolls(now: Situation, made: int) -> None:
+    rule = now.move.reroll
+    if not 0 <= made <= (most := max(0, rule.times.run(now.known)) if rule else 0):
+        raise IllegalMoveError(f"{now.move.title} allows {counted(most, 'reroll')}, not {made}.")
