@@ -276,8 +276,16 @@ class Move(Struct, frozen=True, kw_only=True, cache_hash=True, dict=True):
         return tuple(dict.fromkeys(hand.removeprefix(OTHER) for hand in (*drawn, *put)))
 
     @cached_property
-    def blanks(self) -> dict[str, Any]:
-        return {} if self.is_one_roll else blanks_of(self.expressions())
+    def reaches_other(self) -> bool:
+        """Whether it reads or changes what its counterpart holds."""
+        names = [name for one in self.expressions() for name in one.names]
+        if self.by in ("other", "both"):
+            holds = any(name.startswith(("track.", "hand.")) for name in names)
+            if holds or self.tracks_read or self.tracks_changed or self.hands_changed:
+                return True
+        names += [key for one in self.effects for way in (*one.ways, one.puts) for key, _ in way]
+        is_named = any(name.startswith(OTHER) for name in names)
+        return is_named or any(step.reaches_other for step in self.steps)
 
     def expressions(self) -> Iterator[Expr]:
         for step in self.steps:

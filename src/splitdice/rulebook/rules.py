@@ -7,7 +7,7 @@ from splitdice.dice.faces import Face
 from splitdice.errors import NotFoundError
 from splitdice.rulebook.fitting import schema_key
 from splitdice.rulebook.format2 import Ends, OutcomeRule, Players
-from splitdice.rulebook.moves import OTHER, Hand, Move
+from splitdice.rulebook.moves import Hand, Move
 from splitdice.rulebook.schema import GameFile, SettingValue, Track
 from splitdice.text import unknown
 
@@ -43,20 +43,7 @@ class Rules(GameFile, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def reaches_others(self) -> bool:
-        """Whether a move reads or changes what its counterpart holds."""
-
-        def reaches(step: Move) -> bool:
-            names = [name for one in step.expressions() for name in one.names]
-            if step.by in ("other", "both"):
-                holds = any(name.startswith(("track.", "hand.")) for name in names)
-                if holds or step.tracks_read or step.tracks_changed or step.hands_changed:
-                    return True
-            names += [
-                key for one in step.effects for way in (*one.ways, one.puts) for key, _ in way
-            ]
-            return any(name.startswith(OTHER) for name in names)
-
-        return any(map(reaches, (*self.every_step, *self.moves.values())))
+        return any(move.reaches_other for move in self.moves.values())
 
     @cached_property
     def shown_tracks(self) -> dict[str, Track]:

@@ -187,16 +187,7 @@ def varied_inputs(step: Move, *, any_inputs: bool) -> tuple[Input, ...]:
 
 def seats_interact(rules: Rules, move: Move) -> bool:
     """Whether a counterpart does more in a move than the GM could as a stand-in."""
-    steps = move.every_step
-    keys = [key for expr in move.expressions() for key in expr.names]
-    for effect in (effect for step in steps for effect in step.effects):
-        keys += (key for amounts in (*effect.ways, effect.puts) for key, _ in amounts)
-    theirs = (step for step in steps if step.by in ("other", "both"))
-    return bool(move.other) and (
-        rules.shares
-        or any(key.startswith(OTHER) for key in keys)
-        or any(step.tracks_changed or step.tracks_read or step.hands_changed for step in theirs)
-    )
+    return bool(move.other) and (rules.shares or move.reaches_other)
 
 
 def has_side_play(rules: Rules) -> bool:

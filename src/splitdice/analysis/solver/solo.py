@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from splitdice.analysis.roll.playing import Playing
-from splitdice.analysis.solver.earning import (
-    Earnings,
-    earnings_text,
-    has_supplies,
-)
+from splitdice.analysis.solver.earning import Earnings, earnings_text, has_supplies
+from splitdice.analysis.solver.general.match import is_made_alone
 from splitdice.errors import IllegalMoveError
 from splitdice.games.catalogue import game_for, part_of
 from splitdice.rulebook.rules import Rules
@@ -60,11 +57,10 @@ def _unsolved(playing: Playing, players: int = 1) -> Iterator[str]:
             f"{rules.title} is for {least} players, who affect each other. Add --players {least}, "
             "or use simulate to estimate its stories."
         )
-    for name, tactics in {one.move.name: one for one in playing.cycle}.items():
-        is_ordered = tactics.move.has_flow or tactics.move.party
-        if is_ordered and not (game := game_for(part_of(rules, name))).solo_arc:
+    for name in dict.fromkeys(one.move.name for one in playing.cycle):
+        if not is_made_alone(rules, name):
             whose = rules.title if len(rules.moves) == 1 else f"The move {name}"
-            yield f"{whose} {game.why_no_arc}."
+            yield f"{whose} {game_for(part_of(rules, name)).why_no_arc}."
 
 
 def assumed(playing: Playing, earnings: Earnings) -> str:

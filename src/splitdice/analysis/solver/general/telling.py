@@ -51,8 +51,6 @@ class Guide:
     """It answers as `Policy` does. A position is before one of the first seat's moves, with the
     hands as they start."""
 
-    is_simple = False
-
     def __init__(self, solution: Solution) -> None:
         self._solution, self._graph, self._forms = solution, solution.graph, solution.forms
         self._rules, self._sign = solution.match.rules, solution.match.leaning(0)

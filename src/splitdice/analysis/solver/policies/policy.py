@@ -157,11 +157,6 @@ class Policy:
             return list(self._whole)
         return habits.sentences(self._conduct)
 
-    @property
-    def is_simple(self) -> bool:
-        """Whether the summary is the whole policy."""
-        return bool(self._whole)
-
     @cached_property
     def _whole(self) -> list[str]:
         grid, choices = self._grid, self._choices
