@@ -16,7 +16,7 @@ from splitdice.engine.tools.forms import Values
 from splitdice.errors import IllegalMoveError
 from splitdice.games.contests import Score, as_opposed, tell_winner
 from splitdice.games.flows.force import targets
-from splitdice.games.flows.force.earning import AWARDS, Award, Earning, Temptations
+from splitdice.games.flows.force.earning import Earning, Temptations
 from splitdice.games.flows.force.fortes import named
 from splitdice.games.flows.force.making import Making, Stage
 from splitdice.games.flows.force.saga import Saga
@@ -30,7 +30,6 @@ from splitdice.rulebook.schema import Changes
 from splitdice.text import listed, quoted
 
 _INPUTS = ("bonus", "target", "light", "dark", "plain")
-_FOIBLE = Award("light_dice", "Give a light die for a Foible", "a light die for their Foible")
 
 
 class Demand(Struct, frozen=True):
@@ -66,7 +65,7 @@ class Challenge(Saga[Challenges]):
 
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        self._earning, self._making = Earning(self, {"foible": _FOIBLE, **AWARDS}), Making(self)
+        self._earning, self._making = Earning(self), Making(self)
 
     def opening(self) -> Challenges:
         return Challenges()
@@ -188,7 +187,7 @@ class Challenge(Saga[Challenges]):
             *sheet.bonus_picker("applies", "What applies"),
             *spending("light", "Light dice", "light"),
             *spending("dark", "Dark dice", "dark"),
-            *([] if demand else [targets.target_picker(targets.AVERAGE_TARGET, *rivals)]),
+            *([] if demand else [targets.target_picker(*rivals)]),
             *sheet.dice_picker(),
             *spending("flat", "Light dice for +1 each, unrolled", "light"),
         )
@@ -248,7 +247,8 @@ def _undeclare(seat: Seat, pad: Pad[Challenges], _: object = None) -> None:
     pad.update(declared=pad.state.flow.declared.drop(seat))
 
 
-def _aimed(pad: Pad[Challenges], seat: Seat, target: int) -> None:
+def _aimed(pad: Pad[Challenges], form: Values) -> None:
+    seat, target = int(form["who"]), targets.read_target(form["number"] or form["target"])
     pad.update(demands=pad.state.flow.demands.put(seat, Demand(target)))
     _undeclare(seat, pad)
     wording = "The GM sets {name} a challenge: {target}."

@@ -5,17 +5,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice, ordered
+from splitdice.dice.die import Dice, ordered, spelled
 from splitdice.engine.facts import Audience, Series
 from splitdice.engine.housekeeping import seat_options, side_action
 from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel
 from splitdice.engine.prompts import AnyPrompt, Choose, Form, Number, Option, PickMany
-from splitdice.engine.state import GM, Seat, State
+from splitdice.engine.state import GM, Roll, Seat, State
 from splitdice.engine.tools.forms import Values
 from splitdice.errors import IllegalMoveError
-from splitdice.games.flows.force import duellists, rounds
-from splitdice.games.flows.force.duellists import Declaration, Duellist, Duels, update
+from splitdice.games.flows.force import duellists
+from splitdice.games.flows.force.duellists import Blow, Declaration, Duellist, Duels, update
 from splitdice.games.flows.force.fortes import named, write
 from splitdice.games.flows.force.saga import BEATEN, Saga
 from splitdice.games.inputs import InputForm
@@ -24,16 +24,19 @@ from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.resolve import Wishes
 from splitdice.mechanics.tracking import ending_at
 from splitdice.rulebook.moves import Move
+from splitdice.rulebook.schema import Changes
 from splitdice.text import counted, quoted
 
 _FROM_TECHNIQUES = "plain"
 _MOST_KEPT = 8
+# The same words at every step, since a step that is skipped would say something of the dice.
+_WAITING = "to choose in secret"
 
 
 class Clash(Saga[Duels]):
     """The move says what is rolled, kept and scored. The flow adds attack, defence and damage."""
 
-    reveals = rounds.REVEALS
+    reveals = ("revealed",)
 
     def opening(self) -> Duels:
         return Duels()
@@ -119,7 +122,9 @@ class Clash(Saga[Duels]):
         return replace(super().describe(state, seat, reading), detail=str(detail))
 
     def kept(self, seat: Seat, pad: Pad[Duels], keep: Dice) -> None:
-        rounds.hold_keep(pad, seat, keep)
+        """A keep waits on the table, unscored, until the other side has one too."""
+        roll = pad.state.rolls[seat] or Roll(keep)
+        pad.state = pad.state.with_roll(seat, replace(roll, keep=keep))
 
     def left(self, pad: Pad[Duels], seat: Seat) -> None:
         """Both attacks have landed, so damage that is still owed counts first."""
@@ -150,9 +155,12 @@ class Clash(Saga[Duels]):
         roll = state.rolls[seat]
         if not (side.declared and side.last):
             yield self.declaration(state, seat)
-        elif roll is None or roll.keep is None:
-            # Advice weighs a move alone, and would know nothing of attack and defence.
-            yield from (replace(p, decision=None) for p in rounds.secret_roll(self, state, seat))
+        elif roll is None:
+            yield replace(self.throw(state, seat, "due"), waiting=_WAITING)
+        elif roll.keep is None:
+            # A preview would have to know the other side's dice, and advice weighs a move alone.
+            keep = self.keep(state, seat, roll, self.situation(state, seat))
+            yield replace(keep, waiting=_WAITING, blind=True, decision=None)
         elif side.attacking is None:
             yield self._placing(state, seat, side.last, roll.keep)
 
@@ -171,7 +179,7 @@ class Clash(Saga[Duels]):
             id="place",
             seat=seat,
             text="Which dice attack? The rest defend",
-            waiting=rounds.WAITING,
+            waiting=_WAITING,
             blind=True,
             follows_keep=True,
             options=tuple(options),
@@ -189,7 +197,7 @@ class Clash(Saga[Duels]):
             seat=seat,
             text=f"Round {side.round} against {state.name(side.rival)}. Declare in secret",
             label="Roll",
-            waiting=rounds.WAITING,
+            waiting=_WAITING,
             stake=(side.rival, side.round),
             deed="declaration",
             fields=(
@@ -244,22 +252,15 @@ class Clash(Saga[Duels]):
         state = pad.state
         rival = state.flow.side(seat).rival
         if state.flow.side(rival).attacking is None:
-            rounds.tell_ready(self, pad, seat, self._dice_of(state, seat)[1])
+            keep, only = self._dice_of(state, seat)[1], self.confidants(state, seat)
+            wording = "{name} keeps {dice}."
+            pad.tell("kept-in-secret", wording, seat, kind="keep", dice=keep, only=only)
+            pad.tell("ready", "{name} is ready.", seat)
             return
-        blows, readings = {}, {}
+        pad.tell("revealed", "Round {round} is revealed.", round=state.flow.side(seat).round)
+        blows, changes = {}, {}
         for one in sorted((seat, rival)):
-            side, (dice, keep) = state.flow.side(one), self._dice_of(state, one)
-            assert side.last
-            blows[one] = duellists.blow(
-                self.sheet_of(state, one), side.last, keep, side.attacking or ()
-            )
-            readings[one] = self.situation(state, one).read(dice, keep)
-        changes = {one: reading.alternatives[0] for one, reading in readings.items()}
-        told = {
-            one: self.happening(state, one, changes[one]) if changes[one] else "" for one in blows
-        }
-        results = {one: Series((blows[one], told[one], *readings[one].texts)) for one in blows}
-        rounds.reveal(pad, state.flow.side(seat).round, dict(results))
+            blows[one], changes[one] = self._reveal(pad, one)
         for one in blows:
             pad.state = pad.state.with_roll(one, None)
             self.change(pad, one, changes[one])
@@ -270,6 +271,21 @@ class Clash(Saga[Duels]):
         self._close_round(pad, seat)
         for one in blows:
             self.check_endings(pad, one)
+
+    def _reveal(self, pad: Pad[Duels], seat: Seat) -> tuple[Blow, Changes]:
+        """Show a side's dice, and what its keep comes to."""
+        state, side = pad.state, pad.state.flow.side(seat)
+        assert side.last
+        dice, keep = self._dice_of(state, seat)
+        blow = duellists.blow(self.sheet_of(state, seat), side.last, keep, side.attacking or ())
+        reading = self.situation(state, seat).read(dice, keep)
+        changes = reading.alternatives[0]
+        told = self.happening(state, seat, changes) if changes else ""
+        # Told without its dice, which the roller's tally of faces has counted once already.
+        pad.tell("roll-shown", "{name} had rolled {faces}.", seat, kind="roll", faces=spelled(dice))
+        wording, details = "{name} keeps {dice}: {details}.", Series((blow, told, *reading.texts))
+        pad.tell("keep-shown", wording, seat, kind="keep", dice=keep, details=details)
+        return blow, changes
 
     def _dice_of(self, state: State[Duels], seat: Seat) -> tuple[Dice, Dice]:
         roll = state.rolls[seat]

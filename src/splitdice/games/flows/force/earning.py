@@ -1,6 +1,6 @@
 """The ways that light and dark dice come into a supply."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -24,7 +24,8 @@ class Award(NamedTuple):
     wording: str
 
 
-AWARDS = {
+_AWARDS = {
+    "foible": Award("light_dice", "Give a light die for a Foible", "a light die for their Foible"),
     "heroics": Award("light_dice", "Give a light die for heroics", "a light die for heroics"),
     "misfortune": Award(
         "light_dice", "Give a light die for misfortune", "a light die for an interesting misfortune"
@@ -50,8 +51,8 @@ class Temptations(Struct, frozen=True):
 
 
 class Earning:
-    def __init__(self, game: Game[Any], awards: Mapping[str, Award] = AWARDS) -> None:
-        self._game, self._awards = game, awards
+    def __init__(self, game: Game[Any]) -> None:
+        self._game = game
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         rules = self._game.rules
@@ -81,7 +82,7 @@ class Earning:
     def gm_prompts(self, state: State[Any]) -> Iterator[Form]:
         who, barred = whom(state, state.active, label="To whom"), self._not_the_way("offer")
         yield side_action("offer", GM, "Offer a dark die", hold_out, who, barred=barred)
-        for key, award in self._awards.items():
+        for key, award in _AWARDS.items():
             way = self._not_the_way(key) if key in _DARK_WAYS else ""
             yield side_action(key, GM, award.label, partial(self._award, award), who, barred=way)
 

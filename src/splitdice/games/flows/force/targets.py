@@ -1,11 +1,9 @@
 """The five ranks, as modifiers and as targets, and the GM's form for setting a target."""
 
-from collections.abc import Callable
 from typing import Any
 
 from splitdice import limits
 from splitdice.engine.housekeeping import side_action
-from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import Form, Option, Pick, Text
 from splitdice.engine.state import GM, Seat, State
 from splitdice.engine.tools.forms import whom
@@ -32,28 +30,19 @@ def read_target(typed: str) -> int:
     return target
 
 
-def target_picker(current: int = AVERAGE_TARGET, *others: Option) -> Pick:
-    """Its keys are what `read_target` reads."""
-    options = [Option(rank, rank.title(), str(n)) for rank, n in TARGETS.items()]
-    if current not in TARGETS.values():
-        options.append(Option(str(current), str(current)))
-    default = next((rank for rank, n in TARGETS.items() if n == current), str(current))
-    return Pick(id="target", label="Target", options=(*options, *others), default=default)
+def target_picker(*others: Option) -> Pick:
+    """The keys of its ranks are what `read_target` reads."""
+    ranks = (Option(rank, rank.title(), str(n)) for rank, n in TARGETS.items())
+    return Pick(id="target", label="Target", options=(*ranks, *others), default="average")
 
 
-def aiming(
-    state: State[Any], free: list[Seat], then: Callable[[Pad[Any], Seat, int], None]
-) -> Form:
+def aiming(state: State[Any], free: list[Seat], then: object) -> Form:
     """The GM sets a target, which its player cannot change."""
-
-    def aim(pad: Pad[Any], form: dict[str, str]) -> None:
-        then(pad, int(form["who"]), read_target(form["number"] or form["target"]))
-
     return side_action(
         "aim",
         GM,
         "Set a target",
-        aim,
+        then,
         whom(state, free, label="For whom"),
         target_picker(),
         Text(id="number", label="Or any number", default="", limit=limits.NAME_LENGTH),
