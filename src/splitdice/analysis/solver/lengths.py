@@ -1,7 +1,7 @@
 """How long stories last: the whole distribution of the number of rolls, in floats."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -65,8 +65,13 @@ class Lengths:
         first = self.spans[bisect_left(sums, edge)].first
         last = self.spans[bisect_left(sums, sums[-1] - edge)].last
         width = _round_up(-(-(last - first + 1) // count))
-        edges = range((first - 1) // width * width, last + width, width)
-        rolls = [self.spans[0].first - 1.0, *(float(span.last) for span in self.spans)]
+        return self.between(range((first - 1) // width * width, last + width, width))
+
+    def between(self, edges: Sequence[int]) -> list[Span]:
+        """A span from each edge to the next. Within a wider span, each roll is as likely."""
+        sums = accumulate(span.chance for span in self.spans)
+        start = self.spans[0].first - 1.0 if self.spans else 0.0
+        rolls = [start, *(float(span.last) for span in self.spans)]
         ended = np.interp([float(edge) for edge in edges], rolls, [0, *sums]).tolist()
         return [
             Span(low + 1, high, after - before)

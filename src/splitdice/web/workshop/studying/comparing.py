@@ -1,7 +1,5 @@
 """A chart beside its twin for the pinned rules."""
 
-from bisect import bisect_right
-from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from msgspec import convert, to_builtins
@@ -65,20 +63,8 @@ def shared_bars(now: "Lengths", before: "Lengths") -> list[tuple[Bar, ...]]:
 
 
 def _bars(lengths: "Lengths", edges: range) -> tuple[Bar, ...]:
-    spans = lengths.spans
-    sums = [0.0, *accumulate(span.chance for span in spans)]
-
-    def ended_by(roll: int) -> float:
-        whole = bisect_right(spans, roll, key=lambda span: span.last)
-        if whole == len(spans):
-            return sums[whole]
-        first, last, chance = spans[whole]
-        return sums[whole] + chance * max(roll - first + 1, 0) / (last - first + 1)
-
-    bars = (
-        Bar(span_text(low + 1, high), ended_by(high) - ended_by(low))
-        for low, high in pairwise(edges)
-    )
-    shorter = Bar(f"under {edges[0] + 1:,}", ended_by(edges[0]))
-    longer = Bar(f"over {edges[-1]:,}", sums[-1] + lengths.later - ended_by(edges[-1]))
-    return shorter, *bars, longer
+    below, *spans = lengths.between([-1, *edges])
+    bars = [Bar(f"under {edges[0] + 1:,}", below.chance)]
+    bars += (Bar(span_text(first, last), chance) for first, last, chance in spans)
+    whole = lengths.later + sum(span.chance for span in lengths.spans)
+    return *bars, Bar(f"over {edges[-1]:,}", max(0, whole - sum(one.chance for one in bars)))
