@@ -42,6 +42,11 @@ class Rules(GameFile, frozen=True, kw_only=True, dict=True):
         return any(one.shared for owned in (self.tracks, self.hands) for one in owned.values())
 
     @cached_property
+    def has_rivals(self) -> bool:
+        """Whether a seat's choices can bear on another's fate, other than by what they share."""
+        return self.ends == "first" or any(move.other for move in self.moves.values())
+
+    @cached_property
     def reaches_others(self) -> bool:
         return any(move.reaches_other for move in self.moves.values())
 

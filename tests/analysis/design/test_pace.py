@@ -2,8 +2,8 @@ import pytest
 
 from splitdice.analysis.design.pace import play_time
 from splitdice.analysis.roll.playing import parse_playing
-from splitdice.analysis.solver.arcs import arc_of
 from splitdice.games.catalogue import GAME_IDS, load_rules
+from tests.analysis.solver.asking import arc_of
 
 
 @pytest.mark.parametrize("game", GAME_IDS)

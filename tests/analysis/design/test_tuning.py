@@ -6,10 +6,10 @@ import tomlkit
 import splitdice
 from splitdice.analysis.design.tuning import tune
 from splitdice.analysis.roll.playing import parse_playing
-from splitdice.analysis.solver.arcs import arc_of
 from splitdice.errors import IllegalMoveError, LimitError, NotFoundError
 from splitdice.games.catalogue import load_rules, rules_from
 from tests.analysis.house_rules import CURRENT, PLEDGE, current, house, pledge
+from tests.analysis.solver.asking import arc_of
 from tests.analysis.solver.test_games import PIG
 
 CLIMB = """

@@ -13,10 +13,10 @@ from splitdice.analysis.roll.weights import Weighted
 from splitdice.analysis.simulation import solo
 from splitdice.analysis.simulation.run import simulate_stories
 from splitdice.analysis.simulation.steps import Tables
-from splitdice.analysis.solver.arcs import arc_of
 from splitdice.errors import UnreadableError
 from splitdice.games.catalogue import load_rules, rules_from
 from tests.analysis.generated import rules_files, strategy_texts
+from tests.analysis.solver.asking import arc_of
 
 CELLAR = """
 format = 2

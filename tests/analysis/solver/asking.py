@@ -3,6 +3,8 @@
 import splitdice
 from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.advice import advice_for
+from splitdice.analysis.solver.arcs import arc_in
+from splitdice.analysis.solver.general.match import Match
 from splitdice.mechanics.decision import Decision
 from splitdice.mechanics.resolve import situation
 from splitdice.table.advising import quandary_of
@@ -10,6 +12,10 @@ from splitdice.table.advising import quandary_of
 
 def arc(rules, strategy="total", start=None, **how):
     return splitdice.arc(splitdice.Game(rules), strategy, start=start, **how)
+
+
+def arc_of(playing, **options):
+    return arc_in(Match(playing, others=playing), **options)
 
 
 def best(rules, aim, start=None, **how):

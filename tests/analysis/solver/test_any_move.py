@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from splitdice.analysis.roll.playing import parse_playing
 from splitdice.analysis.solver.advice import advice_for
-from splitdice.analysis.solver.arcs import arc_of
 from splitdice.analysis.solver.best import best_in
 from splitdice.analysis.solver.general.match import Match
 from splitdice.analysis.solver.numerics import linear, optimum, stalling
@@ -19,6 +18,7 @@ from splitdice.games.catalogue import rules_from
 from splitdice.mechanics.decision import Decision
 from splitdice.rulebook.aims import parse_aim
 from tests.analysis.generated import rules_files, strategy_texts
+from tests.analysis.solver.asking import arc_of
 from tests.analysis.solver.brute_moves import Tree, strategy_steps
 from tests.analysis.solver.brute_stories import outcome
 

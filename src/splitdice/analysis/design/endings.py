@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from splitdice.analysis.design.dodges import Offers, blind_dodge, steered_dodge
 from splitdice.analysis.design.finding import Finding
 from splitdice.analysis.design.reach import Reach, has_side_play, sides_with_endings
-from splitdice.analysis.roll.playing import parse_playing
-from splitdice.analysis.solver.arcs import arc_of
+from splitdice.analysis.solver.arcs import arc_in
+from splitdice.analysis.solver.general.match import parse_match
 from splitdice.errors import LimitError
 from splitdice.mechanics.tracking import position_text, track_label
 from splitdice.rulebook.format2 import Players
@@ -132,8 +132,8 @@ def _how_far(reach: Reach, track: str, sign: int) -> str:
 def _of_balance(
     rules: Rules, moves: Sequence[Move], possible: set[str], *, dodged: bool
 ) -> Iterator[Finding]:
-    playing = parse_playing(replace(rules, players=Players()), move=[move.name for move in moves])
-    arc = arc_of(playing, most_states=_STATES_SOLVED)
+    match = parse_match(replace(rules, players=Players()), move=[move.name for move in moves])
+    arc = arc_in(match, most_states=_STATES_SOLVED)
     habits = ["makes each move in turn"] if len(moves) > 1 else []
     habits.append(
         "keeps the highest total" + (", whatever its colours" if rules.format == 1 else "")

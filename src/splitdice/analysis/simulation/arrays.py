@@ -8,6 +8,7 @@ import numpy as np
 
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.simulation.estimates import Tallies
+from splitdice.analysis.simulation.steps import tallied
 from splitdice.analysis.simulation.stories import Stories, UncompiledError
 from splitdice.analysis.solver.general import forms as tally
 from splitdice.analysis.solver.general.board import Marks
@@ -38,7 +39,6 @@ class FormStories(Stories):
         self._chance = np.random.default_rng(chance.getrandbits(64))
         self._work, self._ways, self._sums = 0.0, 0, np.zeros(0)
         self._each = min(self.seats, first.rollers)
-        self.choosers = []
 
     @property
     def work(self) -> float:
@@ -114,25 +114,20 @@ class FormStories(Stories):
         tallies: Tallies,
     ) -> None:
         rules, board = self._rules, self._forms.board
-        for form, count in _counted(forms).items():
+        for form, count in tallied(forms).items():
             stop = self._forms.forms[form].outcome or self._forms.forms[form].topic
             assert stop
             endings = stop.endings
             is_over = any(endings) if rules.ends == "first" else all(endings)
             tallies.add_story(endings, count)
-            tallies.lengths += _counted(rolls[forms == form]) if is_over else Counter()
+            tallies.lengths += tallied(rolls[forms == form]) if is_over else Counter()
         for seat, own in enumerate(tallies.seats):
-            own.successes += _counted(successes[seat])
+            own.successes += tallied(successes[seat])
             for name, track in rules.tracks.items():
-                values = _counted(board.track(seat, name, marks))
+                values = tallied(board.track(seat, name, marks))
                 if not track.shared:
                     own.tracks[name] += values
-                    for peak, count in _counted(board.track(seat, name, peaks)).items():
+                    for peak, count in tallied(board.track(seat, name, peaks)).items():
                         own.add_peak(rules, name, peak, count)
                 elif not seat:
                     tallies.shared[name] += values
-
-
-def _counted(values: Ints) -> Counter[int]:
-    distinct, counts = np.unique(values, return_counts=True)
-    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))

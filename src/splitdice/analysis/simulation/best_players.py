@@ -34,11 +34,7 @@ class BestPlayer:
         most: int = WAYS,
     ) -> None:
         rules = match.rules
-        is_apart = not (
-            match.rules.shares
-            or rules.ends == "first"
-            or any(m.other for m in rules.moves.values())
-        )
+        is_apart = not (rules.shares or rules.has_rivals)
         # Where seats cannot affect each other, each has a game of its own.
         self._seats = [seat] if is_apart else [*range(seat, match.players), *range(seat)]
         self.match = replace(match, players=len(self._seats))
@@ -85,19 +81,11 @@ class BestPlayer:
 
     def _turned(self, at: Position) -> Position:
         """As it is seen from the player's seat, which becomes the first."""
-
-        def own(seat: int) -> int:
-            return (
-                self._seats.index(seat)
-                if seat in self._seats
-                else 0
-                if seat == at.turn
-                else len(self._seats)
-            )
-
+        # Outside its game, the seat whose turn it is counts as the first, and any other as the GM.
+        places = {at.turn: 0} | {seat: place for place, seat in enumerate(self._seats)}
         return at._replace(
             seats=(*(at.seats[seat] for seat in self._seats), at.seats[-1]),
             endings=tuple(at.endings[seat] for seat in self._seats),
-            turn=own(at.turn),
-            other=None if at.other is None else own(at.other),
+            turn=places[at.turn],
+            other=None if at.other is None else places.get(at.other, len(self._seats)),
         )

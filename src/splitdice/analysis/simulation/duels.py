@@ -84,7 +84,7 @@ class DuelStories(StoriesInTurn):
     ) -> None:
         """`answers` fix fields of the declaration, with a slash between the two duellists'."""
         super().__init__(2, limit)
-        self._game, self._chance, self._work, self.choosers = game, chance, 0, []
+        self._game, self._chance, self._work = game, chance, 0
         self._best: BestDuel | None = None
         self._rolled = lru_cache(maxsize=100_000)(_rolled)
         self._scored = lru_cache(maxsize=100_000)(self._score)

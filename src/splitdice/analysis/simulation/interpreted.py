@@ -41,7 +41,6 @@ class InterpretedStories(StoriesInTurn):
         self._habits, self._game, self._chance = habits, habits.game, chance
         self._choosers: dict[object, Chooser] = {}
         self._work = 0
-        self.choosers = []
 
     @property
     def work(self) -> float:

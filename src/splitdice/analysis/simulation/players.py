@@ -124,7 +124,7 @@ class Players:
 
     def _keep(self, prompt: Keep) -> Dice:
         if prompt.decision is None:
-            self._assume(prompt.id, "pick at random")
+            self._assume(prompt.id)
             return self._chance.choice(prompt.keeps)
         return self._pick(prompt.seat, prompt.decision).keep
 
@@ -148,7 +148,7 @@ class Players:
                 return placed_text(now.move.slots, self._pick(prompt.seat, decision).placed)
             case Decision(about="effect"):
                 return options[_place_of_effect(decision, self._pick(prompt.seat, decision))].key
-        self._assume(prompt.id, "pick at random")
+        self._assume(prompt.id)
         return self._chance.choice(options).key
 
     def _fixed(self, name: str, seat: Seat, options: Sequence[Option]) -> str | None:
@@ -171,7 +171,7 @@ class Players:
             return field.label if field.default is None else field.default
         if field.default is not None:
             return list(field.default) if isinstance(field.default, tuple) else field.default
-        self._assume(field.label, "pick at random")
+        self._assume(field.label)
         if isinstance(field, Number):
             return self._chance.randint(field.min, field.max)
         keys = [option.key for option in field.options if not option.barred]
@@ -181,9 +181,8 @@ class Players:
             raise IllegalMoveError(f"{quoted(field.label)} has no answer that is allowed.")
         return self._chance.choice(keys)
 
-    def _assume(self, name: str, habit: str) -> None:
-        if name not in self._assumed:
-            self._assumed[name] = f'Asked "{name}", players {habit}.'
+    def _assume(self, name: str) -> None:
+        self._assumed.setdefault(name, f'Asked "{name}", players pick at random.')
 
 
 def _is_set_aside(move: Move, one: Input) -> bool:

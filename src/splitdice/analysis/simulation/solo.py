@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.simulation.choosing import Chooser
 from splitdice.analysis.simulation.estimates import Tallies
-from splitdice.analysis.simulation.steps import Columns, Steps
+from splitdice.analysis.simulation.steps import Columns, Steps, tallied
 from splitdice.analysis.simulation.stories import Stories
 from splitdice.errors import LimitError
 from splitdice.mechanics import tracking
@@ -152,16 +152,16 @@ class SoloStories(Stories):
         values = dict(zip(self._moving, others, strict=False))
         peaks = dict(zip(self._staged, others[len(values) :], strict=True))
         tallies.stories += len(successes)
-        tally.successes.update(_counted(successes))
+        tally.successes.update(tallied(successes))
         for n, name in enumerate(self._rules.tracks):
             still = {self._start[n]: len(successes)}
-            tally.tracks[name].update(_counted(values[n]) if n in values else still)
-            for peak, count in (_counted(peaks[n]) if n in peaks else still).items():
+            tally.tracks[name].update(tallied(values[n]) if n in values else still)
+            for peak, count in (tallied(peaks[n]) if n in peaks else still).items():
                 tally.add_peak(self._rules, name, peak, count)
         reached = np.zeros(len(successes), _holding(1 << len(self._bounds)))
         for bit, (n, bound) in enumerate(self._bounds):
             reached |= (values[n] == bound).astype(reached.dtype) << bit
-        for code, count in _counted(reached).items():
+        for code, count in tallied(reached).items():
             story = int((reached == code).argmax())
             at = (int(values[n][story]) if n in values else v for n, v in enumerate(self._start))
             if ending := tracking.ending_at(self._rules, tuple(at)):
@@ -205,12 +205,3 @@ def _largest_changes(rules: Rules, moves: list[Move]) -> list[int]:
 
 def _holding(size: int) -> type[Any]:
     return np.int16 if size < 2**15 else np.int32 if size < 2**31 else np.int64
-
-
-def _counted(values: NDArray[Any]) -> dict[int, int]:
-    low, high = int(values.min()), int(values.max())
-    if high - low < len(values):
-        seen = np.bincount(values.astype(np.intp) - low).tolist()
-        return {value: count for value, count in enumerate(seen, low) if count}
-    distinct, counts = np.unique(values, return_counts=True)
-    return dict(zip(distinct.tolist(), counts.tolist(), strict=True))

@@ -4,6 +4,7 @@ Where a situation's exact odds are cheap, they become a table, and a roll is one
 Otherwise its dice are rolled one story at a time.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from math import prod
 from typing import Any, TypeAlias
@@ -220,6 +221,15 @@ class Steps:
             *(reading.afterwards.get(self._names[n], 0) for n in self.changed_later),
             int(reading.success),
         )
+
+
+def tallied(values: NDArray[Any]) -> Counter[int]:
+    low, high = int(values.min()), int(values.max())
+    if high - low < len(values):
+        seen = np.bincount(values.astype(np.intp) - low).tolist()
+        return Counter({value: count for value, count in enumerate(seen, low) if count})
+    distinct, counts = np.unique(values, return_counts=True)
+    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
 
 
 def _widened(side: range, low: int, high: int) -> range:

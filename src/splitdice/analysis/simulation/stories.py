@@ -26,10 +26,10 @@ class Stories(ABC):
     usual: int
     """The most stories in a run of no stated size."""
     usual_work = USUAL_WORK
-    choosers: list[Chooser]
 
     def __init__(self, seats: int, limit: int) -> None:
         self.seats, self.limit = seats, limit
+        self.choosers: list[Chooser] = []
         self.is_trial = self.shortened = False
         self._may_shorten, self.patience, self._total = False, 0.0, 1
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from splitdice.analysis.roll.playing import Playing
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.arithmetic import Number
-from splitdice.analysis.solver.earning import Earnings, Rates, read_earnings
+from splitdice.analysis.solver.earning import Earnings
 from splitdice.analysis.solver.general.match import Match
 from splitdice.analysis.solver.grids import NEGLIGIBLE, Followed, Totals
 from splitdice.analysis.solver.lengths import Lengths, quantiles_at_a_glance, story_lengths
@@ -90,20 +90,8 @@ class Arc(Result):
         ]
 
 
-def arc_of(
-    playing: Playing,
-    *,
-    exact: bool = False,
-    earn: Rates | None = None,
-    most_states: int | None = None,
-) -> Arc:
-    """Follow one character to an ending. A story past `most_states` is refused."""
-    match = Match(playing, others=playing, earnings=read_earnings(playing, earn))
-    return arc_in(match, exact=exact, most_states=most_states)
-
-
 def arc_in(match: Match, *, exact: bool = False, most_states: int | None = None) -> Arc:
-    """The same for the first of any number of seats."""
+    """Follow the first seat to an ending. A story past `most_states` is refused."""
     story = solved(match, Followed, exact=exact, most_states=most_states)
     if not isinstance(story, Followed):
         return told_of(story, exact=exact)
