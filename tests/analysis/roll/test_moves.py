@@ -65,6 +65,21 @@ def test_best_play_and_the_open_choices_equal_brute_force(source, text):
     assert odds(load_game(source), best=text).value == max(means)
 
 
+@pytest.mark.parametrize("count", ["2", "1 + rerolls", "2 - rerolls"])
+@pytest.mark.parametrize("rule", ["hold.red = [1]", 'if = "count(all, 3) < 2"'])
+def test_best_rerolls_of_a_pool_that_changes_equal_brute_force(count, rule):
+    game = move(
+        f'dice = {{ red = {{ count = "{count}", sides = 3 }}, blue.sides = "2 + rerolls" }}',
+        f"reroll = {{ times = 2, pick = true, {rule} }}",
+        'let.bar = "max(blue)"',
+        'total = "count(red, 1, bar) * 3 - bar"',
+    )
+    playing = parse_playing(rules_of(game))
+    aim = question(playing.rules, playing.rules.move(), "total", "")
+    now = playing.cycle[0].situation(playing.start)
+    assert odds(game, best="total").value == brute_best(now, aim)
+
+
 def test_five_alike_in_three_throws():
     game = move("dice.plain.count = 5", "reroll = { times = 2, pick = true }")
     assert odds(game, best="alike(all) == 5").value == Fraction(2783176, 6**10)

@@ -9,6 +9,7 @@ import pytest
 
 from splitdice.analysis.roll.cutting import DIVIDERS
 from splitdice.analysis.roll.playing import parse_playing
+from splitdice.analysis.steps.passing import Passing
 from splitdice.api.game import Game, load_game
 from splitdice.api.odds import odds
 from splitdice.dice.leans import LEANS
@@ -172,6 +173,59 @@ def test_a_divider_reads_each_half_as_it_will_be_kept():
     assert found.total == {-4: Fraction(1, 16), -3: Fraction(10, 16), -2: Fraction(5, 16)}
 
 
+PASSED = """
+    format = 2
+    title = "Passed on"
+    tracks.heat = {{}}
+    [[moves.roll.steps]]
+    name = "roll"
+    dice = {{ blue = {{ count = 2, sides = 3 }}, red = {{ count = {reds}, sides = 2 }} }}
+    {cuts}
+    [[moves.roll.steps]]
+    name = "keep"
+    dice = {{ blue.take = "roll.blue", red.take = "roll.red" }}
+    keep = 2
+    require = "{require}"
+    bands = [{{ name = "miss", to = 3 }}, {{ name = "hit", success = true }}]
+    effects = [{{ if = "count(red)", choose = [{{ heat = 1 }}, {{ heat = "max(all)" }}] }}]
+    [[moves.roll.steps]]
+    effects = [{{ change.heat = "{later}" }}]
+"""
+CUT = """
+    [[moves.roll.steps]]
+    name = "{}"
+    by = "other"
+    dice = {{ blue.take = "roll.blue", red.take = "roll.red" }}
+    keep = 2
+    divide = true
+"""
+
+
+@pytest.mark.parametrize(
+    ("reds", "cuts", "require", "later", "is_passed"),
+    [
+        (3, "", "max(all) < max(roll.all)", "keep.total", True),
+        (3, "a", "count(blue - left(a.blue)) + count(red - left(a.red)) == 0", "1", True),
+        (2, "a", "sum(all) == sum(a.all) or count(left(all), 1) == 2", "count(keep.red)", True),
+        (2, "ab", "count(blue - a.blue) == 0 or count(red - b.red) == 0", "1", True),
+        (2, "a", "total >= sum(a.all)", "1", False),
+        (2, "a", "count(red - a.red) == 0", "sum(a.all)", False),
+        (2, "a", "count(red - a.red) == 0", "sum(left(keep.all))", False),
+    ],
+)
+def test_dice_that_are_passed_on_come_to_what_the_interpreter_says(
+    reds, cuts, require, later, is_passed, monkeypatch
+):
+    cutting = "".join(map(CUT.format, cuts))
+    game = load_game(PASSED.format(reds=reds, cuts=cutting, require=require, later=later))
+    passings, passing = [], Passing.of
+    monkeypatch.setattr(Passing, "of", lambda *at: passings.append(passing(*at)) or passings[-1])
+    quick = odds(game, "success", of="change.heat").to_dict()
+    assert any(passings) == is_passed
+    monkeypatch.setattr(Passing, "of", lambda *_: None)
+    assert odds(game, "success", of="change.heat").to_dict() == quick
+
+
 def test_best_play_meets_a_divider_who_opposes_it_unless_one_is_named():
     how = {"pool": "2B2Rd3", "best": "total"}
     assert odds("cut-and-choose", **how).value == odds("cut-and-choose", pool="2B2Rd3").mean
@@ -293,7 +347,7 @@ def test_a_pool_past_the_budget_points_to_simulate(rules, strategy):
         ("classic", {"divider": "red"}, UnreadableError, "procedure=cut"),
         ("classic", {"against_strategy": "red"}, UnreadableError, "no dice"),
         ("cut-and-choose", {"divider": "spitefull"}, UnreadableError, '"spiteful"'),
-        ("cut-and-choose", {"pool": "2B2Rd20"}, LimitError, "too many"),
+        ("cut-and-choose", {"pool": "2B2Rd100"}, LimitError, "too many"),
         ("cut-and-choose", {"pool": "3B3R"}, UnreadableError, "only their sides"),
     ],
 )

@@ -1,6 +1,6 @@
 """How a divider who is not a person makes a step that divides dice into two halves."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import Literal, TypeAlias, get_args
 
 from msgspec.structs import replace
@@ -10,11 +10,13 @@ from splitdice.dice.die import Dice, without
 from splitdice.dice.leans import LEANS
 from splitdice.errors import UnreadableError
 from splitdice.mechanics.reading import Reading
-from splitdice.mechanics.resolve import Resolution, Situation, resolve
+from splitdice.mechanics.resolve import Situation
 from splitdice.rulebook.moves import Move
 from splitdice.text import folded, unknown
 
 Divider: TypeAlias = Literal["spiteful", "generous", "red", "blue", "random"]
+Cut: TypeAlias = tuple[Dice, Dice, int]
+"""Two halves, and the physical cuts that look like them."""
 DIVIDERS: tuple[Divider, ...] = get_args(Divider)
 DIVIDER_TEXTS: dict[Divider, str] = {
     "spiteful": "leaves the lowest best total",
@@ -47,22 +49,20 @@ def half_as_kept(step: Move, keeper: Move) -> Move:
     )
 
 
-def liked_cuts(
-    divider: Divider, half: Move, now: Situation, dice: Dice
-) -> list[tuple[Resolution, int]]:
-    """The cuts that the divider likes best, each with the physical cuts that look like it."""
-    cuts, reader = [], replace(now, move=half)
-    for cut in resolve(now, dice):
-        halves = cut.reading.keep, without(dice, cut.reading.keep)
-        rank = _rank(divider, (reader.read(dice, one) for one in halves))
-        cuts.append((rank, cut, keep_ways(dice, halves[0]) * len(set(halves))))
-    top = max(rank for rank, _, _ in cuts)
-    return [(cut, ways) for rank, cut, ways in cuts if rank == top]
+def cuts_of(now: Situation, dice: Dice) -> list[Cut]:
+    halves = ((keep, without(dice, keep)) for keep in now.keeps(dice))
+    return [(keep, left, keep_ways(dice, keep) * (1 + (keep != left))) for keep, left in halves]
 
 
-def _rank(divider: Divider, halves: Iterable[Reading]) -> int:
+def liked_cuts(divider: Divider, read: Callable[[Dice], Reading], cuts: list[Cut]) -> list[Cut]:
+    ranks = [_rank(divider, read(keep), read(left)) for keep, left, _ in cuts]
+    top = max(ranks)
+    return [cut for cut, rank in zip(cuts, ranks, strict=True) if rank == top]
+
+
+def _rank(divider: Divider, one: Reading, other: Reading) -> int:
     if divider in ("spiteful", "generous"):
-        best = max(half.total for half in halves)
+        best = max(one.total, other.total)
         return best if divider == "generous" else -best
-    blueness = [LEANS.index(half.lean) if half.lean else 0 for half in halves]
+    blueness = [LEANS.index(half.lean) if half.lean else 0 for half in (one, other)]
     return {"red": -max(blueness), "blue": min(blueness), "random": 0}[divider]

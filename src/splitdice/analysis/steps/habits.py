@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from splitdice.analysis import budgets
-from splitdice.analysis.roll.cutting import liked_cuts
+from splitdice.analysis.roll.cutting import cuts_of, liked_cuts
 from splitdice.analysis.roll.options import Candidate, Judge
 from splitdice.analysis.roll.playing import Playing, Tactics
 from splitdice.dice.die import Dice, without
@@ -105,7 +108,11 @@ class Habits:
 
     def cuts(self, half: Move, now: Situation, dice: Dice) -> list[tuple[Resolution, int]]:
         assert self.first.divider
-        return liked_cuts(self.first.divider, half, now, dice)
+        read = partial(replace(now, move=half).read, dice)
+        return [
+            (next(now.resolutions(now.read(dice, keep))), ways)
+            for keep, _, ways in liked_cuts(self.first.divider, read, cuts_of(now, dice))
+        ]
 
     @staticmethod
     def _own(each: Sequence[T], seat: int) -> T:
