@@ -93,6 +93,8 @@ def test_days_and_times_are_the_readers_own(party):
 def test_a_notification_comes_when_asked_for_and_the_page_is_hidden(party):
     made = party.make("cut-and-choose", "Ann", "Bo")
     ann, bo = party.open(made, 1), party.open(made, 2, permissions=["notifications"])
+    # The headless shell grants the request, but then always reads the permission as denied.
+    bo.page.evaluate("void Object.defineProperty(Notification, 'permission', { value: 'granted' })")
     bo.menu("Notify me on my go")
     expect(bo.button("Notify me on my go")).to_have_attribute("aria-pressed", "true")
     bo.page.evaluate(
