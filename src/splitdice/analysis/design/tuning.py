@@ -24,8 +24,8 @@ from splitdice.analysis.roll.playing import How, Playing
 from splitdice.analysis.solver import solo
 from splitdice.analysis.solver.arcs import Arc, arc_in
 from splitdice.analysis.solver.best import best_in
+from splitdice.analysis.solver.general.idling import check_can_end
 from splitdice.analysis.solver.general.match import Match, parse_match
-from splitdice.analysis.solver.idling import check_can_end
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.results import Result
 from splitdice.rulebook.aims import ending_names, parse_aim

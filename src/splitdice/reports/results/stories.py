@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from splitdice.analysis.roll.strategies import parse_strategy
 from splitdice.analysis.solver.arcs import Arc
+from splitdice.analysis.solver.general.idling import BETTER_MOVES
 from splitdice.analysis.solver.general.match import is_made_alone
-from splitdice.analysis.solver.idling import BETTER_MOVES
 from splitdice.analysis.solver.solo import is_for_two
 from splitdice.dice.notation.grammar import read_formula
 from splitdice.mechanics.tracking import position_text

@@ -19,11 +19,11 @@ from splitdice.analysis.solver.general.forms import (
     Way,
 )
 from splitdice.analysis.solver.general.graph import Graph, explore
+from splitdice.analysis.solver.general.idling import check_can_end
 from splitdice.analysis.solver.general.levels import Play
 from splitdice.analysis.solver.general.match import Match
 from splitdice.analysis.solver.general.stories import Stories
 from splitdice.analysis.solver.general.valuing import best_play, gains_of
-from splitdice.analysis.solver.idling import check_can_end
 from splitdice.analysis.steps.mixing import Floats, Mix, Standoff
 from splitdice.engine.steps.nodes import Choice, Part, Position
 from splitdice.engine.steps.script import COUNTERPART, MOVER
