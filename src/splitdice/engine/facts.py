@@ -1,6 +1,6 @@
 """What happened, as data. A fact is put into words only when someone reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -85,6 +85,11 @@ class Series(Struct, frozen=True):
 
     def __str__(self) -> str:
         return self.between.join(filter(None, map(str, self.items)))
+
+
+def terms_told(terms: Iterable[tuple[str, int | str]]) -> Series:
+    """Inputs by their labels, as in `Bonus 2, Target 9`."""
+    return Series(tuple(Series(term, " ") for term in terms), ", ")
 
 
 def hears(audience: Audience, seat: Seat) -> bool:

@@ -10,7 +10,7 @@ from splitdice import limits
 from splitdice.dice.die import Dice, spelled
 from splitdice.dice.typed import read_dice
 from splitdice.engine.answers import checked_answer
-from splitdice.engine.facts import Fact, Result, Series
+from splitdice.engine.facts import Fact, Result, terms_told
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import checked_name, housekeeping, new_character
 from splitdice.engine.pad import Pad
@@ -195,7 +195,6 @@ def guarded(state: State[Any], actor: Seat, fact: Fact) -> Fact:
 def _tell_throw(pad: Pad[Any], throw: Throw, dice: Dice) -> None:
     shown = "{dice}" if dice else "no dice"
     wording = f"{{name}} {throw.pool.verb}s {shown}" + (", with {terms}." if throw.terms else ".")
-    terms = Series(tuple(Series(term, " ") for term in throw.terms), ", ")
     pad.tell(
         "rolled",
         wording,
@@ -204,7 +203,7 @@ def _tell_throw(pad: Pad[Any], throw: Throw, dice: Dice) -> None:
         dice=dice,
         only=throw.only,
         pool=throw.pool,
-        terms=terms,
+        terms=terms_told(throw.terms),
     )
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from splitdice import limits
 from splitdice.engine import sheets
+from splitdice.engine.facts import terms_told
 from splitdice.engine.game import Game
 from splitdice.engine.prompts import AnyField, Number, Option, Pick, PickMany, Text
 from splitdice.engine.state import Seat, State
@@ -111,13 +112,8 @@ class InputForm:
     def terms_text(self, answers: Answers) -> str:
         """Only the inputs that have an answer, in words."""
         now = self.situation(answers)
-        terms = (
-            term
-            for one in self._inputs
-            if one.name in answers
-            for term in self._terms(one, now, answers)
-        )
-        return ", ".join(f"{label} {value}".strip() for label, value in terms)
+        given = (one for one in self._inputs if one.name in answers)
+        return str(terms_told(term for one in given for term in self._terms(one, now, answers)))
 
     def fields_to_fix(self) -> Iterator[AnyField]:
         """For the GM, who may leave any input to the player."""

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 from msgspec.structs import replace
 
+from splitdice.engine.facts import terms_told
 from splitdice.engine.housekeeping import seat_options, side_action
 from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import AnyPrompt, Form, Option, Pick, Throw, Urgency
@@ -60,7 +61,7 @@ class Opposing(Acting):
             return throw
         text = f"{throw.label} {throw.pool} against {called(state, contest.opponent)}"
         if terms := self.terms(state, self.doing(state, seat), self._set_aside):
-            text += ", with " + ", ".join(f"{label} {value}".strip() for label, value in terms)
+            text += f", with {terms_told(terms)}"
         if self.move.opposed and (score := contest.to_beat):
             is_level = score.is_level_with(self.target(self.situation(state, seat).known))
             text += f". To beat: {score if is_level else f'a margin of {score.margin:+}'}"

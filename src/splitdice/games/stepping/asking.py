@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from splitdice.dice.die import Dice
-from splitdice.engine.facts import Audience
+from splitdice.engine.facts import Audience, terms_told
 from splitdice.engine.housekeeping import seat_options, way_back
 from splitdice.engine.pad import Pad
 from splitdice.engine.prompts import (
@@ -100,8 +100,7 @@ class Stepping(Running):
             return throw
         doing = self.doing(state, seat)
         terms = self.terms(state, doing)
-        shown = ", ".join(f"{label} {value}".strip() for label, value in terms)
-        text = f"{throw.text}, with {shown}" if terms else throw.text
+        text = f"{throw.text}, with {terms_told(terms)}" if terms else throw.text
         if not self.move.settable:
             return replace(throw, text=text, terms=terms)
         # What an action sets is in the journal already.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from splitdice.dice.die import Dice, shown
-from splitdice.engine.facts import Audience, FactKind, Series, TrackChanges
+from splitdice.engine.facts import Audience, FactKind, Series, TrackChanges, terms_told
 from splitdice.engine.game import Game
 from splitdice.engine.hands import knowers
 from splitdice.engine.pad import Pad
@@ -42,7 +42,7 @@ def tell_sealed(pad: Pad[Any], told: Told) -> None:
     if keep and told.doing.step.keep:
         pad.tell("kept-in-secret", "{name} keeps {dice}.", maker, kind="keep", dice=keep, only=only)
     elif told.terms:
-        title, terms = told.doing.step.title, _in_words(told.terms)
+        title, terms = told.doing.step.title, terms_told(told.terms)
         wording = "{name}'s {step}: {terms}."
         pad.tell("chosen-in-secret", wording, maker, only=only, step=title, terms=terms)
     pad.tell("ready", "{name} is ready.", maker)
@@ -95,7 +95,7 @@ def tell_action(game: Game[Any], pad: Pad[Any], told: Told, terms: Terms) -> Non
     """One that has no words of its own."""
     state, seat = pad.state, told.doing.reader
     own = _own_changes(game, state, told)
-    details = Series((_in_words(terms), game.happening(state, seat, own) if own else ""))
+    details = Series((terms_told(terms), game.happening(state, seat, own) if own else ""))
     pad.tell(
         "acted",
         ("{action}" if seat == GM else "{action}, for {name}")
@@ -106,10 +106,6 @@ def tell_action(game: Game[Any], pad: Pad[Any], told: Told, terms: Terms) -> Non
         details=details,
         story=Series(told.reading.texts, " "),
     )
-
-
-def _in_words(terms: Terms) -> Series:
-    return Series(tuple(Series(term, " ") for term in terms), ", ")
 
 
 def _audience(game: Game[Any], state: State[Any], doing: Doing, secrecy: Secrecy) -> Audience:
@@ -149,7 +145,7 @@ def _tell_part(game: Game[Any], pad: Pad[Any], told: Told, secrecy: Secrecy) -> 
     was_seen = told.was_thrown and secrecy == "open"
     result = result_of(reading) if _has_a_result(game, told) else None
     parts = (
-        "" if was_seen else _in_words(told.terms),
+        "" if was_seen else terms_told(told.terms),
         placed_text(rule.slots, reading.placed) if reading.placed else "",
         result or "",
         Words(game, state, doing, told.scope).meaning(),
