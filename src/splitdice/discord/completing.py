@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any, TypeAlias
 
-import discord
 from discord import app_commands
 
+from splitdice.discord.asking import Asked
 from splitdice.discord.fitting import MENU
 from splitdice.discord.seats import Seats
 from splitdice.engine.state import GM
@@ -16,7 +16,6 @@ from splitdice.service.visit import Visit
 from splitdice.table import notebook
 from splitdice.text import as_seen
 
-Asked: TypeAlias = discord.Interaction[Any]
 Choices: TypeAlias = list[app_commands.Choice[str]]
 _CHOICE_LENGTH = 100
 

@@ -32,8 +32,7 @@ def option_text(shown: OptionView) -> str:
     option = shown.option
     measure = option.total if option.hits is None else counted(option.hits, "hit")
     reading = " ".join(str(part) for part in (measure, option.band) if part is not None)
-    moves = any(preview.shifts or preview.warning for preview in shown.previews)
-    previews = [_preview_text(preview) for preview in shown.previews if moves or option.dice]
+    previews = [*map(_preview_text, shown.worth_showing)]
     ways = " or ".join(previews + ["other ways"] * shown.more)
     return " · ".join(filter(None, (reading, option.detail, ways)))
 
@@ -89,8 +88,7 @@ def _brief(panel: Panel) -> str:
                 f" ({name})" for name in stages[-1:]
             )
         case Scales():
-            sides = f"{panel.red_label} {panel.red}, {panel.blue_label} {panel.blue}"
-            return f"{panel.title}: {sides} {panel.caption}".strip()
+            return f"{in_brief(panel)} {panel.caption}".strip()
         case Tags():
             tags = (f"{tag.name} ({tag.note})" if tag.note else tag.name for tag in panel.tags)
             return f"{panel.title}: {', '.join(tags) or 'none'}"
@@ -100,6 +98,5 @@ def _brief(panel: Panel) -> str:
 
 
 def _preview_text(preview: Preview) -> str:
-    shifts = ", ".join(f"{one.label} {one.before} → {one.after}" for one in preview.shifts)
     remark = preview.warning or preview.cheer
-    return (shifts or "no change") + (f" ({remark})" if remark else "")
+    return f"{preview.text} ({remark})" if remark else preview.text

@@ -12,6 +12,7 @@ Cell: TypeAlias = str | int | float | Fraction | None
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _RARE = Fraction(1, 20_000)
+_MOST_UNGATHERED = 21
 
 
 def fraction_text(value: Fraction) -> str:
@@ -37,16 +38,14 @@ def decimal_text(value: float | Fraction, places: int = 2) -> str:
     )
 
 
-def without_tails(
-    chances: Mapping[Any, Fraction], most: int = 21, rare: Fraction = _RARE
-) -> dict[Any, Fraction]:
-    """A distribution of more than `most` numbers, with each `rare` end gathered into one entry.
+def without_tails(chances: Mapping[Any, Fraction]) -> dict[Any, Fraction]:
+    """A long distribution of numbers, with each rare end gathered into one entry.
 
-    >>> list(without_tails({1: Fraction(1, 9), 2: Fraction(8, 9)}, 1, Fraction(1, 5)))
-    ['under 2', 2]
+    >>> list(without_tails({n: Fraction(1, 2**n) for n in range(1, 30)}))[-2:]
+    [14, 'over 14']
     """
-    common = [value for value, chance in chances.items() if chance >= rare]
-    if len(chances) <= most or not common or isinstance(common[0], str):
+    common = [value for value, chance in chances.items() if chance >= _RARE]
+    if len(chances) <= _MOST_UNGATHERED or not common or isinstance(common[0], str):
         return dict(chances)
     low, high = common[0], common[-1]
     below = sum((chance for value, chance in chances.items() if value < low), Fraction(0))

@@ -41,6 +41,11 @@ class Preview(Struct, frozen=True, omit_defaults=True, gc=False):
     cheer: str = ""
     """What it says of the ending that the game aims for."""
 
+    @property
+    def text(self) -> str:
+        shifts = (f"{one.label} {one.before} → {one.after}" for one in self.shifts)
+        return ", ".join(shifts) or "no change"
+
 
 def previews(
     position: Position, prompt: Choose | Keep, option: Option

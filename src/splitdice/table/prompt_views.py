@@ -40,6 +40,15 @@ class OptionView(Struct, frozen=True, omit_defaults=True, gc=False):
     more: bool = False
     """Whether it can lead to more than these previews show."""
 
+    @property
+    def moves(self) -> bool:
+        return any(preview.shifts or preview.warning for preview in self.previews)
+
+    @property
+    def worth_showing(self) -> tuple[Preview, ...]:
+        """Only a keep is said to change nothing. Another choice may just have more to come."""
+        return self.previews if self.option.dice or self.moves else ()
+
 
 class PromptView(Struct, frozen=True, omit_defaults=True):
     type: Literal["throw", "keep", "choose", "form", "reroll", "place"]

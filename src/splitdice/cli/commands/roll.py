@@ -1,6 +1,3 @@
-import os
-import sys
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -26,8 +23,6 @@ from splitdice.mechanics.keeps import LONGEST_LIST
 from splitdice.mechanics.resolve import Situation, situation, thrown
 from splitdice.rulebook.rules import Rules
 from splitdice.rulebook.schema import SettingValue
-
-_USUAL_WIDTH = 80
 
 
 @click.command()
@@ -101,21 +96,17 @@ def _free_document(rolled: Rolled) -> dict[str, object]:
 
 def _show_free(formula: Formula, rolled: Rolled) -> None:
     from splitdice.cli.render.dice_art import dice_art
-    from splitdice.cli.render.spans import echo, span
+    from splitdice.cli.render.spans import echo, has_boxes, screen_width, span
 
     lines = [span(rolled.comment, "bold")] if rolled.comment else []
     lines += [span(note, "dim") for note in rolled.notes]
     fall, *others = rolled.falls
     if others:
         return echo([*lines, *(span(str(one)) for one in rolled.falls)])
-    lines += dice_art(fall.dice, formula.pool.groups, _width(), boxes=_has_boxes())
+    lines += dice_art(fall.dice, formula.pool.groups, screen_width(), boxes=has_boxes())
     if not fall.is_plain or len(fall.handfuls) > 1:
         lines.append(span(fall.workings))
     echo([*lines, span(f"Total: {fall.total}", "bold")])
-
-
-def _has_boxes() -> bool:
-    return (sys.stdout.encoding or "").lower().startswith("utf")
 
 
 def _situation(rules: Rules, how: dict[str, Any]) -> Situation:
@@ -156,16 +147,10 @@ def _document(now: Situation, dice: Dice) -> dict[str, object]:
     }
 
 
-def _width() -> int:
-    with suppress(OSError):
-        return os.get_terminal_size().columns or _USUAL_WIDTH
-    return _USUAL_WIDTH
-
-
 def _show(now: Situation, dice: Dice) -> None:
     from splitdice.cli.render.choices import option_rows
     from splitdice.cli.render.dice_art import dice_art
-    from splitdice.cli.render.spans import echo, in_columns, span
+    from splitdice.cli.render.spans import echo, has_boxes, in_columns, screen_width, span
     from splitdice.games.arranging import placed_text
     from splitdice.games.rolling import reading_option
 
@@ -186,7 +171,7 @@ def _show(now: Situation, dice: Dice) -> None:
     )
     if inputs or len(now.rules.every_step) > 1:
         lines.append(span(f"{move.title}{', with ' if inputs else ''}{inputs}", "bold"))
-    lines += dice_art(dice, now.pool.groups, _width(), boxes=_has_boxes())
+    lines += dice_art(dice, now.pool.groups, screen_width(), boxes=has_boxes())
     if len(options) == 1 and not (move.bands or move.effects or options[0].detail):
         lines.append(span(f"Total: {options[0].total}", "bold"))
     else:

@@ -127,7 +127,7 @@ class Screen:
             labels = (f"{n}. {view.option.label}" for n, view in enumerate(options, 1))
             self.say(" " + "   ".join(labels))
         elif options:
-            effects = list(map(_effect, options)) if any(map(_moves, options)) else []
+            effects = list(map(_effect, options)) if any(o.moves for o in options) else []
             self.show(drawing.option_list([view.option for view in options], effects, groups))
 
     def keeps_on_standing(self, readings: Iterable[Reading]) -> None:
@@ -197,14 +197,8 @@ def _how_to_answer(prompt: PromptView) -> str:
     return "a number, or its name" if prompt.options else "" if prompt.fields else "Enter"
 
 
-def _moves(view: OptionView) -> bool:
-    return any(preview.shifts or preview.warning for preview in view.previews)
-
-
 def _effect(view: OptionView) -> Spans:
-    """Only a keep is said to change nothing. Another choice may just have more to come."""
-    previews = view.previews if view.option.dice or _moves(view) else ()
-    return joined([*map(_preview, previews), *[span("more", "dim")] * view.more], "\nor ")
+    return joined([*map(_preview, view.worth_showing), *[span("more", "dim")] * view.more], "\nor ")
 
 
 def _outcome(view: OptionView) -> Text:
@@ -218,8 +212,7 @@ def _outcome(view: OptionView) -> Text:
 
 
 def _preview(preview: Preview) -> Spans:
-    shifts = ", ".join(f"{shift.label} {shift.before} → {shift.after}" for shift in preview.shifts)
-    text = span(shifts) or span("no change", "dim")
+    text = span(preview.text, "" if preview.shifts else "dim")
     if preview.cheer:
         return text + span(f"  {preview.cheer}", "bold green")
     return text + span(f"  ! {preview.warning}", "bold yellow") if preview.warning else text

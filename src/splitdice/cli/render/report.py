@@ -1,12 +1,9 @@
 """A report as lines for a terminal. Rich's tables would take longer to import than most odds do."""
 
-import os
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import zip_longest
 
-from splitdice.cli.render.spans import Spans, cells_wide, in_columns, span
+from splitdice.cli.render.spans import Spans, cells_wide, has_boxes, in_columns, screen_width, span
 from splitdice.reports.results.report import Report
 from splitdice.reports.results.texts import TextRows, text_rows
 from splitdice.text import printable
@@ -18,7 +15,7 @@ _INDENT = "  "
 
 
 def report_lines(report: Report, *, exact: bool = False) -> Iterator[Spans]:
-    width = _screen_width()
+    width = screen_width()
     yield from (span(line, "bold") for line in _wrapped(report.title, width))
     for label, text in report.head.items():
         yield from map(span, _wrapped(f"{label}: {text}", width))
@@ -35,15 +32,6 @@ def report_lines(report: Report, *, exact: bool = False) -> Iterator[Spans]:
             yield from ([], *(span(line, "bold") for line in _wrapped(table.title, width) if line))
             yield from _table(table, width - len(_INDENT))
             yield from (span(_INDENT + line) for line in table.below)
-
-
-def _screen_width() -> int:
-    """As `shutil` finds it, which is slow to import."""
-    with suppress(KeyError, ValueError):
-        return int(os.environ["COLUMNS"]) or 80
-    with suppress(OSError):
-        return os.get_terminal_size().columns or 80
-    return 80
 
 
 def _wrapped(text: str, width: int) -> list[str]:
@@ -92,6 +80,6 @@ def _parts(needs: Sequence[int], heads: int, width: int, between: int) -> list[l
 
 def _bar(length: float) -> str:
     whole, part = divmod(round(8 * length), 8)
-    if not sys.stdout.encoding.lower().startswith("utf"):
+    if not has_boxes():
         return "#" * whole
     return "█" * whole + _EIGHTHS[part].strip()

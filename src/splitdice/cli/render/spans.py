@@ -1,7 +1,9 @@
 """Styled text without Rich's console, whose import would be a third of a roll's time."""
 
 import os
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import TypeAlias
 
@@ -33,6 +35,19 @@ def cells_wide(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def screen_width() -> int:
+    """As `shutil` finds it, which is slow to import."""
+    with suppress(KeyError, ValueError):
+        return int(os.environ["COLUMNS"]) or 80
+    with suppress(OSError):
+        return os.get_terminal_size().columns or 80
+    return 80
+
+
+def has_boxes() -> bool:
+    return (sys.stdout.encoding or "").lower().startswith("utf")
 
 
 def in_columns(
