@@ -7,7 +7,7 @@ group, and a throw, or a pick of dice to stay, is worked out along one axis at a
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from math import prod
-from operator import mul
+from operator import add
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from splitdice.analysis.roll.options import Judge, Verdict
@@ -96,13 +96,11 @@ def _throw(faces: Faces, count: int, stayings: tuple[Dice, ...]) -> _Throw:
     places, onward, sides = dict[Dice, int](), _Links(), sum(weight for _, weight in faces)
     for staying in stayings:
         thrown = max(0, count - len(staying))
+        following = hands(faces, thrown) if thrown else [(staying, 1)]
+        if staying and thrown:
+            following = [(ordered(staying + hand), ways) for hand, ways in following]
         unthrown = sides ** (count - thrown)
-        onward.append(
-            {
-                places.setdefault(ordered(staying + hand), len(places)): ways * unthrown
-                for hand, ways in hands(faces, thrown)
-            }
-        )
+        onward.append({places.setdefault(hand, len(places)): n * unthrown for hand, n in following})
     back: _Links = [{} for _ in places]
     for start, links in enumerate(onward):
         for place, ways in links.items():
@@ -115,9 +113,9 @@ def _left(now: Situation, own: Iterable[Dice]) -> tuple[tuple[Dice, ...], _Links
     may_pick = bool(now.move.reroll and now.move.reroll.pick)
     for hand in own:
         ways = [held := now.held(hand)]
-        for die in hand if may_pick else ():
+        for die in dict.fromkeys(hand) if may_pick else ():
             if die not in held:
-                ways = [*dict.fromkeys(ways + [(*one, die) for one in ways])]
+                ways += [one + (die,) * (n + 1) for n in range(hand.count(die)) for one in ways]
         links.append(
             {places.setdefault(ordered(one) if held else one, len(places)): 1 for one in ways}
         )
@@ -136,7 +134,7 @@ def _best_stayings(
         return _across(
             [one if one[1] < size else () for one in ranked],
             [(len(group.stayings), links) for group, links in zip(later, picks, strict=True)],
-            lambda rows, _: map(max, zip(*rows, strict=True)),
+            lambda rows, own: map(max, zip(*map(rows.__getitem__, own), strict=True)),
         )
     by_dice, rolls = (
         dict(zip(stayings, ranked, strict=True)),
@@ -155,18 +153,19 @@ def _joined(each: Iterable[Sequence[Dice]]) -> list[Dice]:
 def _across(
     table: list[T],
     axes: list[tuple[int, _Links]],
-    combine: Callable[[list[list[T]], Iterable[int]], Iterable[T]],
+    combine: Callable[[list[list[T]], dict[int, int]], Iterable[T]],
 ) -> list[T]:
     """Each axis, of so many places, gives way to one whose places combine those they link to."""
     for size, links in reversed(axes):
         rows, table = [table[place::size] for place in range(size)], []
         for own in links:
-            table += combine([rows[place] for place in own], own.values())
+            table += combine(rows, own)
     return table
 
 
-def _weighed(rows: list[list[int]], weights: Iterable[int]) -> list[int]:
-    if len(rows) == 1:
-        (weight,) = weights
-        return [worth * weight for worth in rows[0]]
-    return [sum(map(mul, column, weights)) for column in zip(*rows, strict=True)]
+def _weighed(rows: list[list[int]], weights: dict[int, int]) -> list[int]:
+    summed: list[int] = []
+    for place, weight in weights.items():
+        row = rows[place] if weight == 1 else [n * weight for n in rows[place]]
+        summed = [*map(add, summed, row)] if summed else row
+    return summed

@@ -106,6 +106,8 @@ def fitted_answers(
     rules: Rules, sites: list[Site], answers: Mapping[str, str]
 ) -> tuple[dict[str, str], dict[Site, Preference]]:
     """The answers that set an input, and a liking for the effect that each of the rest names."""
+    if not answers:
+        return {}, {}
     inputs = [key for s in sites for one in s.step.inputs for key in (one.name, full_name(s, one))]
     prompts = {site: site.step.prompt for site in sites if site.step.prompt and _menu(site.step)}
     settings, likings = dict[str, str](), dict[Site, Preference]()

@@ -158,6 +158,8 @@ def _preferences(listing: str, moves: Mapping[str, str]) -> Iterator[str]:
 
 def _split(text: str, mark: re.Pattern[str]) -> list[str]:
     """The text cut at each mark that is outside brackets and quotes."""
+    if not mark.search(text):
+        return [text]
     bare = _QUOTED.sub(lambda found: "_" * len(found[0]), text)
     parts, start = [], 0
     for found in mark.finditer(bare):

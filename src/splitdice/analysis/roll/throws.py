@@ -33,10 +33,13 @@ class Throws:
         rule, reads = now.move.reroll, list(reads)
         while rerolls and rule and self.stages[-1].rerolls < rule.times.run(self.stages[-1].known):
             self.stages.append(self.stages[-1].again())
+        last, keep = Sight(self.stages[-1], reads), now.move.keep
+        self._reads_alike = not (last.reads_rerolls or (keep and "rerolls" in keep.names))
+        rerolling = [expr for expr in _reroll_reads(now) if expr.names]
         self.sights = [
-            Sight(stage, reads if stage is self.stages[-1] else [*reads, *_reroll_reads(stage)])
-            for stage in self.stages
-        ]
+            last if self._reads_alike and not rerolling else Sight(stage, [*reads, *rerolling])
+            for stage in self.stages[:-1]
+        ] + [last]
         self.reads_left = any(sight.reads_left for sight in self.sights)
         self._ranges: dict[str, set[tuple[int, int]] | None] = {}
         for group in now.move.groups:
@@ -61,10 +64,9 @@ class Throws:
 
     def by_stage(self, make: Callable[[Situation, Sight], T]) -> list[T]:
         """Something that reads options, for each stage. One does for all if they read alike."""
-        keep, last = self.stages[0].move.keep, self.sights[-1]
-        if last.reads_rerolls or (keep and "rerolls" in keep.names):
-            return list(map(make, self.stages, self.sights))
-        return [make(self.stages[-1], last)] * len(self.stages)
+        if self._reads_alike:
+            return [make(self.stages[-1], self.sights[-1])] * len(self.stages)
+        return list(map(make, self.stages, self.sights))
 
     def merged(self, dice: Dice) -> Dice:
         """The roll that stands for these real dice."""

@@ -56,7 +56,7 @@ def favoured_among_highest(favoured: int, others: int, keep: int, sides: int) ->
         elif count == 0 or keep - count >= others:
             at_least.append(everything)
         else:
-            on_face = (high - low for low, high in pairwise(ours[count - 1]))
+            on_face = map(sub, ours[count - 1][1:], ours[count - 1])
             at_least.append(sum(map(mul, on_face, theirs[keep - count][1:])))
     return [more - fewer for more, fewer in pairwise(at_least)]
 
