@@ -136,7 +136,10 @@ class GameFile(Struct, frozen=True, kw_only=True):
     title: Annotated[Name, about("The game's name.")]
     premise: Annotated[str, about("What the game is about, in a sentence or two.")] = ""
     aim: Annotated[
-        Line, about("What players are after: `ending:NAME`, `successes`, `longest` or `shortest`.")
+        Line,
+        about(
+            "What players want: `ending:NAME`, `end:EXPR`, `successes`, `longest` or `shortest`."
+        ),
     ] = ""
     flow: Annotated[Name, about("The order of play.")] = "split"
     procedure: Annotated[Procedure, about("How a roll of two red and two blue is shared.")] = (

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
 from math import isclose
 
 import numpy as np
@@ -17,8 +16,7 @@ from splitdice.analysis.solver.general.match import Match
 from splitdice.analysis.solver.general.solution import Solution, solve
 from splitdice.analysis.solver.general.valuing import TIE
 from splitdice.errors import LimitError
-from splitdice.rulebook.aims import Aim, own_aim
-from splitdice.rulebook.expressions.tree import Expr, call, name
+from splitdice.rulebook.aims import Aim, own_aim, parse_aim
 from splitdice.rulebook.moves import OTHER, Move
 from splitdice.rulebook.rules import Rules
 from splitdice.text import listed, percent, quoted
@@ -33,12 +31,13 @@ def of_contest(
     """A game that takes over `most` transitions to solve is passed over, and says so."""
     playing = parse_playing(rules, move="|".join(move.name for move in moves))
     is_race = rules.ends == "first" and (rules.turns or players > 1)
-    what = "an advantage in going first" if is_race and rules.turns else "moves not worth making"
-    if len(moves) == 1 and not (is_race and rules.turns):
+    sought = ["moves not worth making"] if len(moves) > 1 else []
+    sought += ["an advantage in going first"] if is_race and rules.turns else []
+    if not sought:
         return
     with suppress(LimitError):
         if is_race:
-            race = solve(Match(playing, _winning(rules), 2, detail="endings"), most=most)
+            race = solve(Match(playing, winning(rules), 2, detail="endings"), most=most)
             solutions, goals = [race], ["winning"]
             yield from _advantage(race) if rules.turns else ()
         else:
@@ -55,9 +54,8 @@ def of_contest(
             solutions, goals = [solve(one, most=most) for one in matches], [a.text for a in aims]
         yield from _idle_moves(rules, solutions, goals, most)
         return
-    yield Finding(
-        "skipped", f"Best play could not be solved here, to look for {what}. Use arc --best."
-    )
+    text = f"Best play is too much to solve here, to look for {listed(sought)}."
+    yield Finding("skipped", f"{text} Check it with shorter tracks.")
 
 
 def _aims(rules: Rules, tastes: Tastes) -> list[Aim]:
@@ -80,19 +78,20 @@ def _is_a_win(rules: Rules, track: str, sign: int) -> bool:
     )
 
 
-def _winning(rules: Rules) -> Aim:
+def winning(rules: Rules) -> Aim:
+    """For two who play to the first ending."""
     if rules.aim and (aim := own_aim(rules)).worth:
         return aim
 
-    def lead(track: str, sign: int) -> Expr:
+    def lead(track: str, sign: int) -> str:
         bound = rules.tracks[track].max if sign > 0 else rules.tracks[track].min
-        own, theirs = (call("==", name(f"{who}track.{track}"), bound or 0) for who in ("", OTHER))
-        return call("-", own, theirs) if _is_a_win(rules, track, sign) else call("-", theirs, own)
+        own, theirs = (f"({who}{track} == {bound or 0})" for who in ("track.", OTHER))
+        return f"{own} - {theirs}" if _is_a_win(rules, track, sign) else f"{theirs} - {own}"
 
-    leads = reduce(partial(call, "+"), (lead(*side) for side in sides_with_endings(rules)))
+    leads = " + ".join(lead(*side) for side in sides_with_endings(rules))
     can_tie = len(sides_with_endings(rules)) > 1 or any(move.other for move in rules.moves.values())
     # With no losses to count, a big game takes one pass and not two.
-    return Aim("end", worth=call("max", -1 if can_tie else 0, call("min", leads, 1)))
+    return parse_aim(f"end:max({-1 if can_tie else 0}, min({leads}, 1))", rules)
 
 
 def _advantage(race: Solution) -> Iterator[Finding]:

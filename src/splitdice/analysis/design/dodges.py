@@ -85,7 +85,8 @@ def steered_dodge(reach: Reach, offers: Offers) -> str | None:
         return f"{opening} can stall the story for ever, by picking moves to suit the tracks."
     met = [offer for starts in offers.values() for some in starts for offer in some]
     how = next(_by_leans(reach, met, node), ", since each roll has a way that steers clear")
-    return f"{opening} can stall the story for ever{how}. arc --best longest shows how."
+    together = "" if reach.players == 1 else " --players 2 --others help"
+    return f"{opening} can stall the story for ever{how}. See arc --best longest{together}."
 
 
 def _by_leans(reach: Reach, offers: list[Offer], node: int) -> Iterator[str]:

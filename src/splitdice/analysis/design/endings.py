@@ -21,8 +21,8 @@ _LOPSIDED = 0.75
 _LONG_STORY = 500
 _TOO_BIG = Finding(
     "skipped",
-    "The game is too big to search for every unreachable ending, dodge and imbalance. "
-    "Check it with shorter tracks or fewer dice, or use arc or simulate.",
+    "The game is too big to search for every unreachable ending, dodge, idle move and imbalance. "
+    "Check it with shorter tracks or fewer dice, or use simulate.",
 )
 
 

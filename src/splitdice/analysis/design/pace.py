@@ -13,7 +13,7 @@ from splitdice.text import counted
 _EFFORT = 250_000
 _TOLD = 2.0, "two minutes a roll, with its telling"
 _FOUGHT = 0.5, "half a minute a roll"
-_FEW = 0.1
+_FEW, _MOST = 0.1, 0.9
 
 
 class PlayTime(Struct, frozen=True):
@@ -53,6 +53,11 @@ def play_time(rules: Rules, players: int | None = None) -> PlayTime:
     times = seats if apart and not shared else 1
     ending = {name: track.start for name, track in rules.tracks.items() if track.endings}
     if apart and all([*found.values[name]] == [start] for name, start in ending.items()):
+        return unsettled
+    steps = (step for name in alone for step in rules.moves[name].every_step)
+    if found.never.value > _MOST and any(
+        one.chosen or one.options for s in steps for one in s.inputs
+    ):
         return unsettled
     usual = found.rolls.value if found.rolls and found.never.value < _FEW else found.ended_by(0.5)
     rolls, opening = _rough((usual or found.max_rolls) * times), "About" if usual else "More than"

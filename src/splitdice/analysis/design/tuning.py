@@ -26,6 +26,7 @@ from splitdice.analysis.solver.arcs import Arc, arc_in
 from splitdice.analysis.solver.best import best_in
 from splitdice.analysis.solver.general.idling import check_can_end
 from splitdice.analysis.solver.general.match import Match, parse_match
+from splitdice.engine.steps.script import first_pools
 from splitdice.errors import IllegalMoveError, LimitError, UnreadableError
 from splitdice.results import Result
 from splitdice.rulebook.aims import ending_names, parse_aim
@@ -187,7 +188,8 @@ def tune(
     if not tunings:
         raise _nothing_to_turn(rules, target, searches, strategy)
     _, search, place = min(tunings, key=lambda tuning: tuning[0])
-    return _tuning(rules, target, search, place, match_of, only=len(searches) == 1)
+    tried = [one.knob.setting for one in searches if one is not search and one.knob.setting]
+    return _tuning(rules, target, search, place, match_of, tried)
 
 
 def _target(
@@ -229,6 +231,12 @@ def _success_rate(match: Match, most_states: int | None) -> float:
     if match.aim:
         raise UnreadableError("A success rate is of one roll. Give a strategy, and not best play.")
     for name, tactics in {t.move.name: t for t in playing.cycle if t.move.can_succeed}.items():
+        pools = first_pools(playing.rules, tactics.move)
+        if playing.rules.hands and not any(pool.size for pool in pools):
+            raise IllegalMoveError(
+                f"A success rate is of one roll from the start, where {tactics.move.title} has no "
+                "dice in hand. Tune the chance of an ending instead, with --ending."
+            )
         if not tactics.move.is_one_roll:
             rates[name] = float(move_odds(replace(playing, cycle=(tactics,), picks=False)).success)
             continue
@@ -292,8 +300,7 @@ def _tuning(
     search: Search,
     place: int,
     match_of: Callable[[Rules], Match],
-    *,
-    only: bool,
+    others_tried: list[str],
 ) -> Tuning:
     knob, value = search.knob, search.found[place]
     goal, reached = knob.values[place], abs(value - target.wanted) <= target.leeway
@@ -306,9 +313,11 @@ def _tuning(
             f"{k} = {list(v) if isinstance(v, tuple) else v}" for k, v in changes.items()
         )
     text = f"{edits or 'The file as it is'} gives {target.text(value)}."
+    if reached and others_tried and not knob.setting:
+        text = f"No allowed value of {listed(others_tried, 'or')} gets there. {text}"
     if not reached:
         what = f"value of {knob.setting}" if knob.setting else "length of the tracks"
-        others = "" if only else ", nor any other that was tried,"
+        others = ", nor any other that was tried," if others_tried else ""
         solved = " that is quick enough to solve" if search.cut_short else ""
         text = (
             f"No {what}{solved}{others} gives {target.text(target.wanted)}. The nearest is "

@@ -37,7 +37,8 @@ class InterpretedStories(StoriesInTurn):
         """The seats in `aiming` play for an aim, and the rest by their habits."""
         super().__init__(habits.game.players, limit)
         self._aiming = aiming
-        self.usual_work *= 3 if aiming else 1
+        if aiming:
+            self.usual_work, self.fewest = 3 * self.usual_work, 20
         self._habits, self._game, self._chance = habits, habits.game, chance
         self._choosers: dict[object, Chooser] = {}
         self._work = 0

@@ -11,6 +11,7 @@ from splitdice.errors import LimitError, UnreadableError
 USUAL_WORK = 900_000
 """A run of no stated size stops at about this many steps, of about a microsecond each."""
 BUDGET = 600_000_000
+_BUDGET_UNASKED = 60_000_000
 _STORIES_TO_MEET_EVERY_QUESTION = 200
 
 
@@ -26,6 +27,8 @@ class Stories(ABC):
     usual: int
     """The most stories in a run of no stated size."""
     usual_work = USUAL_WORK
+    fewest = 1
+    """The stories that a run of no stated size or effort plays, however costly they are."""
 
     def __init__(self, seats: int, limit: int) -> None:
         self.seats, self.limit = seats, limit
@@ -60,6 +63,7 @@ class Stories(ABC):
         """With `may_shorten`, stories that prove costly are stopped before the limit."""
         if stories is not None and stories < 1:
             raise UnreadableError(f"Simulate at least one story, not {stories:,}.")
+        fewest = self.fewest if effort is None else 1
         effort = self.usual_work if effort is None else effort
         tallies = Tallies([Tally() for _ in range(self.seats)])
         self._may_shorten, self.patience = may_shorten, min(effort, USUAL_WORK) / 2
@@ -71,7 +75,12 @@ class Stories(ABC):
             each = max(self.recurring_work / tallies.stories, 0.01)
             left = max(effort - self.tabling, effort / 3) - self.work
             affordable = _rounded(tallies.stories + max(0, left) / each)
-            self._total = stories or max(tallies.stories, min(self.usual, affordable))
+            self._total = stories or max(tallies.stories, fewest, min(self.usual, affordable))
+            if not stories and fewest > tallies.stories and fewest * each > _BUDGET_UNASKED:
+                raise LimitError(
+                    f"These stories are too long for players who look ahead to finish {fewest} of "
+                    "them soon. Shorten the tracks, or simulate with --stories."
+                )
             if self._total * each > BUDGET:
                 raise LimitError(
                     f"{self._total:,} stories of this game are past the budget, which allows about "

@@ -33,7 +33,7 @@ class Arc(Result):
     endings: dict[str, Number]
     """The chance of each ending that can happen, likeliest first."""
     never: Number
-    """The chance of no ending."""
+    """The chance that this character reaches no ending."""
     rolls: Number | None
     """The mean number of rolls, or None if that is infinite."""
     successes: Number | None
@@ -44,6 +44,8 @@ class Arc(Result):
     _rules: Rules = field(repr=False, compare=False)
     _find_lengths: Callable[[], Lengths] = field(repr=False, compare=False)
     method: str = "solved"
+    by_others: Number = 0
+    """The part of `never` in which the game is over, since another seat has reached an ending."""
     _glance: Callable[[], tuple[int, ...]] = field(default=tuple, repr=False, compare=False)
     """The quantiles of `lengths` for much less work, or nothing."""
 
@@ -68,6 +70,7 @@ class Arc(Result):
             "from": self.start,
             "endings": self.endings,
             "never": self.never,
+            **({"by_others": self.by_others} if self.by_others else {}),
             "rolls": self.rolls,
             "successes": self.successes,
             "median": median,
@@ -110,6 +113,7 @@ def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
     endings: dict[str, Any] = {}
     never: Any = Fraction(0) if exact else 0.0
     escaping: Any = 0
+    by_others: Any = 0
     for outcome, chance in stories.outcomes.items():
         if outcome and not outcome.endings:
             escaping = chance
@@ -117,6 +121,8 @@ def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
             endings[ending] = endings.get(ending, 0) + chance
         else:
             never += chance
+            if outcome and match.rules.ends == "first" and any(outcome.endings):
+                by_others += chance
     if exact and escaping:
         raise LimitError(
             "An exact answer needs both a min and a max on each track. Give them, or leave out "
@@ -133,6 +139,7 @@ def told_of(solution: "Solution", *, exact: bool = False) -> Arc:
         states=solution.states,
         note=solo.noted(solution),
         _rules=match.rules,
+        by_others=by_others,
         _find_lengths=stories.lengths,
         _glance=stories.quantiles,
     )

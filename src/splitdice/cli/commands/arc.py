@@ -62,8 +62,13 @@ def command(
             raise
         from splitdice.api.simulate import simulate
         from splitdice.reports.results.simulation import simulation_report
+        from splitdice.rulebook.moves import OTHER
 
         how["others"] = how["others"] or "oppose"
+        if how["players"] > 1 and how["start"]:
+            # A simulation starts every seat alike, unless it is told of the others.
+            own = {OTHER + key: one.start for key, one in rules.tracks.items() if not one.shared}
+            how["start"] = own | how["start"]
         guess = simulate(Game(rules), f"best:{aim}", **how)
         guess.assumptions.insert(0, f"{refusal.reason} This is an estimate instead.")
         return simulation_report(guess, how, whole=whole)

@@ -170,4 +170,5 @@ def _every_position(best: Best, measure: str) -> Tabulation:
         [position_text(best._rules, at), finite(value), "; ".join(order)]
         for at, value, order in best.policy.positions()
     ]
-    return Tabulation("Policy", ["Position", measure, "Order of preference"], rows)
+    title = "Policy, with hands as they start" if best._rules.hands else "Policy"
+    return Tabulation(title, ["Position", measure, "Order of preference"], rows)

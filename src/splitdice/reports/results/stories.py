@@ -61,7 +61,7 @@ def about(
     if moves is None and how is not None and len(rules.moves) > 1:
         moves = _usual_moves(rules, strategy)
     players, position = asked.get("players") or 1, position_text(rules, start)
-    if players > 1 and asked.get("start"):
+    if players > 1 and position and asked.get("start"):
         position += ". Only `other.` moves the start of another seat."
     alone = "one, though the game is written for two" if _lacks_a_rival(rules, how) else ""
     return {
@@ -110,9 +110,9 @@ def arc_sections(arc: Arc, *, whole: bool = False, glancing: bool = True) -> Ite
         )
         return
     reached = (Bar(name, p, ending_tone(arc._rules, name)) for name, p in arc.endings.items())
-    # Where every story stops, those with no ending of their own were ended by someone else's.
-    none = Bar("no ending" if arc.rolls is None else "another seat ends it", arc.never, "muted")
-    yield endings_chart("endings", "Ending", reached, none, whole=whole)
+    theirs = [Bar("another seat ends it", arc.by_others, "muted")] if arc.by_others else []
+    none = Bar("no ending", arc.never - arc.by_others, "muted")
+    yield endings_chart("endings", "Ending", [*reached, *theirs], none, whole=whole)
     figures: dict[str, Cell] = {"Mean": finite(arc.rolls)}
     usual = arc._quantiles if arc.endings and (glancing or arc.lengths.spans) else ()
     if None in usual and arc.lengths.later > _ROUNDING:
@@ -142,7 +142,9 @@ def _length_sections(arc: Arc, *, whole: bool) -> Iterator[Section]:
 def _headlines(arc: Arc) -> Iterator[Figure]:
     spread = arc.lengths
     if arc.rolls is None:
-        yield Figure("Story length", "endless", f"{percent(arc.never, 0)} reach no ending")
+        yield Figure(
+            "Story length", "endless", f"{percent(arc.never - arc.by_others, 0)} reach no ending"
+        )
     else:
         known = spread.high and spread.low != spread.high < 10**9
         usual = f", and mostly {spread.low:,}–{spread.high:,}" if known else ""

@@ -21,7 +21,7 @@ from splitdice.analysis.steps.habits import Habits
 from splitdice.dice.die import Dice, spelled, without
 from splitdice.dice.typed import read_dice, read_roll
 from splitdice.engine.steps.holdings import Hands, start_holding, with_hands
-from splitdice.engine.steps.nodes import Again, Chance, Choice, Position, Together
+from splitdice.engine.steps.nodes import Again, Chance, Choice, Moved, Position, Together
 from splitdice.engine.steps.script import first_pools
 from splitdice.errors import IllegalMoveError, UnreadableError
 from splitdice.mechanics.resolve import Resolution, resolve
@@ -63,6 +63,7 @@ def typed_choice(
     game, at = habits.game, habits.start
     if hands:
         at = at._replace(seats=tuple(seat._replace(hands=hands) for seat in at.seats))
+    held = at.seats[0].hands
     throws, typed, is_uncut = [] if dice is None else dice.split(";"), "", False
     while True:
         match node := game.node(at):
@@ -97,10 +98,17 @@ def typed_choice(
                         "There is a choice to make before that throw. Leave it out."
                     )
                 at = node.then(habits.inputs(at, node) if node.about == "inputs" else options[0])
-            case _ if throws:
-                raise UnreadableError("That is more throws than the move has. See --move.")
+            case Moved() if node.then.seats[0].hands != held and typed and not throws:
+                # The dice have gone into a hand, so the choice comes with the next move.
+                at, typed = node.then._replace(turn=0), ""
             case _:
-                raise IllegalMoveError("There is nothing to choose here, so there is no advice.")
+                raise _no_choice(throws)
+
+
+def _no_choice(throws: list[str]) -> Exception:
+    if throws:
+        return UnreadableError("That is more throws than the move has. See --move.")
+    return IllegalMoveError("There is nothing to choose here, so there is no advice.")
 
 
 def _typed_cut(choice: Choice[Resolution], typed: str) -> Resolution:

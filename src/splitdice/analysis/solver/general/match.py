@@ -13,7 +13,7 @@ from splitdice.mechanics.tracking import start_values
 from splitdice.rulebook.aims import Aim, parse_aim
 from splitdice.rulebook.moves import OTHER
 from splitdice.rulebook.rules import Rules
-from splitdice.text import folded
+from splitdice.text import folded, listed
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,9 @@ class Match:
                 yield f"{who} plays {'for' if self.others == 'help' else 'against'} this aim."
         if self.players == 1 and any(one.move.other and not by_habit for one in self.playing.cycle):
             yield "The GM stands in opposite the one player."
+        unset = dict.fromkeys(one.name for step in steps for one in step.open_inputs)
+        if unset and not self.aim:
+            yield f"Players leave {listed(unset)} at the default."
         if by_habit:
             yield f"The divider is {self.playing.divider}."
 

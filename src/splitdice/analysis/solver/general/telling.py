@@ -83,6 +83,8 @@ class Guide:
         graph = self._graph
         own = [n for n, form in enumerate(self._forms.forms) if form.topic == Topic(0, "move")]
         nodes = np.isin(graph.form_of, own).nonzero()[0]
+        if self._rules.hands:
+            nodes = nodes[self._nodes(graph.marks(nodes)) == nodes]
         for node, column in zip(nodes.tolist(), graph.marks(nodes).T.tolist(), strict=True):
             at = {name: column[row] for name, row in self._rows.items()}
             yield at, self._value(node), [one.text for one in self._order(node)]

@@ -19,7 +19,7 @@ NO_DIFFERENCE = "Everywhere: no decision makes a difference, so long as play goe
 UNREACHED = "no story comes here"
 NEARLY_ALL = 0.95
 _ALL = 0.999
-_ANYWHERE = "wherever there is a choice"
+_ANYWHERE = "wherever best play comes to a choice"
 _DEPTH = 2
 _WORTH_SAYING = 0.03
 """The share of rolls that one more region must put right."""

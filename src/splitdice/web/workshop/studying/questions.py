@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import isclose
 from typing import NamedTuple
 
+from splitdice.analysis.design.contests import winning
 from splitdice.analysis.design.reach import seats_interact
 from splitdice.analysis.roll.playing import How, Playing, parse_playing
 from splitdice.analysis.roll.strategies import split_list
@@ -193,4 +194,6 @@ def aims(rules: Rules, players: int) -> dict[str, str]:
     if names and not rules.aim and rules.ends == "first" and _seats(rules) == 1:
         own = "shortest" if players == 1 else f"ending:{ending_names(rules)[0]}"
     names.sort(key=lambda name: name != own)
-    return {name: parse_aim(name, rules).text for name in names}
+    is_fight = names and not rules.aim and players == _seats(rules) == 2
+    won = {str(winning(rules)): "winning"} if is_fight else {}
+    return won | {name: parse_aim(name, rules).text for name in names}
