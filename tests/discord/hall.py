@@ -48,6 +48,8 @@ class Hall:
 
     async def new_bot(self):
         self.service = Service(Store(self.db))
+        # simcord's clock stands still if a second short sleep begins while it advances for one.
+        self.service.storage.give_way = lambda: asyncio.sleep(0)
         await self.server.enter_async_context(self.service.running())
         self.bot = Bot(self.service, self.link)
         return self.bot
