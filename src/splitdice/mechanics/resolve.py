@@ -82,6 +82,10 @@ class Situation(Struct, frozen=True):
         return int(self.known["rerolls"])
 
     @property
+    def most_rerolls(self) -> int:
+        return max(0, int(self.move.reroll.times.run(self.known))) if self.move.reroll else 0
+
+    @property
     def pool(self) -> Pool:
         """All the dice of this roll. Those that were taken, or stayed, are among them."""
         hands = tuple(self.rules.hands.values()) if self.move.draws else ()

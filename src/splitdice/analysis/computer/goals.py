@@ -65,11 +65,6 @@ def _is_a_fight(position: Position) -> bool:
     return bool(len(position.state.seats) == 2 and is_won and _is_out(rules, ""))
 
 
-def are_rivals(rules: Rules) -> bool:
-    """Whether a seat's choices can bear on how another fares, other than by what they share."""
-    return rules.ends == "first" or any(move.other for move in rules.moves.values())
-
-
 def _is_out(rules: Rules, whose: str) -> str:
     own = ((name, track) for name, track in rules.tracks.items() if not track.shared)
     tests = [f"{whose or 'track.'}{name} == {at}" for name, one in own for at, _ in one.endings]
@@ -82,14 +77,15 @@ class Judge:
     def __init__(self, game: Game[Any], aim: Aim, seat: Seat) -> None:
         self._game, self._aim, self._seat = game, aim, seat
         self._script = aim.worth and Script(game.rules, game.move, [aim.worth])
-        self._has_rivals = are_rivals(game.rules)
 
     def score(self, start: State[Any], state: State[Any], facts: Sequence[Fact]) -> float:
         """The GM has nothing to win, and plays against whoever is making a move."""
         if self._seat == GM:
             return -sum(self._standing(state, facts, one.mover) for one in start.moves)
         own = self._standing(state, facts, self._seat)
-        rivals = [s for s in start.rollers if s != self._seat] if self._has_rivals else []
+        rivals = (
+            [s for s in start.rollers if s != self._seat] if self._game.rules.has_rivals else []
+        )
         if self._aim.worth or not rivals:
             return own
         return own - sum(self._standing(state, facts, one) for one in rivals) / len(rivals)

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from splitdice.analysis.computer.answers import Reply, answers_to, needs_words, offhand
-from splitdice.analysis.computer.goals import Judge, are_rivals
+from splitdice.analysis.computer.goals import Judge
 from splitdice.engine import machine
 from splitdice.engine.facts import Fact
 from splitdice.engine.machine import Position
@@ -52,7 +52,7 @@ class Looking:
         self._position, self._prompt, self._chance = position, prompt, chance
         self._aim, self._judge = aim, Judge(position.game, aim, prompt.actor)
         rules = position.game.rules
-        self._goes = max(2, len(position.state.active)) if are_rivals(rules) else 1
+        self._goes = max(2, len(position.state.active)) if rules.has_rivals else 1
         if prompt.deed == "character":
             # One round's luck says nothing of a whole character.
             self._goes = 0

@@ -5,7 +5,6 @@ from math import prod
 from typing import Any, NamedTuple
 
 from splitdice.analysis.computer.duels import counsel
-from splitdice.analysis.computer.goals import are_rivals
 from splitdice.analysis.computer.policies import POLICIES, Contest
 from splitdice.analysis.solver.general.solution import UnreachedError, Weighed
 from splitdice.analysis.solver.general.valuing import TIE
@@ -63,7 +62,7 @@ def solved(position: Position, prompt: AnyPrompt, aim: Aim, until: float | None)
             return _declarations(position, prompt, until)
     rules, asked, found = position.game.rules, _asked(position, prompt), None
     secrets = [hand for hand in rules.hands.values() if hand.secret]
-    hides = are_rivals(rules) and (position.game.rolls_in_secret or secrets)
+    hides = rules.has_rivals and (position.game.rolls_in_secret or secrets)
     if asked is None or hides or any(hand.shared for hand in secrets):
         return None
     for whose in dict.fromkeys(seat for seat in (prompt.actor, asked.mover) if seat != GM):

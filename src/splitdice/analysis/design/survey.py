@@ -140,8 +140,7 @@ class Survey:
             yield from self._situations(setting, {**wishes, one.name: wish}, varied[1:])
 
     def _offer(self, now: Situation) -> Offer:
-        rerolls = max(0, self.move.reroll.times.run(now.known)) if self.move.reroll else 0
-        self._allowance.spend(sizing_cost(now) * (1 + rerolls))
+        self._allowance.spend(sizing_cost(now) * (1 + now.most_rerolls))
         throws = Throws(now, ["total", "hits", "band", "lean", *effect_expressions(self.move)])
         costs = [
             throws.count(n)

@@ -195,8 +195,7 @@ class Steps:
 
     def _new_table(self, now: Situation) -> int:
         # Even sizing a job is work, so that a move with endless situations soon stops trying.
-        rule = self._tactics.reroll and now.move.reroll
-        sizing = 2 * sizing_cost(now) * (1 + max(0, rule.times.run(now.known)) if rule else 1)
+        sizing = 2 * sizing_cost(now) * (1 + now.most_rerolls if self._tactics.reroll else 1)
         self._spare -= sizing
         if self._spare < 0 or sizing > _MOST_SIZING:
             return _ROLLED

@@ -23,6 +23,5 @@ def typed_decision(playing: Playing, dice: str | None, rerolls: int = 0) -> Deci
 
 
 def check_rerolls(now: Situation, made: int) -> None:
-    rule = now.move.reroll
-    if not 0 <= made <= (most := max(0, rule.times.run(now.known)) if rule else 0):
+    if not 0 <= made <= (most := now.most_rerolls):
         raise IllegalMoveError(f"{now.move.title} allows {counted(most, 'reroll')}, not {made}.")
