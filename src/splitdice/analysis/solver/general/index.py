@@ -9,14 +9,13 @@ from splitdice.analysis.solver.general.forms import FORM_BITS
 from splitdice.analysis.solver.general.paths import Growing, Ints
 
 _SPREAD = 0x9E3779B97F4A7C15 - 2**64
-_NEAR = 1_023
 LEAP = 0x9E3779B1
 """How far on the next slot to try is."""
 
 
 def home(keys: Any, mask: int) -> Any:
     """The first slot to try. Nearby tracks get nearby slots, which keeps them in the cache."""
-    near = (keys >> FORM_BITS) & _NEAR
+    near = (keys >> FORM_BITS) & (mask >> 2)
     mixed = (keys - (near << FORM_BITS)) * _SPREAD
     return (((mixed ^ (mixed >> 32)) * _SPREAD >> 32) + near) & mask
 

@@ -24,6 +24,7 @@ _QUESTIONS, _PATIENCE = 4_096, 50_000
 _UNASKED, _ASKED = -1, -2
 _FIRST_NODES = 3_000_000
 _home = njit(home)
+"""Numba renews its cache only when this file changes, so change it along with what it imports."""
 
 
 class Sprint:
