@@ -74,8 +74,7 @@ def test_a_policy_that_turns_on_a_lead_is_said_that_way():
     lines = splitdice.best("fight-the-machine", "longest").policy.summary()
     assert (
         "While Defiance is ahead of Attachment: usually lean toward choices that hold Defiance "
-        "down."
-        in lines
+        "down." in lines
     )
 
 

@@ -41,6 +41,7 @@ class Graph:
         return self._found.follow(self.paths.numbers(ways), marks)
 
     def find(self, keys: Codes) -> Ints:
+        """-1 for a key that is no node. In a big game, so it may be for one of a roll."""
         return self._found.index.find(keys)
 
     def form(self, node: int) -> Form:

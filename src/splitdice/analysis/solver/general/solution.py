@@ -155,7 +155,7 @@ class Solution:
         if node >= 0 and self.graph.form(node).topic:
             edge = self.graph.firsts[node] + self.play.picks[node]
             keys, tallies = self.graph.follow(ways, marks)
-            is_taken = self.graph.find(keys) == self.graph.targets[edge]
+            is_taken = keys == self.graph.keys[self.graph.targets[edge]]
             for place in (is_taken & (tallies == self.graph.tallies[edge])).nonzero()[0][:1]:
                 odds[place] = 1
         return odds

@@ -12,7 +12,7 @@ from numba import njit
 
 from splitdice.analysis.solver.general.board import Board
 from splitdice.analysis.solver.general.exploring import Frontier, UntabledError
-from splitdice.analysis.solver.general.forms import FORM_BITS, FORM_MASK
+from splitdice.analysis.solver.general.forms import FORM_BITS, FORM_MASK, ROLL
 from splitdice.analysis.solver.general.index import LEAP, home
 from splitdice.analysis.solver.general.paths import Growing, Ints, Site, distinct
 
@@ -41,6 +41,9 @@ class Sprint:
         self._places, self._known = Growing(np.int32, 4), Growing(np.int32)
         """For a place: its site if that has two labels, where its labels and its contexts start,
         and whether it dismisses. For a context: its way on."""
+        self._owners = Growing(np.int32)
+        """For a roll: the first way from a decision that came to it with the tracks unmoved. That
+        way's nodes are always new, so they skip the index, which is what waits on memory."""
 
     def run(self) -> None:
         """From the start. A node has its edges as soon as it is met, and they first lead to -1."""
@@ -55,7 +58,13 @@ class Sprint:
             questions = _advance(
                 (index.keys.room, index.slots, found.firsts.room, stack.room, stuck),
                 (found.targets.room, found.tallies.room),
-                (paths.starts.all, paths.counts.all, paths.forms.beyond),
+                (
+                    paths.starts.all,
+                    paths.counts.all,
+                    paths.kinds.all,
+                    self._owners.all,
+                    paths.forms.beyond,
+                ),
                 (paths.shifts.all, paths.moves.all, paths.targets.all, paths.tallies.all),
                 (self._places.all, self._offsets.all, self._labels.all, self._known.all),
                 self._rows,
@@ -87,6 +96,7 @@ class Sprint:
             self._known.all[contexts[own]] = ways[kinds]
 
     def _catch_up(self) -> None:
+        self._owners.add(np.full(self._paths.kinds.size - self._owners.size, -1))
         for site in self._paths.sites[len(self._sites) :]:
             offsets, labels = _labelled(self._paths.board, site)
             self._sites.append((self._labels.size, int(labels.max()) + 1, site.dismisses))
@@ -154,7 +164,7 @@ def _advance(
     """Work from the top of the stack, and give the number of contexts that were `asked` about.
     `tops` counts the keys, the stack, and the nodes that are stuck until those are answered."""
     (keys, slots, firsts, stack, stuck), (targets, tallies) = nodes, edges
-    (starts, counts, beyond), (shifts, moves, way_targets, way_tallies) = forms, ways
+    (starts, counts, kinds, owners, beyond), (shifts, moves, way_targets, way_tallies) = forms, ways
     (places, offsets, labels, known), (rows, floors) = sites, board
     size, top, waiting, questions, left, u = tops[0], tops[1], 0, 0, _STRIDE, np.uint64
     mask, width, marks = len(slots) - 1, u(len(rows)), np.empty((2, len(rows)), np.int64)
@@ -200,25 +210,33 @@ def _advance(
                     questions, left = questions + 1, min(left, _PATIENCE)
                 is_stuck = True
                 continue
-            key = reached << FORM_BITS | target
-            slot = u(_home(key, mask))
-            while slots[slot] and keys[u(slots[slot])] != key:
-                slot = (slot + u(LEAP)) & u(mask)
-            if not slots[slot]:
+            key, first = reached << FORM_BITS | target, starts[form] + np.int64(edge) - firsts[node]
+            if (
+                not now
+                and kinds[u(target)] == ROLL
+                and kinds[form] != ROLL
+                and owners[u(target)] < 0
+            ):
+                owners[u(target)] = first
+            slot, found = u(_home(key, mask)), 0
+            is_owned = not now and owners[u(target)] == first
+            while not is_owned and slots[slot] and not found:
+                if keys[u(slots[slot])] == key:
+                    found = slots[slot]
+                else:
+                    slot = (slot + u(LEAP)) & u(mask)
+            if not found:
                 stop = firsts[u(size - 1)] + counts[u(target)]
                 if 2 * size > mask or stop > len(targets):
                     is_stuck, left = True, 0
                     break
-                slots[slot], keys[u(size)], stack[u(top)], firsts[u(size)] = (
-                    size,
-                    key,
-                    size - 1,
-                    stop,
-                )
+                if not is_owned:
+                    slots[slot] = size
+                found, keys[u(size)], stack[u(top)], firsts[u(size)] = size, key, size - 1, stop
                 for fresh in range(u(firsts[u(size - 1)]), u(stop)):
                     targets[fresh] = -1
                 size, top = size + 1, top + 1
-            targets[edge], tallies[edge] = slots[slot] - 1, tally
+            targets[edge], tallies[edge] = found - 1, tally
         for turn in range((top - below) // 2):
             stack[below + turn], stack[top - 1 - turn] = stack[top - 1 - turn], stack[below + turn]
         stuck[waiting], waiting, left = node, waiting + is_stuck, left - counts[form] - 1
