@@ -90,7 +90,7 @@ def test_steps_and_a_hand_are_built_and_tried(party):
     first, second = gm.rules()["moves"]["roll"]["steps"]
     assert first == {"name": "first_card", "dice": {"plain": {"count": 1, "draw": "pack"}}}
     assert second["if"] == "first_card.total <= 4"
-    expect(gm.page.locator(".results .figures, .results .refusal").first).to_be_visible()
+    expect(gm.page.get_by_role("heading", name="One roll")).to_be_visible()
 
     gm.press("Try")
     gm.press("Draw", gm.chart("The roll"), exact=False)

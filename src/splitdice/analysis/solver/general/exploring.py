@@ -14,7 +14,7 @@ from splitdice.analysis.solver.general.paths import Growing, Ints, Paths, runs
 _SLAB = 16_000
 """Nodes expanded at once: enough to repay a call, and few enough to stay in the cache."""
 _WAYS_A_WAVE = 2_500
-_OPEN_BOARD = 100_000
+_WIDE_WAVE, _OPEN_BOARD = 800, 100_000
 _FIX = "Shorten the tracks, or estimate with simulate."
 
 
@@ -51,7 +51,7 @@ class Frontier:
     @property
     def is_big(self) -> bool:
         """Whether it is, or is spreading over so much of a board that it soon will be."""
-        is_spreading = self.waiting > _WAYS_A_WAVE and self._board.size > _OPEN_BOARD
+        is_spreading = self.waiting > _WIDE_WAVE and self._board.size > _OPEN_BOARD
         return is_spreading or self._work > budgets.COMPILED_WAYS
 
     def follow(self, ways: Ints, marks: Marks) -> tuple[Codes, Ints]:
