@@ -1,4 +1,5 @@
 import pickle
+import re
 from contextlib import suppress
 from random import Random
 from threading import Event
@@ -15,7 +16,7 @@ from splitdice.service.weighing import weigh
 from splitdice.table import computers
 from splitdice.table.advising import quandary_of
 from splitdice.table.computers import computer_prompt, question_of, think
-from splitdice.table.log import Answer, MemoryLog, Note, Undo
+from splitdice.table.log import Answer, Join, MemoryLog, Note, Undo
 from splitdice.table.snapshots import restored, snapshot_of
 from splitdice.table.stamps import prompt_stamp
 from splitdice.table.table import Table, seated
@@ -310,6 +311,23 @@ def test_undo_cannot_take_back_a_reveal_that_its_reply_brought():
         table.submit(Undo(seat=1))
 
 
+@pytest.mark.parametrize("others", [[], ["Bo"]])
+def test_the_gm_cannot_take_back_the_sight_of_its_plan(others):
+    duel = load_rules("snowballs", {}).source.replace('ends = "first"', "")
+    table = table_of(duel, ["Ann"], level="easy")
+    for name in others:
+        table.submit(Join(name=name))
+    say(table, 1, main_prompt(table.story, 1).options[0].key)
+    if others:
+        say(table, 1, "throw")
+    assert view_of(table.story, GM).undo
+    play(table)
+    assert "Both show: Plan." in texts(table)
+    assert view_of(table.story, GM).undo is None
+    with pytest.raises(IllegalMoveError, match="shown what was hidden"):
+        table.submit(Undo(seat=GM))
+
+
 def test_undo_is_not_offered_once_any_later_move_rests_on_it():
     rules = TOIL.replace("coins = { max = 9 }", "coins = { max = 9, shared = true }")
     table = table_of(rules, ["Ann", "Bo"], [])
@@ -467,6 +485,34 @@ def test_advice_on_a_secret_split_is_the_same_whatever_the_other_has_chosen():
     assert advice.options[0].worth == pytest.approx(0, abs=1e-7)
 
 
+def test_advice_names_the_keeps_that_are_listed():
+    table = table_of("skirmish", ["Ann", "Bo"], [], goal=1)
+    say(table, 1, "4R2B")
+    say(table, 1, "B2 B6 R1 R2 R3 R5")
+    advice = weigh(quandary_of(table.story, 1), None)
+    assert advice.text.startswith("For a win, choose B2 B6 R5 or B6 R3 R5: ")
+    assert [one.keep for one in advice.options] == ["B2 B6 R5", "B6 R3 R5", "R2 R3 R5"]
+    pool = table_of("dice-pool", computer=[])
+    say(pool, 1, "B1 B5 B5 B6 R2 R3 R6 R6")
+    named = re.findall(r"(?:[BR]\d ){3}[BR]\d", weigh(quandary_of(pool.story, 1), None).text)
+    assert named
+    assert set(named) <= {one.key for one in main_prompt(pool.story, 1).options}
+
+
+@pytest.mark.parametrize(
+    ("solved", "named"),
+    [
+        ({"B2 R1 R5": 0.4, "B2 B6 R5": 0.6}, {"R2 R3 R5": 0.4, "B2 B6 R5": 0.6}),
+        ({"B2 B6 R1": 0.4, "B2 B6 R5": 0.6}, {"B2 B6 R1 (not listed)": 0.4, "B2 B6 R5": 0.6}),
+    ],
+)
+def test_a_mix_goes_to_listed_keeps_that_come_to_the_same(solved, named, monkeypatch):
+    worths = [weighing.Worth(keep, 0, odds) for keep, odds in (solved | {"R2 R3 R5": 0}).items()]
+    monkeypatch.setattr(playing, "solved", lambda *_: weighing.Weighing(1, worths, is_solved=True))
+    advice = weigh(quandary_of(skirmish_after("4R2B", "B2 B6 R1 R2 R3 R5").story, 1), None)
+    assert {one.label: one.odds for one in advice.options if one.best} == named
+
+
 def test_in_cosmic_balance_the_aim_is_a_win_and_no_scene_is_the_best():
     table = PublicTable("cosmic-balance", ["Ann", "Bo", "Cy"])
     advice = table.advice()
@@ -494,3 +540,11 @@ def test_advice_covers_the_extra_point_and_a_declaration():
     assert advice.options[-1].answer == "+blue"
     declared = weigh(quandary_of(duel_after(2, "").story, 2), None)
     assert "attack" in declared.options[0].inputs
+
+
+def test_the_extra_point_says_why_it_is_given():
+    for lesson, why in ((["accept"], "You accepted"), (["refuse", "R1 R2", "B2 B3"], "Bo refused")):
+        table = PublicTable("master-and-apprentice", ["Ann", "Bo"])
+        for answer in ("B2 B3 R3 R5", "R3 R5", *lesson):
+            table.answer(answer)
+        assert table.prompt().text.startswith(why)

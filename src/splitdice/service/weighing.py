@@ -10,6 +10,7 @@ from splitdice.analysis.computer.playing import Thinking, deadline
 from splitdice.analysis.computer.weighing import Weighing, Worth, are_level
 from splitdice.analysis.solver.advice import advise_on, worth_text
 from splitdice.dice.die import spelled
+from splitdice.engine.answers import checked_option
 from splitdice.engine.prompts import Keep
 from splitdice.errors import IllegalMoveError, LimitError
 from splitdice.mechanics.decision import Decision
@@ -55,14 +56,14 @@ def _of_any_prompt(question: Question, wanted: str | None, until: float | None) 
     if not (prompt and found and found.worths):
         raise IllegalMoveError("There is no advice here: it turns on a secret, or on no aim.")
     name = WIN if found.duel else name
+    if isinstance(prompt, Keep):
+        found = _as_listed(found, prompt)
 
     def figure(one: Worth) -> str:
         if not found.is_solved:
             return "by looking ahead" if _is_best(found, one) and not found.is_moot else ""
         worth = None if isinf(one.worth) else one.worth
-        text = (
-            f"{one.worth:+z.1%} wins less losses" if name == WIN else worth_text(aim.measure, worth)
-        )
+        text = _margin(one.worth) if name == WIN else worth_text(aim.measure, worth)
         return (
             f"{text}, {percent(one.odds, 1)} of the time" if found.is_mixed and one.odds else text
         )
@@ -97,6 +98,38 @@ def _of_any_prompt(question: Question, wanted: str | None, until: float | None) 
         method="solved" if found.is_solved else "simulated",
         solving=found.is_solving,
     )
+
+
+def _as_listed(found: Weighing, prompt: Keep) -> Weighing:
+    """The solver weighs every keep. Advice names an unlisted one only if no listed one will do."""
+    keys = {option.key for option in prompt.options}
+    shown = [one for one in found.worths if one.answer in keys]
+
+    def gist(one: Worth) -> object:
+        option = checked_option(prompt, str(one.answer))
+        return option.detail or option.total, option.hits, option.band, option.lean
+
+    def will_do(other: Worth, one: Worth) -> bool:
+        is_alike = not found.is_mixed or (not other.odds and gist(other) == gist(one))
+        return is_alike and are_level(other.worth, one.worth)
+
+    picks = [one for one in found.worths if one.odds] or found.worths[:1]
+    for one in (one for one in picks if one.answer not in keys):
+        if twin := next((other for other in shown if will_do(other, one)), None):
+            shown[shown.index(twin)] = twin._replace(odds=one.odds)
+        else:
+            shown.insert(0, one._replace(label=f"{one.answer} (not listed)"))
+    return found._replace(worths=sorted(shown, key=lambda one: -one.odds))
+
+
+def _margin(lead: float) -> str:
+    """
+    >>> _margin(-0.337), _margin(0.0001)
+    ('33.7 more losses than wins in 100', 'as many wins as losses')
+    """
+    if not (count := round(abs(100 * lead), 1)):
+        return "as many wins as losses"
+    return f"{count} more {'wins than losses' if lead > 0 else 'losses than wins'} in 100"
 
 
 def _is_best(found: Weighing, one: Worth) -> bool:

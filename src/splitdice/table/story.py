@@ -358,10 +358,18 @@ class Story:
         return owned_up, [roll for roll in rolls if roll.fact.seat not in seats]
 
     def _are_final(self, moves: list[Played], seat: Seat) -> bool:
-        """Only a GM can take back a move that has shown what was hidden."""
-        final = self.game.reveals + self.game.irrevocable
-        shown = bool(final) and any(e.fact.what in final for move in moves for e in move.entries)
-        return shown and not (seat == GM and self.game.has_gm)
+        """Only a GM can take back a move that has shown what was hidden.
+
+        Not against the computer, though, which cannot object when its opponent is the GM too.
+        """
+        final, computers = self.game.reveals + self.game.irrevocable, self.memory.computers
+        facts = [entry.fact for move in moves for entry in move.entries] if final else []
+        if not any(fact.what in final for fact in facts):
+            return False
+        if seat != GM or not self.game.has_gm:
+            return True
+        people = [one for one in self.state.seats if one not in computers]
+        return bool(computers) and (len(people) < 2 or any(f.seat in computers for f in facts))
 
     def _speaker(self, fact: Fact) -> str:
         return self.state.name(fact.seat) if fact.kind == "note" and fact.seat is not None else ""

@@ -89,10 +89,12 @@ def advice_for(
     *,
     exact: bool = False,
     earn: Rates | None = None,
+    listed_keeps: tuple[Dice, ...] = (),
 ) -> Advice:
     """Weigh a decision in the first move of `playing`, which says how the story goes on.
 
     The story is solved on the first call and remembered. Its chosen inputs are left to best play.
+    Of keeps that are as good as each other, its text names the `listed_keeps`.
     """
     solo.check_solvable(playing)
     rules, earnings = playing.rules, read_earnings(playing, earn)
@@ -129,7 +131,8 @@ def advice_for(
     if len(best) == len(options) > 1:
         action = f"every {'keep' if decision.about == 'keep' else 'choice'} is worth the same"
     else:
-        action = _either([one.action for one in best[:3]])
+        named = [one for one in best if one.answer.keep in listed_keeps] or best
+        action = _either([one.action for one in named[:3]])
     if too_many_keeps(decision):
         notes.append("Of so many keeps, only the highest dice were weighed.")
     goal, figure = wanted.text, worth_text(measure, options[0].worth)
@@ -200,7 +203,8 @@ def advise_on(decision: Decision, aim: str | None = None) -> Advice:
     if not now.move.has_flow:
         lasting = (one for one in _as_set(now, tactics).inputs if one[0] not in now.move.settable)
         playing = replace(playing, cycle=(replace(tactics, inputs=tuple(lasting)),))
-    found = advice_for(decision, playing, aim)
+    keeps = now.listed_keeps(decision.dice) if decision.about == "keep" else ()
+    found = advice_for(decision, playing, aim, listed_keeps=keeps)
     text = f"{found.text} {found.note}".strip()
     return changed(found, text=text, options=found.options[:_LISTED_AT_A_TABLE])
 
