@@ -5,7 +5,7 @@ import msgspec
 
 from splitdice.cli.options import db_option, json_option, seed_option, settings_option
 from splitdice.cli.output import print_json
-from splitdice.cli.play import commands
+from splitdice.cli.play import advising, commands
 from splitdice.cli.play.keyboard import Keyboard
 from splitdice.cli.play.screen import Screen
 from splitdice.cli.play.setup import Wishes, names_in, set_up
@@ -15,6 +15,7 @@ from splitdice.dice.die import generator
 from splitdice.engine.hands import shared_hands
 from splitdice.games.catalogue import load_rules
 from splitdice.rulebook.schema import SettingValue
+from splitdice.store.places import Places
 from splitdice.store.tables import Store
 from splitdice.table.characters import shared_meters, standings
 from splitdice.table.log import LEVELS, Level
@@ -84,7 +85,9 @@ def command(
         if rules is None:
             table.hand_over(handed, level or "best")
             screen.title(table.story.game.rules, table.story.state.title)
-        Sitting(table, keyboard, screen, commands.run).play()
+        sitting = Sitting(table, Places(store.database, "terminal"), keyboard, screen, commands.run)
+        advising.resume(sitting)
+        sitting.play()
         # Someone may have deleted the table meanwhile, and then it must not be called saved.
         store.header(table_id)
     position = table.story.position

@@ -154,10 +154,13 @@ class Hotseat:
             return
         if self.story.game.secretive:
             self.screen.lines(self._unread(self.viewer))
-        else:
-            self.screen.lines(self._unread(ONLOOKER))
-            if self.confidant is not None:
-                self.screen.lines(line for line in self._unread(self.confidant) if line.secret)
+            return
+        # The confidant's secrets go among the open lines, in the order in which they happened.
+        public, latest = self._unread(ONLOOKER), list[Line]()
+        for line in reversed([] if self.confidant is None else self._unread(self.confidant)):
+            if line.secret or public:
+                latest.append(line if line.secret else public.pop())
+        self.screen.lines([*public, *reversed(latest)])
 
     def mention_secrets(self) -> None:
         """Tell a seat that has the keyboard of whispers that it has yet to read."""

@@ -42,6 +42,7 @@ from splitdice.errors import (
     StorageError,
     UnreadableError,
 )
+from splitdice.store.places import Places
 from splitdice.table.computers import computer_prompt, why_paused
 from splitdice.table.journal import Line
 from splitdice.table.log import Answer, Note
@@ -61,13 +62,14 @@ class Sitting:
     def __init__(
         self,
         table: Table,
+        places: Places,
         keyboard: Keyboard,
         screen: Screen,
         run_command: "Callable[[Sitting, str, str], None]",
     ) -> None:
         self.table, self.story, self.screen = table, table.story, screen
         self.hotseat = Hotseat(table.story, keyboard, screen)
-        self.keyboard = keyboard
+        self.keyboard, self.places = keyboard, places
         self._noted: tuple[int, Line] | None = None
         self._run_command = run_command
         self.beside_prompts: Callable[[], None] | None = None
