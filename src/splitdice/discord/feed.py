@@ -11,6 +11,7 @@ import discord
 
 from splitdice.discord.controls import Order, button, mark, panel_of
 from splitdice.discord.fitting import one_message, plain, quiet
+from splitdice.discord.idle import IdleHands
 from splitdice.discord.memo import Memo
 from splitdice.discord.posts import UNKNOWN_CHANNEL, Posts
 from splitdice.discord.seats import Seats, channel_of
@@ -50,6 +51,7 @@ class Feed(Follower):
         self._saving = asyncio.Lock()
         self._posts = Posts(self.table, self._channel, self._memo, self.save)
         self.whispers = Whispers(self.table, self._memo, seats, client)
+        self.idle_hands = IdleHands()
         self._is_behind = False
         self._wait = _FIRST_WAIT_SECONDS
         self._retry: asyncio.TimerHandle | None = None
@@ -60,6 +62,7 @@ class Feed(Follower):
 
     def story_grew(self) -> None:
         self._is_behind = True
+        self.idle_hands.wake()
         if self._retry:
             self._retry.cancel()
         if self._posting is None or self._posting.done():
@@ -70,6 +73,7 @@ class Feed(Follower):
 
     def stop(self) -> None:
         self.table.followers.remove(self)
+        self.idle_hands.close()
         if self._retry:
             self._retry.cancel()
         if self._posting and self._posting is not asyncio.current_task():

@@ -11,6 +11,7 @@ from splitdice.discord.controls import Button, Menu, Order, Verb, button, choice
 from splitdice.discord.fitting import MENU, MESSAGE, ROW, clipped, plain
 from splitdice.discord.subjects import Subject
 from splitdice.discord.wording import line_text, option_text, status_lines
+from splitdice.service.advice import KeepAdvice, KeepWorth
 from splitdice.table.journal import Line
 from splitdice.table.prompt_views import OptionView, PromptView
 from splitdice.table.view import View
@@ -18,7 +19,9 @@ from splitdice.text import counted
 
 _AS_BUTTONS = 2 * ROW
 _OPTIONS_A_PAGE = 12
-_RECENT_LINES = 4
+_RECENT_LINES, _REVEAL_LINES = 4, 12
+_SEALED = ("chosen-in-secret", "declared", "split", "rolled", "rerolled", "kept-in-secret")
+_SHOWINGS = ("roll-shown", "keep-shown", "stepped", "told")
 MORE = "more"
 """The entry of a menu that turns its page."""
 GROUP = "group:"
@@ -51,24 +54,18 @@ class Hand(NamedTuple):
     def main(self) -> PromptView | None:
         return next((prompt for prompt in self.view.prompts[:1] if prompt.urgency != "side"), None)
 
-    def text(self, prompt: PromptView | None, page: int, notice: str) -> str:
+    def text(
+        self, prompt: PromptView | None, page: int, notice: str, advice: KeepAdvice | None
+    ) -> str:
         """What must be read comes first, since a long message is cut at its end."""
         view = self.view
-        asked = self._asked(prompt, page) if prompt else [plain(self._idle())]
-        recent = [
-            clipped(line_text(line), MESSAGE // 8)
-            for line in view.journal[-_RECENT_LINES:]
-            if not (line.secret or line.removed)
-        ]
+        asked = self._asked(prompt, page, advice) if prompt else [plain(self._idle())]
+        recent = [clipped(line_text(line), MESSAGE // 8) for line in _recap(view.journal)]
         unread = [clipped(line_text(line), MESSAGE // 8) for line in self.unread[:_RECENT_LINES]]
-        secret = [
-            line_text(line)
-            for line in view.journal
-            if line.secret and not line.removed and line not in self.unread
-        ]
+        secret = [line_text(line) for line in _secrets(view.journal) if line not in self.unread]
         status = list(status_lines(view)) if view.secretive or secret else self._own_status()
         parts = [
-            [plain(notice)],
+            [plain(text) for text in (notice, advice and advice.text) if text],
             unread,
             asked,
             status,
@@ -137,8 +134,11 @@ class Hand(NamedTuple):
         title = prompt.label if prompt.urgency == "side" else prompt.text
         return f"{named}: {title}" if named else title
 
-    def _asked(self, prompt: PromptView, page: int) -> list[str]:
+    def _asked(self, prompt: PromptView, page: int, advice: KeepAdvice | None) -> list[str]:
         shown = _on_page(prompt, page)
+        weighed = [one for one in advice.options if one.text] if advice else []
+        # A keep that offers several effects is worth as much as the best, which comes first.
+        worths = {one.answer or one.keep: _worth_text(one) for one in reversed(weighed)}
         room = (MESSAGE // 2 + MESSAGE // 4) // max(len(shown), 1)
         lines = [
             f"-# {plain(prompt.whereabouts)}" if prompt.step else "",
@@ -148,8 +148,12 @@ class Hand(NamedTuple):
         ]
         lines, shown = [*filter(None, lines)], shown or prompt.turning_points
         for one in shown:
-            about = option_text(one)
-            lines.append(f"- **{plain(one.option.label)}** {plain(clipped(about, room))}".strip())
+            worth = worths.get(one.option.key, "")
+            about = clipped(option_text(one), max(room - len(worth), room // 2))
+            said = " · ".join(filter(None, (about, worth)))
+            lines.append(f"- **{plain(one.option.label)}** {plain(said)}".strip())
+        for way in weighed[:_OPTIONS_A_PAGE] if prompt.type == "form" else ():
+            lines.append(f"- **{plain(way.label)}** {plain(_worth_text(way))}")
         return lines
 
     def _answers(self, prompt: PromptView, page: int) -> Iterator[Button | Menu]:
@@ -178,6 +182,28 @@ class Hand(NamedTuple):
 
 def mark_of(prompt: PromptView) -> str:
     return mark(prompt.id, prompt.stamp)
+
+
+def _worth_text(worth: KeepWorth) -> str:
+    return f"★ {worth.text}" if worth.best else worth.text
+
+
+def _recap(journal: Sequence[Line]) -> list[Line]:
+    """The last few open lines, and the whole of a reveal that is among or just before them."""
+    lines = [line for line in journal if not (line.secret or line.removed)][-_REVEAL_LINES:]
+    reveals = [place for place, line in enumerate(lines) if line.what == "revealed"]
+    return lines[min([max(0, len(lines) - _RECENT_LINES), *reveals[-1:]]) :]
+
+
+def _secrets(journal: Sequence[Line]) -> list[Line]:
+    """Without the sealed choices and dice whose outcome everyone has been told since."""
+    secrets: list[Line] = []
+    for line in journal:
+        if line.secret and not line.removed:
+            secrets.append(line)
+        elif line.what in _SHOWINGS:
+            secrets = [one for one in secrets if one.seat != line.seat or one.what not in _SEALED]
+    return secrets
 
 
 def _paged(

@@ -3,8 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+import aiohttp
 import discord
 import msgspec
 
@@ -22,7 +25,7 @@ from splitdice.discord.wording import line_text
 from splitdice.engine.prompts import AnyField, Choose, Keep, Text, Value
 from splitdice.engine.state import ONLOOKER
 from splitdice.errors import IllegalMoveError, SplitdiceError, StaleMoveError
-from splitdice.service.advice import advise
+from splitdice.service.advice import KeepAdvice, advise
 from splitdice.service.refusals import RefusedError, problem_of
 from splitdice.service.requests import Action, AnswerAction, UndoAction
 from splitdice.service.visit import Visit
@@ -76,26 +79,45 @@ class Exchange:
         page: int = 0,
         leaf: Leaf | None = None,
     ) -> None:
-        hand = await self._hand(visit)
+        length, hand = visit.table.story.length, await self._hand(visit)
         prompt = hand.find(prompt_mark) or hand.main
         controls = hand.controls(prompt, page, leaf or Leaf())
-        notice = "\n".join(filter(None, (notice, await self._advice(visit, prompt))))
-        await self._draw(hand.text(prompt, page, notice), panel_of(*controls))
+        try:
+            advice = await self._advice(visit, prompt)
+        except SplitdiceError as error:
+            advice, notice = None, f"{notice}\n{error}".strip()
+        await self._draw(hand.text(prompt, page, notice, advice), panel_of(*controls))
+        if not (prompt or leaf):
+            self._await_news(visit, hand, length)
 
-    async def _advice(self, visit: Visit, prompt: PromptView | None) -> str:
+    def _await_news(self, visit: Visit, drawn: Hand, length: int) -> None:
+        """`length` is the story's, from before the hand was read."""
+        if feed := self._desk.feed(self._interaction.channel_id):
+            feed.idle_hands.keep(self._interaction.user.id, partial(self._redraw, visit, drawn))
+            if visit.table.story.length != length:
+                feed.idle_hands.wake()
+
+    async def _redraw(self, before: Visit, drawn: Hand) -> None:
+        """Discord allows it for a quarter of an hour. The seat may have been lost meanwhile."""
+        with suppress(discord.HTTPException, aiohttp.ClientError, OSError, SplitdiceError):
+            visit = await self._desk.seats.visit(self._interaction)
+            if (visit.table.id, visit.grant.seat) != (before.table.id, before.grant.seat):
+                return
+            length = visit.table.story.length
+            # An edit that changed nothing would tell of someone's secret move.
+            if await self._hand(visit) == drawn:
+                self._await_news(visit, drawn, length)
+            else:
+                await self.show(visit)
+
+    async def _advice(self, visit: Visit, prompt: PromptView | None) -> KeepAdvice | None:
         if not (prompt and prompt.advisable):
-            return ""
+            return None
         aim = await self._desk.seats.advice_wanted(visit.table.id, self._interaction.user.id)
         if aim is None:
-            return ""
+            return None
         await self.defer()
-        try:
-            found = await advise(
-                self._desk.service, visit, visit.grant.seat, prompt.id, aim or None
-            )
-        except SplitdiceError as error:
-            return str(error)
-        return found.text
+        return await advise(self._desk.service, visit, visit.grant.seat, prompt.id, aim or None)
 
     async def act(self, visit: Visit, action: Action) -> None:
         self._desk.note_mover(self._interaction.channel_id, visit.grant.seat)
@@ -288,6 +310,8 @@ class Exchange:
         )
 
     async def _draw(self, text: str, view: discord.ui.View, *files: discord.File) -> None:
+        if feed := self._desk.feed(self._interaction.channel_id):
+            feed.idle_hands.drop(self._interaction.user.id)
         await self.defer()
         content, whole = one_message(text)
         await self._interaction.edit_original_response(
