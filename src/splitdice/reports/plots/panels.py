@@ -22,6 +22,8 @@ _COLOURS: dict[Tone, str] = {
 }
 _NAMED: dict[str, str] = {"red": _COLOURS["red"], "blue": _COLOURS["blue"]}
 _OTHERS = ("#2f8a55", "#d98a1f", "#7a4fb0", "#24211b", "#1b9aaa", "#b0508a", "#8d8779", "#7d5a2b")
+_MOVES = ("#d98a1f", "#1b9aaa", "#7a4fb0", "#6fa82f", "#b0508a", "#24211b")
+"""For a map's choices that lean to neither red nor blue."""
 _HATCHES: dict[Tone, str] = {"good": "//"}
 INK, _FAINT = "#24211b", "#5d584c"
 _MARKERS = "osD^vPX"
@@ -30,6 +32,14 @@ _LABELLED_BARS = 16
 
 
 def height(chart: Chart) -> float:
+    return _plot_height(chart) + 0.2 * _title(chart).count("\n")
+
+
+def _title(chart: Chart) -> str:
+    return _short(chart.title, 80 if isinstance(chart, MapChart) else 50, lines=4)
+
+
+def _plot_height(chart: Chart) -> float:
     match chart:
         case BarChart():
             return 4.0 if chart.numeric else max(2.6, 1.4 + 0.4 * len(chart.bars))
@@ -59,7 +69,7 @@ def draw(panel: SubFigure, chart: Chart) -> None:
         below, (0, 1), (0, 6), "axes fraction", "offset points", color=_FAINT, size=9, va="bottom"
     )
     pad = 11 + 11 * (below.count("\n") + 1)
-    axes.set_title(_short(chart.title, 50), loc="left", weight="bold", size=12, pad=pad)
+    axes.set_title(_title(chart), loc="left", weight="bold", size=12, pad=pad)
 
 
 def _columns(axes: Axes, chart: BarChart) -> None:
@@ -212,7 +222,10 @@ def _map(panel: SubFigure, chart: MapChart) -> Axes:
         alike = [other for other in chart.legend[:place] if other.tone == key.tone]
         earlier = sum((other.symbol[:2] in ("RR", "BB")) == pair for other in alike)
         strength = (0.62, 0.48)[earlier % 2] if pair else (0.3, 0.14, 0.42)[earlier % 3]
-        shades.append(tuple(1 - strength * (1 - part) for part in to_rgb(_COLOURS[key.tone])))
+        colour = _COLOURS[key.tone]
+        if key.tone == "neutral":
+            colour, strength = _MOVES[len(alike) % len(_MOVES)], 0.45
+        shades.append(tuple(1 - strength * (1 - part) for part in to_rgb(colour)))
     colours = np.array([[shades[cell.key] for cell in row] for row in chart.cells])
     edges = (np.arange(count + 1) - 0.5 for count in colours.shape[1::-1])
     axes.pcolormesh(*edges, colours, edgecolors="white", linewidth=1)
