@@ -163,10 +163,10 @@ def test_everything_resets_with_the_next_world():
 @pytest.mark.parametrize(
     ("leads", "outcome"),
     [
-        ([2, -2, 2], "Chaos takes the multiverse"),
-        ([-2], "Law takes the multiverse"),
-        ([2, 0, 1], "The multiverse stays in balance"),
-        ([2, -2, 0], "The multiverse stays in balance"),
+        ([2, -2, 2], "Chaos takes the multiverse. Bo wins, as Chaos."),
+        ([-2], "Law takes the multiverse. Cy wins, as Law."),
+        ([2, 0, 1], "The multiverse stays in balance. Ann wins, as the Champion."),
+        ([2, -2, 0], "The multiverse stays in balance. Ann wins"),
         ([2, 2, -2, -2, 0], "The multiverse stays in balance"),
     ],
 )
@@ -176,4 +176,7 @@ def test_the_multiverse_goes_to_the_verdict_with_most_worlds(leads, outcome):
         assert play.view().outcome is None
         end_world(play, 2 + lead, 2)
     assert play.view().outcome.startswith(outcome)
-    assert play.story.position.prompts == ()
+    assert {one.id for one in play.story.position.prompts} == {"rematch"}
+    again, fresh = play.do(2, "rematch").view(1), cosmos(worlds=len(leads)).view(1)
+    assert (again.outcome, again.panels, again.characters) == (None, fresh.panels, fresh.characters)
+    assert play.prompt(1).id == "scene"

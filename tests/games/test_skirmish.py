@@ -88,6 +88,15 @@ def test_both_can_fall_at_once():
     assert play.view().outcome == "Both fighters fall."
 
 
+def test_a_draw_stands_until_both_have_a_new_fighter():
+    play = fighters(goal=2).say(1, *ALL_OUT).say(2, *ALL_OUT).do(1, "new", name="Zed")
+    assert play.view().outcome == "Both fighters fall."
+    play.do(2, "new", name="Cy")
+    assert (play.view().outcome, play.prompt(1).id) == (None, "split")
+    play.say(1, *TWO_AND_ONE).say(2, "6", "R1 R1 R1 R2 R4 R4", "R2 R4 R4")
+    assert play.view().outcome == "Zed wins the skirmish."
+
+
 def test_the_winner_can_face_a_challenger():
     play = fighters(goal=2).say(1, *TWO_AND_ONE).say(2, "6", "R1 R1 R1 R2 R4 R4", "R2 R4 R4")
     assert (play.view().outcome, play.prompt(1)) == ("Ann wins the skirmish.", None)

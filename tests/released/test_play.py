@@ -24,12 +24,17 @@ TABLES = {
 }
 
 # A later release may word a fact better, tell of more, and offer more. By recording, those facts:
-REWORDED = {"play-1": {"kept", "rematch", "ended"}, "play-2": {"called", "rematch", "ended"}}
+REWORDED = {
+    "play-1": {"kept", "rematch", "ended"},
+    "play-2": {"called", "rematch", "ended", "outcome"},
+}
 ADDED = {
     "play-1": {"commas-queried", "owned-up", "may-accuse", "same-die-offered", "target-overruled"},
 }
 # Prompts that are no longer on offer where they were faults, or the doubles of others.
 WITHDRAWN = {"approach", "consequences", "part", "stance", "target", "tempt"}
+MID_DUEL = "move@598622"
+"""A duellist's menu of moves, which play-2 offered while the rival took damage."""
 LINE_KEYS = (
     *("kind", "at", "seat", "speaker", "dice", "typed", "by_gm"),
     *("undone", "secret", "edited", "removed"),
@@ -77,7 +82,8 @@ def check_journals(then, now, reworded, added):
 def check_prompts(then, now):
     offered = {(seat, id): (urgency, keys) for seat, id, urgency, keys in now["prompts"]}
     for seat, id, urgency, keys in then["prompts"]:
-        if (seat, id) not in offered and id.rpartition(".")[2].partition("@")[0] in WITHDRAWN:
+        is_withdrawn = id == MID_DUEL or id.rpartition(".")[2].partition("@")[0] in WITHDRAWN
+        if (seat, id) not in offered and is_withdrawn:
             continue
         # A menu of one move is no longer asked, though it may still be answered.
         urgency = offered[seat, id][0] if id.startswith("move") and len(keys) == 1 else urgency

@@ -538,7 +538,8 @@ def test_advice_covers_the_extra_point_and_a_declaration():
     advice = goal.advice()
     assert (advice.method, advice.options[0].answer) == ("simulated", "-blue")
     assert advice.options[-1].answer == "+blue"
-    declared = weigh(quandary_of(duel_after(2, "").story, 2), None)
+    say(duel := duel_after(2, ""), GM, {"who": "2", "level": "off"}, "computer")
+    declared = weigh(quandary_of(duel.story, 2), None)
     assert "attack" in declared.options[0].inputs
 
 

@@ -14,6 +14,9 @@ Audience: TypeAlias = tuple[Seat, ...] | None
 
 FactKind: TypeAlias = Literal["roll", "keep", "event", "ending", "note", "table"]
 
+TELLS = "{name} tells"
+"""How a wording asks someone to narrate."""
+
 
 class Fact(Struct, frozen=True):
     kind: FactKind
@@ -75,6 +78,15 @@ class Result(Struct, frozen=True):
     def __str__(self) -> str:
         measure = str(self.total) if self.hits is None else counted(self.hits, "hit")
         return f"{measure}, {self.band}" if self.band else measure
+
+
+class Recalled(Struct, frozen=True):
+    """A field for dice that were rolled earlier, and are only now shown."""
+
+    dice: Dice
+
+    def __str__(self) -> str:
+        return shown(self.dice)
 
 
 class Series(Struct, frozen=True):

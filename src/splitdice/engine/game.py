@@ -202,6 +202,14 @@ class Game(ABC, Generic[Flow]):
             return (GM,)
         return (GM, state.keeper(seat)) if self.rolls_in_secret else None
 
+    def engaged(self, state: State[Flow]) -> Iterable[Seat]:
+        """Those who can begin no other move, even while this one asks nothing of them."""
+        return ()
+
+    def is_sealed(self, state: State[Flow], seat: Seat) -> bool:
+        """Whether a seat faces another, and what each decides waits for the reveal."""
+        return False
+
     def shown_dice(self, state: State[Flow], seat: Seat) -> tuple[Seat, Audience]:
         """Whose the dice in a seat's place are, and who may see them."""
         return seat, self.confidants(state, seat)

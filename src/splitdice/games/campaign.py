@@ -31,6 +31,8 @@ class Parts(Struct, frozen=True):
     """The move that each seat has been called to begin."""
     rolling: BySeat[str] = BySeat()
     """The move that each seat's dice belong to."""
+    latecomers: tuple[Seat, ...] = ()
+    """Those whose characters came in after the game was settled, and had no part in that."""
 
 
 class Campaign(Game[Parts]):
@@ -69,6 +71,8 @@ class Campaign(Game[Parts]):
         called = dict(call for call in state.flow.called.items if call in beginning)
         busy = {*called, *(seat for seat, _ in state.rolls.items), *(m.mover for m in state.moves)}
         busy = busy.union(*(_seats(prompts, "due") for prompts in offered.values()))
+        for name, part in self.parts.items():
+            busy.update(part.engaged(self.as_part(state, name)))
         idle = [seat for seat in (*state.rollers, GM) if seat not in busy] if state.active else []
         menus = {seat: _beginners(state, seat, openers, busy) for seat in idle}
         # A move that must wait for another to end is still a choice.
@@ -112,6 +116,7 @@ class Campaign(Game[Parts]):
 
     def arrived(self, pad: Pad[Parts], seat: Seat) -> None:
         pad.state = replace(pad.state, yielded=None)
+        pad.update(latecomers=(*pad.state.flow.latecomers, seat))
         _called_off(seat, pad)
         self._tell_parts(pad, lambda part, own: part.arrived(own, seat))
 
@@ -155,6 +160,10 @@ class Campaign(Game[Parts]):
         parts = (part.hides(self.as_part(state, name)) for name, part in self.parts.items())
         return any(parts) or super().hides(state)
 
+    def is_sealed(self, state: State[Parts], seat: Seat) -> bool:
+        parts = self.parts.items()
+        return any(part.is_sealed(self.as_part(state, name), seat) for name, part in parts)
+
     def confidants(self, state: State[Parts], seat: Seat) -> Audience:
         if name := state.flow.rolling.get(seat):
             return self.parts[name].confidants(self.as_part(state, name), seat)
@@ -181,7 +190,9 @@ class Campaign(Game[Parts]):
         return super().shown_dice(state, seat)
 
     def outcome(self, state: State[Parts]) -> str | None:
-        return turns.outcome(self, state) if self.is_settled(state) else super().outcome(state)
+        if self.is_settled(state):
+            return turns.outcome(self, state, state.flow.latecomers)
+        return super().outcome(state)
 
     def _offered(self, state: State[Parts]) -> tuple[dict[str, list[AnyPrompt]], Seat | None]:
         """Each move's prompts, with none to begin it out of turn, and whose turn it is."""
@@ -308,6 +319,8 @@ class Campaign(Game[Parts]):
     def _tell_parts(self, pad: Pad[Parts], hook: Callable[[Game[Any], Pad[Any]], None]) -> None:
         for name, part in self.parts.items():
             self._within(pad, name, partial(hook, part))
+        if pad.state.flow.latecomers and not self.is_settled(pad.state):
+            pad.update(latecomers=())
 
 
 def carried_flow(old: Game[Any], flow: Any, new: Game[Any]) -> tuple[Any, list[str]]:
@@ -323,7 +336,9 @@ def carried_flow(old: Game[Any], flow: Any, new: Game[Any]) -> tuple[Any, list[s
         were_rolling = flow.rolling.items if isinstance(old, Campaign) else ()
         rolling = BySeat(tuple(one for one in were_rolling if one[1] in new.parts))
         found = Parts(
-            tuple(carried(name, part) for name, part in new.parts.items()), rolling=rolling
+            tuple(carried(name, part) for name, part in new.parts.items()),
+            rolling=rolling,
+            latecomers=flow.latecomers if isinstance(old, Campaign) else (),
         )
     else:
         found = carried(new.move.name if len(parts) > 1 else next(iter(parts)), new)

@@ -7,6 +7,7 @@ from splitdice.engine.facts import Fact
 from splitdice.engine.game import Game
 from splitdice.engine.state import GM, Seat, State
 from splitdice.games.campaign import Parts
+from splitdice.games.flows.force.duellists import Duels
 from splitdice.games.flows.worlds import CHAMPION, CHAOS, LAW, Multiverse
 from splitdice.games.stakes.play.state import Board
 
@@ -20,6 +21,15 @@ def has_sides(state: State[Any]) -> bool:
     return isinstance(state.flow, Multiverse)
 
 
+def is_duelling(state: State[Any], seat: Seat) -> bool:
+    """Whether a character plays only to win a duel, whatever the rules' aim."""
+    return any(isinstance(flow, Duels) and flow.sides.get(seat) for flow in _flows(state))
+
+
+def _flows(state: State[Any]) -> tuple[Any, ...]:
+    return state.flow.flows if isinstance(state.flow, Parts) else (state.flow,)
+
+
 def merit(game: Game[Any], state: State[Any], facts: Sequence[Fact], seat: Seat) -> float:
     """For `state`, which these facts have led to."""
     if isinstance(state.flow, Multiverse):
@@ -28,8 +38,7 @@ def merit(game: Game[Any], state: State[Any], facts: Sequence[Fact], seat: Seat)
         lost = sum(fact.what == "world-ended" and fact.seat != seat for fact in facts)
         tokens = {CHAMPION: -abs(lead), CHAOS: lead, LAW: -lead}[seat]
         return _A_WORLD * (won - lost / 2) + _A_TOKEN * tokens
-    flows = state.flow.flows if isinstance(state.flow, Parts) else (state.flow,)
-    stakes = sum(_outcomes(flow, seat) for flow in flows if isinstance(flow, Board))
+    stakes = sum(_outcomes(flow, seat) for flow in _flows(state) if isinstance(flow, Board))
     return stakes + sum(_worth(f) * (1 if f.seat == seat else -1) for f in facts if f.seat)
 
 

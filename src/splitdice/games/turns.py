@@ -31,8 +31,11 @@ def may_begin(state: State[Any], seat: Seat, turn: Seat | None) -> bool:
     return seat == turn or (state.keeper(seat) == GM and not state.moves)
 
 
-def outcome(game: Game[Any], state: State[Any]) -> str:
-    cast = (state.character(seat) for seat in state.known_to(ONLOOKER))
+def outcome(game: Game[Any], state: State[Any], latecomers: Collection[Seat]) -> str:
+    """A latecomer's seat goes by the character that it had before, if any."""
+    before = {one.seat: one for one in state.past}
+    seats = state.known_to(ONLOOKER)
+    cast = filter(None, (before.get(s) if s in latecomers else state.character(s) for s in seats))
     endings = [(one.name, one.ending) for one in cast if one.ending or one.seat != state.yielded]
     return outcome_of(game.rules, endings, state.forces)
 

@@ -33,6 +33,10 @@ class FirstChallenge(_FirstSaga, Challenge):
 
 
 class FirstClash(_FirstSaga, Clash):
+    def engaged(self, state: State[Duels]) -> Iterable[Seat]:
+        """A duellist could make another move while the rival took damage."""
+        return ()
+
     def rout(self, pad: Pad[Duels], squad: Seat) -> None:
         """A squad with no minion left stayed in play."""
 

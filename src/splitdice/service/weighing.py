@@ -13,6 +13,7 @@ from splitdice.dice.die import spelled
 from splitdice.engine.answers import checked_option
 from splitdice.engine.prompts import Keep
 from splitdice.errors import IllegalMoveError, LimitError
+from splitdice.games.merits import is_duelling
 from splitdice.mechanics.decision import Decision
 from splitdice.service.advice import KeepAdvice, KeepWorth
 from splitdice.table.advising import Quandary
@@ -50,12 +51,12 @@ def _of_one_roll(decision: Decision, aim: str | None) -> KeepAdvice:
 
 def _of_any_prompt(question: Question, wanted: str | None, until: float | None) -> KeepAdvice:
     position, prompt = question.posed()
-    is_a_duel = prompt and prompt.deed == "declaration"
+    is_a_duel = prompt and is_duelling(position.state, prompt.actor)
     aim, name = seats_aim(position, None if is_a_duel else wanted)
     found = prompt and Thinking(position, prompt, aim, Random(0), until).weighed()
     if not (prompt and found and found.worths):
         raise IllegalMoveError("There is no advice here: it turns on a secret, or on no aim.")
-    name = WIN if found.duel else name
+    name = WIN if is_a_duel else name
     if isinstance(prompt, Keep):
         found = _as_listed(found, prompt)
 
@@ -90,8 +91,8 @@ def _of_any_prompt(question: Question, wanted: str | None, until: float | None) 
         lead = f"For {goal}"
     return KeepAdvice(
         aim=name,
-        aims=(WIN,) if found.duel else aims_at(position),
-        measure="mean" if found.duel else aim.measure,
+        aims=(WIN,) if is_a_duel else aims_at(position),
+        measure="mean" if is_a_duel else aim.measure,
         text=f"{lead}, {_counsel(found, options)} {found.duel}".strip(),
         options=options,
         about="keep" if isinstance(prompt, Keep) else "choice",
@@ -136,15 +137,20 @@ def _is_best(found: Weighing, one: Worth) -> bool:
     return one.odds > 0 if found.is_mixed else are_level(one.worth, found.worths[0].worth)
 
 
+def _set_apart(label: str) -> str:
+    """A label with punctuation of its own would run into the sentence round it."""
+    return f'"{label}"' if ", " in label or ": " in label else label
+
+
 def _counsel(found: Weighing, options: tuple[KeepWorth, ...]) -> str:
     best = [one for one in options if one.best]
     if found.is_mixed:
         return (
             "pick at random: "
-            + listed(f"{o.label} ({percent(o.odds or 0, 1)})" for o in best)
+            + listed(f"{_set_apart(o.label)} ({percent(o.odds or 0, 1)})" for o in best)
             + "."
         )
-    named = listed((one.label for one in best[:_NAMED]), "or")
+    named = listed((_set_apart(one.label) for one in best[:_NAMED]), "or")
     if found.is_solved:
         action = "every choice is worth the same" if found.is_moot else f"choose {named}"
         return f"{action}: {best[0].text}."

@@ -25,7 +25,7 @@ def quandary_of(story: Story, seat: Seat, prompt_id: str | None = None) -> Quand
     """The decision that `seat` has to make, at that prompt or else at its most pressing."""
     if not story.advice_allowed:
         raise IllegalMoveError("The GM has turned advice off at this table.")
-    asked = (one for one in story.position.offered(seat) if prompt_id in (None, one.id))
+    asked = (one for one in story.offered(seat) if prompt_id in (None, one.id))
     prompt = next((one for one in asked if is_a_decision(story.position, one)), None)
     if prompt is None:
         raise IllegalMoveError("Advice is about a choice, and there is none to make. Roll first.")

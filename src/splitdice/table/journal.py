@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from splitdice.dice.die import Dice
 from splitdice.dice.notation.rolled import Rolled
 from splitdice.dice.pool import Pool
-from splitdice.engine.facts import FactKind, hears
+from splitdice.engine.facts import FactKind, Recalled, hears
 from splitdice.engine.state import GM, Seat
 from splitdice.table.markup import as_html
 from splitdice.table.volumes import Entry, Tally, Volume, event_tag, writing_tag
@@ -54,6 +54,8 @@ class Line(Struct, frozen=True, omit_defaults=True):
     """The title of the notebook's page that it stands for, whose text is its `source`."""
     spare: Dice = ()
     """Those of a free roll's `dice` that were rerolled or dropped."""
+    recalled: Dice = ()
+    """The dice of an earlier roll that its text spells out."""
 
     @property
     def remarks(self) -> list[str]:
@@ -289,6 +291,7 @@ def _line(number: int, entry: Entry, viewer: Seat) -> Line:
         entry.undone,
         secret,
         fact.what,
+        recalled=faces.dice if isinstance(faces := fact.fields.get("faces"), Recalled) else (),
     )
     if fact.kind != "note" and not entry.writing:
         return line

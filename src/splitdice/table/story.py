@@ -12,10 +12,9 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from splitdice import limits
-from splitdice.dice.die import spelled
 from splitdice.engine import machine
 from splitdice.engine.answers import checked_answer
-from splitdice.engine.facts import Fact
+from splitdice.engine.facts import Fact, Recalled
 from splitdice.engine.game import Game
 from splitdice.engine.housekeeping import check_new_names
 from splitdice.engine.machine import Position
@@ -40,6 +39,7 @@ from splitdice.table.log import (
     Undo,
 )
 from splitdice.table.markup import as_html
+from splitdice.table.retelling import is_veiled, left_to_people, veiled
 from splitdice.table.tools.admitting import Door, admissions, knocked
 from splitdice.table.tools.aside import Aside, AsideForm, shared_game
 from splitdice.table.tools.chance import chance_tools
@@ -313,7 +313,12 @@ class Story:
                 entries = [replace(one, event=aside.copies, is_copy=True) for one in entries]
             return Change(event, aside.position, entries, None, aside.afterwards, aside.erases)
         position, facts = machine.apply(asked, move_in(event.edition, prompt), event.value)
-        position = played_by(self.game, position)
+        position, computers = played_by(self.game, position), self.memory.computers
+        if event.by_computer and any(
+            is_veiled(one, computers, prompt.actor) for one in (self.position, position)
+        ):
+            facts = (*veiled(facts, prompt.actor, self.game.reveals),)
+        facts = (*(left_to_people(position, computers, fact) for fact in facts),)
         entries = self._entries(event, facts, typed=event.typed and isinstance(prompt, Throw))
         move = played(self.position, event, prompt, entries)
         if not self.game.reveals:
@@ -351,7 +356,7 @@ class Story:
                     if roll.undone
                     else "{name}'s dice were typed in."
                 )
-                fields = {"name": roll.fact.fields["name"], "faces": spelled(roll.fact.dice)}
+                fields = {"name": roll.fact.fields["name"], "faces": Recalled(roll.fact.dice)}
                 owned_up.append(
                     Entry(Fact("event", "owned-up", wording, fields, roll.fact.seat), event.at)
                 )

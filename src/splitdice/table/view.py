@@ -20,6 +20,7 @@ from splitdice.table.computers import is_left, why_paused
 from splitdice.table.journal import Line
 from splitdice.table.pieces import whole
 from splitdice.table.prompt_views import PromptView, prompt_views
+from splitdice.table.retelling import is_veiled
 from splitdice.table.stamps import stamp_of_mover
 from splitdice.table.story import Story
 
@@ -100,6 +101,7 @@ def view_of(
         for seat, roll in state.rolls.items
         for whose, audience in [game.shown_dice(state, seat)]
         if roll.dice and hears(audience, viewer)
+        if not is_veiled(position, story.memory.computers, whose)
     )
     meters = [meter for meter in shared_meters(position) if meter.track not in game.draws_tracks]
     return View(

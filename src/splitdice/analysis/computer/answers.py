@@ -84,14 +84,14 @@ def answer_text(prompt: AnyPrompt, answer: Value) -> str:
     assert isinstance(answer, dict)
     fields = [one for one in prompt.fields if answer.get(one.id) not in (None, _default(one))]
     shown = prompt.fields if len(prompt.fields) == 1 else fields
-    return ", ".join(_field_text(one, answer.get(one.id, "")) for one in shown) or "As it stands"
+    return "; ".join(_field_text(one, answer.get(one.id, "")) for one in shown) or "As it stands"
 
 
 def _field_text(field: AnyField, value: FieldValue) -> str:
     if not isinstance(field, Pick | PickMany):
-        return f"{field.label} {value}"
+        return f"{field.label}: {value}"
     keys = value if isinstance(value, list) else [value]
-    return f"{field.label} {listed(o.label for o in field.options if o.key in keys) or 'nothing'}"
+    return f"{field.label}: {listed(o.label for o in field.options if o.key in keys) or 'none'}"
 
 
 def _default(field: AnyField) -> FieldValue | None:

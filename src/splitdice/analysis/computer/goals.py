@@ -11,7 +11,7 @@ from splitdice.engine.state import GM, Seat, State, swapped
 from splitdice.engine.steps.holdings import Holding
 from splitdice.engine.steps.script import MOVER, Making, Pair, Script
 from splitdice.errors import UnreadableError
-from splitdice.games.merits import has_sides, merit
+from splitdice.games.merits import has_sides, is_duelling, merit
 from splitdice.mechanics.tracking import ending_at
 from splitdice.rulebook.aims import Aim, aims_of, ending_names, own_aim, parse_aim
 from splitdice.rulebook.moves import OTHER
@@ -82,6 +82,8 @@ class Judge:
         """The GM has nothing to win, and plays against whoever is making a move."""
         if self._seat == GM:
             return -sum(self._standing(state, facts, one.mover) for one in start.moves)
+        if is_duelling(start, self._seat):
+            return merit(self._game, state, facts, self._seat)
         own = self._standing(state, facts, self._seat)
         rivals = (
             [s for s in start.rollers if s != self._seat] if self._game.rules.has_rivals else []

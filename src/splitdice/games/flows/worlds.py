@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from splitdice import limits
+from splitdice.engine.facts import TELLS
 from splitdice.engine.housekeeping import side_action
 from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel, Scales, Tag, Tags
@@ -15,6 +16,7 @@ from splitdice.engine.prompts import AnyPrompt, Choose, Form, Option, Text, Thro
 from splitdice.engine.state import GM, Roll, Seat, State, swapped
 from splitdice.games.flows import scenes
 from splitdice.games.rolling import Rolling
+from splitdice.games.turns import rematches
 from splitdice.mechanics.reading import Reading
 from splitdice.mechanics.tracking import start_values
 from splitdice.rulebook.expressions.tree import call, constant
@@ -76,6 +78,7 @@ class Worlds(Rolling[Multiverse]):
     def prompts(self, state: State[Multiverse]) -> Iterator[AnyPrompt]:
         flow = state.flow
         if self._is_over(state):
+            yield from rematches(self, state)
             return
         if flow.thieves:
             yield self._steal(state, flow.thieves[0])
@@ -117,18 +120,18 @@ class Worlds(Rolling[Multiverse]):
     def verdict(self, state: State[Multiverse]) -> str | None:
         if not self._is_over(state):
             return None
-        tally = Counter(verdict for _, verdict in state.flow.settled)
-        leaders = [verdict for verdict in tally if tally[verdict] == max(tally.values())]
-        if len(leaders) > 1 or leaders == ["balance"]:
+        if (side := _winning_side(state)) == "balance":
             return "The multiverse stays in balance."
-        return f"{_verdict_name(state, leaders[0])} takes the multiverse."
+        return f"{_verdict_name(state, side)} takes the multiverse."
 
     def outcome(self, state: State[Multiverse]) -> str | None:
         if not self._is_over(state):
             return None
         tally = Counter(verdict for _, verdict in state.flow.settled)
         score = listed(f"{_verdict_name(state, verdict)} {tally[verdict]}" for verdict in _SIDES)
-        return f"{self.verdict(state)} Worlds: {score}."
+        winner = _SIDES[_winning_side(state)]
+        wins = f"{state.name(winner)} wins, as {_role(state, winner)}."
+        return f"{self.verdict(state)} {wins} Worlds: {score}."
 
     def panels(self, state: State[Multiverse], viewer: Seat) -> Iterator[Panel]:
         flow, forces = state.flow, state.forces
@@ -239,7 +242,7 @@ class Worlds(Rolling[Multiverse]):
 
     def _narrate(self, pad: Pad[Multiverse], narrator: Seat) -> None:
         state = pad.state
-        wording = "{name} tells the result, and how it serves the side that gained."
+        wording = TELLS + " the result, and how it serves the side that gained."
         pad.tell("narrator", wording, narrator)
         pad.update(scene=None, thieves=(), turn=next(state.clockwise(state.flow.turn)))
         self._check_world(pad)
@@ -262,7 +265,7 @@ class Worlds(Rolling[Multiverse]):
             + fate
             + ", at {more} to {fewer}. "
             + ("{story} " if story else "")
-            + "{name} tells its fate.",
+            + f"{TELLS} its fate.",
             _SIDES[verdict],
             kind="ending",
             world=world,
@@ -285,6 +288,12 @@ class Worlds(Rolling[Multiverse]):
 
 def _role(state: State[Multiverse], seat: Seat) -> str:
     return {CHAMPION: "the Champion", CHAOS: state.forces.red, LAW: state.forces.blue}[seat]
+
+
+def _winning_side(state: State[Multiverse]) -> str:
+    tally = Counter(verdict for _, verdict in state.flow.settled)
+    leaders = [verdict for verdict in tally if tally[verdict] == max(tally.values())]
+    return leaders[0] if len(leaders) == 1 else "balance"
 
 
 def _verdict_name(state: State[Multiverse], verdict: str) -> str:

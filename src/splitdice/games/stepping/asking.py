@@ -120,6 +120,10 @@ class Stepping(Running):
     def hides(self, state: State[Inputs]) -> bool:
         return bool(self.reveals) or super().hides(state)
 
+    def is_sealed(self, state: State[Inputs], seat: Seat) -> bool:
+        own = (one for one in self._own(state) if seat in (one.mover, one.other))
+        return any(self.script.steps[one.making.place].by == "both" for one in own)
+
     def confidants(self, state: State[Inputs], seat: Seat) -> Audience:
         """A seat that is asked something secret has the screen to itself."""
         if self.reveals and not self.rolls_in_secret:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from splitdice.dice.die import Dice, shown
-from splitdice.engine.facts import Audience, FactKind, Series, TrackChanges, terms_told
+from splitdice.dice.die import Dice
+from splitdice.engine.facts import Audience, FactKind, Recalled, Series, TrackChanges, terms_told
 from splitdice.engine.game import Game
 from splitdice.engine.hands import knowers
 from splitdice.engine.pad import Pad
@@ -128,11 +128,14 @@ def _privy(game: Game[Any], state: State[Any], seat: Seat) -> Audience:
 
 
 def _tell_roll_again(game: Game[Any], pad: Pad[Any], told: Told, secrecy: Secrecy) -> None:
-    """It is told without its dice, which the roller's tally of faces has counted once already."""
     maker = told.doing.maker
     if secrecy == "sealed" and _privy(game, pad.state, maker) is None:
         pad.tell(
-            "roll-shown", "{name} had rolled {faces}.", maker, kind="roll", faces=shown(told.dice)
+            "roll-shown",
+            "{name} had rolled {faces}.",
+            maker,
+            kind="roll",
+            faces=Recalled(told.dice),
         )
 
 

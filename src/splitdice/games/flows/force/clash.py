@@ -1,12 +1,12 @@
 """Duels between any two characters with Fortes, any number of them at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
-from splitdice.dice.die import Dice, ordered, spelled
-from splitdice.engine.facts import Audience, Series
+from splitdice.dice.die import Dice, ordered
+from splitdice.engine.facts import Audience, Recalled, Series
 from splitdice.engine.housekeeping import seat_options, side_action
 from splitdice.engine.pad import Pad
 from splitdice.engine.panels import Notebook, Panel
@@ -90,6 +90,12 @@ class Clash(Saga[Duels]):
 
     def hides(self, state: State[Duels]) -> bool:
         return bool(state.flow.sides.items)
+
+    def engaged(self, state: State[Duels]) -> Iterable[Seat]:
+        return (seat for seat, _ in state.flow.sides.items)
+
+    def is_sealed(self, state: State[Duels], seat: Seat) -> bool:
+        return bool(state.flow.sides.get(seat))
 
     def confidants(self, state: State[Duels], seat: Seat) -> Audience:
         """The GM knows a duellist's dice, unless the GM plays the other side."""
@@ -281,8 +287,9 @@ class Clash(Saga[Duels]):
         reading = self.situation(state, seat).read(dice, keep)
         changes = reading.alternatives[0]
         told = self.happening(state, seat, changes) if changes else ""
-        # Told without its dice, which the roller's tally of faces has counted once already.
-        pad.tell("roll-shown", "{name} had rolled {faces}.", seat, kind="roll", faces=spelled(dice))
+        pad.tell(
+            "roll-shown", "{name} had rolled {faces}.", seat, kind="roll", faces=Recalled(dice)
+        )
         wording, details = "{name} keeps {dice}: {details}.", Series((blow, told, *reading.texts))
         pad.tell("keep-shown", wording, seat, kind="keep", dice=keep, details=details)
         return blow, changes

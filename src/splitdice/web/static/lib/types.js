@@ -101,6 +101,7 @@
  * @property {string} [html] A note's Markdown.
  * @property {string} [source] What its author wrote, if `text` says more.
  * @property {string} [page]
+ * @property {Die[]} [recalled] The dice of an earlier roll that its text spells out.
  * @property {Die[]} [spare] Those of `dice` that were rerolled or dropped.
  * @property {string} [writing] Its name for the tools in `may`.
  * @property {string[]} [may] Which of `edit`, `remove` and `reveal` its author may do.

@@ -224,10 +224,10 @@ export const withDice = (text, draw = diceRow) =>
 
 /**
  * A journal line's words, with its own dice drawn where it spells them out.
- * @param {{text: string, dice?: Die[]}} line
+ * @param {{text: string, dice?: Die[], recalled?: Die[]}} line
  * @param {(dice: Die[]) => unknown} [draw]
  */
-export function withOwnDice({ text, dice = [] }, draw = diceRow) {
+export function withOwnDice({ text, recalled = [], dice = recalled }, draw = diceRow) {
   const [before, after, ...more] = text.split(` ${shown(dice)}`);
   const once = after !== undefined && !more.length && !/^\d/.test(after);
   if (!once || !dice.length || dice.length > MOST_INLINE) return withDice(text, draw);

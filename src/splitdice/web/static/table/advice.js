@@ -75,7 +75,7 @@ export function adviceNote(prompt) {
         "ul.bare",
         advice.options
           ?.filter(({ text }) => text)
-          .map(({ label, text, best }) => h("li", best && "★ ", `${label}: ${text}`)),
+          .map(({ label, text, best }) => h("li", best && "★ ", `${label} (${text})`)),
       ),
     advice.aims?.length > 1 && field("Play for", h("select", { onchange }, advice.aims.map(aim))),
   );

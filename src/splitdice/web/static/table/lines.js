@@ -53,7 +53,7 @@ async function fetchLines(before, downTo) {
 export const fetchEarlier = () => fetchLines(lines()[0].number, lines()[0].number - 1);
 
 function aloud(line) {
-  const { text, dice = [] } = line;
+  const { text, recalled = [], dice = recalled } = line;
   return withOwnDice(
     { text: dice.length ? text.replace(` ${spelled(dice)}`, ` ${spoken(dice)}`) : text },
     spoken,
