@@ -20,7 +20,7 @@ class Designer:
         return Designer(self.person.new_tab()).settled()
 
     def field(self, label):
-        return self.page.get_by_label(label, exact=True)
+        return self.page.get_by_label(label, exact=True).and_(self.page.locator(":not(section)"))
 
     def menu(self, label):
         return self.page.get_by_role("combobox", name=label, exact=True)

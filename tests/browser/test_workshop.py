@@ -176,8 +176,7 @@ def test_a_format_1_draft_takes_a_copied_move_and_is_printed(party):
 
 def test_an_expression_is_completed_and_its_mistake_is_marked(party):
     gm = Designer.at(party, viewport=PHONE).start_from("Harvest Storm")
-    total = gm.page.get_by_role("combobox", name="Total", exact=True)
-    offers = gm.page.get_by_role("listbox").get_by_role("option")
+    total, offers = gm.field("Total"), gm.page.get_by_role("listbox").get_by_role("option")
     total.clear()
     total.press_sequentially("ma")
     offers.filter(has_text="max(D)").click()
