@@ -8,8 +8,8 @@ import sys
 
 def run() -> None:
     # Searching imports for garbage, at the start and at the exit, is a fifth of a short command's
-    # time in benchmarks/startup.py. A server searches more often, so that each pause is short.
-    gc.set_threshold(50_000 if "serve" in sys.argv else 300_000)
+    # time in benchmarks/startup.py.
+    gc.set_threshold(300_000)
     # Our matrices are small, and starting threads for them is a third of NumPy's load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from splitdice.cli.main import main

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import os
+import gc
 import socket
 import sys
 from collections.abc import Callable
@@ -83,6 +84,10 @@ class _Server(uvicorn.Server):
         self.refusal: SplitdiceError | None = None
 
     async def main_loop(self) -> None:
+        # A command seldom looks for garbage. A server goes back to Python's own short searches,
+        # and leaves out of them what it has imported.
+        gc.freeze()
+        gc.set_threshold(700)
         accepting = asyncio.create_task(accept_for_ever(self._listener, self._connection))
         try:
             async with self._beside:
