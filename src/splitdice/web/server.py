@@ -84,10 +84,10 @@ class _Server(uvicorn.Server):
         self.refusal: SplitdiceError | None = None
 
     async def main_loop(self) -> None:
-        # A command seldom looks for garbage. A server goes back to Python's own short searches,
-        # and leaves out of them what it has imported.
+        # A search for garbage pauses every table. So young objects are searched a few at a time,
+        # old ones seldom, and what has been imported never.
         gc.freeze()
-        gc.set_threshold(700)
+        gc.set_threshold(700, 5, 1_000)
         accepting = asyncio.create_task(accept_for_ever(self._listener, self._connection))
         try:
             async with self._beside:
