@@ -351,12 +351,11 @@ class Story:
         for roll in rolls:
             is_own = roll.fact.seat not in self.memory.computers
             if roll.fact.seat in seats and is_own and (roll.undone or roll.typed):
-                wording = (
-                    "{name} took back a roll of {faces}."
-                    if roll.undone
-                    else "{name}'s dice were typed in."
-                )
-                fields = {"name": roll.fact.fields["name"], "faces": Recalled(roll.fact.dice)}
+                wording, fields = "{name}'s dice were typed in.", {"name": roll.fact.fields["name"]}
+                # Dice that stand may have gone into a secret hand, so only undone ones are named.
+                if roll.undone:
+                    wording = "{name} took back a roll of {faces}."
+                    fields["faces"] = Recalled(roll.fact.dice)
                 owned_up.append(
                     Entry(Fact("event", "owned-up", wording, fields, roll.fact.seat), event.at)
                 )

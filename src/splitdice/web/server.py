@@ -2,9 +2,9 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
-import gc
 import socket
 import sys
 from collections.abc import Callable
