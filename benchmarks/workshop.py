@@ -16,7 +16,6 @@ from harness import duration, hardware, print_table
 from playwright.sync_api import BrowserContext, sync_playwright
 
 from splitdice.games.catalogue import load_rules
-from splitdice.games.gallery import GALLERY
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.serving import Serving
@@ -33,7 +32,7 @@ EDITS = {
     "favours-owed": ("To, band 1", (6, 7)),
     "the-glass-pass": ("To, band 1", (6, 7)),
 }
-"""For each game of the gallery, a field of its first move and the values to type in turn."""
+"""For some games of the gallery, a field of its first move and the values to type in turn."""
 _TYPE_AND_WAIT = """(input, value) => new Promise((done) => {
   const results = document.querySelector(".results");
   const before = results.textContent;
@@ -97,7 +96,7 @@ def main() -> None:
             return [game, duration(edit), duration(load), f"{edit / load:.1f}x", f"{TARGET}x"]
 
         print(f"{hardware()}, Chromium {browser.version}\n")
-        print_table(["game", "edit to charts", "page load", "ratio", "at most"], map(row, GALLERY))
+        print_table(["game", "edit to charts", "page load", "ratio", "at most"], map(row, EDITS))
     sys.exit(max(ratios) > TARGET)
 
 

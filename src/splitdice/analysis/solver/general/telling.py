@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from math import isinf
 from typing import Any, NamedTuple
@@ -54,6 +54,7 @@ class Guide:
     def __init__(self, solution: Solution) -> None:
         self._solution, self._graph, self._forms = solution, solution.graph, solution.forms
         self._rules, self._sign = solution.match.rules, solution.match.leaning(0)
+        self._tastes_in = cache(self._tastes_of)
         rows = enumerate(solution.board.rows)
         self._rows = {
             OTHER + row.track if row.seat else row.track: place
@@ -364,12 +365,16 @@ class Guide:
 
     def _tastes(self, node: int, found: _Decision) -> list[str]:
         """What the best of a roll's options make the most of, or the least."""
-        graph, ways, tied = self._graph, self._graph.form(node).ways, self._tied(found)
-        again = np.array([way in self._forms.rerolls for way in ways])
-        if again[found.odds.argmax()]:
+        graph = self._graph
+        if graph.form(node).ways[found.odds.argmax()] in self._forms.rerolls:
             return ["reroll"]
-        edges = slice(graph.firsts[node], graph.firsts[node + 1])
-        measures = {("succeed", "fail"): (graph.tallies[edges] & SUCCEEDED).astype(int)}
+        succeeds = graph.tallies[graph.firsts[node] : graph.firsts[node + 1]] & SUCCEEDED
+        return self._tastes_in(found.form, (*self._tied(found).tolist(),), (*succeeds.tolist(),))
+
+    def _tastes_of(self, form: int, ties: tuple[bool, ...], succeeds: tuple[int, ...]) -> list[str]:
+        ways, tied = self._forms.forms[form].ways, np.array(ties)
+        again = np.array([way in self._forms.rerolls for way in ways])
+        measures = {("succeed", "fail"): np.array(succeeds)}
         for name, row in self._rows.items():
             label, changes = track_label(self._rules, name), _column(ways, row)
             rise = f"raise {label}" if changes.max() > 0 else f"hold {label} up"
