@@ -145,7 +145,7 @@ class Reach:
             allowed = np.array(
                 [free or way.target >= 0 or way.shift in shifts for free, way in every]
             )
-            sizes = np.array([len(one.ways) for one in forms])
+            sizes = graph.paths.counts.all
             is_open = allowed[runs((sizes.cumsum() - sizes)[graph.form_of], counts)]
             spare -= np.bincount(self._owners[~is_open], minlength=graph.size)
         (edges,) = is_open.nonzero()

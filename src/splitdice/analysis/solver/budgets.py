@@ -18,7 +18,7 @@ class UnsolvedError(TooBigError):
 
 def boundless(tracks: Iterable[str]) -> TooBigError:
     return TooBigError(
-        f"The track {listed(dict.fromkeys(tracks))} can run on without bound, and the answer "
+        f"The track {listed(tracks)} can run on without bound, and the answer "
         "depends on how far. Give it both a min and a max, or estimate with simulate."
     )
 

@@ -65,8 +65,9 @@ class Board:
                     high = value + horizon if track.max is None else track.max
                     self.rows.append(Row(seat, name, low, high))
         self.has_stand_in = any(row.seat == self.gm for row in self.rows)
-        tracks = [rules.tracks[row.track] for row in self.rows]
-        self.has_horizon = any(None in (track.min, track.max) for track in tracks)
+        tracks = {row.track: rules.tracks[row.track] for row in self.rows}
+        self.boundless = [name for name, one in tracks.items() if None in (one.min, one.max)]
+        """The tracks that have a horizon."""
         self.sizes = [row.high - row.low + 1 for row in self.rows]
         self.size = prod(self.sizes)
         self._places = {name: place for place, name in enumerate(rules.tracks)}

@@ -33,7 +33,7 @@ class Graph:
 
     @property
     def passes_horizon(self) -> bool:
-        return self.board.has_horizon and self.forms.beyond in self.form_of
+        return bool(self.board.boundless) and self.forms.beyond in self.form_of
 
     def follow(self, ways: list[Way], marks: Marks) -> tuple[Codes, Ints]:
         """The key of the node that each way leads to, and its tally. All may share one column."""

@@ -133,8 +133,9 @@ class _Level:
         if (self._kinds != ROLL).any():
             if self._mixed:
                 self._leap(_HASTE, _FIRST_LEAPS)
-            for _ in range(0 if self._mixed else _FIRST_SWEEPS):
-                self._sweep()
+            else:
+                for _ in range(_FIRST_SWEEPS):
+                    self._sweep()
             self._improve(_HASTE)
         self._improve(1)
         play.error += self._stay * _ROUNDING * self._scale()

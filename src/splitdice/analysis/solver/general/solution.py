@@ -237,8 +237,7 @@ def solve(match: Match, start: Position | None = None, most: int | None = None) 
         last = figures
         if len(graph.targets) > budgets.FACTORED_WAYS:
             break
-    tracks, rows = match.rules.tracks, (row.track for row in graph.board.rows)
-    raise budgets.boundless(key for key in rows if None in (tracks[key].min, tracks[key].max))
+    raise budgets.boundless(graph.board.boundless)
 
 
 def _figures(stories: Stories) -> list[float]:

@@ -20,13 +20,13 @@ class Passage:
 
     def __init__(self, tails: Ints, heads: Ints, chances: Floats, size: int) -> None:
         counts = np.bincount(tails, minlength=size)
-        firsts = np.append(0, counts.cumsum()).astype(np.int32)
+        firsts = _firsts(counts)
         order, bounds = components(firsts, heads)
         self._order, self._bounds = order[::-1], len(order) - bounds[::-1]
         self._places = np.full(size, len(order), np.int32)
         self._places[self._order] = np.arange(len(order), dtype=np.int32)
         self._edges = runs(firsts[self._order], counts := counts[self._order])
-        starts = np.append(0, counts.cumsum()).astype(np.int32)
+        starts = _firsts(counts)
         self._chain = self._bounds, starts, self._places[heads[self._edges]], chances[self._edges]
 
     @property
@@ -55,6 +55,11 @@ class Passage:
 
     def _start(self) -> Floats:
         return np.asarray(np.eye(1, len(self._order) + 1, self._places[0])[0])
+
+
+def _firsts(counts: Ints) -> Ints:
+    """Where each node's edges start, and where the last one's end."""
+    return np.append(0, counts.cumsum()).astype(np.int32)
 
 
 @njit(cache=True, nogil=True)
